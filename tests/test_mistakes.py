@@ -15,11 +15,11 @@ from thalweg.engine.oracle import NoisyOracle
 from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stepper import Stepper
 from thalweg.engine.stopping import Stopping
+from thalweg.fitting.line import LineFit
 from thalweg.landscapes.base import Landscape
 from thalweg.landscapes.classics import Beale, Himmelblau, Rosenbrock
 from thalweg.landscapes.constraints.projection import onto_disc, onto_slab
 from thalweg.landscapes.constraints.region import Region
-from thalweg.landscapes.fits import LineFit
 from thalweg.landscapes.own.quadratic_form import QuadraticForm
 from thalweg.landscapes.quadratics import AlignedBowl, Valley
 from thalweg.landscapes.traps import Bumps, DoubleWell, TwoDips

@@ -8,8 +8,8 @@ from scipy.special import expit
 import thalweg as tw
 from thalweg.analysis.summaries import estimates
 from thalweg.checks.derivatives import central_differences
+from thalweg.fitting.objective import Objective
 from thalweg.landscapes import from_spec
-from thalweg.landscapes.learning.objective import Objective
 from thalweg.landscapes.menu import stored_apart
 
 GD, LM = tw.GradientDescent, tw.LevenbergMarquardt()

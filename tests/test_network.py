@@ -10,9 +10,9 @@ import thalweg as tw
 from thalweg.checks.backpropagation import check_backpropagation
 from thalweg.checks.derivatives import gradient_errors, hessian_errors, seeded_points
 from thalweg.engine.refusals import refusal
+from thalweg.fitting.network import backpropagation
+from thalweg.fitting.network.kind import ACTIVATIONS, DATASETS
 from thalweg.landscapes import from_spec
-from thalweg.landscapes.learning import backpropagation
-from thalweg.landscapes.own.network import ACTIVATIONS, DATASETS
 from thalweg.page.entry import begin
 from thalweg.page.requests.network import on_table, table_facts
 from thalweg.pictures.model import Diagram

@@ -10,6 +10,9 @@ from thalweg.basics.inputs import InputError
 from thalweg.checks import CheckResult, run_checks
 from thalweg.data.files import read_points, read_table
 from thalweg.engine.scheduler import Schedule
+from thalweg.fitting.kinds import fit
+from thalweg.fitting.line import line_fit
+from thalweg.fitting.network.kind import network
 from thalweg.landscapes import (
     Landscape,
     beale,
@@ -17,12 +20,9 @@ from thalweg.landscapes import (
     bumps,
     double_well,
     edge_of_stability,
-    fit,
     formula,
     heavy_ball_trap,
     himmelblau,
-    line_fit,
-    network,
     parabola,
     quadratic,
     rosenbrock,

@@ -7,7 +7,7 @@ import numpy as np
 from thalweg.checks.check import Check, CheckResult, Finding
 
 if TYPE_CHECKING:
-    from thalweg.landscapes.learning.network import Network
+    from thalweg.fitting.network.landscape import Network
 
 _ROWS, _FROM_EACH = 64, 4
 _NUDGES = (1e-5, 1e-8)

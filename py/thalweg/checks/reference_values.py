@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from thalweg.checks.check import Finding, check
-from thalweg.landscapes import beale, double_well, himmelblau, line_fit, rosenbrock, valley
+from thalweg.fitting.line import line_fit
+from thalweg.landscapes import beale, double_well, himmelblau, rosenbrock, valley
 from thalweg.optimizers import BFGS, GradientDescent
 from thalweg.scenes.run import descend
 from thalweg.scenes.scene import Scene

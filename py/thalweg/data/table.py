@@ -29,7 +29,7 @@ from thalweg.data.layout import Layout, LeftOut, lines_in_words
 from thalweg.data.numbers import normalized, proven_marks, read_numbers
 from thalweg.data.text import read_text
 from thalweg.data.totals import ends_in_sums, find_labels, find_totals
-from thalweg.landscapes.fits import MOST_POINTS
+from thalweg.landscapes.datasets import MOST_POINTS
 
 _NOT_DATA = ("above the table", "comment", "header again", "total", "footer")
 _MOST_STATISTICS = 5

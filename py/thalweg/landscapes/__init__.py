@@ -4,14 +4,11 @@
 from thalweg.landscapes.base import Landscape
 from thalweg.landscapes.menu import KINDS, from_spec
 from thalweg.landscapes.quadratics import bowl, parabola, valley
-from thalweg.landscapes.fits import line_fit
 from thalweg.landscapes.classics import beale, himmelblau, rosenbrock
 from thalweg.landscapes.traps import bumps, double_well, two_dips
 from thalweg.landscapes.counterexamples import edge_of_stability, heavy_ball_trap
 from thalweg.landscapes.own.formula import formula
 from thalweg.landscapes.own.matrix import quadratic
-from thalweg.landscapes.own.model import fit
-from thalweg.landscapes.own.network import network
 
 __all__ = [
     "KINDS",
@@ -21,13 +18,10 @@ __all__ = [
     "bumps",
     "double_well",
     "edge_of_stability",
-    "fit",
     "formula",
     "from_spec",
     "heavy_ball_trap",
     "himmelblau",
-    "line_fit",
-    "network",
     "parabola",
     "quadratic",
     "rosenbrock",

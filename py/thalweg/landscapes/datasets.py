@@ -11,6 +11,7 @@ import numpy as np
 from thalweg.basics.arrays import Array
 from thalweg.basics.inputs import InputError
 
+MOST_POINTS = 200_000
 MOST_IN_A_LINK = 500
 """Points of a line fit, or twice as many numbers."""
 _MOST_KEPT = 3

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from thalweg.engine.scheduler import Schedule
+from thalweg.fitting.network.kind import network
 from thalweg.landscapes import (
     bowl,
     edge_of_stability,
     formula,
     heavy_ball_trap,
     himmelblau,
-    network,
     rosenbrock,
     valley,
 )

@@ -1,4 +1,4 @@
-"""Landscapes that visitors bring: a formula, a matrix, a model or a network.
+"""Landscapes that visitors bring: a formula or a matrix.
 
-Those four modules hold the factories, which import the rest only when they are called.
+Those two modules hold the factories, which import the rest only when they are called.
 """

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from thalweg.basics.inputs import InputError
+from thalweg.fitting.fit import Fit
+from thalweg.fitting.line import SAMPLE_X, SAMPLE_Y
+from thalweg.fitting.losses import LOSSES
+from thalweg.fitting.rows import Columns, Rows
 from thalweg.formulas.models import Model
 from thalweg.landscapes import datasets, from_spec
-from thalweg.landscapes.fits import SAMPLE_X, SAMPLE_Y
 from thalweg.landscapes.labels import Label
-from thalweg.landscapes.learning.fit import Fit
-from thalweg.landscapes.learning.losses import LOSSES
-from thalweg.landscapes.learning.rows import Columns, Rows
 from thalweg.landscapes.menu import spelled_out
 from thalweg.page.fitting.templates import LINE, LOGISTIC, templates
 from thalweg.page.jobs import Reply

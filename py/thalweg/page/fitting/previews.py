@@ -7,8 +7,8 @@ import numpy as np
 
 from thalweg.basics.arrays import Array
 from thalweg.basics.words import counted
+from thalweg.fitting.rows import Rows
 from thalweg.landscapes.labels import Label
-from thalweg.landscapes.learning.rows import Rows
 from thalweg.page.jobs import Reply
 
 if TYPE_CHECKING:

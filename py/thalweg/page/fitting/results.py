@@ -8,10 +8,10 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Mask, norm
 from thalweg.basics.words import figure
+from thalweg.fitting.best_fit import step_ahead
+from thalweg.fitting.fit import Fit
+from thalweg.fitting.objective import Objective
 from thalweg.formulas.mathml import Element
-from thalweg.landscapes.learning.best_fit import step_ahead
-from thalweg.landscapes.learning.fit import Fit
-from thalweg.landscapes.learning.objective import Objective
 
 _MOST_DIGITS = 10
 

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from thalweg.basics.words import counted, figure
-from thalweg.landscapes.learning.losses import LOSSES
+from thalweg.fitting.losses import LOSSES
 from thalweg.optimizers import LevenbergMarquardt
 from thalweg.page.jobs import Job, Reply
 
 if TYPE_CHECKING:
-    from thalweg.landscapes.learning.fit import Fit
+    from thalweg.fitting.fit import Fit
     from thalweg.page.fitting.results import Best
 
 

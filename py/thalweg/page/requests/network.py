@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from thalweg.basics.words import counted
+from thalweg.fitting.network import kind as own_network
 from thalweg.landscapes import from_spec
 from thalweg.landscapes.labels import Label
 from thalweg.landscapes.menu import spelled_out, stored_apart
-from thalweg.landscapes.own import network as own_network
 from thalweg.page.jobs import Reply
 from thalweg.page.requests.checks import described
 from thalweg.page.requests.data import reading
@@ -46,7 +46,7 @@ def table_facts(landscape: object) -> Reply:
 
 def source() -> Reply:
     """Give the two passes, cut from the file that is running."""
-    from thalweg.landscapes.learning.backpropagation import backward, forward
+    from thalweg.fitting.network.backpropagation import backward, forward
 
     return {"source": f"{inspect.getsource(forward)}\n\n{inspect.getsource(backward)}"}
 
@@ -62,7 +62,7 @@ def on_table(source: Mapping[str, Any], target: str | None, without: str | None 
 def _on_table(
     data: Any, source: Mapping[str, Any], target: str | None, without: str | None
 ) -> Iterator[Reply]:
-    from thalweg.landscapes.learning.rows import Columns
+    from thalweg.fitting.rows import Columns
 
     remarks = list[str]()
     if "landscape" in source:

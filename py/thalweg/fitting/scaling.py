@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from thalweg.basics.arrays import Array, Real
-from thalweg.landscapes.learning.objective import Objective
+from thalweg.fitting.objective import Objective
 
 
 @np.errstate(all="ignore")

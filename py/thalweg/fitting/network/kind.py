@@ -11,8 +11,8 @@ from thalweg.basics.inputs import Bounds, InputError, one_of, shown, whole_numbe
 from thalweg.landscapes.menu import listed
 
 if TYPE_CHECKING:
-    from thalweg.landscapes.learning.network import Network
-    from thalweg.landscapes.learning.rows import Columns
+    from thalweg.fitting.network.landscape import Network
+    from thalweg.fitting.rows import Columns
 
 DATASETS = {
     "xor": "XOR",
@@ -64,9 +64,9 @@ def network(
         raise InputError('Give your own columns first, as in network(table, target="y").')
 
     # Most visits train no network, and should not wait for these at start-up.
-    from thalweg.landscapes.learning.network import Network
-    from thalweg.landscapes.learning.rows import Columns, Rows
-    from thalweg.landscapes.learning.toy_data import toy_data
+    from thalweg.fitting.network.landscape import Network
+    from thalweg.fitting.network.toy_data import toy_data
+    from thalweg.fitting.rows import Columns, Rows
 
     given = Columns(data, columns) if name == _OWN else Columns(toy_data(name, seed))
     table = Rows.of(given, _used(given, target) if name == _OWN else given.names, held_out)
@@ -102,7 +102,7 @@ def _sizes(hidden: object) -> tuple[int, ...]:
 
 def usable(given: "Columns") -> dict[str, str]:
     """Give the heading of each column that a network can use, by its short name."""
-    from thalweg.landscapes.learning.rows import TextError
+    from thalweg.fitting.rows import TextError
 
     found = {}
     for name in given.names:

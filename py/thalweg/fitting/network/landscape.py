@@ -14,12 +14,12 @@ from thalweg.basics.eigen import Spectrum
 from thalweg.basics.inputs import InputError
 from thalweg.basics.lanczos import extremes
 from thalweg.basics.words import counted, figure
+from thalweg.fitting.losses import LOSSES, sigmoid
+from thalweg.fitting.network import backpropagation
+from thalweg.fitting.network.backpropagation import ACTIVATIONS, Layer, forward
+from thalweg.fitting.rows import Rows
+from thalweg.fitting.scaling import Units
 from thalweg.landscapes.base import MOST_FOR_MATRICES, Landscape, Position
-from thalweg.landscapes.learning import backpropagation
-from thalweg.landscapes.learning.backpropagation import ACTIVATIONS, Layer, forward
-from thalweg.landscapes.learning.losses import LOSSES, sigmoid
-from thalweg.landscapes.learning.rows import Rows
-from thalweg.landscapes.learning.scaling import Units
 from thalweg.landscapes.predictor import Examples, Predictor
 from thalweg.landscapes.refinement import Place
 

@@ -12,19 +12,20 @@ from thalweg.basics.function import Function
 from thalweg.basics.inputs import InputError
 from thalweg.basics.least_squares import column_norms, triangle_of
 from thalweg.basics.words import counted, figures
+from thalweg.fitting.best_fit import place_of, refined
+from thalweg.fitting.losses import LOSSES, Loss, sigmoid
+from thalweg.fitting.memory import Remembered
+from thalweg.fitting.objective import Objective, mixed
+from thalweg.fitting.observed import observed, predictor_of, row_in_words
+from thalweg.fitting.rows import Rows
+from thalweg.fitting.scaling import bases, kappa
+from thalweg.fitting.separation import Separation, classified
+from thalweg.fitting.starts import promising_start
+from thalweg.fitting.summary import summary
+from thalweg.fitting.uncertainty import uncertainty
 from thalweg.formulas.mathml import Element, relation
 from thalweg.formulas.models import Model
 from thalweg.landscapes.base import Landscape, Position
-from thalweg.landscapes.learning.best_fit import place_of, refined, uncertainty
-from thalweg.landscapes.learning.losses import LOSSES, Loss, sigmoid
-from thalweg.landscapes.learning.memory import Remembered
-from thalweg.landscapes.learning.objective import Objective, mixed
-from thalweg.landscapes.learning.observed import observed, predictor_of, row_in_words
-from thalweg.landscapes.learning.rows import Rows
-from thalweg.landscapes.learning.scaling import bases, kappa
-from thalweg.landscapes.learning.separation import Separation, classified
-from thalweg.landscapes.learning.starts import promising_start
-from thalweg.landscapes.learning.summary import summary
 from thalweg.landscapes.predictor import Predictor
 from thalweg.landscapes.quadratic_model import Bowl
 from thalweg.landscapes.quadratics import even_step_slider, room_for

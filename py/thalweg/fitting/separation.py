@@ -6,8 +6,8 @@ import numpy as np
 
 from thalweg.basics.arrays import Array
 from thalweg.basics.least_squares import column_norms, triangle_of
-from thalweg.landscapes.learning.best_fit import refined
-from thalweg.landscapes.learning.objective import Objective
+from thalweg.fitting.best_fit import refined
+from thalweg.fitting.objective import Objective
 
 Separation: TypeAlias = Literal["", "wholly", "partly"]
 """With "partly", some rows lie on the boundary itself, and all the others on their own side."""

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from thalweg.basics.controls import Choice, Number, Slider
 from thalweg.basics.inputs import NOT_NEGATIVE, Bounds
-from thalweg.landscapes.fits import SAMPLE_X, SAMPLE_Y, SCALING
-from thalweg.landscapes.learning.losses import LOSSES
+from thalweg.fitting.line import SAMPLE_X, SAMPLE_Y, SCALING
+from thalweg.fitting.losses import LOSSES
 from thalweg.landscapes.menu import listed
 
 if TYPE_CHECKING:
-    from thalweg.landscapes.learning.fit import Fit
+    from thalweg.fitting.fit import Fit
 
 
 @listed(
@@ -44,9 +44,9 @@ def fit(
         columns: The labels of `data`, if that is a plain list of columns.
     """
     # Most visits fit no model, and should not wait for these at start-up.
+    from thalweg.fitting.fit import Fit
+    from thalweg.fitting.rows import Columns, Rows
     from thalweg.formulas.models import Model
-    from thalweg.landscapes.learning.fit import Fit
-    from thalweg.landscapes.learning.rows import Columns, Rows
 
     given = Columns({"x": SAMPLE_X, "y": SAMPLE_Y} if data is None else data, columns)
     equation = Model(model, given.names)

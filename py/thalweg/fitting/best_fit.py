@@ -1,17 +1,14 @@
-"""The best fit near a point, to full precision, and what the data leave open about it."""
+"""The best fit near a point, to full precision."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from thalweg.basics.arrays import EPSILON, Array, Mask, Point, as_point, norm
+from thalweg.basics.arrays import EPSILON, Array, Point, as_point, norm
 from thalweg.basics.least_squares import LeastSquares, column_norms
-from thalweg.landscapes.learning.objective import Objective
+from thalweg.fitting.objective import Objective
+from thalweg.fitting.uncertainty import uncertainty
 from thalweg.landscapes.refinement import Place, Shape
-
-_UNDETERMINED = 1e-10
-"""A singular value of J, its columns scaled alike, below this share of the greatest."""
 
 
 @np.errstate(all="ignore")
@@ -49,36 +46,6 @@ def step_ahead(objective: Objective, p: Array, damping: float) -> tuple[Array, A
     slopes = column_norms(jacobian)
     slopes = np.where(slopes > 0, slopes, 1.0)
     return LeastSquares(jacobian, r, slopes).step(damping), slopes, r
-
-
-class Uncertainty(NamedTuple):
-    """Of a model's own parameters."""
-
-    errors: Array
-    """The standard errors. NaN for an undetermined parameter, or with no rows to spare."""
-    undetermined: Mask
-    """Whether the data cannot tell a parameter from a mix of others."""
-
-
-@np.errstate(all="ignore")
-def uncertainty(objective: Objective, p: Array) -> Uncertainty:
-    """Give the roots of the diagonal of s²(JᵀJ)⁻¹, or for the log loss of the inverse Hessian.
-
-    A ridge is left out, so that what is undetermined is so by the data.
-    """
-    r, jacobian = objective.reduced(p, with_ridge=False)
-    if not np.isfinite(jacobian).all():
-        return Uncertainty(np.full(len(p), np.nan), np.zeros(len(p), dtype=bool))
-    scales = column_norms(jacobian)
-    scales = np.where(scales > 0, scales, 1.0)
-    _, values, vectors = np.linalg.svd(jacobian / scales)
-    rank = int(np.sum(values > _UNDETERMINED * values[0]))
-    ways = objective.parameters(vectors.T / scales[:, None])
-    undetermined = np.square(ways[:, rank:]).sum(axis=1) > 1e-12 * np.square(ways).sum(axis=1)
-    spare = objective.y.size - rank
-    variance = objective.share if objective.loss.is_log else r @ r / spare if spare else math.nan
-    errors = np.sqrt(variance * np.square(ways[:, :rank] / values[:rank]).sum(axis=1))
-    return Uncertainty(np.where(undetermined, np.nan, errors), undetermined)
 
 
 @np.errstate(all="ignore")

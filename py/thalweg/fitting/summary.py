@@ -1,9 +1,9 @@
 """What is true of a fit, whichever method is run on it."""
 
 from thalweg.basics.words import cannot_tell, counted, figure
+from thalweg.fitting.rows import Rows
+from thalweg.fitting.separation import Separation
 from thalweg.landscapes.base import Landscape
-from thalweg.landscapes.learning.rows import Rows
-from thalweg.landscapes.learning.separation import Separation
 
 
 def summary(land: Landscape, table: Rows, separation: Separation, ridge: float) -> str:

@@ -12,13 +12,13 @@ from thalweg.basics.controls import Choice, power_of_ten_below
 from thalweg.basics.eigen import curvatures
 from thalweg.basics.inputs import InputError, shown
 from thalweg.basics.words import counted, figure
+from thalweg.fitting.losses import LOSSES
+from thalweg.landscapes.datasets import MOST_POINTS
 from thalweg.landscapes.labels import Label
-from thalweg.landscapes.learning.losses import LOSSES
 from thalweg.landscapes.menu import listed
 from thalweg.landscapes.predictor import Examples, Predictor
 from thalweg.landscapes.quadratics import Valley
 
-MOST_POINTS = 200_000
 SCALING = Choice("x values", {name: name for name in ("raw", "centered", "standardized")})
 
 # 0.5 + 2x plus Gaussian noise of deviation 0.1, stored because NumPy may change its streams.

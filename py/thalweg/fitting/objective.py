@@ -8,8 +8,8 @@ import numpy as np
 from thalweg.basics.arrays import Array, Counts, Real, spread
 from thalweg.basics.function import Function
 from thalweg.basics.least_squares import triangle_of
+from thalweg.fitting.losses import Loss
 from thalweg.formulas.models import Output
-from thalweg.landscapes.learning.losses import Loss
 
 _NUMBERS_AT_ONCE = 2**18
 """Rows times balls. More would only cost memory."""
@@ -30,6 +30,10 @@ class Objective(Function):
     ) -> None:
         self.output, self.features, self.y = output, list(features), y
         self.loss, self.ridge, self.basis = loss, ridge, basis
+        self.weights: Array | None = None
+        """1/σ for each row, if the rows have error bars."""
+        self.bounds: tuple[Array, Array] | None = None
+        """The least and the greatest position, infinite where an entry is free."""
         self.share = loss.share(y.shape[-1])
         self._with_slopes = output.with_slopes.on
         self._last: tuple[bytes, Array] | None = None
@@ -52,6 +56,8 @@ class Objective(Function):
         features, y = [column[rows] for column in self.features], self.y[rows]
         some = Objective(self.output, features, y, self.loss, self.ridge, self.basis)
         some.share = self.share * self.y.size / y.shape[-1]
+        some.weights = None if self.weights is None else self.weights[rows]
+        some.bounds = self.bounds
         return some
 
     def parameters(self, p: Array) -> Array:

@@ -5,11 +5,11 @@ import numpy as np
 from thalweg.basics.arrays import Array
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import figure
+from thalweg.fitting.losses import Loss, sigmoid
+from thalweg.fitting.objective import Objective
+from thalweg.fitting.rows import Rows
 from thalweg.formulas.models import Model
 from thalweg.landscapes.labels import Label
-from thalweg.landscapes.learning.losses import Loss, sigmoid
-from thalweg.landscapes.learning.objective import Objective
-from thalweg.landscapes.learning.rows import Rows
 from thalweg.landscapes.predictor import Examples, Predictor
 
 

@@ -5,8 +5,8 @@ import numpy as np
 from thalweg.basics.arrays import Array, norm, spread
 from thalweg.basics.controls import two_digits
 from thalweg.basics.least_squares import LeastSquares, column_norms
-from thalweg.landscapes.learning.best_fit import refined
-from thalweg.landscapes.learning.objective import Objective
+from thalweg.fitting.best_fit import refined
+from thalweg.fitting.objective import Objective
 
 _TRIAL_ROWS, _GUESSES, _GUESSES_FOLLOWED, _TRIAL_STEPS = 200, 1500, 8, 40
 _MOST_GUESSED_NUMBERS = 12_000

@@ -1,1 +1,0 @@
-"""Landscapes that are a model's loss on rows of data."""
