@@ -1,7 +1,9 @@
 """Tables as people save them give the clean file's points, or a message that names the cause."""
 
+import io
 import subprocess
 import sys
+import zipfile
 
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ from hypothesis import strategies as st
 
 from thalweg import InputError, read_points, read_table
 from thalweg.data import Question
+from thalweg.data.decoding import decoded
 from thalweg.data.files import DataWarning
 from thalweg.data.table import parse_table
 
@@ -191,7 +194,6 @@ def test_the_unit_of_time_suits_the_span(content, x, unit):
         ("x,y\n1,5,2,5\n2,5,3,5", "Line 2: “1,5,2,5” has 4 cells under 2 names"),
         ('x,y\n1,2\n"3,4\n5,6\n7,8', "Line 3.*quotation mark"),
         ('x,y,n\n1,2,"\n3,4,"\n5,6\n7,9', "Line 2.*quotation mark"),
-        ("x,y\n1,2 ± 0.1\n2,3 ± 0.2\n3,5 ± 0.2", "Only one column, “x”"),
         ("x = [1,5; 2,5; 3,5]\ny = [2,1; 4,2; 6,3]", "only lists of numbers"),
         ("x = [1, 2, 3]\ny = [4, 5]", "x has 3 and y has 2"),
         ("X = np.array([[1, 2], [2, 5]])\ny = np.array([2, 4])", "only lists of numbers"),
@@ -368,6 +370,62 @@ def test_the_accounting_zero():
 def test_headers_are_as_written(name, encoding, rows):
     text = f"{name};y\n" + "".join(f"{row};{row % 7}\n" for row in range(rows))
     assert list(parsed(text.encode(encoding))) == [name, "y"]
+
+
+@pytest.mark.parametrize("name", ["José Muñoz", "Søren Ødegård", "João Gonçalves", "Niccolò"])
+def test_long_links_do_not_drown_a_name(name):
+    text = f"{name},https://example.org/#v=1&s={'eJxVj8EKwjAQRP9lz0Fa' * 20}\n"
+    assert decoded(text.encode("cp1252"))[0] == text
+
+
+def zipped(files):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return file.getvalue()
+
+
+def test_a_zip_of_one_table_is_that_table():
+    assert points(zipped({"d/": "", "d/a.csv": CLEAN, "__MACOSX/d/._a.csv": "\0"})) == [X, Y]
+    with pytest.raises(InputError, match="holds 2 files"):
+        parsed(zipped({"a.csv": CLEAN, "b.csv": CLEAN}))
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ";", " ", "   "])
+@pytest.mark.parametrize("form", ["{} ± {}", "{}±{}", "{} +/- {}", "{}+-{}", "({} ± {})e0"])
+def test_error_bars_become_a_column(separator, form, save):
+    cells = [form.format(*pair) for pair in [(2.1, 0.1), (4.1, 0.15), (-6, 0.2)]]
+    text = "\n".join(map(separator.join, zip(["F", *"123"], ["d", *cells], strict=True)))
+    table = parsed(text)
+    assert [(c.name, c.values.tolist(), c.sigma, c.is_label) for c in table.columns] == [
+        ("F", [1, 2, 3], None, False),
+        ("d", [2.1, 4.1, -6], "error of d", False),
+        ("error of d", [0.1, 0.15, 0.2], None, True),
+    ]
+    assert read_points(save(text))[1].tolist() == [2.1, 4.1, -6]
+
+
+def test_error_bars_in_another_unit_are_not_the_sigma():
+    assert parsed("x;y\n1;2,1 ± 5%\n2;4,2 ± 5%").column("y").sigma is None
+    y = parsed("x;y\n1;2,1 ± 0,5 mm\n2;4,2 ± 0,5 mm").column("y")
+    assert (y.values.tolist(), y.unit, y.sigma) == ([2.1, 4.2], "mm", "error of y")
+
+
+@pytest.mark.parametrize("name", ["rownames", "S.no", "Student", "ID", "PassengerId", "", "#"])
+def test_row_numbers_and_ids_are_not_chosen(name, save):
+    path = save(f"{name},h,m\n1,1.5,60\n2,1.7,70\n3,1.6,66")
+    assert np.array_equal(read_points(path), [[1.5, 1.7, 1.6], [60, 70, 66]])
+
+
+@pytest.mark.parametrize("name", ["x", "t", "day", "Week", "n", "Trial", "Acid"])
+def test_an_honest_count_is_no_label(name):
+    assert not parsed(f"{name},h,m\n1,1.5,60\n2,1.7,70\n3,1.6,66").column(name).is_label
+
+
+def test_notes_beside_the_table_and_named_errors_are_labels():
+    rows = "1;2;.1;;slope;2\n2;4;.1;;offset;0\n3;6;.2;;r;1\n4;8;.1\n5;9;.3"
+    assert [c.name for c in parsed(f"t;v;SD\n{rows}").columns if not c.is_label] == ["t", "v"]
+    assert not parsed("step,error\n1,0.5\n2,0.2").column("error").is_label
 
 
 def test_the_encoding_can_be_chosen():

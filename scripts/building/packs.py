@@ -41,7 +41,7 @@ PACKS = {
         """
         import codecs, thalweg.page.warmup
         from thalweg.data.table import parse_table
-        from thalweg.data.text import ENCODINGS
+        from thalweg.data.decoding import ENCODINGS
         thalweg.page.warmup.explore()
         parse_table(b"x;y\\n1,5;2\\n3;4").pick("x", "y")
         # A missing codec is no ImportError, so nothing would fetch it later.

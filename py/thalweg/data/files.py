@@ -71,7 +71,7 @@ def read_points(
     """
     table = _parsed(path, **choices)
     if x is None or y is None:
-        if len(table) > 2 and not table.named_pair:
+        if sum(not table.column(name).is_label for name in table) > 2 and not table.named_pair:
             names = ", ".join(f"“{name}”" for name in list(table)[:12])
             raise InputError(f"The table has {len(table)} usable columns: {names}. Choose x and y.")
         first, second = table.suggested

@@ -10,7 +10,7 @@ from thalweg.basics.inputs import InputError
 from thalweg.basics.words import joined
 from thalweg.data.cells import Grid, Row, cell_at, is_missing, shapes_of, shortened, spread
 from thalweg.data.dates import date_form
-from thalweg.data.numbers import normalized, number_form
+from thalweg.data.numbers import normalized, number_form, value_and_error
 
 MOST_COLUMNS = 1000
 GAPS = "  "
@@ -50,7 +50,7 @@ def kind(cell: str) -> str:
     """Tell whether a cell holds a "number", a "date" or neither: ""."""
     if _COMPACT_DATE.fullmatch(cell):
         return "date"
-    shape = shapes_of(normalized(cell.replace("\n", " ")))[0]
+    shape = shapes_of(normalized(value_and_error(cell)[0].replace("\n", " ")))[0]
     dated = date_form(shape) and not re.fullmatch(r"\d{4}[-/](?!0?[1-9]$|1[0-2])\d\d", cell)
     return "number" if number_form(shape) else "date" if dated else ""
 
@@ -120,6 +120,10 @@ class Layout:
     def text(self, row: Row) -> str:
         """Write a row, briefly."""
         return shortened((self._grid.separator or " ").join(row))
+
+    def is_unnamed(self, position: int) -> bool:
+        """Tell whether the table has a header that leaves this column out."""
+        return bool(self.header) and not cell_at(self.header, position)
 
     def doubts(self, decimal: str | None) -> list[str]:
         """Remark on what may be a comment, or one column of decimal commas such as 1,5."""

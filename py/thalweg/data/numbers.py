@@ -21,6 +21,8 @@ _NUMBER = re.compile(
     r"(?:(?:[eED]| ?[x×*·] ?99(?:\^|(?=-)))(?P<power>[-+]?9+))?"
     r"([-)]?)\s*((?:[^\W\d]|[%‰°$£¤¥\u20a0-\u20c0])[^\d\s,;|()]{0,11})?(\)?)\s*"
 )
+PLUS_MINUS = re.compile(r"(?<=\S) *+(?:±|\+/?[-−]) *(?=[.,]?\d)")
+_ERROR_AND_REST = re.compile(r"([\d.,]*(?:[eE][-+]?\d+)?)(\)?)(.*)", re.DOTALL)
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
 _DIGITS = {
     ".": re.compile(r"(?:9*|9{1,3}(?:[, '’]999)+|99?(?:,99)+,999)(?:\.9*)?"),
@@ -45,6 +47,18 @@ def normalized(text: str) -> str:
         text = unicodedata.normalize("NFKC", re.sub(r"(?<=\d)(?=[⁻⁰¹²³⁴-⁹])", "^", text))
         text = re.sub(r"[^\D0-9]", lambda digit: str(int(digit[0])), text)
     return text.replace("−", "-").replace("–", "-").replace("‐", "-")
+
+
+def value_and_error(cell: str) -> tuple[str, str]:
+    """Split "2.1 ± 0.1 mm" or "(2.1 ± 0.1)e-3" in two. The error is "" if there is none."""
+    value, *rest = PLUS_MINUS.split(cell.strip(), 1)
+    if not (rest and (parts := _ERROR_AND_REST.fullmatch(rest[0]))):
+        return cell, ""
+    error, bracket, after = parts.groups()
+    if bracket:
+        return value.removeprefix("(") + after, error + after
+    is_shared = value[-1:].isdigit() and not re.search(r"[\d%]", after)
+    return value + after * is_shared, error + after
 
 
 @lru_cache(maxsize=4096)

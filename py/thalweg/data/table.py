@@ -25,8 +25,9 @@ from thalweg.data.cells import (
     spread,
 )
 from thalweg.data.dates import read_dates
+from thalweg.data.decoding import ZIP, unzipped
 from thalweg.data.layout import Layout, LeftOut, lines_in_words
-from thalweg.data.numbers import normalized, proven_marks, read_numbers
+from thalweg.data.numbers import PLUS_MINUS, normalized, proven_marks, read_numbers, value_and_error
 from thalweg.data.text import read_text
 from thalweg.data.totals import ends_in_sums, find_labels, find_totals
 from thalweg.landscapes.datasets import MOST_POINTS
@@ -34,15 +35,25 @@ from thalweg.landscapes.datasets import MOST_POINTS
 _NOT_DATA = ("above the table", "comment", "header again", "total", "footer")
 _MOST_STATISTICS = 5
 """So many rows below the last total may be its fellows: a standard deviation, a count."""
-_COUNTER_NAME = re.compile(r"(?i)#|i|id|idx|index|no\.?|nr\.?|row|obs|unnamed: 0")
+_IDENTIFIER = re.compile(r"(?i:(?:^|[\W_])id|^row ?names?|^unnamed: 0)$|[a-z]I[dD]$")
+_COUNTER = re.compile(
+    r"(?i)idx|index|(?:s|sl|sr|serial|roll|row)\W*(?:n[or]?|num|number)\.?|#|n[or]\.?|"
+    r"(?:row|obs|observation|student|subject|participant|patient|person|respondent|case|record|"
+    r"entry|item|specimen)[\W_]*(?:n[or]\.?|number)?"
+)
+_UNCERTAINTY = re.compile(
+    r"(?i)±|\+/?-|uncert|(?<![a-z])(?:err(?:or)?s?|s[de]m?|std?\w*dev|std(?:err)?)(?![a-z])|"
+    r"^(?:[dσδ]|sigma)[ _]?[xy]\b|^[xy]err|^(?:σ|sigma)\b"
+)
 
 
 class Column:
     """One column. It is read when it is first used, so a wide table costs little."""
 
-    def __init__(self, table: "Table", position: int) -> None:
-        self._table, self._position = table, position
-        self.name = table._layout.names[position]
+    def __init__(self, table: "Table", position: int, name: str, part: int | None = None) -> None:
+        """Of cells such as "2.1 ± 0.1", `part` 0 takes the values and 1 the error bars."""
+        self._table, self._position, self._part = table, position, part
+        self.name = name
         self.kind = table._layout.kinds.get(position, "text")
         self.numeric = self.kind != "text"
 
@@ -50,9 +61,38 @@ class Column:
     def _cells(self) -> list[str]:
         rows, at = self._table._layout.rows, self._position
         try:
-            return list(map(itemgetter(at), rows))
+            cells = list(map(itemgetter(at), rows))
         except IndexError:
-            return [cell_at(row, at) for row in rows]
+            cells = [cell_at(row, at) for row in rows]
+        return cells if self._part is None else [value_and_error(c)[self._part] for c in cells]
+
+    @property
+    def sigma(self) -> str | None:
+        """The name of the column that holds this one's error bars, in the same unit."""
+        if self._part != 0:
+            return None
+        errors = self._table.columns[self._table.columns.index(self) + 1]
+        return errors.name if errors._reading.unit in ("", self._reading.unit) else None
+
+    @property
+    def is_label(self) -> bool:
+        """Whether it is no default x, y or input: row numbers, IDs, stray notes or error bars."""
+        return self in self._table._labels
+
+    def _seems_a_label(self) -> bool:
+        rows = self._table._layout.rows
+        first = [cell_at(rows[row], self._position) for row in self._table._kept[:50]]
+        counts = any(first == [str(n + one) for n in range(len(first))] for one in (0, 1))
+        is_unnamed = self._table._layout.is_unnamed(self._position)
+        is_whole = all(map(str.isdigit, first)) and len(set(first)) == len(first)
+        filled = [cell_at(row, self._position) for row in spread(rows, 200)]
+        return bool(
+            _IDENTIFIER.search(self.name)
+            or (counts and ((is_unnamed and self._position == 0) or self.name == "i"))
+            or (is_whole and _COUNTER.fullmatch(self.name))
+            or (is_unnamed and "" in filled)
+            or 2 * filled.count("") > len(filled)
+        )
 
     @cached_property
     def _reading(self) -> Reading:
@@ -134,7 +174,7 @@ class Table(Mapping[str, Array]):
             raise InputError("No rows of numbers were found.")
         if layout.width * len(layout.rows) > MOST_BYTES:
             raise InputError(TOO_LARGE)
-        self.columns = [Column(self, at) for at in range(layout.width)]
+        self.columns = [column for at in range(layout.width) for column in self._columns_at(at)]
         self._numeric = {column.name: column for column in self.columns if column.numeric}
         self._choices = decimal or self._usual_mark(grid.separator), day_first, midnight
         self.remarks = layout.doubts(decimal)
@@ -161,6 +201,23 @@ class Table(Mapping[str, Array]):
         labels = ", ".join(column.label for column in self._numeric.values())
         return f"<Table of {labels}. {self.report}>"
 
+    def _columns_at(self, at: int) -> list[Column]:
+        name, rows = self._layout.names[at], self._layout.rows
+        cells = (cell_at(row, at) for row in spread(rows, 20 + 5000 // self._layout.width))
+        if self._layout.kinds.get(at) != "number" or not any(map(PLUS_MINUS.search, cells)):
+            return [Column(self, at, name)]
+        errors = f"error of {name}"
+        errors += f" (column {at + 1})" * (errors in self._layout.names)
+        return [Column(self, at, name, 0), Column(self, at, errors, 1)]
+
+    @cached_property
+    def _labels(self) -> set[Column]:
+        labels = {c for c in self.columns if c._part == 1 or c._seems_a_label()}
+        # In "step, error" the error is the measurement.
+        measured = [c for c in self._numeric.values() if c not in labels]
+        errors = {c for c in measured[1:] if _UNCERTAINTY.search(c.name)}
+        return labels | errors if len(measured) - len(errors) > 1 else labels
+
     def _left(self, row: int, reason: str) -> LeftOut:
         return LeftOut(self._layout.lines[row], self._layout.text(self._layout.rows[row]), reason)
 
@@ -169,6 +226,7 @@ class Table(Mapping[str, Array]):
         numbers = [at for at, kind in self._layout.kinds.items() if kind == "number"]
         rows = spread(self._layout.rows, 20 + 5000 // self._layout.width)
         text = normalized("\n".join(cell_at(row, at) for row in rows for at in numbers))
+        text = PLUS_MINUS.sub("\n", text)
         marks = proven_marks(text, set(shapes_of(text)))
         if separator == "," and "," not in text:
             return "."
@@ -212,13 +270,8 @@ class Table(Mapping[str, Array]):
         return self.named_pair or (x, y)
 
     def is_idle(self, column: Column) -> bool:
-        """Tell whether a column is constant, or only numbers the rows."""
-        at = column._position
-        cells = [cell_at(self._layout.rows[row], at) for row in self._kept[:50]]
-        counts = any(cells == [str(n + one) for n in range(len(cells))] for one in (0, 1))
-        unnamed = bool(self._layout.header) and column.name == "column 1"
-        constant = len(set(cells)) == 1 and len(set(column._cells)) == 1
-        return constant or (counts and (unnamed or bool(_COUNTER_NAME.fullmatch(column.name))))
+        """Tell whether a column is a label or a constant."""
+        return column.is_label or len(set(column._cells)) == 1
 
     def column(self, choice: str | int) -> Column:
         """Find a column of numbers or dates by its name, in any case, or its index among them."""
@@ -274,7 +327,7 @@ class Table(Mapping[str, Array]):
         """Give the first and last rows as plain data. A cell that gave no number stays text."""
 
         def shown_row(row: int) -> dict[str, Any]:
-            cells = [shortened(cell_at(self._layout.rows[row], c._position)) for c in self.columns]
+            cells = [shortened(c._cells[row]) for c in self.columns]
             values = [
                 np.nan if c._reading.problem else c._reading.values[row] for c in self.columns
             ]
@@ -302,12 +355,16 @@ def parse_table(
     one_of("midnight", midnight, (None, True, False))
     if len(content) > MOST_BYTES:
         raise InputError(TOO_LARGE)
+    files = unzipped(content)
+    if len(files) != 1:
+        raise InputError(f"This zip archive holds {len(files):,} files. Unpack it, and choose one.")
+    (content,) = files.values()
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(
             "This workbook is protected by a password, or in the old .xls format. "
             "Save it as .xlsx with no password, or paste its cells."
         )
-    if content.startswith(b"PK\x03\x04"):
+    if content.startswith(ZIP):
         from thalweg.data.workbook import offering, read_workbook
 
         grid = read_workbook(content, sheet)

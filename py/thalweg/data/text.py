@@ -6,46 +6,18 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from thalweg.basics.inputs import InputError, shown
+from thalweg.basics.inputs import InputError
 from thalweg.data.cells import MOST_LINES, TOO_LONG, Grid, Row, shortened, spread
+from thalweg.data.decoding import decoded
 from thalweg.data.layout import GAPS, SPACES, kind
 from thalweg.data.lists import without_brackets
-
-ENCODINGS = ("utf-8", "utf-16", "cp1252", "mac-roman", "cp1250", "cp1251", "cp932")
-"""What spreadsheets save. Each further candidate would garble some short header in these."""
+from thalweg.data.numbers import PLUS_MINUS
 
 _SEPARATORS = ("\t", ";", "|", GAPS, " ", ",")  # In order of preference.
 _CONTROLS = [chr(code) for code in (*range(9), *range(14, 26))]
 _MARKUP = re.compile(r"\s*(?:<[?!a-zA-Z][^\n]*>\s*<|%PDF|\{\\rtf|\[?\s*\{\s*\")")
-_LONE_CURRENCY = re.compile(rb"(?<![A-Za-z\x80-\xff])[\xa3\xa5](?![A-Za-z\x80-\xff])")
 _BARE_NAMES = re.compile(r"[^\W\d][^\s,]*(?:,[^\s,]+)+")
 _DATE_AND_TIME = re.compile(r"(?<!\S)\d+[-/.]\d+[-/.]\d+ \d\d?:\d\d\S*(?: [AP]M)?")
-
-
-def decoded(content: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """Give a file's text and its encoding, which is guessed unless it is given."""
-    if encoding is None and not (content.isascii() and b"\0" not in content):
-        import chardet
-
-        # Rows of digits would drown the few words that tell encodings apart, and a lone £ or ¥
-        # would be taken for a Polish letter.
-        sample = content
-        if b"\0" not in content:
-            sample = b"\n".join(line for line in content.splitlines() if not line.isascii())
-            sample = _LONE_CURRENCY.sub(b"", sample)
-        encoding = chardet.detect(
-            b"" if sample.isascii() and b"\0" not in sample else sample,
-            include_encodings=(*ENCODINGS, "utf-8-sig", "utf-16-le", "utf-16-be"),
-            empty_input_encoding="cp1252",
-            compat_names=False,
-        )["encoding"]
-    encoding = encoding or "utf-8"
-    try:
-        return content.decode(encoding), encoding
-    except (LookupError, TypeError):
-        raise InputError(f"encoding must be a name like 'cp1252', not {shown(encoding)}.") from None
-    except ValueError:
-        raise InputError(f"This is binary data, or its encoding is not {encoding}.") from None
 
 
 def _lines(text: str) -> list[str]:
@@ -97,6 +69,8 @@ def read_text(content: bytes, encoding: str | None) -> Grid:
 
 
 def _split(lines: Iterable[str], separator: str) -> Any:
+    if separator in SPACES:
+        lines = (PLUS_MINUS.sub("±", line) for line in lines)
     if separator == GAPS:
         lines, separator = (re.sub(r"\s{2,}|\t", "\t", line.strip()) for line in lines), "\t"
     elif separator == " ":

@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, unquote
 
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import printable
-from thalweg.data.text import decoded
+from thalweg.data.decoding import decoded
 from thalweg.scenes import links
 
 MOST_HAND_INS = 2_000

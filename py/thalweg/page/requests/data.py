@@ -115,7 +115,7 @@ def _choice(keyword: str, label: str, options: list[Any]) -> Reply:
 
 
 def _encodings(present: str | None) -> Reply:
-    from thalweg.data.text import ENCODINGS
+    from thalweg.data.decoding import ENCODINGS
 
     present = present and present.removesuffix("-sig")
     names = dict.fromkeys(filter(None, [*ENCODINGS, present]))
