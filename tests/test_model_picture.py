@@ -56,7 +56,7 @@ def test_the_boundary_is_where_both_classes_are_as_likely(still):
     assert u.size > 20
     assert 5 + 20 * u + 40 * v == pytest.approx(0, abs=1e-9)
     right = np.mean((5 + 20 * U + 40 * V > 0) == TABLE["passed"])
-    assert picture["scores"][0].endswith(f"{int(100 * right)}\u00a0% right")
+    assert f", {int(100 * right)}\u00a0% right" in picture["scores"][0]
     red, _, blue, _ = picture["pixels"][[0, -1], [-1, 0]].T
     assert list(blue > red) == [True, False]  # Class 1 is purple, and lies to the upper right.
 

@@ -52,7 +52,8 @@ def many_rows(rows=3000):
     ],
 )
 def test_each_loss_and_its_derivatives(model, data, loss, by_hand, ridge, scaling):
-    land, points = tw.fit(model, data, loss, ridge, scaling), np.array([[0.3, -0.2], [0.4, 0.1]])
+    land = tw.fit(model, data, loss, ridge, scaling, penalize_intercept=True)
+    points = np.array([[0.3, -0.2], [0.4, 0.1]])
     for p, value in zip(points.T, land.f(points), strict=True):
         wanted = by_hand(**land.parameters(p), x=data["x"], y=np.array(data["y"]))
         assert [land.f(p), value] == pytest.approx(2 * [wanted + ridge / 2 * p @ p], rel=1e-11)
@@ -80,9 +81,10 @@ def test_results_are_in_the_datas_own_units(scaling, method):
     assert land.kappas[scaling] == pytest.approx(land.bowl.big_l / land.bowl.mu)
 
 
-def test_a_ridge_includes_the_intercept():
+def test_a_ridge_can_include_the_intercept():
     wanted = np.linalg.solve(DESIGN.T @ DESIGN / 40 + 0.5 * np.eye(3), DESIGN.T @ PRICE / 40)
-    assert best(tw.fit(HOUSE, HOUSES, ridge=0.5)) == pytest.approx(wanted, rel=1e-8)
+    land = tw.fit(HOUSE, HOUSES, ridge=0.5, penalize_intercept=True)
+    assert best(land) == pytest.approx(wanted, rel=1e-8)
 
 
 @pytest.mark.parametrize(
@@ -337,7 +339,7 @@ def test_names_mean_what_their_fields_mean_by_them(model, data, truth):
 
 @pytest.mark.parametrize("y", [[0, 0, 1, 0, 0, 0, 1, 1, 1, 1, 1, 1], [1, 1, 1, 2, 1, 2, 2, 2]])
 def test_a_sigmoid_that_steepens_for_ever_has_no_best_fit(y):
-    land = tw.fit(LOGISTIC, {"x": np.arange(1.0, len(y) + 1), "y": y})
+    land = tw.fit(LOGISTIC, {"x": np.arange(1.0, len(y) + 1), "y": y}, "half_mse")
     assert (land.minima, land.floors) == ((), ())
     run = tw.descend(land, LM)
     assert (run.minimum, run.diagnosis) == (None, "plateau")
@@ -396,6 +398,7 @@ def test_more_rows_than_a_link_holds_go_in_a_file(tmp_path):
 
 def test_a_large_fit_evaluates_each_point_once(monkeypatch):
     land, passes, run_tape = tw.fit("y = a exp(b x)", many_rows()), [], Objective._run
+    assert land.minima
 
     def counting(objective, tape, p):
         passes.append(p[0].size * objective.y.size / land.rows)

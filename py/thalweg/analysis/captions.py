@@ -153,6 +153,8 @@ def _data(land: Landscape, spec: Mapping[str, Any]) -> str:
         f"{'features' if is_model else 'x'} {spec['scaling']}",
         loss if is_model or spec["loss"] != "half_mse" else "",
         f"ridge {_number(spec['ridge'])}" if spec.get("ridge") else "",
+        "intercept included" if spec.get("ridge") and spec.get("penalize_intercept") else "",
+        "weighted by error bars" if spec.get("sigma") else "",
     ]
     return ", ".join(filter(None, parts))
 

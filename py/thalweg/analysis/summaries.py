@@ -41,7 +41,7 @@ def estimates(run: Trajectory) -> dict[str, tuple[float, float]]:
     if not hasattr(land, "standard_errors") or run.status in {"left", "undefined"}:
         return {}
     is_fitted = Case(run).is_within(1e-3) or at_a_best_fit(run)
-    errors = land.standard_errors(run.end) * (1 if is_fitted else np.nan)
+    errors = land.standard_errors(run.minimum or run.end) * (1 if is_fitted else np.nan)
     pairs = zip(land.parameters(run.end).values(), errors.tolist(), strict=True)
     return dict(zip(land.names, pairs, strict=True))
 

@@ -67,7 +67,14 @@ def in_torch(land: Any) -> tuple[list[str], list[str]]:
             f"predicted = {python(model.right, 'torch', inputs)}",
             f"losses = (predicted - ({y})) ** 2",
         ]
+    if on.weights is not None:
+        above.append(f"SIGMA = {source.tensor(1 / on.weights)}  # The left side's error bars.")
+        lines.append("losses = losses / SIGMA[rows] ** 2")
     factor = round(on.share * land.rows) / (1 if on.loss.is_log else 2)
     loss = "losses.mean()" if factor == 1 else f"{factor!r} * losses.mean()"
-    ridge = f" + {on.ridge!r} / 2 * (p * p).sum()" if on.ridge else ""
+    shrunk = "p"
+    if on.ridge and on.spared is not None:
+        shrunk = "shrunk"
+        lines.append(f"shrunk = p[torch.arange(len(p)) != {on.spared}]  # All but the intercept.")
+    ridge = f" + {on.ridge!r} / 2 * ({shrunk} * {shrunk}).sum()" if on.ridge else ""
     return above, [*lines, f"return {loss}{ridge}"]

@@ -2,6 +2,8 @@
 
 import math
 from functools import cached_property
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,9 +12,11 @@ from thalweg.basics.controls import Slider, two_digits
 from thalweg.basics.eigen import Spectrum
 from thalweg.basics.function import Function
 from thalweg.basics.inputs import InputError
-from thalweg.basics.least_squares import column_norms, triangle_of
-from thalweg.basics.words import counted, figures
+from thalweg.basics.least_squares import column_norms
+from thalweg.basics.words import counted, figure, figures
+from thalweg.fitting import summary
 from thalweg.fitting.best_fit import place_of, refined
+from thalweg.fitting.error_bars import weights_of
 from thalweg.fitting.losses import LOSSES, Loss, sigmoid
 from thalweg.fitting.memory import Remembered
 from thalweg.fitting.objective import Objective, mixed
@@ -20,156 +24,286 @@ from thalweg.fitting.observed import observed, predictor_of, row_in_words
 from thalweg.fitting.rows import Rows
 from thalweg.fitting.scaling import bases, kappa
 from thalweg.fitting.separation import Separation, classified
+from thalweg.fitting.solution import Solution
 from thalweg.fitting.starts import promising_start
-from thalweg.fitting.summary import summary
 from thalweg.fitting.uncertainty import uncertainty
 from thalweg.formulas.mathml import Element, relation
 from thalweg.formulas.models import Model
 from thalweg.landscapes.base import Landscape, Position
 from thalweg.landscapes.predictor import Predictor
 from thalweg.landscapes.quadratic_model import Bowl
-from thalweg.landscapes.quadratics import even_step_slider, room_for
+from thalweg.landscapes.quadratics import even_step_slider
 from thalweg.landscapes.refinement import Place
+
+if TYPE_CHECKING:
+    from thalweg.landscapes.constraints.region import Region
 
 _FEW_ROWS = 2000
 """So many cost little more than a handful."""
 _NUMBERS_A_BLOCK = 2_000_000
 _MOST_STEPS = 300
-_USUAL = {"loss": "half_mse", "ridge": 0, "scaling": "raw", "held_out": 0}
+_USUAL = {
+    "loss": "half_mse",
+    "ridge": 0,
+    "scaling": "raw",
+    "held_out": 0,
+    "penalize_intercept": False,
+    "sigma": None,
+    "subject_to": None,
+}
+
+
+def _solved(name: str) -> Any:
+    """Make a property that hands on an attribute of the fit's solution."""
+    return property(attrgetter(f"solution.{name}"))
+
+
+def _ends(bounds: "Region | None") -> tuple[Array, Array] | None:
+    return (bounds.lower, bounds.upper) if bounds else None
 
 
 class Fit(Landscape):
-    """A position is the model's parameters or, with scaled features, their scaled counterparts."""
+    """A position is the model's parameters or, with scaled features, their scaled counterparts.
 
-    finite_within = 0.0
+    The best fit is searched for once, when something first depends on it.
+    """
+
     fence_is_final = False
     has_residuals = True
     digits = 6
 
-    def __init__(self, model: Model, table: Rows, loss: Loss, ridge: float, scaling: str) -> None:
-        self.model, self.table, self.names = model, table, model.parameters
-        self.rows, n = table.training.size, len(self.names)
-        y, self.classes = observed(model, table, loss)
-        output = model.output(before_sigmoid=loss.is_log)
-        features = [table.taken(name, table.training) for name in model.features]
+    minima = _solved("minima")
+    floors = _solved("floors")
+    low_points = _solved("low_points")
+    lists_every_minimum = _solved("lists_every_minimum")
+    lowest = _solved("lowest")
+    center = _solved("center")
+    half_width = _solved("half_width")
+    fence_widths = _solved("fence_widths")
+    separable = _solved("separable")
+    undetermined = _solved("undetermined")
+    perfect = _solved("perfect")
 
-        self._raw = raw = Objective(output, features, y[table.training], loss)
-        self.objective = raw
+    def __init__(
+        self,
+        model: Model,
+        table: Rows,
+        loss: Loss,
+        ridge: float,
+        scaling: str,
+        *,
+        penalize_intercept: bool = False,
+        sigma: str | None = None,
+        bounds: "Region | None" = None,
+    ) -> None:
+        """`sigma` names the table's column of error bars, and `bounds` are on the parameters."""
+        self.model, self.table, self.names, self.sigma = model, table, model.parameters, sigma
+        self.rows, n = table.training.size, len(self.names)
+        self._y, self.classes = observed(model, table, loss)
+        if sigma and loss.is_log:
+            raise InputError("The log loss takes no error bars. Choose a loss of squares.")
+        self._weights = weights_of(model, table, sigma) if sigma else None
+        self._loss_kind, self._ridge, self._scaling, self._bounds = loss, ridge, scaling, bounds
+
+        self._output = output = model.output(before_sigmoid=loss.is_log)
+        self._raw = raw = self._on(table.training, bounds=_ends(bounds))
         # The features of sigmoid(a + b x) are those of its argument, under any loss.
         inner = model.output(before_sigmoid=True) if model.logit and not loss.is_log else output
-        self._inner = Objective(inner, features, raw.y, LOSSES["log"]) if inner.is_linear else raw
-        start = np.zeros(n) if inner.is_linear else promising_start(raw, n)
-        if where := self.undefined_at(as_point(start)):
-            raise InputError(f"At the start, {figures(start)}, {where}.")
-        # Features are scaled where the model fits, as its slopes depend on the parameters.
-        some = raw.thinned(_FEW_ROWS)
-        self._near = start if inner.is_linear else refined(some, start, _MOST_STEPS)[0]
-        basis = None if scaling == "raw" else bases(self._inner, self._near)[scaling]
-        self.objective = Objective(output, features, raw.y, loss, ridge, basis)
-        self.held_out = None
-        """The loss, without the ridge, on the rows that were set aside."""
-        if table.held_out.size:
-            aside = [table.taken(name, table.held_out) for name in model.features]
-            self.held_out = Objective(output, aside, y[table.held_out], loss, 0.0, basis)
-        self.start = as_point(self._position_of(start))
+        self._inner = raw
+        if inner.is_linear:
+            self._inner = Objective(inner, raw.features, raw.y, LOSSES["log"], bounds=raw.bounds)
+        self._intercept = inner.intercept
+        self._spared = None if penalize_intercept else inner.intercept
 
-        self._triangle: tuple[Array, Array] | None = None
         self._scales: dict[Point, Point] = {}
         self._bowls: dict[Point, Bowl] = {}
         self._is_large = self.rows > _FEW_ROWS // 2
-        self._loss: Function = self.objective
-        if self._is_large:
-            self._loss = Remembered(self.objective, self.objective.f_and_grad)
-        self.steps_at_once = max(1, _NUMBERS_A_BLOCK // (self.rows * (n + 8)))
-        self._lay_out_map()
+        # Only a model that fails at all ones needs its start now, to be refused if it fails there.
+        if self._undefined(raw, np.ones(n)) and (where := self._undefined(raw, self._guesses[0])):
+            raise InputError(f"At the start, {figures(self._guesses[0])}, {where}.")
+        self.region = bounds
+        if bounds and self._basis is not None:
+            from thalweg.fitting.bounds import in_basis
+
+            self.region = in_basis(bounds, self._basis)
+
+    def _on(self, rows: Counts, **options: Any) -> Objective:
+        features = [self.table.taken(name, rows) for name in self.model.features]
+        weights = None if self._weights is None else self._weights[rows]
+        y, loss = self._y[rows], self._loss_kind
+        return Objective(self._output, features, y, loss, weights=weights, **options)
+
+    @cached_property
+    def _guesses(self) -> tuple[Array, Array]:
+        """A start, and parameters near the best fit, in the data's own units."""
+        raw, n = self._raw, len(self.names)
+        start = np.zeros(n) if self._inner.output.is_linear else promising_start(raw, n)
+        start = start if raw.bounds is None else np.clip(start, *raw.bounds)
+        if self._inner.output.is_linear or self._undefined(raw, start):
+            return start, start
+        return start, refined(raw.thinned(_FEW_ROWS), start, _MOST_STEPS)[0]
+
+    @cached_property
+    def _bases(self) -> dict[str, Array]:
+        """Features are scaled where the model fits, as its slopes depend on the parameters."""
+        return bases(self._inner, self._guesses[1])
+
+    @property
+    def _basis(self) -> Array | None:
+        return None if self._scaling == "raw" else self._bases[self._scaling]
+
+    @cached_property
+    def objective(self) -> Objective:
+        """The loss on the training rows, with the ridge, as a function of the position."""
+        penalty = {"ridge": self._ridge, "spared": self._spared}
+        return self._on(
+            self.table.training, basis=self._basis, bounds=_ends(self.region), **penalty
+        )
+
+    @cached_property
+    def held_out(self) -> Objective | None:
+        """The loss, without the ridge, on the rows that were set aside."""
+        rows = self.table.held_out
+        return self._on(rows, basis=self._basis) if rows.size else None
+
+    @cached_property
+    def _loss(self) -> Function:
+        on = self.objective
+        return Remembered(on, on.f_and_grad) if self._is_large else on
+
+    @cached_property
+    def start(self) -> Point:  # type: ignore[override]
+        return as_point(self.projected(self._position_of(self._guesses[0])))
+
+    @cached_property
+    def solution(self) -> Solution:
+        """The best fit, or the proof that there is none."""
+        return Solution(self.objective, self.names, self.start, *self._descended())
+
+    def _descended(self) -> tuple[Array, bool, Separation]:
+        """Descend, and say where that ends, whether at rest, and whether labels are separable."""
+        on, start = self.objective, self.projected(self._position_of(self._guesses[1]))
+        if on.loss.is_log:
+            return classified(on, start)
+        if self.model.logit and self._inner.loss.is_log and self.classes == (0, 1) and not on.ridge:
+            # Separable labels leave a sigmoid's squares without a minimum too.
+            end, _, separation = classified(self._inner, self._guesses[0])
+            if separation:
+                return refined(on, self._position_of(end), 40)[0], False, separation
+        return *refined(on, start, 60 if self._is_large else _MOST_STEPS), ""
+
+    @cached_property
+    def _triangle(self) -> Array | None:
+        return self.solution.triangle if self._raw.is_quadratic else None
+
+    @cached_property
+    def bowl(self) -> Bowl | None:  # type: ignore[override]
+        return self.solution.bowl if self._raw.is_quadratic else None
+
+    @cached_property
+    def finite_within(self) -> float:  # type: ignore[override]
+        return 0.0 if self._triangle is None else Landscape.finite_within
+
+    @cached_property
+    def steps_at_once(self) -> int:  # type: ignore[override]
+        affordable = max(1, _NUMBERS_A_BLOCK // (self.rows * (len(self.names) + 8)))
+        return affordable if self._triangle is None else Landscape.steps_at_once
+
+    @cached_property
+    def safe_step(self) -> float:  # type: ignore[override]
+        if self.bowl:
+            return self.step_slider.suggested
+        bends = [self.curvatures(np.array(p)).greatest for p in {self.start, self.center}]
+        steepest = float(np.fmax.reduce(np.array([*bends, 0.0])))
+        return two_digits(1 / steepest) if 1e-300 < steepest < math.inf else 1.0
 
     def typeset(self) -> Element:
         return relation(self.model.left.tree, "=", self.model.right.tree)
 
     def _position_of(self, parameters: Array) -> Array:
-        basis = self.objective.basis
+        basis = self._basis
         return parameters if basis is None else np.asarray(np.linalg.solve(basis, parameters))
 
-    def _best_fit(self) -> tuple[Array, bool, Separation]:
-        """Descend, and say where that ends, whether at rest, and whether labels are separable."""
-        on, start = self.objective, self._position_of(self._near)
-        if on.loss.is_log:
-            return classified(on, start)
-        if self.model.logit and self._inner.loss.is_log and self.classes == (0, 1) and not on.ridge:
-            # Separable labels leave a sigmoid's squares without a minimum too.
-            end, _, separation = classified(self._inner, 0 * start)
-            if separation:
-                return refined(on, self._position_of(end), 40)[0], False, separation
-        return *refined(on, start, 60 if self._is_large else _MOST_STEPS), ""
-
-    def _lay_out_map(self) -> None:
-        """Find the best fit, and lay the map around it."""
+    @cached_property
+    @np.errstate(all="ignore")
+    def is_futile(self) -> bool:
+        """Whether a search found nothing better than a constant. A linear model needs no search."""
+        if self._inner.output.is_linear or not self.model.features or self._ridge or self.perfect:
+            return False
         on = self.objective
-        end, at_rest, separation = self._best_fit()
-        place = place_of(on, end, self.start) if at_rest else None
-        least = float(self.f(end))
-        self.separable = bool(separation)
-        self.minima = (place.point,) if place and place.shape == "minimum" else ()
-        self.floors = (place.point,) if place and place.shape == "floor" else ()
-        self.lists_every_minimum = on.output.is_linear and bool(place or separation)
-        self.center = place.point if place else self.start
-        self.lowest = least if place or separation == "partly" else 0.0
-        self.half_width = room_for(self.start, self.center)
-        if place:
-            flags = uncertainty(on, end).undetermined
-            self.undetermined = tuple(np.compress(flags, self.names).tolist())
-            misses = np.abs(on.outputs(end) - on.y)
-            self.perfect = not on.loss.is_log and bool(misses.max() <= 1e-13 * np.abs(on.y).max())
-        else:
-            self.fence_widths = 1e9  # The parameters may have to grow for ever.
-            self.low_points = (as_point(end),)
-        self._separation = separation
-        if place and on.output.is_linear and not on.loss.is_log:
-            self._take_as_quadratic(end)
-        bends = [self.curvatures(np.array(p)).greatest for p in {self.start, self.center}]
-        steepest = float(np.fmax.reduce(np.array([*bends, 0.0])))
-        usual = two_digits(1 / steepest) if 1e-300 < steepest < math.inf else 1.0
-        self.safe_step = self.step_slider.suggested if self.bowl else usual
+        return on.misfit(self.solution.end) >= (1 - 1e-6) * on.constant_loss
 
-    def _take_as_quadratic(self, best: Array) -> None:
-        """Keep J's triangle alone, so that a step costs the same for any number of rows."""
-        triangle = triangle_of(self.objective.reduced(best)[1])
-        self._triangle = triangle, best
-        self.finite_within, self.steps_at_once = Landscape.finite_within, Landscape.steps_at_once
-        _, values, vectors = np.linalg.svd(triangle)
-        if self.minima and values[-1] > 0:
-            self.bowl = Bowl(self.center, values[::-1] ** 2, vectors[::-1])
+    @property
+    def penalty(self) -> str:
+        """What the ridge takes in, in words, or "" if there is none."""
+        if not self._ridge:
+            return ""
+        what = "every parameter" if self._scaling == "raw" else "every scaled parameter"
+        if self._intercept is not None:
+            intercept = f"the intercept {self.names[self._intercept]}"
+            what += f", {intercept} too" if self._spared is None else f" but {intercept}"
+        return f"a ridge of {figure(self._ridge, 6)} on {what}"
+
+    @property
+    def remarks(self) -> list[str]:
+        """The sentences that must stand beside the best fit's parameters."""
+        solution, on = self.solution, self.objective
+        failure = summary.outcome(solution, self.is_futile)
+        held, chi_squared = (), None
+        if not failure:
+            held = tuple(np.compress(on.on_bounds(solution.end), self.names).tolist())
+        if self.sigma and not failure:
+            chi_squared = self.chi_squared(solution.end), self.degrees_of_freedom
+        found = summary.Findings(self.names, self.rows, self.penalty, held, chi_squared)
+        return [failure] * bool(failure) + summary.remarks(solution, found)
 
     @property
     def summary(self) -> str:
         """What is known of the best fit, and of the rows."""
-        return summary(self, self.table, self._separation, self.objective.ridge)
+        solution, missing = self.solution, self.table.missing
+        said = [] if summary.outcome(solution, self.is_futile) else [summary.least_loss(solution)]
+        left_out = (
+            f"{counted(missing, 'row')} with a missing value {'is' if missing == 1 else 'are'}"
+        )
+        return " ".join(said + self.remarks + [f"{left_out} left out."] * bool(missing))
+
+    def chi_squared(self, p: Position) -> float:
+        """Sum the squares of the residuals, each divided by its error bar."""
+        if not self.sigma:
+            raise InputError("χ² needs error bars. Give the fit a sigma.")
+        on = self.objective
+        return 2 * on.misfit(np.array(self.position("p", p))) / on.share
+
+    @property
+    def degrees_of_freedom(self) -> int:
+        """The rows, less the parameters that they determine and that lie on no bound."""
+        return uncertainty(self.objective, self.solution.end).degrees_of_freedom
 
     @cached_property
     def kappas(self) -> dict[str, float]:
         """κ at the best fit under each scaling, if there is one best fit."""
         if not self.minima:
             return {}
-        raw, ridge, best = self._raw, self.objective.ridge, np.array(self.center)
+        best = np.array(self.center)
         own = self.objective.parameters(best)
         unscaling = self._position_of(np.eye(len(best)))
         triangle = self.objective.reduced(best, with_ridge=False)[1] @ unscaling
         return {
-            name: kappa(raw, own, triangle, basis, ridge)
-            for name, basis in bases(self._inner, self._near).items()
+            name: kappa(self._raw, own, triangle, basis, self.objective.penalties(len(best)))
+            for name, basis in self._bases.items()
         }
 
     @property
     def axes(self) -> tuple[str, ...]:
-        is_raw = self.objective.basis is None
+        is_raw = self._scaling == "raw"
         return self.names if is_raw else tuple(f"scaled {name}" for name in self.names)
 
     @cached_property
     def typical_slope(self) -> float:
         """The map's corners may be absurd models, so their slopes say nothing."""
         if self.bowl:
-            return self.bowl.mu * self.half_width
-        return self.objective.baseline / self.half_width
+            return self.bowl.mu * self.solution.half_width
+        return self.objective.baseline / self.solution.half_width
 
     def curvatures(self, p: Array) -> Spectrum:
         if self.bowl and np.ndim(p) == 1:  # The Hessian's entries cannot hold a tiny μ.
@@ -177,28 +311,28 @@ class Fit(Landscape):
         return super().curvatures(p)
 
     def f(self, p: Array) -> Real:
-        return self.lowest + self.height(p) if self._triangle else self._loss.f(p)
+        return self._loss.f(p) if self._triangle is None else self.lowest + self.height(p)
 
     def height(self, p: Array) -> Real:
-        if not self._triangle:
-            return self._loss.f(p) - self.lowest
+        if self._triangle is None:
+            return self._loss.f(p) - self.solution.lowest
         height: Real = np.square(self._reduced(p)).sum(axis=0) / 2
         return height
 
     def grad(self, p: Array) -> Array:
-        if not self._triangle:
+        if self._triangle is None:
             return self._loss.grad(p)
-        return mixed(self._triangle[0].T, self._reduced(p))
+        return mixed(self._triangle.T, self._reduced(p))
 
     def hess(self, p: Array) -> Array:
-        if not self._triangle:
+        if self._triangle is None:
             return self.objective.hess(p)
-        return np.multiply.outer(self._triangle[0].T @ self._triangle[0], np.ones(np.shape(p)[1:]))
+        return np.multiply.outer(self._triangle.T @ self._triangle, np.ones(np.shape(p)[1:]))
 
     def linearized(self, p: Array) -> tuple[Array, Array]:
         p = np.asarray(p, float)
-        if self._triangle:
-            return self._reduced(p), np.multiply.outer(self._triangle[0], np.ones(p.shape[1:]))
+        if self._triangle is not None:
+            return self._reduced(p), np.multiply.outer(self._triangle, np.ones(p.shape[1:]))
         if not self._is_large:
             return self.objective.linearized(p)
         parts = zip(*map(self.objective.reduced, p.reshape(len(p), -1).T), strict=True)
@@ -217,9 +351,9 @@ class Fit(Landscape):
         return self.objective.on_rows(rows).grad(p)
 
     def _reduced(self, p: Array) -> Array:
-        assert self._triangle
-        (triangle, best), p = self._triangle, np.asarray(p, float)
-        return mixed(triangle, p - column(best, p))
+        assert self._triangle is not None
+        p = np.asarray(p, float)
+        return mixed(self._triangle, p - column(self.solution.end, p))
 
     def parameters(self, p: Position) -> dict[str, float]:
         """Turn a position into the model's parameters, in the data's own units."""
@@ -227,9 +361,9 @@ class Fit(Landscape):
         return dict(zip(self.names, values.tolist(), strict=True))
 
     def standard_errors(self, p: Position) -> Array:
-        """Give them for `parameters(p)`. They are NaN where undetermined, or biased by a ridge."""
+        """Give them for `parameters(p)`. Where one is NaN, `summary` says why."""
         errors = uncertainty(self.objective, np.array(self.position("p", p))).errors
-        return np.nan * errors if self.separable or self.objective.ridge else errors
+        return np.nan * errors if self.separable or self._ridge or self.is_futile else errors
 
     def predictions(self, p: Position) -> Array:
         """Evaluate the model's right side on the training rows."""
@@ -240,9 +374,11 @@ class Fit(Landscape):
     def predictor(self) -> Predictor:
         return predictor_of(self.model, self.table, self.objective, self.held_out, self.classes)
 
-    @np.errstate(all="ignore")
     def undefined_at(self, point: Point) -> str:
-        on, p = self.objective, np.array(point)
+        return self._undefined(self.objective, np.array(point))
+
+    @np.errstate(all="ignore")
+    def _undefined(self, on: Objective, p: Array) -> str:
         if not np.isfinite(p).all() or np.isfinite(np.append(*on.f_and_grad(p))).all():
             return ""
         outputs, slopes = on.features_at(p)
@@ -254,6 +390,8 @@ class Fit(Landscape):
 
     def bowl_at(self, minimum: Point) -> Bowl | None:
         """On many rows, probing for a kink would cost more than most runs do."""
+        if self.active_at(minimum):  # The model describes a ball only clear of the bounds.
+            return None
         if self.bowl or not self._is_large:
             return super().bowl_at(minimum)
         if minimum not in self._bowls:
@@ -277,7 +415,9 @@ class Fit(Landscape):
     def _search(self, point: Point) -> Place | None:
         if self.separable:
             return None
-        end, at_rest = refined(self.objective, np.array(point), 30 if self._is_large else 500)
+        end, at_rest = refined(
+            self.objective, self.projected(np.array(point)), 30 if self._is_large else 500
+        )
         for listed in self.minima:
             if norm((end - listed) / self.scale(listed)) < 0.1 * self.default_tolerance("distance"):
                 return Place("minimum", listed)

@@ -1,10 +1,10 @@
 """From a typed model and a table to a landscape."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from thalweg.basics.controls import Choice, Number, Slider
-from thalweg.basics.inputs import NOT_NEGATIVE, Bounds
+from thalweg.basics.inputs import NOT_NEGATIVE, Bounds, one_of
 from thalweg.fitting.line import SAMPLE_X, SAMPLE_Y, SCALING
 from thalweg.fitting.losses import LOSSES
 from thalweg.landscapes.menu import listed
@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     "Fit a model",
     bulky=("data",),
     box="data",
-    loss=Choice("Loss", {name: loss.title for name, loss in LOSSES.items()}),
+    loss=Choice(
+        "Loss", {name: loss.title for name, loss in LOSSES.items()} | {"auto": "automatic"}
+    ),
     ridge=Number("ridge", "", Slider(0, 1, 0, step=0.01), NOT_NEGATIVE),
     scaling=SCALING,
     held_out=Number("held-out share", "", Slider(0, 0.5, 0, 0.05), Bounds(at_least=0, at_most=0.9)),
@@ -25,11 +27,14 @@ if TYPE_CHECKING:
 def fit(
     model: str = "y = a x^b",
     data: object = None,
-    loss: str = "half_mse",
+    loss: str = "auto",
     ridge: float = 0.0,
     scaling: str = "raw",
     held_out: float = 0.0,
     *,
+    penalize_intercept: bool = False,
+    sigma: object = None,
+    subject_to: str | Sequence[str] | None = None,
     columns: Sequence[object] | None = None,
 ) -> "Fit":
     """Make the loss of a model on a table, by default the line fit's twenty sample points.
@@ -38,19 +43,41 @@ def fit(
         model: Such as "y = b1(1 - exp(-b2 x))". Names that are no columns are its parameters.
         data: Any mapping of columns, such as `read_table` gives. Incomplete rows are left out.
         loss: "half_mse", "mse", "sse", or for a sigmoid and two classes "log" or "log_sum".
-        ridge: Adds (ridge/2)‖p‖², the intercept included.
+            "auto" is "log" where that suits, and otherwise "half_mse".
+        ridge: Adds (ridge/2)‖w‖², where w is the position without an additive intercept.
         scaling: "raw", "centered" or "standardized" features. See `Fit.parameters`.
         held_out: The share of the rows that is set aside.
+        penalize_intercept: Let the ridge shrink the intercept too.
+        sigma: The error bars of the column to predict: a column's name, an array or one number.
+            By default those of cells such as 2.1 ± 0.1, and with False none.
+        subject_to: Bounds on the parameters, such as "c >= 0, 0 <= k <= 1".
         columns: The labels of `data`, if that is a plain list of columns.
     """
     # Most visits fit no model, and should not wait for these at start-up.
+    from thalweg.fitting.error_bars import sigma_column
     from thalweg.fitting.fit import Fit
+    from thalweg.fitting.observed import usual_loss
     from thalweg.fitting.rows import Columns, Rows
     from thalweg.formulas.models import Model
 
     given = Columns({"x": SAMPLE_X, "y": SAMPLE_Y} if data is None else data, columns)
     equation = Model(model, given.names)
-    table = Rows.of(given, equation.features + equation.targets, held_out)
-    land = Fit(equation, table, LOSSES[loss], ridge, scaling)
-    land.spec = {} if data is None else table.spec()
+    bars = sigma_column(sigma, given, equation)
+    table = Rows.of(given, [*equation.features, *equation.targets, *filter(None, [bars])], held_out)
+    if loss == "auto":
+        loss = "half_mse" if bars else usual_loss(equation, table)
+    if isinstance(subject_to, list | tuple) and all(isinstance(line, str) for line in subject_to):
+        subject_to = "; ".join(subject_to)
+    bounds = None
+    if subject_to is not None:
+        from thalweg.fitting.bounds import read_bounds
+
+        bounds = read_bounds(subject_to, equation)
+    decided: dict[str, Any] = {
+        "penalize_intercept": one_of("penalize_intercept", penalize_intercept, (False, True)),
+        "sigma": bars,
+    }
+    land = Fit(equation, table, LOSSES[loss], ridge, scaling, bounds=bounds, **decided)
+    held = {} if data is None and not bars else table.spec()
+    land.spec = held | decided | {"loss": loss, "subject_to": subject_to if bounds else None}
     return land

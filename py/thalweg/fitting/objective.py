@@ -1,11 +1,12 @@
 """A model's loss on some rows, with its derivatives."""
 
+import copy
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Counts, Real, spread
+from thalweg.basics.arrays import Array, Counts, Mask, Real, column, spread
 from thalweg.basics.function import Function
 from thalweg.basics.least_squares import triangle_of
 from thalweg.fitting.losses import Loss
@@ -17,7 +18,10 @@ _NUMBERS_IN_CACHE = 60_000
 
 
 class Objective(Function):
-    """loss + (ridge/2)‖p‖². The model's own parameters are `basis`·p, or p if there is no basis."""
+    """loss + (ridge/2)‖w‖², where w is the position p without the entry that is `spared`.
+
+    The model's own parameters are `basis`·p, or p if there is no basis.
+    """
 
     def __init__(
         self,
@@ -27,23 +31,55 @@ class Objective(Function):
         loss: Loss,
         ridge: float = 0.0,
         basis: Array | None = None,
+        *,
+        spared: int | None = None,
+        weights: Array | None = None,
+        bounds: tuple[Array, Array] | None = None,
     ) -> None:
         self.output, self.features, self.y = output, list(features), y
-        self.loss, self.ridge, self.basis = loss, ridge, basis
-        self.weights: Array | None = None
+        self.loss, self.ridge, self.basis, self.spared = loss, ridge, basis, spared
+        self.weights = weights
         """1/σ for each row, if the rows have error bars."""
-        self.bounds: tuple[Array, Array] | None = None
+        self.bounds = bounds
         """The least and the greatest position, infinite where an entry is free."""
         self.share = loss.share(y.shape[-1])
         self._with_slopes = output.with_slopes.on
         self._last: tuple[bytes, Array] | None = None
 
     @property
+    def is_quadratic(self) -> bool:
+        """Whether f is a quadratic, and every position is allowed."""
+        return self.output.is_linear and not self.loss.is_log and self.bounds is None
+
+    @property
     def baseline(self) -> float:
-        """The size of the loss of a model that has learned nothing."""
-        y = self.y
-        typical = 1.0 if self.loss.is_log else y.var() if np.ptp(y) else y[0] ** 2 or 1.0
-        return float(self.share * y.size * typical / 2)
+        """The size of the loss of a model that has learned nothing. It is never 0."""
+        if self.loss.is_log:
+            return self.share * self.y.size / 2
+        return (
+            self.constant_loss if np.ptp(self.y) else float(self._total(self.y - (self.y[0] or 1)))
+        )
+
+    @property
+    @np.errstate(all="ignore")
+    def constant_loss(self) -> float:
+        """The loss of the constant that fits best."""
+        mean = np.average(self.y, weights=None if self.weights is None else self.weights**2)
+        return float(self._total(np.log(mean / (1 - mean)) if self.loss.is_log else mean))
+
+    def misfit(self, p: Array) -> float:
+        """Evaluate the loss without the ridge."""
+        return float(self._total(self.outputs(p)))
+
+    def penalties(self, n: int) -> Array:
+        """Give the ridge on each of a position's n entries."""
+        return np.asarray(self.ridge * (np.arange(n) != self.spared))
+
+    def on_bounds(self, p: Array) -> Mask:
+        """Tell which entries of a position lie on a bound, rounding apart."""
+        if self.bounds is None:
+            return np.zeros(len(p), dtype=bool)
+        return np.asarray(np.isclose(p, self.bounds, rtol=1e-12, atol=0).any(axis=0))
 
     def thinned(self, most: int) -> "Objective":
         """Estimate the same loss from at most so many rows, spread over the table."""
@@ -53,11 +89,11 @@ class Objective(Function):
 
     def on_rows(self, rows: Counts | slice) -> "Objective":
         """Estimate the same loss from some rows, which the last axis of `rows` lists."""
-        features, y = [column[rows] for column in self.features], self.y[rows]
-        some = Objective(self.output, features, y, self.loss, self.ridge, self.basis)
-        some.share = self.share * self.y.size / y.shape[-1]
+        features, y = [feature[rows] for feature in self.features], self.y[rows]
+        some = copy.copy(self)
+        some.features, some.y, some._last = features, y, None
         some.weights = None if self.weights is None else self.weights[rows]
-        some.bounds = self.bounds
+        some.share = self.share * self.y.size / y.shape[-1]
         return some
 
     def parameters(self, p: Array) -> Array:
@@ -86,28 +122,39 @@ class Objective(Function):
         m, *slopes = self._run(self._with_slopes, p)
         return self._value(p, m)[()], self._gradient(p, m, *slopes)
 
+    def _weigh(self, by_row: Array) -> Array:
+        return by_row if self.weights is None else by_row * self.weights**2
+
+    def _total(self, m: Any) -> Array:
+        return np.asarray(self.share * self._weigh(self.loss.values(m, self.y)).sum(axis=-1))
+
+    def _penalized(self, p: Array) -> Array:
+        return p if self.spared is None else column(np.sign(self.penalties(len(p))), p) * p
+
     def _value(self, p: Array, m: Array) -> Array:
-        total = self.share * self.loss.values(m, self.y).sum(axis=-1)
-        return np.asarray(total + self.ridge / 2 * (p * p).sum(axis=0) if self.ridge else total)
+        if not self.ridge:
+            return self._total(m)
+        return np.asarray(self._total(m) + self.ridge / 2 * (self._penalized(p) ** 2).sum(axis=0))
 
     def _gradient(self, p: Array, m: Array, *slopes: Array) -> Array:
-        pull = self.loss.slopes(m, self.y)
+        pull = self._weigh(self.loss.slopes(m, self.y))
         g = np.array([np.einsum("...i,...i", pull, slope) for slope in slopes])
-        return self.share * self._by_position(g) + self.ridge * p
+        g = self.share * self._by_position(g)
+        return g + self.ridge * self._penalized(p) if self.ridge else g
 
     def hess(self, p: Array) -> Array:
         def hessian(p: Array) -> Array:
             m, slopes = self.features_at(p)
             slopes = np.moveaxis(slopes, 0, -2)
-            weighted = slopes * self.loss.bends(m)[..., None, :]
+            weighted = slopes * self._weigh(self.loss.bends(m))[..., None, :]
             first = np.moveaxis(weighted @ slopes.swapaxes(-1, -2), (-2, -1), (0, 1))
             second, (places, tape) = np.zeros_like(first), self.output.bends
-            pull = self.loss.slopes(m, self.y)
+            pull = self._weigh(self.loss.slopes(m, self.y))
             bends = [] if tape is None else self._run(tape.on, p)
             for (i, j), bend in zip(places, bends, strict=True):
                 second[i, j] = second[j, i] = np.einsum("...i,...i", pull, bend)
             second = self._by_position(self._by_position(second).swapaxes(0, 1))
-            ridge = np.multiply.outer(self.ridge * np.eye(len(p)), np.ones(p.shape[1:]))
+            ridge = np.multiply.outer(np.diag(self.penalties(len(p))), np.ones(p.shape[1:]))
             return np.asarray(self.share * (first + second) + ridge)
 
         return self._in_parts(hessian, p)
@@ -140,14 +187,16 @@ class Objective(Function):
         pull, roots = self.loss.slopes(m, self.y), np.ones(1)
         if self.loss.is_log:  # A row that is surely wrong must not drown the others in rounding.
             roots = np.sqrt(np.maximum(self.loss.bends(m), 1e-12 * pull * pull + 1e-200))
-        r, jacobian = self.share**0.5 * pull / roots, self.share**0.5 * roots * slopes
+        factor = self.share**0.5 * (1.0 if self.weights is None else self.weights)
+        r, jacobian = factor * pull / roots, factor * roots * slopes
         return np.moveaxis(r, -1, 0), np.moveaxis(jacobian, -1, 0)
 
     def _with_ridge(self, p: Array, r: Array, jacobian: Array) -> tuple[Array, Array]:
         if not self.ridge:
             return r, jacobian
-        penalty = np.multiply.outer(self.ridge**0.5 * np.eye(len(p)), np.ones(p.shape[1:]))
-        return np.concatenate([r, self.ridge**0.5 * p]), np.concatenate([jacobian, penalty])
+        roots = np.sqrt(self.penalties(len(p)))
+        penalty = np.multiply.outer(np.diag(roots), np.ones(p.shape[1:]))
+        return np.concatenate([r, column(roots, p) * p]), np.concatenate([jacobian, penalty])
 
     def _run(self, tape: Callable[[list[Any]], list[Any]], p: Array) -> list[Array]:
         shape = np.broadcast_shapes((*p.shape[1:], 1), self.y.shape)

@@ -15,7 +15,7 @@ from thalweg.landscapes.predictor import Examples, Predictor
 
 def observed(model: Model, table: Rows, loss: Loss) -> tuple[Array, tuple[float, ...]]:
     """Evaluate the left side on every row, and give its two values, if it has just two."""
-    y, used = model.observed(table.values), np.sort(np.append(table.training, table.held_out))
+    y, used = model.observed(table.values), table.used
     for row in used[~np.isfinite(y[used])][:1]:
         raise InputError(
             f"The left side has no finite value in {row_in_words(table, row, model.targets)}."
@@ -32,6 +32,13 @@ def observed(model: Model, table: Rows, loss: Loss) -> tuple[Array, tuple[float,
     return np.asarray(y == classes[1], dtype=float), tuple(classes.tolist())
 
 
+def usual_loss(model: Model, table: Rows) -> str:
+    """Choose the log loss for a sigmoid on two classes, and otherwise half the mean square."""
+    if model.logit is None or table.used.size <= 2:
+        return "half_mse"
+    return "log" if np.unique(model.observed(table.values)[table.used]).size == 2 else "half_mse"
+
+
 def row_in_words(table: Rows, row: int, names: tuple[str, ...]) -> str:
     """Name a row, counted from 1, with some of its cells."""
     cells = ", ".join(f"{name} = {figure(table.values[name][row], 6)}" for name in names[:4])
@@ -44,7 +51,8 @@ def predictor_of(
     """Describe the data and the model, for their picture."""
 
     def examples(rows: Objective) -> Examples:
-        return Examples(np.reshape(rows.features, (len(model.features), rows.y.size)), rows.y)
+        x = np.reshape(rows.features, (len(model.features), rows.y.size))
+        return Examples(x, rows.y, None if rows.weights is None else 1 / rows.weights)
 
     def predict(p: Array, x: Array) -> Array:
         rows = Objective(on.output, list(x), np.zeros(x.shape[1]), on.loss, basis=on.basis)

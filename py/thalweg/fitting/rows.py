@@ -48,6 +48,22 @@ class Columns:
         self._given = dict(zip(short_names(map(str, headers)), given, strict=True))
         self.names = list(self._given)
 
+    def error_bars(self, name: str) -> str | None:
+        """Name the column that was read from the ± in another's cells, if there is one."""
+        header = getattr(self._given[name][1], "sigma", None)
+        found = (n for n, (_, c) in self._given.items() if getattr(c, "name", None) == header)
+        return next(found, None) if isinstance(header, str) else None
+
+    def find(self, wanted: str) -> str | None:
+        """Give the short name of the column that has this short name or this header."""
+        headed = (name for name, (label, _) in self._given.items() if label.name == wanted)
+        return wanted if wanted in self._given else next(headed, None)
+
+    def add(self, name: str, values: object) -> None:
+        """Append a column under a short name that is free."""
+        self._given[name] = Label(name), values
+        self.names.append(name)
+
     def read(self, name: str) -> tuple[Label, Array]:
         """Give a column's label and numbers, with NaN for what is missing."""
         label, values = self._given[name]
@@ -128,6 +144,11 @@ class Rows(NamedTuple):
         labels = {name: label for name, (label, _) in read.items()}
         values = {name: numbers for name, (_, numbers) in read.items()}
         return cls(labels, values, complete[~aside], complete[aside], int(gaps.sum()))
+
+    @property
+    def used(self) -> Counts:
+        """The complete rows, whether they train or are held out."""
+        return np.sort(np.append(self.training, self.held_out))
 
     def taken(self, name: str, rows: Counts) -> Array:
         """Give some rows of a column, without a copy if they are all of it."""

@@ -27,17 +27,17 @@ def bases(raw: Objective, p: Array) -> dict[str, Array]:
 
 
 @np.errstate(all="ignore")
-def kappa(raw: Objective, p: Array, triangle: Array, basis: Array, ridge: float) -> float:
+def kappa(raw: Objective, p: Array, triangle: Array, basis: Array, penalties: Array) -> float:
     """Give κ at the parameters p in a basis, from the triangle of J, which keeps μ's digits."""
-    root = triangle @ basis
+    root = np.vstack([triangle @ basis, np.diag(np.sqrt(penalties))])
     if not np.isfinite(root).all():
         return np.inf
-    values = np.zeros(len(p))
-    values[: len(root)] = np.linalg.svd(root, compute_uv=False) ** 2
+    values = np.linalg.svd(root, compute_uv=False) ** 2
     if not raw.output.is_linear:
-        whole = np.linalg.eigvalsh(np.nan_to_num(basis.T @ raw.hess(p) @ basis))[::-1]
+        hessian = np.nan_to_num(basis.T @ raw.hess(p) @ basis) + np.diag(penalties)
+        whole = np.linalg.eigvalsh(hessian)[::-1]
         values = whole if whole[-1] > 1e-13 * whole[0] else values
-    return float((values[0] + ridge) / (values[-1] + ridge))
+    return float(values[0] / values[-1])
 
 
 class Units(NamedTuple):

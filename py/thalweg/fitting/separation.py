@@ -39,8 +39,9 @@ def _separation(objective: Objective, p: Array) -> Separation:
         return ""
     sides, outputs = 2 * objective.y - 1, objective.outputs(p)
     if not objective.output.is_linear:
-        return "wholly" if np.all(sides * outputs > 3 * _SURE) else ""
-    if np.all(sides * (outputs - objective.outputs(0 * p)) > 1e-9 * np.abs(outputs).max()):
+        return "wholly" if not objective.bounds and np.all(sides * outputs > 3 * _SURE) else ""
+    gains = sides * (objective.outputs(_unbounded(objective, p)) - objective.outputs(0 * p))
+    if np.all(gains > 1e-9 * np.abs(outputs).max()):
         return "wholly"
     if not (sure := sides * outputs > _SURE).any():
         return ""
@@ -49,5 +50,13 @@ def _separation(objective: Objective, p: Array) -> Separation:
     design /= sizes
     _, values, vectors = np.linalg.svd(triangle_of(design * ~sure[:, None]))
     unseen = vectors[np.sum(values > 1e-10 * values[0]) :]
-    gains = sides * (design @ (unseen.T @ (unseen @ (p * sizes))))
+    gains = sides * (design @ _unbounded(objective, unseen.T @ (unseen @ (p * sizes))))
     return "partly" if gains.max() > 1 and gains.min() > -1e-9 * gains.max() else ""
+
+
+def _unbounded(objective: Objective, direction: Array) -> Array:
+    """Drop the parts of a direction that would run into a bound."""
+    if objective.bounds is None:
+        return direction
+    lower, upper = objective.bounds
+    return np.where(np.isinf(np.where(direction > 0, upper, lower)), direction, 0.0)

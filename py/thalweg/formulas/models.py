@@ -83,6 +83,8 @@ class Output:
         self.value, self.with_slopes = Tape([term]), Tape([term, *self._slopes])
         self.is_linear = term.graph.needed(self._slopes)[0] >= n
         """Whether no slope depends on a parameter."""
+        self.intercept = next((i for i, slope in enumerate(self._slopes) if slope.value), None)
+        """The first parameter that is only added, if there is one."""
         self.amplitudes: tuple[int, ...] = ()
         """Some parameters in which the model is linear, while the others are held."""
         for i in range(n):

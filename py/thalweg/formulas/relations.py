@@ -240,6 +240,8 @@ def _known(piece: Piece, known: list[str], formula: Expression) -> Piece:
     if spelled := spelling(piece.text, known):
         return piece._replace(text=spelled)
     listed, name = brief(", ".join(formula.variables)), brief(piece.text)
+    if not formula.name:
+        raise piece.fault(f"“{name}” is no parameter: the model has only {listed}.")
     raise piece.fault(
         f"“{name}” is unknown: the formula has only {listed}. To make it a variable, begin the "
         f"formula with {formula.name}({listed}, {name}) =."

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
 from thalweg.basics.arrays import Array, Real
 from thalweg.landscapes.labels import Label
 
@@ -12,6 +14,8 @@ class Examples(NamedTuple):
 
     x: Array
     y: Array
+    sigma: Array | None = None
+    """The error bar of each y."""
 
 
 class Predictor(NamedTuple):
@@ -35,3 +39,14 @@ class Predictor(NamedTuple):
     """Write the model at one position in a few characters."""
     log_odds: Callable[[Array, Array], Array] | None = None
     """Like `predict`, for a classifier so sure that its probabilities round to 0 and 1."""
+
+    @np.errstate(all="ignore")
+    def count_right(self, p: Array, x: Array, y: Array) -> int:
+        """Count the rows that a classifier puts in their own class."""
+        chance = self.predict(p, x)
+        return int(np.where(y == 1, chance > 0.5, chance <= 0.5).sum())
+
+
+def percent(count: int, rows: int) -> str:
+    """Write a share, rounded down so that 100 % means every row."""
+    return f"{100 * count // rows}\u00a0%"

@@ -46,6 +46,14 @@ class Diagram:
         self.shown = Examples(x[:, kept], y[kept])
         self.is_held_out = kept >= model.training.y.size
 
+        self.bars: Array | None = None
+        """The error bar of each point on show."""
+        if sigmas := [part.sigma for part in parts if part.sigma is not None]:
+            sigma = np.hstack(sigmas)
+            self.bars = sigma[kept]
+            reach = np.minimum(sigma, np.ptp(y) or np.inf)  # A huge bar must not flatten all.
+            y = np.append(y - reach, y + reach)
+
         up = (-0.12, 1.12) if model.classifies else _padded(y, 0.12)
         target = model.target.name if model.classifies else str(model.target)
         if len(x) == 1:
@@ -115,9 +123,8 @@ class Diagram:
         """Count the rows that are put in their own class, with pauses."""
         count, batch = 0, int(_WORK_PER_PAUSE / self._variables) + 1
         for first in range(0, rows.y.size, batch):
-            chance = self.predicted(p, rows.x[:, first : first + batch])
-            ones = rows.y[first : first + batch] == 1
-            count += int(np.where(ones, chance > 0.5, chance <= 0.5).sum())
+            some = slice(first, first + batch)
+            count += self.model.count_right(p, rows.x[:, some], rows.y[some])
             yield None
         return count
 

@@ -1,5 +1,6 @@
 """Bringing a stored scene up to date, so that it runs as it did when it was stored."""
 
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -15,7 +16,15 @@ def migrated(scene: T) -> T:
         land["text"] = with_products_spelled_out(land["text"])
         if _has_two_coordinates(scene, land):
             land["text"] = in_two_variables(land["text"])
+    if isinstance(land, dict):
+        land |= released_fit_options(land)
     return scene
+
+
+def released_fit_options(land: Mapping[str, Any]) -> dict[str, Any]:
+    """Give what a stored fit means by the fields that it lacks."""
+    meant = {"loss": "half_mse", "penalize_intercept": bool(land.get("ridge"))}
+    return {k: v for k, v in meant.items() if k not in land} if land.get("kind") == "fit" else {}
 
 
 def _has_two_coordinates(scene: Any, land: dict[str, Any]) -> bool:

@@ -19,6 +19,7 @@ from thalweg.landscapes.base import Position, checked_start
 from thalweg.optimizers import METHODS, Optimizer
 from thalweg.optimizers.protocol import checked_settings, settings_of, suggested
 from thalweg.scenes import files, links
+from thalweg.scenes.migrations import released_fit_options
 from thalweg.scenes.run import Run
 from thalweg.user_code.loading import OWN, Unrun, checked_code, load, plain_settings
 
@@ -200,7 +201,10 @@ class Scene:
     def from_data(cls, data: object) -> Self:
         """Read a scene from plain data, as `to_data` writes it."""
         given = record("The scene", data, ("landscape", "balls", "start", *_SHARED))
-        land = from_spec(given.pop("landscape", None))
+        spec = given.pop("landscape", None)
+        if isinstance(spec, Mapping):
+            spec = {**spec, **released_fit_options(spec)}
+        land = from_spec(spec)
         balls = listing("balls", given.pop("balls", None), MOST_BALLS)
         return cls(land, [Ball.from_data(ball, land) for ball in balls], **given)
 

@@ -21,7 +21,14 @@ import { labelled } from "../widgets/fields.js";
 import { filePicker, pasteBox, readingCard } from "../widgets/table-input.js";
 import { tablePreview } from "../widgets/table-preview.js";
 import { fitResult } from "./fit-result.js";
-import { lossFields, modelField, namesTaken, slips, templateMenus } from "./model.js";
+import {
+  errorBarsMenu,
+  lossFields,
+  modelField,
+  namesTaken,
+  slips,
+  templateMenus,
+} from "./model.js";
 
 /** Work that takes longer than this is shown, and can be stopped. */
 const NOTICEABLE_MS = 400;
@@ -99,7 +106,7 @@ function networkOffer() {
 
 /** @param {HTMLElement} host */
 export function mount(host) {
-  const model = [modelField(), slips(), templateMenus(), namesTaken()];
+  const model = [modelField(), slips(), templateMenus(), errorBarsMenu(), namesTaken()];
   const fit = el("div", { className: "fields" }, ...model, fitResult(), ...lossFields());
   hideWhile(fit, () => !fitSpec.value);
   host.append(pasteField(), actions(), progress(), lastReading(), fit, preview(), networkOffer());

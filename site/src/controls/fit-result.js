@@ -28,13 +28,13 @@ function asText(table) {
   return [...table.rows].map((row) => [...row.cells].map(cell).join("\t")).join("\n");
 }
 
-/** @param {Pick<import("../state/fit-details.js").Details, "parameters" | "best" | "lowest" | "isLocal">} fit */
-function resultTable({ parameters, best, lowest, isLocal }) {
+/** @param {Pick<import("../state/fit-details.js").Details, "parameters" | "best" | "scores" | "isLocal">} fit */
+function resultTable({ parameters, best, scores, isLocal }) {
   const heading = (text = "") => el("th", { scope: "col" }, text);
   const ballHeading = heading();
-  const ballCells = [...parameters, "loss"].map(() => el("td", { className: "of-ball" }));
+  const ballCells = [...parameters, ...scores].map(() => el("td", { className: "of-ball" }));
   const row = (/** @type {string} */ name, /** @type {number} */ i) => {
-    const [value, error] = best?.[i] ?? [lowest ?? "", " "];
+    const [value, error] = best?.[i] ?? [scores[i - parameters.length]?.[1] ?? "", " "];
     const ofBest = [
       el("td", { className: "best" }, value || "–"),
       el("td", {}, error.trim() || (error ? "" : "–")),
@@ -45,7 +45,8 @@ function resultTable({ parameters, best, lowest, isLocal }) {
     const now = ballInFit.value;
     setText(ballHeading, now ? `ball, step\u00a0${whole(now.step)}` : "ball");
     ballCells.forEach((cell, i) => {
-      const [shared, rest, power] = now?.cells[i] ?? [now?.loss ?? "", "", ""];
+      const score = now?.scores[i - parameters.length] ?? "";
+      const [shared, rest, power] = now?.cells[i] ?? [score, "", ""];
       cell.replaceChildren(shared, rest && el("span", { className: "unearned" }, rest), power);
     });
   });
@@ -55,7 +56,7 @@ function resultTable({ parameters, best, lowest, isLocal }) {
     {},
     el("thead", {}, el("tr", {}, el("td"), ...ofBest, ballHeading)),
     el("tbody", {}, ...parameters.map(row)),
-    el("tfoot", {}, row("loss", parameters.length)),
+    el("tfoot", {}, ...scores.map(([name], i) => row(name, parameters.length + i))),
   );
 }
 

@@ -5,6 +5,7 @@ import { aside, button, el, problemLine, setText } from "../lib/dom.js";
 import { rebuild, watch } from "../lib/reactive.js";
 import { details } from "../state/fit-details.js";
 import {
+  chooseErrorBars,
   chooseTemplate,
   fitSpec,
   reading,
@@ -16,6 +17,9 @@ import { choiceField, labelled, numberField, switchField } from "../widgets/fiel
 import { typeset } from "../widgets/mathml.js";
 import { typedBox } from "./typed-box.js";
 
+const latest = computed(() => (refused.value?.columns ? refused.value : reading.value));
+const listed = (/** @type {string[]} */ names) => names.map((value) => ({ value, label: value }));
+
 export function modelField() {
   const accepted = computed(() => fitSpec.value?.model ?? reading.value?.model ?? "");
   const typed = typedBox("text", accepted, async (text) => {
@@ -23,6 +27,34 @@ export function modelField() {
     typed.refused.value = error ? { text, error } : null;
   });
   return labelled("Model", typed.box, "formula", button("Fit", typed.send), typed.problem);
+}
+
+function boundsField() {
+  const accepted = computed(() => fitSpec.value?.subject_to ?? "");
+  const typed = typedBox("subject_to", accepted, async (text) => {
+    const message = await setOption("subject_to", text.trim() ? text : null);
+    typed.refused.value = message ? { text, error: { message } } : null;
+  });
+  effect(() => {
+    typed.box.placeholder = `such as ${details.value?.parameters.at(-1) ?? "b"} ≥ 0`;
+  });
+  return labelled("Bounds", typed.box, "formula constraints", typed.problem);
+}
+
+export function errorBarsMenu() {
+  const host = el("div");
+  rebuild(
+    () => latest.value?.bars ?? [],
+    (bars) => {
+      const menu = choiceField(
+        { label: "Error bars", options: [{ value: null, label: "none" }, ...listed(bars)] },
+        { value: () => latest.value?.sigma ?? null, set: chooseErrorBars },
+      );
+      host.hidden = bars.length === 0;
+      host.replaceChildren(menu);
+    },
+  );
+  return host;
 }
 
 export function slips() {
@@ -34,8 +66,6 @@ export function slips() {
 /** A template, and while the model is one, the columns that it is written in. */
 export function templateMenus() {
   const host = el("div", { className: "templates" });
-  const latest = computed(() => (refused.value?.columns ? refused.value : reading.value));
-  const listed = (/** @type {string[]} */ names) => names.map((value) => ({ value, label: value }));
   rebuild(
     () => ({ templates: latest.value?.templates ?? [], columns: latest.value?.columns ?? [] }),
     ({ templates, columns }) => {
@@ -136,5 +166,5 @@ export function lossFields() {
     numberField("held-out share", option("held_out", 0)),
   );
   const scale = el("div", { className: "scaling" }, scaling, kappa);
-  return [scale, menu, problem, written, legend, numbers];
+  return [boundsField(), scale, menu, problem, written, legend, numbers];
 }

@@ -17,13 +17,13 @@ import { fitSpec } from "./tables.js";
  * @property {import("../widgets/mathml.js").MathTree[]} loss
  * @property {string} legend
  * @property {string[][] | null} best Each parameter's value and standard error.
- * @property {string | null} lowest
+ * @property {string[][]} scores The name and the best fit's value of the loss, χ² and the like.
  * @property {boolean} isLocal Whether a better fit may lie elsewhere.
  * @property {string[]} remarks
  * @property {string} solver The method that is made for fits.
  * @property {string} [conditioning]
  *
- * @typedef {{ step: number, cells: string[][], loss: string }} BallInFit
+ * @typedef {{ step: number, cells: string[][], scores: string[] }} BallInFit
  */
 
 const described = query("fitting.details", () => fitSpec.value && { landscape: fitSpec.value }, {

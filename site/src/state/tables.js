@@ -24,7 +24,7 @@ import {
  * @import { Choice, Reading as TableReading, Source } from "./table-sources.js"
  *
  * @typedef {{ model?: string, keep?: string, template?: string | null, x?: string, y?: string,
- *   options?: object }} Wish As Python's `data.read` takes it.
+ *   sigma?: string | null, options?: object }} Wish As Python's `data.read` takes it.
  * @typedef {{ source: Source, wish: Wish }} Request
  *
  * @typedef {object} Modelled
@@ -32,6 +32,8 @@ import {
  * @property {string[]} [columns] Those that a model can use, by the names it calls them.
  * @property {string[]} [chosen] Its first feature and its target.
  * @property {string[]} [slips] Questions about parameters that look like mistyped columns.
+ * @property {string[]} [bars] The columns that could hold error bars.
+ * @property {string | null} [sigma] The one that does.
  * @property {string[]} [templates]
  * @property {string | null} [template] The one that the model is.
  * @property {Preview} [preview]
@@ -220,6 +222,16 @@ export function chooseTemplate(change) {
   });
 }
 
+/** @param {string | null} sigma The column of error bars. */
+export function chooseErrorBars(sigma) {
+  return readInTurn(async () => {
+    const latest = refused.value?.columns ? refused.value : reading.value;
+    if (!latest) return undefined;
+    const wish = latest.model ? { model: latest.model } : latest.wish;
+    return { source: latest.source, wish: { ...wish, sigma } };
+  });
+}
+
 /**
  * Set the loss, the ridge or the like. A line fit that lacks the option becomes a fit that has it.
  * @param {string} name
@@ -232,7 +244,7 @@ export async function setOption(name, value) {
     const source = fitSpec.value && { landscape: fitSpec.value };
     return source ? { source, wish: { model: source.landscape.model, options } } : undefined;
   };
-  const error = await (name in landscapeInfo.value.shape
+  const error = await (name in landscapeInfo.value.spec
     ? showingProgress(reshape(() => options))
     : readInTurn(asModel, (enter) => enter()));
   return error?.message ?? "";

@@ -38,7 +38,8 @@ def read(source: Mapping[str, Any], wish: Mapping[str, Any], present: Mapping[st
         source: A file's "content", whether it was "pasted", and the reader's "choices". Or a
             "landscape", where only a scene's own columns are at hand.
         wish: A typed "model"; or a "template" with its "x" and "y"; or, for a new table, a model
-            to "keep" if it suits. Any "options" go into the landscape.
+            to "keep" if it suits. A "sigma" names the error bars, and any "options" go into
+            the landscape.
         present: The scene's model, the labels of its columns, and its options.
     """
     return reading(source, lambda table: _modelled(table, source, wish, present), "model" in wish)
@@ -88,21 +89,26 @@ def _modelled(
     present: Mapping[str, Any],
 ) -> Iterator[Reply]:
     """Give the menus first, since reading the model's columns may raise."""
-    from thalweg.page.fitting import modelling, previews  # Most visits fit no model.
+    from thalweg.fitting import choices  # Most visits fit no model.
+    from thalweg.page import previews
 
     if table is not None:
-        offer, pair = modelling.offer_of_table(table)
+        offer, pair = choices.offer_of_table(table)
     else:
-        offer = modelling.Offer.of_scene(source["landscape"])
-        pair = offer.names[0], offer.names[-1]
-    text, model = modelling.wished(offer, pair, wish, present)
+        offer = choices.Offer.of_scene(source["landscape"])
+        measured = offer.measured or offer.names
+        pair = measured[0], measured[-1]
+    text, model = choices.wished(offer, pair, wish, present)
     x, y = (*model.features, pair[0])[0], model.targets[0]
     yield offer.menus(text, wish["x"] if wish.get("x") not in (None, y) else x, y)
-    yield {"slips": offer.slips(model)}
-    rows = offer.rows(model)
-    options = modelling.options_for(offer, model, present) | wish.get("options", {})
-    yield modelling.landscape_of(text, rows, options)
-    roles = {name: "y" if name in model.targets else "x" for name in rows.labels}
+    sigma = choices.sigma_for(offer, model, wish, present)
+    bars = list(dict.fromkeys(filter(None, [*offer.possible_bars(model), sigma])))
+    yield {"slips": offer.slips(model), "bars": bars, "sigma": sigma}
+    rows = offer.rows(model, sigma)
+    options = choices.options_for(text, model, rows, sigma, wish, present)
+    yield choices.landscape_of(text, rows, options)
+    roles = dict.fromkeys(rows.labels, "σ")
+    roles |= dict.fromkeys(model.features, "x") | dict.fromkeys(model.targets, "y")
     if table is not None:
         yield {"preview": previews.of_table(table, offer.names, rows, roles)}
     elif any(source["landscape"].get(part) for part in ("x", "data")):

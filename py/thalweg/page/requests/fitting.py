@@ -15,13 +15,13 @@ from thalweg.page.jobs import Job, Reply
 
 if TYPE_CHECKING:
     from thalweg.fitting.fit import Fit
-    from thalweg.page.fitting.results import Best
+    from thalweg.fitting.results import Best
 
 
 @functools.lru_cache(maxsize=2)
 def _solved(landscape: str) -> tuple["Fit", "Best | None"]:
-    from thalweg.page.fitting.modelling import fit_of  # Most visits fit no model.
-    from thalweg.page.fitting.results import Best
+    from thalweg.fitting.choices import fit_of  # Most visits fit no model.
+    from thalweg.fitting.results import Best
 
     land = fit_of(json.loads(landscape))
     with np.errstate(all="ignore"):
@@ -30,12 +30,14 @@ def _solved(landscape: str) -> tuple["Fit", "Best | None"]:
 
 def details(landscape: Mapping[str, Any]) -> Job:
     """Describe the names, the loss and the best fit, and then what scaling does to κ."""
-    from thalweg.page.fitting import results
+    from thalweg.fitting import results
 
     land, best = _solved(json.dumps(landscape))
-    could_be_log = land.model.logit is not None
+    could_be_log = land.model.logit is not None and not land.sigma
     reply = {
-        "columns": [_column(land, name) for name in land.model.targets + land.model.features],
+        "columns": [
+            _column(land, name) for name in dict.fromkeys([*land.model.targets, *land.table.labels])
+        ],
         "parameters": land.names,
         "rows": _rows(land),
         "losses": [
@@ -46,17 +48,16 @@ def details(landscape: Mapping[str, Any]) -> Job:
         "loss": results.written_out(land.objective),
         "legend": _legend(land),
         "best": best and [[best.value(i), best.error(i)] for i in range(len(land.names))],
-        "lowest": best and figure(land.lowest * (land.lowest > _rounding(land)), 6),
+        "scores": [
+            [name, value if best else ""]
+            for name, value in results.scores(land, land.solution.end).items()
+        ],
         "isLocal": not land.objective.output.is_linear,
-        "remarks": [] if land.minima and land.rows > len(land.names) else [land.summary],
+        "remarks": land.remarks,
         "solver": LevenbergMarquardt.__name__,
     }
     yield reply
     return reply | {"conditioning": _conditioning(land, landscape.get("scaling", "raw"))}
-
-
-def _rounding(land: "Fit") -> float:
-    return float(1e-28 * land.objective.share * np.square(land.objective.y).sum())
 
 
 def _column(land: "Fit", name: str) -> Reply:
@@ -81,10 +82,10 @@ def _legend(land: "Fit") -> str:
         low, high = float(np.nanmin(values)), float(np.nanmax(values))
         if (low, high) != (0, 1):
             said += f" {figure(low, 6)} counts as 0, and {figure(high, 6)} as 1."
-    if objective.ridge:
-        scaled = "" if objective.basis is None else " as scaled"
-        said += f" The ridge takes in every parameter p{scaled}, the intercept too."
-        said += " It biases the fit, so there are no standard errors."
+    if land.sigma:
+        said += " σ is the error bar of y."
+    if land.penalty:
+        said += f" The last term is {land.penalty}."
     return said
 
 
@@ -101,15 +102,10 @@ def standing(
     landscape: Mapping[str, Any], position: list[float | None], step: int, ball: int
 ) -> Reply:
     """Give a ball's parameters in the data's own units, and its loss."""
-    from thalweg.page.fitting.results import ball_cells
+    from thalweg.fitting.results import ball_cells, scores
 
     land, best = _solved(json.dumps(landscape))
     p = np.array(position, dtype=float)
     with np.errstate(all="ignore"):
-        cells, loss = ball_cells(land.objective.parameters(p), best), float(land.f(p))
-    return {
-        "ball": ball,
-        "step": step,
-        "cells": cells,
-        "loss": figure(0 if loss <= _rounding(land) else loss, 6),
-    }
+        cells = ball_cells(land.objective.parameters(p), best)
+    return {"ball": ball, "step": step, "cells": cells, "scores": list(scores(land, p).values())}

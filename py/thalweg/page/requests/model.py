@@ -10,6 +10,7 @@ import numpy as np
 from thalweg.basics.arrays import Array
 from thalweg.basics.words import figure
 from thalweg.landscapes import Landscape, from_spec
+from thalweg.landscapes.predictor import percent
 from thalweg.page.jobs import Job, Reply
 
 if TYPE_CHECKING:
@@ -63,6 +64,7 @@ def picture(
         "extent": diagram.extent,
         "across": diagram.across,
         "up": diagram.up,
+        "bars": diagram.bars,
         "heldOut": diagram.is_held_out.astype(np.uint8),
         "classes": _classes(diagram, CLASS_COLORS[theme]) if model.classifies else None,
         "balls": balls,
@@ -104,9 +106,12 @@ def _scores(land: Landscape, diagram: "Diagram", p: Array) -> Generator[None, No
             loss = float(loss_at(p)) if loss_at else math.nan
         if rows and math.isfinite(loss):
             right = (yield from diagram.right(p, rows)) if model.classifies else None
-            # Rounded down, so that 100 % means every one.
-            share = "" if right is None else f", {100 * right // rows.y.size}\u00a0% right"
+            share = "" if right is None else f", {percent(right, rows.y.size)} right"
             scores.append(f"{name} {figure(loss)}{share}")
+    if scores and model.classifies and (known := land.minima + land.floors):
+        right = yield from diagram.right(np.array(known[0]), model.training)
+        best = percent(right, model.training.y.size)
+        scores[0] = f"Ball: {scores[0].lower()} · Best fit: {best} right"
     return scores
 
 
@@ -124,6 +129,8 @@ def _caption(diagram: "Diagram", line: Array, *, has_best: bool) -> str:
         (bottom, top), heights = diagram.extent[2:], line[:, 1]
         if np.all(heights < bottom) or np.all(heights > top):
             what = f"The ball’s curve is {'below' if heights[0] < bottom else 'above'} the picture."
+    if diagram.bars is not None:
+        what += " Capped lines are the error bars."
     best = "The best fit is dashed." if has_best else ""
     held_out = "Hollow points are held out." if model.held_out else ""
     return " ".join(filter(None, [what, best, held_out, diagram.thinning]))

@@ -21,6 +21,13 @@ def draw_model(run: Trajectory, ax: Axes, color: Any) -> Line2D:
     if is_first:
         _draw_frame(diagram, ax, style.title_of(run.land))
 
+    if is_first and diagram.bars is not None:
+        # Observed values run across a parity plot, and so do their bars.
+        is_curve = diagram.kind == "curve"
+        heights = diagram.up if is_curve else _near(diagram, diagram.predicted(p))
+        bars: dict[str, Any] = {"yerr" if is_curve else "xerr": diagram.bars}
+        ink = style.INKS[style.theme_of(ax)]
+        ax.errorbar(diagram.across, heights, fmt="none", ecolor=ink, lw=0.8, capsize=2, **bars)
     if diagram.kind == "surface":
         odds = diagram.odds(p)
         if is_first:

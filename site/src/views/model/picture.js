@@ -17,6 +17,7 @@ import { drawFrame, frameOf } from "./frame.js";
  * @property {number[]} extent The left, right, bottom and top.
  * @property {Float64Array} across Of each point.
  * @property {Float64Array} up Of each point. In a parity plot, where an exact prediction would be.
+ * @property {Float64Array | null} bars The error bar of each point.
  * @property {Uint8Array} heldOut
  * @property {{ names: string[], colors: string[], of: Uint8Array } | null} classes
  * @property {{ number: number, line: Float64Array | null, predicted?: Float64Array }[]} balls The selected one is last.
@@ -79,6 +80,29 @@ function drawResiduals(context, frame, { across, up, balls }) {
   context.globalAlpha = clamp(4 / Math.sqrt(across.length), 0.12, 0.5);
   context.stroke();
   context.globalAlpha = 1;
+}
+
+/**
+ * Observed values run across a parity plot, and so do their bars.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Plot} frame
+ * @param {Model} model
+ * @param {Inks} inks
+ */
+function drawErrorBars(context, { x, y }, { kind, across, up, bars, balls }, inks) {
+  const [wide, tall] = kind === "parity" ? [1, 0] : [0, 1];
+  const heights = (wide && balls[balls.length - 1].predicted) || up;
+  context.beginPath();
+  bars?.forEach((bar, i) => {
+    const ends = [-bar, bar].map((by) => [x(across[i] + wide * by), y(heights[i] + tall * by)]);
+    context.moveTo(ends[0][0], ends[0][1]);
+    context.lineTo(ends[1][0], ends[1][1]);
+    for (const [left, top] of ends) {
+      context.moveTo(left - 4 * tall, top - 4 * wide);
+      context.lineTo(left + 4 * tall, top + 4 * wide);
+    }
+  });
+  stroke(context, inks.muted, 1);
 }
 
 /** @type {(context: CanvasRenderingContext2D, frame: Plot, line: ArrayLike<number>, inks: Inks) => void} */
@@ -160,6 +184,7 @@ export function drawWithin(context, frame, model, inks) {
   clipTo(context, frame);
   if (model.pixels) context.drawImage(bitmap(model.pixels), frame.left, frame.top, width, height);
   if (!model.classes || model.kind === "curve") drawResiduals(context, frame, model);
+  drawErrorBars(context, frame, model, inks);
   if (model.kind === "parity") drawParity(context, frame, model, inks);
   else {
     drawPoints(context, frame, model, model.up, model.classes?.colors ?? [inks.ink], inks);

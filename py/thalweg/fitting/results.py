@@ -1,4 +1,4 @@
-"""A fit's parameters, errors and loss, worded for site/src/controls/fit-result.js."""
+"""A fit's parameters, errors and loss, each with the digits that are known."""
 
 import math
 import re
@@ -12,6 +12,7 @@ from thalweg.fitting.best_fit import step_ahead
 from thalweg.fitting.fit import Fit
 from thalweg.fitting.objective import Objective
 from thalweg.formulas.mathml import Element
+from thalweg.landscapes.predictor import percent
 
 _MOST_DIGITS = 10
 
@@ -46,6 +47,20 @@ class Best(NamedTuple):
         """Write a standard error, or nothing if there is none."""
         error = self.errors[at]
         return figure(error * (error > self.doubts[at]), 4) if math.isfinite(error) else ""
+
+
+@np.errstate(all="ignore")
+def scores(land: Fit, p: Array) -> dict[str, str]:
+    """Word how well a position does: its loss, and its χ² or the share of rows that are right."""
+    on, loss = land.objective, float(land.f(p))
+    y = on.y if on.weights is None else on.y * on.weights
+    is_rounding = loss <= 1e-28 * on.share * np.square(y).sum()
+    found = {"loss": figure(0 if is_rounding else loss, 6)}
+    if land.sigma:
+        found["χ²"] = figure(0 if is_rounding else 2 * on.misfit(p) / on.share, 6)
+    if (model := land.predictor).classifies:
+        found["right"] = percent(model.count_right(p, *model.training[:2]), land.rows)
+    return found
 
 
 def _digits(value: float, doubt: float) -> int:
@@ -97,7 +112,10 @@ def written_out(objective: Objective) -> list[Element]:
         second: Element = [_less(["mn", "1"], y), ln, _less(["mn", "1"], guess)]
         parts = [[*lead, ["mtext", "["], y, ln, guess], [["mo", "+"], *second, ["mtext", "]"]]]
     else:
-        parts = [[*lead, ["msup", _less(guess, y), ["mn", "2"]]]]
+        square: Element = ["msup", _less(guess, y), ["mn", "2"]]
+        if objective.weights is not None:
+            square = ["mfrac", square, ["msubsup", ["mi", "σ"], ["mi", "i"], ["mn", "2"]]]
+        parts = [[*lead, square]]
     if objective.ridge:
         half = ["mfrac", ["mn", figure(objective.ridge, _MOST_DIGITS)], ["mn", "2"]]
         squares = ["msubsup", ["mi", "p"], ["mi", "j"], ["mn", "2"]]

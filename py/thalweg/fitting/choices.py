@@ -1,4 +1,4 @@
-"""From columns and what the visitor asks for to a model, its loss and a scene's landscape."""
+"""Choosing the columns, the model and the options of a fit, and writing it for a scene."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -10,25 +10,21 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from thalweg.basics.inputs import InputError
+from thalweg.fitting.bounds import read_bounds
+from thalweg.fitting.error_bars import sigma_column
 from thalweg.fitting.fit import Fit
 from thalweg.fitting.line import SAMPLE_X, SAMPLE_Y
 from thalweg.fitting.losses import LOSSES
+from thalweg.fitting.observed import usual_loss
 from thalweg.fitting.rows import Columns, Rows
+from thalweg.fitting.templates import LINE, LOGISTIC, templates
 from thalweg.formulas.models import Model
 from thalweg.landscapes import datasets, from_spec
 from thalweg.landscapes.labels import Label
 from thalweg.landscapes.menu import spelled_out
-from thalweg.page.fitting.templates import LINE, LOGISTIC, templates
-from thalweg.page.jobs import Reply
 
 if TYPE_CHECKING:
     from thalweg.data.table import Table
-
-OPTIONS = ("loss", "ridge", "scaling", "held_out")
-"""What a fit keeps when its model or its table changes."""
-_UNCERTAINTY = re.compile(
-    r"(?i)[±σδ]|\+/?-|uncert|sigma|err|(?<![a-z])(s[de]m?|std?\w*dev|std|dy)\b"
-)
 
 
 class Offer:
@@ -37,7 +33,7 @@ class Offer:
     def __init__(
         self, values: Sequence[Any], labels: Sequence[object], idle: Sequence[int] = ()
     ) -> None:
-        """`idle` lists the columns that are constant, or only number the rows."""
+        """`idle` lists the columns that are constant, or are labels."""
         self.columns = Columns(values, labels)
         self.names = self.columns.names
         self._is_numeric = [getattr(column, "numeric", True) for column in values]
@@ -49,7 +45,14 @@ class Offer:
         spec = spelled_out(landscape)
         values = spec.get("data") or [spec.get("x") or SAMPLE_X, spec.get("y") or SAMPLE_Y]
         labels = spec.get("columns") or ["x", "y"]
-        return cls([np.array(column, dtype=float) for column in values], labels)
+        offer = cls([np.array(column, dtype=float) for column in values], labels)
+        offer._idle = {spec.get("sigma", "")}
+        return offer
+
+    @property
+    def measured(self) -> list[str]:
+        """The usable columns that are neither labels nor constant."""
+        return [name for name in self.usable if name not in self._idle]
 
     @cached_property
     def two_valued(self) -> list[str]:
@@ -73,17 +76,13 @@ class Offer:
 
     def templates(self, x: str, y: str) -> dict[str, str]:
         """Write the usual models for a feature and a target."""
-        features = [name for name in self.usable if name not in self._idle]
-        return templates(x, y, features, self.two_valued, self.names)
+        labels = [name for name in self.two_valued if name == y or name not in self._idle]
+        return templates(x, y, self.measured, labels, self.names)
 
     def first_model(self, x: str, y: str) -> str:
         """Give a line, unless y is two words."""
         is_words = not self._is_numeric[self.names.index(y)]
         return self.templates(x, y)[LOGISTIC if is_words else LINE]
-
-    def classifies(self, model: Model) -> bool:
-        """Tell whether the log loss suits a model."""
-        return model.logit is not None and all(map(self._has_two_values, model.targets))
 
     def slips(self, model: Model) -> list[str]:
         """Ask about each parameter that looks like a column which the model does not use."""
@@ -95,11 +94,18 @@ class Offer:
             for alike in get_close_matches(name.lower(), unused, n=1, cutoff=0.7)
         ]
 
-    def rows(self, model: Model) -> Rows:
-        """Read the columns that a model uses."""
-        return Rows.of(self.columns, model.features + model.targets, 0.0)
+    def rows(self, model: Model, sigma: str | None) -> Rows:
+        """Read the columns that a model uses, and its error bars."""
+        return Rows.of(self.columns, [*model.features, *model.targets, *filter(None, [sigma])], 0.0)
 
-    def menus(self, text: str, x: str, y: str) -> Reply:
+    def possible_bars(self, model: Model) -> list[str]:
+        """List the columns that could hold a model's error bars."""
+        kinds = zip(self.names, self._is_numeric, strict=True)
+        used = model.features + model.targets
+        spare = [name for name, is_numeric in kinds if is_numeric and name not in used]
+        return spare if len(model.targets) == 1 else []
+
+    def menus(self, text: str, x: str, y: str) -> dict[str, Any]:
         """Describe the templates, and say which of them a model is."""
         offered = self.templates(x, y)
         alike = (t for t, model in offered.items() if model.split() == text.split())
@@ -115,13 +121,14 @@ def offer_of_table(table: "Table") -> tuple[Offer, tuple[str, str]]:
     """Take a table's columns, and suggest an x and a y among them."""
     columns = table.columns
     labels = [Label.of(column) for column in columns]
-    is_bare = all(re.fullmatch(r"column \d+", label.name) for label in labels)
-    numeric = [at for at, column in enumerate(columns) if column.numeric]
+    bars = {column.sigma for column in columns if column.numeric}
+    is_bare = all(re.fullmatch(r"column \d+", c.name) for c in columns if c.name not in bars)
+    numeric = [at for at, c in enumerate(columns) if c.numeric and c.name not in bars]
     if is_bare and len(numeric) > 1:
         xs = ["x"] if len(numeric) == 2 else [f"x{i}" for i in range(1, len(numeric))]
         for at, name in zip(numeric, [*xs, "y"], strict=True):
             labels[at] = labels[at]._replace(name=name)
-    idle = [at for at in numeric if table.is_idle(columns[at])]
+    idle = [at for at, column in enumerate(columns) if column.numeric and table.is_idle(column)]
     offer = Offer(columns, [label.to_data() for label in labels], idle)
     if len(numeric) == 1 and len(offer.usable) > 1:
         x = offer.names[numeric[0]]
@@ -130,8 +137,7 @@ def offer_of_table(table: "Table") -> tuple[Offer, tuple[str, str]]:
     x, y = (name_of[header] for header in table.suggested)
     if not table.named_pair:  # By custom, the column to predict comes last.
         later = [at for at in numeric if at > offer.names.index(y) and at not in idle]
-        targets = [at for at in later if not _UNCERTAINTY.search(labels[at].name)]
-        y = offer.names[targets[-1]] if targets else y
+        y = offer.names[later[-1]] if later else y
     return offer, (x, offer.names[numeric[-1]] if is_bare else y)
 
 
@@ -158,14 +164,51 @@ def _names_in(landscape: Mapping[str, Any]) -> list[str]:
     return Columns([()] * len(labels), labels).names
 
 
-def options_for(offer: Offer, model: Model, present: Mapping[str, Any]) -> dict[str, Any]:
-    """Keep the scene's options, but take up the log loss with a sigmoid, and drop it without."""
-    options = options_of(present)
-    if not offer.classifies(model):
-        is_log = LOSSES[options.get("loss", "half_mse")].is_log
-        return {name: value for name, value in options.items() if not (is_log and name == "loss")}
-    before = Model(present["model"], _names_in(present)) if "model" in present else None
-    return options if before and before.logit is not None else options | {"loss": "log"}
+def _is_same_table(wish: Mapping[str, Any]) -> bool:
+    return "model" in wish or "template" in wish
+
+
+def _model_in(present: Mapping[str, Any]) -> Model | None:
+    return Model(present["model"], _names_in(present)) if "model" in present else None
+
+
+def sigma_for(
+    offer: Offer, model: Model, wish: Mapping[str, Any], present: Mapping[str, Any]
+) -> str | None:
+    """Name the error bars: those asked for, those that the same target had, or the table's own."""
+    before, possible = _model_in(present), offer.possible_bars(model)
+    if "sigma" in wish:
+        return wish["sigma"] if wish["sigma"] in possible else None
+    if before and before.targets == model.targets:
+        had: str | None = present.get("sigma")
+        if _is_same_table(wish) and had is None:
+            return None
+        if had and (had in possible or had in model.targets + model.features):
+            return had
+    return sigma_column(None, offer.columns, model)
+
+
+def options_for(
+    text: str,
+    model: Model,
+    rows: Rows,
+    sigma: str | None,
+    wish: Mapping[str, Any],
+    present: Mapping[str, Any],
+) -> dict[str, Any]:
+    """Keep those of the scene's options that still suit, and choose the loss if it does not."""
+    kept = ["ridge", "scaling", "held_out"] + ["penalize_intercept"] * _is_same_table(wish)
+    options = {name: present[name] for name in kept if name in present}
+    before, had = _model_in(present), present.get("loss", "half_mse")
+    usual = "half_mse" if sigma else usual_loss(model, rows)
+    chose_squares = before and before.logit is not None and _is_same_table(wish)
+    suits = LOSSES[had].is_log == LOSSES[usual].is_log or (chose_squares and usual == "log")
+    # Bounds go with a model that is edited or kept. A template's a and b are other parameters.
+    if present.get("subject_to") and text in (wish.get("model"), wish.get("keep")):
+        with suppress(InputError):
+            read_bounds(present["subject_to"], model)
+            options["subject_to"] = present["subject_to"]
+    return options | {"loss": had if suits else usual, "sigma": sigma, **wish.get("options", {})}
 
 
 def model_of(landscape: Mapping[str, Any]) -> str:
@@ -176,11 +219,6 @@ def model_of(landscape: Mapping[str, Any]) -> str:
     return offer.templates(*offer.names)[LINE]
 
 
-def options_of(landscape: Mapping[str, Any]) -> dict[str, Any]:
-    """Pick what a fit keeps."""
-    return {name: landscape[name] for name in OPTIONS if name in landscape}
-
-
 def as_fit(landscape: Mapping[str, Any]) -> dict[str, Any]:
     """Spell a line fit as the fit that has the same loss at every position."""
     if "model" in landscape:
@@ -188,7 +226,8 @@ def as_fit(landscape: Mapping[str, Any]) -> dict[str, Any]:
     offer = Offer.of_scene(landscape)
     held = Rows.of(offer.columns, offer.names, 0.0).spec()
     data = {"data": held["data"].tolist(), "columns": held["columns"]}
-    return {"kind": "fit", "model": model_of(landscape), **data, **options_of(landscape)}
+    options = {name: landscape[name] for name in ("loss", "scaling") if name in landscape}
+    return {"kind": "fit", "model": model_of(landscape), **data, **options}
 
 
 def fit_of(landscape: Mapping[str, Any]) -> Fit:
@@ -196,7 +235,7 @@ def fit_of(landscape: Mapping[str, Any]) -> Fit:
     return cast(Fit, from_spec(as_fit(landscape)))
 
 
-def landscape_of(text: str, rows: Rows, options: Mapping[str, Any]) -> Reply:
+def landscape_of(text: str, rows: Rows, options: Mapping[str, Any]) -> dict[str, Any]:
     """Write a scene's landscape, with the used columns packed apart if too long for a link."""
     held = rows.spec()
     data = held["data"]

@@ -1,1 +1,0 @@
-"""What the requests about tables and fits share. It loads only once there is a table."""
