@@ -44,6 +44,8 @@ PASTED = [
     ("f[x_?NumericQ, y_Real] := Log[2, x] + Log10[y]", "x y", np.log2(A) + np.log10(B)),
     ("f[x_, y_] := ArcTan[x] + ArcTan[x, y]", "x y", np.arctan(A) + np.arctan2(B, A)),
     ("f[{u_, v_}] := Sqrt[u] Abs[v]", "u v", A**0.5 * B),
+    ("f[x_] := Sqrt[2] x + Log[3]", "x", 2**0.5 * A + log(3)),
+    ("lambda x: xx + cost*x", "x cost xx", C + B * A),
     ("f[x_] := x[[1]] x[[2]]", "x1 x2", A * B),
     ("min x^2 + y^2", "x y", A**2 + B**2),
     ("min (x - 1)^2 + min(x, y)", "x y", (A - 1) ** 2 + A),
@@ -86,10 +88,6 @@ def test_a_default_is_a_constant_that_can_be_set():
         ("@(x) x(0) + x(1)", "x(0)", "number 1"),
         ("@(x) x(1) + (x(2)", "(", "never closed"),
         ("f[x_] := x + Sine[x]", "Sine", "Did you mean sin?"),
-        ("max -x^2", "max", "Maximize instead"),
-        ("max (1 - x)x", "max", "Maximize instead"),
-        (r"\max_{x} x(1 - x)", r"\max", "Maximize instead"),
-        ("Maximise lambda x: x", "Maximise", "Maximize instead"),
     ],
 )
 def test_a_refusal_points_into_the_text_as_it_was_pasted(text, blamed, words):

@@ -294,8 +294,8 @@ def test_refusals_name_the_cause(model, loss, message):
         ("price = slope * x + intercept", "intercept slope"),
         ("price = A e^(-k x)", "A k"),
         ("price = Vmax x/(Km + x)", "Km Vmax"),
-        ("price ~ a + b pirce", "a b pirce"),
-        ("price = a + b floor_aera", "a b floor_aera"),
+        ("price ~ a x + b pirce", "a b pirce"),
+        ("price = a x + b floor_aera", "a b floor_aera"),
     ],
 )
 def test_models_as_people_type_them(model, names):

@@ -73,7 +73,7 @@ def the_projection_exercise_and_the_box(lab):
     for typed in "w >= 1, w <= 0", "w >= 0, sin(w) <= 0":
         lab.type("subject to", typed)
         expect(problem).not_to_be_empty()
-        expect(box).to_have_value(typed)
+        expect(box).to_have_value(f"{typed}\n")
         assert lab.scene() == before
     expect(problem.locator("mark")).to_contain_text("sin(w)")
 
@@ -133,9 +133,27 @@ def test_real_keys_and_a_real_mouse(page, site_url):
     keys.press("Control+z")
     assert lab.scene().landscape.spec["text"] == box.input_value() == "40x^2 + y^2"
 
+    retype(box, "vx^2 + vy^2\n")
+    lab.press("vx and vy as names")
+    assert lab.scene().landscape.names == ("vx", "vy")
+    retype(box, "lw\n")
+    retype(lab.field("subject to"), "l + w <= 1\n")
+    lab.press("Read lw as l·w")
+    assert lab.scene().landscape.names == ("l", "w")
+
+    retype(box, "min x^2+y^2 s.t. x+y>=1\n")
+    expect(lab.field("subject to")).to_have_value("x+y>=1")
+    expect(box).to_have_value("x^2+y^2")
+    retype(lab.field("subject to"), "x>=0\ny>=0\nx+y<=1\n")
+    expect(page.locator(".echo p")).to_have_text("subject tox≥0y≥0x+y≤1")
+    assert lab.scene().landscape.spec["subject_to"] == "x>=0\ny>=0\nx+y<=1"
+
     lab.choose_problem("Fit your data")
     page.get_by_label("Paste columns").fill("t,h\n1,2\n2,5\n3,9\n4,17")
     expect(lab.field("Model")).to_have_value("h = a + b t")
+    retype(lab.field("Model"), "h = lnA + b t\n")
+    lab.press("lnA as one name")
+    assert lab.scene().landscape.names == ("b", "lnA")
     retype(lab.field("Model"), "h = a + c t^2\n")
     lab.settle()
     lab.field("Template").focus()

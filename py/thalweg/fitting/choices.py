@@ -145,6 +145,11 @@ def wished(
     offer: Offer, pair: tuple[str, str], wish: Mapping[str, Any], present: Mapping[str, Any]
 ) -> tuple[str, Model]:
     """Write the model that `data.read` was asked for."""
+
+    def read(text: str) -> Model:
+        stored = present.get("names") if text == present.get("model") else None
+        return Model(text, offer.names, wish.get("names", stored), offer.columns.headers)
+
     text = wish.get("model")
     if text is None:
         x, y = (wish.get("x"), wish.get("y"))
@@ -152,16 +157,16 @@ def wished(
         text = offer.templates(x, y).get(wish.get("template", "")) or offer.first_model(x, y)
     if "keep" in wish:
         with suppress(InputError):
-            kept = Model(wish["keep"], offer.names)
+            kept = read(wish["keep"])
             # A column that the new table lacks must not turn into a parameter.
-            if kept.features and not {*kept.parameters} & {*_names_in(present)}:
+            if kept.features and not {*kept.parameters} & {*_columns_in(present).names}:
                 return wish["keep"], kept
-    return text, Model(text, offer.names)
+    return text, read(text)
 
 
-def _names_in(landscape: Mapping[str, Any]) -> list[str]:
+def _columns_in(landscape: Mapping[str, Any]) -> Columns:
     labels = landscape.get("columns") or ["x", "y"]
-    return Columns([()] * len(labels), labels).names
+    return Columns([()] * len(labels), labels)
 
 
 def _is_same_table(wish: Mapping[str, Any]) -> bool:
@@ -169,7 +174,10 @@ def _is_same_table(wish: Mapping[str, Any]) -> bool:
 
 
 def _model_in(present: Mapping[str, Any]) -> Model | None:
-    return Model(present["model"], _names_in(present)) if "model" in present else None
+    if "model" not in present:
+        return None
+    columns = _columns_in(present)
+    return Model(present["model"], columns.names, present.get("names"), columns.headers)
 
 
 def sigma_for(
@@ -208,6 +216,7 @@ def options_for(
         with suppress(InputError):
             read_bounds(present["subject_to"], model)
             options["subject_to"] = present["subject_to"]
+    options["names"] = model.names
     return options | {"loss": had if suits else usual, "sigma": sigma, **wish.get("options", {})}
 
 

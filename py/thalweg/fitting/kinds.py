@@ -36,6 +36,7 @@ def fit(
     sigma: object = None,
     subject_to: str | Sequence[str] | None = None,
     columns: Sequence[object] | None = None,
+    names: Sequence[str] | None = None,
 ) -> "Fit":
     """Make the loss of a model on a table, by default the line fit's twenty sample points.
 
@@ -52,6 +53,7 @@ def fit(
             By default those of cells such as 2.1 ± 0.1, and with False none.
         subject_to: Bounds on the parameters, such as "c >= 0, 0 <= k <= 1".
         columns: The labels of `data`, if that is a plain list of columns.
+        names: Words that are each one parameter, where the model could be read two ways.
     """
     # Most visits fit no model, and should not wait for these at start-up.
     from thalweg.fitting.error_bars import sigma_column
@@ -61,7 +63,7 @@ def fit(
     from thalweg.formulas.models import Model
 
     given = Columns({"x": SAMPLE_X, "y": SAMPLE_Y} if data is None else data, columns)
-    equation = Model(model, given.names)
+    equation = Model(model, given.names, names, given.headers)
     bars = sigma_column(sigma, given, equation)
     table = Rows.of(given, [*equation.features, *equation.targets, *filter(None, [bars])], held_out)
     if loss == "auto":
@@ -79,5 +81,6 @@ def fit(
     }
     land = Fit(equation, table, LOSSES[loss], ridge, scaling, bounds=bounds, **decided)
     held = {} if data is None and not bars else table.spec()
+    decided["names"] = equation.names
     land.spec = held | decided | {"loss": loss, "subject_to": subject_to if bounds else None}
     return land

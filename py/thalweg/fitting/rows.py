@@ -47,6 +47,7 @@ class Columns:
         headers = symbols if len(symbols) == len(given) else [label.name for label, _ in given]
         self._given = dict(zip(short_names(map(str, headers)), given, strict=True))
         self.names = list(self._given)
+        self.headers = {label.name: name for name, (label, _) in self._given.items()}
 
     def error_bars(self, name: str) -> str | None:
         """Name the column that was read from the ± in another's cells, if there is one."""

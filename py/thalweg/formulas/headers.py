@@ -6,11 +6,15 @@ from typing import NamedTuple
 
 from thalweg.formulas.pieces import Piece, pieces
 from thalweg.formulas.tree import MOST_VARIABLES, fault, too_many
-from thalweg.formulas.words import identity, whole
+from thalweg.formulas.words import symbol, whole
 
 _AIM = re.compile(
     r"[\s$]*(?P<word>\\?(?P<end>min|max)(?P<verb>imi[sz]e)?)"
     r"(?P<over>_\{[^{}]*(\{[^{}]*\}[^{}]*)*\}|_\\?\w+)?(?!\w)(\s*:(?!=))?\s*(?=[^\s=^*])",
+    re.IGNORECASE,
+)
+SUBJECT_TO = re.compile(
+    r"(\\text\s*\{\s*)?\b(s\.\s?t\b\.?|subject\s+to\b|such\s+that\b)(\s*:)?(?(1)\s*\})",
     re.IGNORECASE,
 )
 _OPENING = re.compile(r"(\s|\\(left|[bB]igg?l?|[,;:! ]))*\\?[(\[{]")
@@ -35,14 +39,31 @@ def blanked(text: str, start: int, end: int) -> str:
     return text[:start] + " " * (end - start) + text[end:]
 
 
-def without_aim(text: str) -> str:
-    """Take off an exercise's "minimize" or "min", though not that of min(x, y)."""
-    aim = _AIM.match(text)
-    if not aim or (not aim["verb"] and not aim["over"] and _is_call(text[aim.end() :])):
-        return text
-    if aim["end"].lower() == "max":
-        raise fault("Type the formula alone, and switch on “Maximize instead”.", *aim.span("word"))
-    return blanked(text, 0, aim.end())
+class Exercise(NamedTuple):
+    """Where the parts of "minimize f subject to g ≤ 0" are."""
+
+    aim: str
+    """Either "min" or "max", or else empty."""
+    start: int
+    end: int
+    """The function lies between `start` and `end`."""
+    constraints: int | None
+
+
+def exercise(text: str) -> Exercise:
+    """Find an exercise's "minimize" or "min", though not that of min(x, y), and "subject to"."""
+    aim, limits = _AIM.match(text), SUBJECT_TO.search(re.sub(r"[#%].*", _spaces, text))
+    if aim and not aim["verb"] and not aim["over"] and _is_call(text[aim.end() :]):
+        aim = None
+    start = aim.end() if aim else 0
+    if limits is None or limits.start() < start or re.search(r"\bdef\s", text):
+        return Exercise(aim["end"].lower() if aim else "", start, len(text), None)
+    end = len(re.sub(r"(\\\\|\\q?quad|\\[,; ]|[\s,;&]){1,20}$", "", text[: limits.start()]))
+    return Exercise(aim["end"].lower() if aim else "", start, end, limits.end())
+
+
+def _spaces(found: re.Match[str]) -> str:
+    return " " * len(found[0])
 
 
 def _is_call(rest: str) -> bool:
@@ -82,10 +103,10 @@ def declared(words: list[Piece]) -> list[str]:
     """Give the names in a list of variables, which must differ."""
     if len(words) > 2 * MOST_VARIABLES:
         raise words[MOST_VARIABLES].fault(too_many(len(words)))
-    names: dict[tuple[str, bool], str] = {}
+    names: dict[str, str] = {}
     for word in words:
         name = whole(word).text
-        key = identity(name), name == name.lower()
+        key = symbol(name)
         if key in names:
             raise word.fault("The variables need different names.")
         names[key] = name

@@ -1,25 +1,25 @@
 """A model such as y = b1(1 − exp(−b2 x)): names that are columns are data, the rest parameters."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any
 
 from thalweg.basics.arrays import Array
 from thalweg.basics.inputs import shown
-from thalweg.formulas import brackets, names, parsing
+from thalweg.formulas import brackets, parsing
 from thalweg.formulas.derivatives import gradient, hessian
 from thalweg.formulas.graph import Term
 from thalweg.formulas.lowering import lower
+from thalweg.formulas.names import Known, checked_names, named
 from thalweg.formulas.pieces import Piece, pieces
 from thalweg.formulas.tape import Tape
 from thalweg.formulas.tree import MOST_CHARACTERS, MOST_VARIABLES, Expression, brief, fault
 from thalweg.formulas.vocabulary import FUNCTIONS
-from thalweg.formulas.words import by_alphabet_and_number, identity
+from thalweg.formulas.words import by_alphabet_and_number, whole
 
-_CUSTOMARY = re.compile(r"[^\W\d_](max|min)|K[adim]|E[ag]|(?:[A-Z]{2}|[eil][cd])\d\d")
 _BEFORE_EULER = re.compile(r"(?:[a-z]\.|\b1 ?/|pow(?:er)?\(|mathrm\{)$")
 _FUNCTION_OF_COLUMNS = re.compile("VARIABLE OPEN VARIABLE( COMMA VARIABLE)* CLOSE")
 
@@ -30,8 +30,16 @@ class Model:
     Each method takes the parameters' values and the columns, which broadcast against each other.
     """
 
-    def __init__(self, text: object, columns: Sequence[str]) -> None:
-        left, right = _sides(text, columns)
+    def __init__(
+        self,
+        text: object,
+        columns: Sequence[str],
+        names: object = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
+        """Words in `names` are read as themselves. `headers` maps a header to its column."""
+        decided = checked_names(names)
+        left, right = sides(text, columns, decided, headers or {})
         used = [piece for piece in [*left, *right] if piece.kind == "VARIABLE"]
         for piece in left:
             if piece.kind == "VARIABLE" and piece.text not in columns:
@@ -46,8 +54,14 @@ class Model:
         self.parameters = tuple(
             sorted({p.text for p in used} - {*columns}, key=by_alphabet_and_number)
         )
+        self.names = sorted(self.parameters)
+        """What a scene stores, so that the text is always read alike."""
+        if "=" not in str(text) and {*self.parameters} <= {"I"} - {*decided}:
+            raise fault(_instead_of_r(str(text)), 0, len(str(text)))
         if not (self.targets and 0 < len(self.parameters) <= MOST_VARIABLES):
             raise fault(self._what_is_missing(), 0, len(str(text)))
+        if not self.features and not {*self.parameters} <= {*decided}:
+            raise fault(self._without_columns(columns), right[0].start, right[-1].end)
         self.left, self.right = (
             Expression("f", variables, parsing.parse(brackets.paired(side), str(text)), {})
             for variables, side in [(self.targets, left), (self.parameters + self.features, right)]
@@ -63,6 +77,17 @@ class Model:
         if self.parameters:
             return f"A model can have {MOST_VARIABLES} parameters, not {len(self.parameters)}."
         return "Every name is a column, so there is nothing to fit. Add parameters: y = a + b x."
+
+    def _without_columns(self, columns: Sequence[str]) -> str:
+        others = [name for name in columns if name not in self.targets]
+        slips = (
+            f" Did you mean {column} for {name}?"
+            for name in self.parameters
+            for column in others
+            if column.lower().startswith(name.lower()) or get_close_matches(name, [column])
+        )
+        listed = f" The table has {brief(', '.join(others))}." if others else ""
+        return f"The right side uses no column.{listed}{next(slips, '')}"
 
     def observed(self, columns: Mapping[str, Array]) -> Any:
         """Evaluate the left side."""
@@ -97,62 +122,81 @@ class Output:
         return list(self._bends), Tape(list(self._bends.values())) if self._bends else None
 
 
-def _sides(text: object, columns: Sequence[str]) -> tuple[list[Piece], list[Piece]]:
+def sides(
+    text: object, columns: Sequence[str], decided: Collection[str], headers: Mapping[str, str]
+) -> tuple[list[Piece], list[Piece]]:
+    """Read the words on both sides of a model."""
     if not isinstance(text, str) or len(text) > MOST_CHARACTERS:
         wanted = f'text of at most {MOST_CHARACTERS:,} characters, such as "y = a + b x"'
         raise fault(f"The model must be {wanted}, not {shown(text)}.", 0, 0)
-    found = pieces(text if "=" in text else text.replace("~", "=", 1))
+    found = _with_headers(text, {h: c for h, c in headers.items() if h not in (*columns, *decided)})
     signs = [i for i, piece in enumerate(found) if piece.kind == "EQUALS"]
     if len(signs) != 1 or signs[0] in (0, len(found) - 1):
         raise fault("A model is an equation, such as y = a + b x.", 0, len(text))
+
+    def known(among: Sequence[str]) -> Known:
+        names = [*(name for name in decided if name != "e"), *among]
+        return Known(names, any_case=[name for name in among if len(name) > 1])
+
     # A column called exp or power is the function only before a bracket.
-    namesakes = {name.lower() for name in columns} & FUNCTIONS.keys()
-    known = [name for name in columns if name.lower() not in namesakes]
+    everything = known(columns)
     for at, (piece, after) in enumerate(pairwise([*found, found[0]])):
-        if piece.kind == "WORD" and after.kind != "OPEN":
-            if piece.text.lower() in namesakes:
-                found[at] = piece._replace(kind="VARIABLE")
-            elif _is_one_name(piece.text, columns):
-                known.append(piece.text)
-    found = names.named(found, [], known)
-    found = [
-        _as_column(_as_euler_or_name(piece, after, text, columns), columns)
-        for piece, after in pairwise([*found, found[0]])
-    ]
-    sign = next(i for i, piece in enumerate(found) if piece.kind == "EQUALS")
-    left = found[:sign]
+        is_call = after.kind == "OPEN" and piece.text.lower() in FUNCTIONS
+        if piece.kind == "WORD" and not is_call:
+            found[at] = _as_column(piece, everything.get(whole(piece).text), columns)
+
+    def read(side: list[Piece], among: Sequence[str]) -> list[Piece]:
+        among = [name for name in among if name.lower() not in FUNCTIONS]
+        side = named(side, known(among), among, decided=decided)
+        return [euler_or_name(p, after, text, columns) for p, after in pairwise([*side, side[0]])]
+
+    left = read(found[: signs[0]], columns)
     if _FUNCTION_OF_COLUMNS.fullmatch(" ".join(piece.kind for piece in left)):
         left = left[:1]  # N(t) is the column N, and no product.
-    return left, found[sign + 1 :]
+    # The column to predict is never read into a word, so Ta is no multiple of T.
+    targets = {piece.text for piece in left if piece.kind == "VARIABLE"}
+    return left, read(found[signs[0] + 1 :], [name for name in columns if {name} != targets])
 
 
-def _as_euler_or_name(piece: Piece, after: Piece, text: str, columns: Sequence[str]) -> Piece:
+def _with_headers(text: str, headers: Mapping[str, str]) -> list[Piece]:
+    """Cut a model into pieces, of which each header that is typed exactly is one column."""
+    typed = sorted((h for h in headers if h in text and re.search(r"[^\W\d]", h)), key=len)
+    columns = []
+    for header in reversed(typed):
+        for found in re.finditer(rf"(?<![\w.]){re.escape(header)}(?!\w)", text):
+            columns.append(Piece("VARIABLE", headers[header], *found.span()))
+            text = text[: found.start()] + "0".ljust(len(header)) + text[found.end() :]
+    placed = {column.start: column for column in columns}
+    equation = text if "=" in text else text.replace("~", "=", 1)
+    return [placed.get(piece.start, piece) for piece in pieces(equation)]
+
+
+def _as_column(word: Piece, name: str | None, columns: Sequence[str]) -> Piece:
+    return word._replace(kind="VARIABLE", text=name) if name and name in columns else word
+
+
+def euler_or_name(piece: Piece, after: Piece, text: str, columns: Sequence[str]) -> Piece:
     """Raised to a power, e is Euler's number. In a + b x + e, or (x/e)^b, it is a name."""
-    if piece.kind not in {"CONSTANT", "VARIABLE"} or piece.text not in {"e", "E"}:
+    if piece.kind not in {"CONSTANT", "VARIABLE"} or piece.text != "e":
         return piece
-    letter, before = "E" if text[piece.start] == "E" else "e", text[: piece.start].rstrip()
+    before = text[: piece.start].rstrip()
     is_base = before.endswith(("(", "{")) and re.match(r"\s*[)}]\s*(\^|\*\*)", text[piece.end :])
     is_euler = after.kind == "POWER" or is_base or _BEFORE_EULER.search(before[-12:])
-    if is_euler and letter not in columns:
-        return piece._replace(kind="CONSTANT", text="e")
-    return piece._replace(kind="VARIABLE", text=letter)
+    return piece._replace(kind="CONSTANT" if is_euler and "e" not in columns else "VARIABLE")
 
 
-def _is_one_name(word: str, columns: Sequence[str]) -> bool:
-    """Vmax is no slip for max. A mistyped column is no product, so that it gets noticed."""
-    lower, known = word.lower(), [name.lower() for name in columns if len(name) > 3]
-    if len(word) > 2 and word.isalpha() and not any(name in lower for name in (*known, *FUNCTIONS)):
-        return bool(get_close_matches(lower, known, cutoff=0.7))
-    return bool(_CUSTOMARY.fullmatch(word))
-
-
-def _as_column(piece: Piece, columns: Sequence[str]) -> Piece:
-    """Price is the column price. A single letter keeps its case, as T is seldom the time t."""
-    if piece.kind != "VARIABLE" or piece.text in columns:
-        return piece
-    alike = [name for name in columns if identity(name) == identity(piece.text)]
-    is_plain = len(piece.text) > 1 or identity(piece.text) in {"x", "y"}
-    return piece._replace(text=alike[0]) if len(alike) == 1 and is_plain else piece
+def _instead_of_r(text: str) -> str:
+    """Write out a formula of R's, which leaves its parameters unsaid."""
+    left, _, right = text.partition("~")
+    terms = list[str]()
+    for term in re.split(r"\+(?![^(]*\))", right):
+        factors = [f.strip() for f in re.split(r"\*(?![^(]*\))", term)][:4]
+        factors = [re.sub(r"^I\(([^+-]*)\)$|^I(?=\()", r"\1", factor) for factor in factors]
+        terms += (" ".join(c) for k in range(len(factors)) for c in combinations(factors, k + 1))
+    is_plain = not re.search(r"[-^/](?![^(]*\))|(^|\+)\s*\d", right)
+    written = "".join(f" + b{i} {term}" for i, term in enumerate(dict.fromkeys(terms), 1))
+    equation = f"type {left.strip()} = b0{written}" if is_plain else "as in y = a + b x"
+    return f"This is R’s notation. A model names its parameters: {equation}"
 
 
 def _logit(term: Term) -> Term | None:

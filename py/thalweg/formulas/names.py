@@ -1,102 +1,309 @@
-"""Which words are names and which are products: price is one name, and xy is two."""
+"""Which words are names and which are products: area is one name, and xy is two.
 
+Known names, functions and Greek letters are themselves. Any other word breaks after a subscript and
+around π. What remains is a product if it is at most one letter followed by x, y, z, Greek symbols
+or functions of them, or if each of its letters stands alone elsewhere. Otherwise it is one name.
+In a model the columns take the place of x, y and z. Where both readings are plausible, we ask.
+"""
+
+import json
+import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from itertools import pairwise
+from typing import NamedTuple
 
-from thalweg.formulas.misspellings import (
-    false_products,
-    refuse_false_names,
-    unknown_calls,
-    unknown_function,
-)
+from thalweg.basics.inputs import InputError, listing, shown
+from thalweg.basics.words import joined
+from thalweg.formulas.misspellings import refuse_if_misspelled
 from thalweg.formulas.pieces import Piece
-from thalweg.formulas.vocabulary import CONSTANTS, FUNCTIONS, GREEK, stem_and_index
-from thalweg.formulas.words import Words, identity, meanings, split, whole
+from thalweg.formulas.tree import MOST_VARIABLES, brief
+from thalweg.formulas.vocabulary import (
+    ARGUMENTS,
+    CONSTANTS,
+    FUNCTIONS,
+    GREEK,
+    MISNOMERS,
+    stem_and_index,
+)
+from thalweg.formulas.words import identity, split, symbol, whole
+
+# These match the kinds of the pieces that follow a word.
+_OPERAND = re.compile(r"(POWER (OPEN )?(SIGN )?NUMBER (?(2)CLOSE ))?(OPEN|WORD|NUMBER|FRAC|BAR) ")
+_EXPONENTIAL = re.compile(r"POWER (?!(OPEN )?(SIGN )?NUMBER (?(1)CLOSE |(?!WORD)))")
+_SUBSCRIPTED = re.compile(r"(?!lg|tg|In).(.|max|min)|.*\d")
+"""Parameters such as Ta, Vmax and EC50, which may stand before a bracket."""
+_LONG_SUBSCRIPT = re.compile(r"_[^\W\d_]\w")
 
 
-def named(pieces: list[Piece], declared: list[str], given: Collection[str] = ()) -> list[Piece]:
-    """Turn the words into functions, numbers such as π, and names that have one spelling each.
+def checked_names(names: object) -> list[str]:
+    """Check a list of names, and spell them as a formula does."""
+    given = [] if names is None else listing("names", names, 4 * MOST_VARIABLES)
+    if not all(isinstance(name, str) and re.match(r"\\?[^\W\d_]", name) for name in given):
+        raise InputError(f'The names must be a list such as ["cost", "x"], not {shown(names)}.')
+    return [whole(Piece("WORD", name, 0, 0)).text for name in given]
 
-    `declared` are the names in "f(w, b) =", and `given` those known from elsewhere.
+
+class Known:
+    """The names that are themselves. Those in `any_case` match in any case, as x and y do."""
+
+    def __init__(self, names: Collection[str], any_case: Collection[str] = ()) -> None:
+        self._exact = {symbol(name): name for name in names} | {name: name for name in names}
+        axes = [name for name in names if name in {"x", "y", "X", "Y"}]
+        self._loose = {identity(name): name for name in (*axes, *any_case)}
+        self._long = [name for name in names if len(stem_and_index(name)[0]) > 1]
+
+    def get(self, name: str) -> str | None:
+        """Give the known spelling of a name, if there is one."""
+        exact = self._exact.get(name) or self._exact.get(symbol(name))
+        return exact or self._loose.get(identity(name))
+
+    def parts(self, word: Piece) -> list[Piece]:
+        """Cut a word into known names, functions and letters, each in its known spelling."""
+        one = whole(word)
+        if self.get(one.text):
+            return [self.spelled(one)]
+        plain = one.text.replace("_", "")
+        inside = [
+            name
+            for name in self._long
+            if name.replace("_", "") in plain
+            or (name.lower() in word.text.lower() and identity(name) in self._loose)
+        ]
+        if not _LONG_SUBSCRIPT.search(word.text):
+            return [self.spelled(part) for part in split(word, inside)]
+        with suppress(InputError):  # step_size is one name, unless all its parts are known.
+            parts = [self.spelled(part) for part in split(word, inside)]
+            if all(self.get(part.text) for part in parts):
+                return parts
+        return [one]
+
+    def spelled(self, part: Piece) -> Piece:
+        """Give a variable its known spelling. Unless they are known, pi is π, X is x and Y is y."""
+        if part.kind != "VARIABLE":
+            return part
+        if name := self.get(part.text):
+            return part._replace(text=name)
+        if identity(part.text) == "π":
+            return part._replace(kind="CONSTANT", text="π")
+        return part._replace(text=part.text.lower()) if part.text in {"X", "Y"} else part
+
+
+class _Run(NamedTuple):
+    """A stretch of a word between two breaks."""
+
+    typed: Piece
+    parts: list[Piece]
+    after: str
+    """The kinds of the pieces that follow it."""
+
+    @property
+    def letters(self) -> list[str]:
+        """The names among its parts."""
+        return [part.text for part in self.parts if part.kind == "VARIABLE"]
+
+
+def named(
+    pieces: list[Piece],
+    known: Known,
+    columns: Collection[str] | None = None,
+    *,
+    elsewhere: Collection[str] = (),
+    decided: Collection[str] = (),
+) -> list[Piece]:
+    """Turn the words of a formula, or of a model on `columns`, into functions, numbers and names.
+
+    `elsewhere` are letters that stand alone outside these pieces. A question's answers include the
+    names that are already `decided`.
     """
-    known = [*declared, *given]
-    words = split_words(pieces, declared, given)
-    if misspelled := false_products(pieces, words, known):
-        raise unknown_function(misspelled[0])
-    if len(meanings(words)) > 2:
-        refuse_false_names(pieces, words, known)
-    pieces = [part for piece in pieces for part in words.get(piece, [piece])]
-    spelled = _spellings([p.text for p in pieces if p.kind == "VARIABLE"], declared, given)
-    return [p._replace(text=spelled[p.text]) if p.kind == "VARIABLE" else p for p in pieces]
+    runs = {at: list(_runs(pieces[at], after, known)) for at, after in _words(pieces)}
+    every = [run for word in runs.values() for run in word]
+    settled = [piece.text for piece in pieces if piece.kind == "VARIABLE"]
+    rule = _Rule(every, known, columns, [*elsewhere, *settled])
+    nouns = {run.typed.text for run in every if not _OPERAND.match(run.after)}
+    for run in every:
+        _refuse_if_capital_misleads(run, known)
+        is_parameter = columns is not None and _SUBSCRIPTED.fullmatch(run.typed.text)
+        if not (rule.is_product(run) or is_parameter):
+            is_applied = run.typed.text not in nouns
+            refuse_if_misspelled(run.typed, is_applied, is_applied and run.after.startswith("OPEN"))
+    if doubtful := [run for run in every if rule.is_doubtful(run)]:
+        raise _question(doubtful, decided)
+    read = {
+        at: [p for run in word for p in (run.parts if rule.is_product(run) else [whole(run.typed)])]
+        for at, word in runs.items()
+    }
+    return _finished([p for at, piece in enumerate(pieces) for p in read.get(at, [piece])], known)
 
 
-def split_words(pieces: list[Piece], declared: list[str], given: Collection[str] = ()) -> Words:
-    """Read each word as a product of names, or as one name."""
-    known = [*declared, *given]
-    typed = [piece for piece in pieces if piece.kind == "WORD"]
-    words = {word: split(word, known) for word in typed}
-    if unknown := unknown_calls(pieces, words, known):
-        raise unknown_function(unknown[0])
-    sure = {*map(identity, given)}
-    if len(declared) < 2 and len(meanings(words) - sure) <= 2:
-        return words
-
-    def joined(plain: set[str], spare: int = 0) -> Words:
-        """Take as one name each word that has more than `spare` letters beyond the plain ones."""
-        return {
-            word: parts
-            if len(parts) == 1 or len(meanings({word: parts}) - plain) <= spare
-            else [whole(word)]
-            for word, parts in words.items()
-        }
-
-    plain = {identity(p[0].text) for p in words.values() if len(p) == 1} | {"x", "y"} | sure
-    if len(declared) < 2 and len(meanings(two := joined(plain)) - sure) == 2:
-        return two
-    plain |= _letters(words) | {*map(identity, declared)}
-    # Beside ax and bx, cost is cos t. Beside price, it is a name too.
-    return words if joined(plain, 1) == words else joined(plain)
+def named_in_code(pieces: list[Piece], known: Known, language: str) -> list[Piece]:
+    """Read each word of a program as one function, number or name: its dx is no product."""
+    found = []
+    for piece, after in pairwise([*pieces, pieces[0]._replace(kind="END")]):
+        if piece.kind != "WORD":
+            found.append(piece)
+        elif known.get(whole(piece).text):
+            found.append(known.spelled(whole(piece)))
+        elif (name := piece.text.lower()).partition("[")[0] in {*FUNCTIONS, "log2", "log10"}:
+            found += split(piece, ())
+        elif name == "pi" or (piece.text, language) == ("E", "Mathematica"):
+            found.append(piece._replace(kind="CONSTANT", text=identity(name)))
+        else:
+            if after.kind == "OPEN" and len(name) > 1:
+                refuse_if_misspelled(piece, is_applied=True, is_called=True)
+            found.append(whole(piece))
+    return _finished(found, known)
 
 
-def identifiers(pieces: list[Piece], declared: list[str]) -> list[str]:
-    """List the words that a program can only mean as names: its dx is no product."""
-    called = {word for word, after in pairwise(pieces) if after.kind == "OPEN"}
-    return [
-        name
-        for word in pieces
-        if word.kind == "WORD" and word not in called
-        if identity(name := whole(word).text) not in {*FUNCTIONS, *CONSTANTS}
-        if "_" in name or meanings({word: split(word, declared)}) - {*map(identity, declared)}
+def _finished(pieces: list[Piece], known: Known) -> list[Piece]:
+    """Make numbers of e and π unless they are known, and give each name its first spelling."""
+    first: dict[str, str] = {}
+    for at, piece in enumerate(pieces):
+        if piece.kind == "VARIABLE" and not known.get(piece.text):
+            kind = "CONSTANT" if piece.text in CONSTANTS else "VARIABLE"
+            text = first.setdefault(symbol(piece.text), piece.text)
+            pieces[at] = piece._replace(kind=kind, text=text)
+    return pieces
+
+
+def _words(pieces: list[Piece]) -> Iterator[tuple[int, str]]:
+    """Give the place of each word, and the kinds of the pieces that follow it."""
+    bars = 0
+    for at, piece in enumerate(pieces):
+        bars += piece.kind == "BAR"
+        if piece.kind == "WORD":
+            after = "".join(f"{other.kind} " for other in pieces[at + 1 : at + 7])
+            yield at, after.replace("VARIABLE", "WORD").replace("BAR", "CLOSE", bars % 2)
+
+
+def _runs(word: Piece, after: str, known: Known) -> Iterator[_Run]:
+    """Break a word after each subscript and around π."""
+    parts = known.parts(word)
+    if parts[-1].text == "e" and not known.get("e") and _EXPONENTIAL.match(after):
+        parts[-1] = parts[-1]._replace(kind="CONSTANT")
+
+    def typed(start: int, end: int) -> Piece:
+        return Piece("WORD", word.text[start - word.start : end - word.start], start, end)
+
+    begin = 0
+    for at, (one, other) in enumerate(pairwise(parts), 1):
+        has_subscript = one.kind == "VARIABLE" and stem_and_index(one.text)[1]
+        if has_subscript or "π" in (typed(p.start, p.end).text for p in (one, other)):
+            yield _Run(typed(parts[begin].start, one.end), parts[begin:at], "WORD ")
+            begin = at
+    yield _Run(typed(parts[begin].start, word.end), parts[begin:], after)
+
+
+class _Rule:
+    """Tells products from names, and when to ask."""
+
+    def __init__(
+        self,
+        runs: list[_Run],
+        known: Known,
+        columns: Collection[str] | None,
+        elsewhere: Collection[str],
+    ) -> None:
+        self._known, self._columns = known, columns
+        lone = (run.letters for run in runs if len(run.parts) == 1)
+        self._alone = {*elsewhere, *(name for letters in lone for name in letters)} - {"e"}
+        pairs = {tuple(run.letters) for run in runs if len(run.letters) == len(run.parts) == 2}
+        self._before_axes = Counter(a for a, b in pairs if self._is_axis(b))
+        shared = Counter(name for pair in pairs for name in {*pair})
+        self._likely = self._alone | {name for name, count in shared.items() if count > 1}
+
+    def _is_axis(self, name: str) -> bool:
+        stem = stem_and_index(name)[0]
+        is_axis = stem in {"x", "y", "z"} if self._columns is None else name in self._columns
+        return is_axis or stem in GREEK.values()
+
+    def _is_sure(self, name: str) -> bool:
+        return bool(self._known.get(name)) or (self._columns is None and name in self._alone)
+
+    def _can_be_product(self, run: _Run) -> bool:
+        """Vmax and Texp are names, as their functions would lack arguments."""
+        functions = [part.text for part in run.parts if part.kind == "FUNCTION"]
+        dangles = run.parts[-1].kind == "FUNCTION" and not _OPERAND.match(run.after)
+        is_misnomer = run.typed.text.lower() in MISNOMERS and run.parts[-1].text == "π"
+        return not (dangles or is_misnomer) and all(ARGUMENTS[name][0] == 1 for name in functions)
+
+    def is_product(self, run: _Run) -> bool:
+        """Tell whether a run is read as its parts."""
+        if len(run.parts) == 1 or (run.parts[-1].kind == "BASE" and len(run.parts) == 2):
+            return True
+        if not self._can_be_product(run):
+            return False
+        first, *rest = [part for part in run.parts if part.text != "π"] or run.parts
+        follow = all(
+            part.kind != "VARIABLE"
+            or self._is_axis(part.text)
+            or (before.kind == "FUNCTION" and part.text in GREEK)
+            for before, part in pairwise([first, *rest])
+        )
+        leads = self._is_axis(first.text) or (bool(rest) and first.text != "Δ")
+        return (leads and follow) or all(map(self._is_sure, run.letters))
+
+    def is_doubtful(self, run: _Run) -> bool:
+        """Tell whether the reading that the rule rejects is plausible too."""
+        letters, first = run.letters, run.parts[0].text
+        is_pair = len(letters) == len(run.parts) == 2
+        if all(map(self._is_sure, letters)) or len(run.parts) == 1 or "e" in letters:
+            return False
+        if self.is_product(run):
+            if not is_pair or self._is_axis(first) or first in self._alone:
+                return False
+            # vx beside vy; or Kd, where the column d appears nowhere else and others do.
+            used = self._alone & {*(self._columns or ())}
+            return self._before_axes[first] > 1 or bool(used and letters[1] not in used)
+        if not self._can_be_product(run):
+            return False
+        if all(name in self._alone or self._is_sure(name) for name in letters):
+            return True
+        if is_pair and (self._is_axis(first) or first.isupper()) and letters[1].islower():
+            return letters[1] in self._likely and self._columns is None  # xc and Ta.
+        # All but one of its letters are names anyway: cost, ab beside bc, uv beside u.
+        likely = self._likely if self._columns is None else set()
+        has_function = any(p.kind == "FUNCTION" or p.text == "e" for p in run.parts)
+        counted = run.parts[1:] if has_function else run.parts
+        new = [p.text for p in counted if p.kind == "VARIABLE" and p.text not in likely]
+        return sum(not (self._is_axis(name) or self._is_sure(name)) for name in new) <= 1
+
+
+def _refuse_if_capital_misleads(run: _Run, known: Known) -> None:
+    text = run.typed.text
+    if known.get(text):
+        return
+    if text == "E" and _EXPONENTIAL.match(run.after):
+        raise run.typed.fault("“E^” can be read two ways. Write e^, or (E)^ if E is a name.")
+    if re.fullmatch("A(sin|cos|tan)h?", text):
+        raise run.typed.fault(
+            f"“{text}” can be read two ways. Write A {text[1:]} or arc{text[1:]}."
+        )
+
+
+def _question(doubtful: list[_Run], decided: Collection[str]) -> InputError:
+    """Ask about the first doubtful word, and those that share letters with it."""
+    letters, asked = {*doubtful[0].letters}, dict[str, _Run]()
+    for run in doubtful:
+        if letters & {*run.letters}:
+            letters |= {*run.letters}
+            asked[whole(run.typed).text] = run
+    words, quoted = (brief(joined([form.format(w) for w in asked])) for form in ("{}", "“{}”"))
+    products = brief(joined([_as_product(run.parts) for run in asked.values()]))
+    one = "one name" if len(asked) == 1 else "names"
+    question = f"{quoted} can be read two ways: as {products}, or as {one}."
+    error = doubtful[0].typed.fault(
+        f"{question} Write {products.replace('·', '*')}, or pass "
+        f"names={json.dumps([*decided, *asked], ensure_ascii=False)}."
+    )
+    readings = [
+        {"label": products, "names": sorted({*decided, *letters})},
+        {"label": f"{words} as {one}", "names": sorted({*decided, *asked})},
     ]
+    vars(error).update(question=question, readings=readings)
+    return error
 
 
-def _letters(words: Words) -> set[str]:
-    """Find what is surely no part of a longer name: z, θ, the x1 of x1x2, the b of ab + bc."""
-    pairs = {frozenset(meanings({w: p})) for w, p in words.items() if len(w.text) == 2}
-    shared = Counter(letter for pair in pairs for letter in pair)
-    found = {"z", *GREEK.values(), *(letter for letter, count in shared.items() if count > 1)}
-    for word, parts in words.items():
-        if all(p.kind == "FUNCTION" or stem_and_index(p.text)[1] for p in parts):
-            found |= meanings({word: parts})
-    return found
-
-
-def _spellings(names: list[str], declared: list[str], given: Collection[str]) -> dict[str, str]:
-    """Map each name to its first spelling. X is x, unless case is needed to tell names apart."""
-    known, distinct = [*declared, *given], list(dict.fromkeys(names))
-    count = len({*map(identity, distinct)})
-    if len(declared) > 1:
-        by_case = len({name.lower() for name in known}) < len({*known})
-    else:
-        is_pair = len(distinct) == 2 and distinct[0].lower() == distinct[1].lower()
-        by_case = count > 2 or (is_pair and identity(distinct[0]) not in {"x", "y"})
-        by_case |= any(n.swapcase() in given and n.swapcase() != n for n in given)  # T and t.
-
-    def key(name: str) -> tuple[str, bool]:
-        is_axis = identity(name) in {"x", "y"} and len(declared) < 2
-        return identity(name), by_case and not is_axis and name != name.lower()
-
-    usual = declared if len(declared) > 1 else ["x", "y"]
-    first = {key(name): name for name in reversed([*usual, *distinct])}
-    return {name: first[key(name)] for name in distinct}
+def _as_product(parts: list[Piece]) -> str:
+    return "".join(p.text + (" " if p.kind == "FUNCTION" else "·") for p in parts)[:-1]

@@ -18,6 +18,7 @@ _ADVICE = {
     "%": "There are no remainders or percentages.",
     **dict.fromkeys("<>≤≥?", "For a function in pieces, use min, max or abs."),
 }
+_OF_MODULE = ("Math.", "sympy.", "sp.")
 _SINGLE = {"+": "SIGN", "−": "SIGN", "(": "OPEN", ")": "CLOSE"}
 
 
@@ -43,7 +44,8 @@ def pieces(text: str) -> list[Piece]:
     try:
         for token in grammar().lex(plain):
             start = token.start_pos or 0
-            found += _spelled_out(Piece(token.type, str(token), start, start + len(token)))
+            typed = "e" if token == "E" and plain.endswith(_OF_MODULE, 0, start) else str(token)
+            found += _spelled_out(Piece(token.type, typed, start, start + len(token)))
             if len(found) > 2 and _is_upright_word(found, plain):
                 found[-3:] = [found[-2]]
     except UnexpectedCharacters as error:

@@ -6,8 +6,10 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from thalweg.basics.inputs import InputError, shown
-from thalweg.formulas import brackets, names, parsing
+from thalweg.formulas import brackets, parsing
 from thalweg.formulas.grammar import plain_characters
+from thalweg.formulas.headers import SUBJECT_TO
+from thalweg.formulas.names import Known
 from thalweg.formulas.pieces import Piece, pieces
 from thalweg.formulas.tree import MOST_CHARACTERS, Expression, Node, brief, fault
 from thalweg.formulas.variables import spelling
@@ -15,8 +17,7 @@ from thalweg.formulas.vocabulary import stem_and_index
 from thalweg.formulas.words import whole
 
 _ASIDES = re.compile(
-    r"(\\text\s*\{\s*)?\b(s\.\s?t\b\.?|subject\s+to\b|such\s+that\b)(\s*:)?(?(1)\s*\})"
-    r"|^\s*st\b:?(?=\s+[\w(|])|\\(begin|end)\{\w+\*?\}|\\q?quad"
+    SUBJECT_TO.pattern + r"|^\s*st\b:?(?=\s+[\w(|])|\\(begin|end)\{\w+\*?\}|\\q?quad"
     r"|(?<!\\)\\[,;:! ]|\$|(?<!&)&(?=[\\<>=≤≥])",
     re.IGNORECASE,
 )
@@ -78,6 +79,12 @@ def relations(text: object, formula: Expression) -> Iterator[Relation]:
                         yield from _read(left, sign, right, formula)
 
 
+def lone_letters(text: object) -> set[str]:
+    """Find the letters that stand alone in constraints."""
+    plain = _ASIDES.sub(" ", text[:MOST_CHARACTERS]) if isinstance(text, str) else ""
+    return {*re.findall(r"(?<![^\W\d])[^\W\d_](?!\w)", plain)}
+
+
 def _unwrapped(text: str) -> str:
     """Blank the brackets around whole constraints, as in {x ≥ 0} or (x > 0) && (y > 0)."""
     characters, openings, last_sign = list(text), list[int](), -1
@@ -97,7 +104,9 @@ def _unwrapped(text: str) -> str:
 def _refuse_if_run_together(chain: _Chain) -> None:
     """Without its comma, x ≥ 1 y ≥ 2 would be the chain x ≥ 1y ≥ 2."""
     for before, middle in pairwise(sides[0] for sides in chain.sides[:-1]):
-        if re.search("[^\\W\\d]", before.text) and re.search(r"\d\s+[\w(|]", middle.text):
+        if re.search("[^\\W\\d]", before.text) and re.search(
+            r"\d\s+[\w(|]|^0(?![eE][-+\d])[^\W\d]", middle.text
+        ):
             message = f"“{brief(middle.text)}” can be read two ways. Put a comma or a * in it."
             raise fault(message, middle.start, middle.end)
 
@@ -222,11 +231,12 @@ def _trees(side: Side, formula: Expression) -> list[tuple[str, Node]]:
     entries = [entry for entry in formula.variables if stem_and_index(entry)[0] == stem]
     if entries and not spelling(name, known):
         return [(entry, Node("variable", side.start, side.end, text=entry)) for entry in entries]
+    lexicon = Known(known, any_case=known[::-1])
     try:
         found = pieces(placed)
         if not found:
             raise fault("A number or a formula is missing here.", side.start, side.end)
-        body = [_known(piece, known, formula) for piece in names.named(found, known)]
+        body = [part for piece in found for part in _known(piece, lexicon, formula)]
         return [(side.text.rstrip("."), parsing.parse(brackets.paired(body), placed))]
     except InputError as error:
         vars(error).setdefault("position", side.start)
@@ -234,15 +244,24 @@ def _trees(side: Side, formula: Expression) -> list[tuple[str, Node]]:
         raise
 
 
-def _known(piece: Piece, known: list[str], formula: Expression) -> Piece:
-    if piece.kind != "VARIABLE":
-        return piece
-    if spelled := spelling(piece.text, known):
-        return piece._replace(text=spelled)
-    listed, name = brief(", ".join(formula.variables)), brief(piece.text)
+def _known(word: Piece, known: Known, formula: Expression) -> list[Piece]:
+    """Read a word as a product of the formula's names, since a constraint can have no others."""
+    parts = known.parts(word) if word.kind == "WORD" else [word]
+    strange = [p for p in parts if p.kind == "VARIABLE" and not known.get(p.text)]
+    if all(part.text in {"e", "E"} for part in strange):
+        return [p._replace(kind="CONSTANT", text="e") if p in strange else p for p in parts]
+    listed, name = brief(", ".join(formula.variables)), brief(whole(word).text)
     if not formula.name:
-        raise piece.fault(f"“{name}” is no parameter: the model has only {listed}.")
-    raise piece.fault(
-        f"“{name}” is unknown: the formula has only {listed}. To make it a variable, begin the "
-        f"formula with {formula.name}({listed}, {name}) =."
+        raise word.fault(f"“{name}” is no parameter: the model has only {listed}.")
+    problem = f"“{name}” is unknown: the formula has only {listed}."
+    for other in formula.variables:
+        if len(name) == 1 and name in other and len(other) < 4 and other.isalpha():
+            error = word.fault(f"{problem} If {other} is a product, write {'*'.join(other)} there.")
+            names = sorted({*formula.variables, *formula.constants, *other} - {other})
+            readings = [{"label": f"Read {other} as {'·'.join(other)}", "names": names}]
+            vars(error).update(question=problem, readings=readings)
+            raise error
+    raise word.fault(
+        f"{problem} To make it a variable, begin the formula with "
+        f"{formula.name}({listed}, {name}) =."
     )

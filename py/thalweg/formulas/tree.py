@@ -38,6 +38,11 @@ class Expression(NamedTuple):
     tree: Node
     constants: Mapping[str, float]
 
+    @property
+    def names(self) -> list[str]:
+        """What a scene stores, so that the text is always read alike."""
+        return sorted([*self.variables, *self.constants])
+
 
 def fold(tree: Node, visit: Callable[[Node, list[T]], T]) -> T:
     """Combine the tree from its leaves up. A long sum is a deep tree, so this does not recurse."""

@@ -1,6 +1,6 @@
 """Which of a formula's names are variables, in what order, and which are constants."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from thalweg.basics.inputs import Bounds, InputError, shown
 from thalweg.basics.words import joined
@@ -33,7 +33,7 @@ def spelling(name: str, names: Sequence[str]) -> str | None:
 
 
 def chosen(
-    head: Header, used: list[Piece], given: Mapping[str, float]
+    head: Header, used: list[Piece], given: Mapping[str, float], decided: Collection[str]
 ) -> tuple[tuple[str, ...], dict[str, float]]:
     """Part the names that a formula uses into its variables, in order, and its constants."""
     names = _ordered({piece.text for piece in used}, head)
@@ -52,7 +52,7 @@ def chosen(
     if len(free) > MOST_VARIABLES:
         raise (places[MOST_VARIABLES:] or head.body)[0].fault(too_many(len(free)))
     for piece in places:
-        if len(free) > 2 and piece.text not in head.declared:
+        if piece.text not in (*head.declared, *decided):
             _refuse_if_power(piece, names)
         if len(head.declared) > 1 and piece.text not in head.declared:
             raise _undeclared(piece, head.declared, free)

@@ -39,7 +39,8 @@ FUNCTIONS = {
 """Every spelling of a function, with its name in the tree."""
 
 _OTHER_NAMES = {
-    "sin": "sine sinus sen seno", "cos": "cosine cosinus cosin coseno", "tan": "tangent tangens tg",
+    "sin": "sine sinus sen seno sinpi", "cos": "cosine cosinus cosin coseno cospi",
+    "tan": "tangent tangens tg",
     "cot": "cotangent cotan cotg ctg", "sec": "secant", "csc": "cosecant",
     "asin": "arcsine asine arcsen invsin", "acos": "arccosine acosine invcos",
     "atan": "arctangent arctg atg atn invtan", "sinh": "sh", "cosh": "ch", "tanh": "th tgh",

@@ -1,4 +1,4 @@
-"""Splitting a word such as "x1x2" or "xsiny" into functions, constants and variables."""
+"""The spellings of a name, and the letters and functions that a word such as "xsiny" holds."""
 
 import re
 import unicodedata
@@ -6,30 +6,28 @@ from collections.abc import Collection, Iterator
 
 from thalweg.formulas.pieces import Piece
 from thalweg.formulas.tree import brief
-from thalweg.formulas.vocabulary import CONSTANTS, FUNCTIONS, GREEK, stem_and_index
+from thalweg.formulas.vocabulary import FUNCTIONS, GREEK, stem_and_index
 
 _INDEX = re.compile(r"_\{(\w+)\}|_?([0-9₀-₉]+)|\[([0-9]+)\]|_([A-Za-z])")
-_KNOWN = sorted([*FUNCTIONS, *GREEK], key=len, reverse=True)
 
-Words = dict[Piece, list[Piece]]
-"""Each word of a formula, with the functions, constants and variables that it is read as."""
+
+def symbol(name: str) -> str:
+    """Give what all spellings of a name share: theta_1 and θ1 are one variable."""
+    stem, index = stem_and_index(name)
+    if greek := GREEK.get(stem.lower()):
+        stem = greek.upper() if stem[0].isupper() else greek
+    return _joined(stem, index)
 
 
 def identity(name: str) -> str:
-    """Give what all spellings of a name share: Theta1 and θ1 are one variable."""
-    stem, index = stem_and_index(name.lower())
-    return _joined(GREEK.get(stem, stem), index)
+    """Give a name's symbol without regard to case."""
+    return symbol(name.lower())
 
 
 def by_alphabet_and_number(name: str) -> tuple[str, int, str, str]:
     """Give the key that sorts b2 before b10."""
     stem, index = stem_and_index(identity(name))
     return stem, len(index), index, name
-
-
-def meanings(words: Words) -> set[str]:
-    """Give the identities of the variables in some words."""
-    return {identity(p.text) for parts in words.values() for p in parts if p.kind == "VARIABLE"}
 
 
 def _joined(stem: str, index: str) -> str:
@@ -40,20 +38,17 @@ def whole(word: Piece) -> Piece:
     """Read a word as one variable, with its subscript in the usual form."""
     text = unicodedata.normalize("NFKC", word.text.lstrip("\\"))
     text = text.replace("[", "_").translate(dict.fromkeys(map(ord, "]{}")))
-    stem, index = stem_and_index(text)
-    if word.text.startswith("\\"):
-        stem = GREEK.get(stem.lower(), stem)
-    return word._replace(kind="VARIABLE", text=_joined(stem, index))
+    name = symbol(text) if word.text.startswith("\\") else _joined(*stem_and_index(text))
+    return word._replace(kind="VARIABLE", text=name)
 
 
-def split(word: Piece, declared: Collection[str]) -> list[Piece]:
-    """Read a word as a product, taking the longest known name at each place, or else a letter."""
-    if identity(whole(word).text) in map(identity, declared):
-        return [whole(word)]
-    known = sorted([*(stem_and_index(n)[0].lower() for n in declared), *_KNOWN], key=len)[::-1]
+def split(word: Piece, names: Collection[str]) -> list[Piece]:
+    """Cut a word into the longest of `names`, functions and Greek letters, or else into letters."""
+    stems = {stem_and_index(name)[0].lower() for name in names}
     text = word.text
-    found: list[Piece] = []
     lower = "".join(c.lower()[0] for c in text)
+    known = sorted((name for name in (*stems, *FUNCTIONS, *GREEK) if name in lower), key=len)[::-1]
+    found: list[Piece] = []
     at = command = int(text.startswith("\\"))
     while at < len(text):
         stem = next((name for name in known if lower.startswith(name, at)), lower[at])
@@ -66,17 +61,9 @@ def split(word: Piece, declared: Collection[str]) -> list[Piece]:
         begin = 0 if at == command else at
         at = index.end() if index else end
         part = Piece("WORD", text[begin:at], word.start + begin, word.start + at)
-        is_function = stem in FUNCTIONS and stem not in (name.lower() for name in declared)
-        found += _function(part, stem, index) if is_function else [_name(part, declared)]
+        is_function = stem in FUNCTIONS and stem not in stems
+        found += _function(part, stem, index) if is_function else [whole(part)]
     return found
-
-
-def _name(part: Piece, declared: Collection[str]) -> Piece:
-    variable = whole(part)
-    meaning = identity(variable.text)
-    if meaning in CONSTANTS and meaning not in map(identity, declared):
-        return part._replace(kind="CONSTANT", text=meaning)
-    return variable
 
 
 def _function(part: Piece, stem: str, index: re.Match[str] | None) -> Iterator[Piece]:

@@ -97,7 +97,7 @@ def _as_plain(options: Mapping[str, Any]) -> Mapping[str, Any]:
 def _plain(value: object) -> object:
     if isinstance(value, Mapping):
         return {name: _plain(item) for name, item in value.items()}
-    if isinstance(value, list) and value and isinstance(value[0], Mapping):
+    if isinstance(value, list) and value and isinstance(value[0], Mapping | str):
         return value
     if value is None or isinstance(value, str | bool):
         return value

@@ -1,21 +1,21 @@
 """Bringing a stored scene up to date, so that it runs as it did when it was stored."""
 
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, TypeVar
+
+from thalweg.basics.inputs import InputError
 
 T = TypeVar("T")
 
 
 def migrated(scene: T) -> T:
-    """Spell out how 0.1.0 read a formula, in place. Damage is left to be refused."""
+    """Write out, in place, what an earlier release left unsaid. Damage is left to be refused."""
     land = scene.get("landscape") if isinstance(scene, dict) else None
-    if isinstance(land, dict) and isinstance(land.get("text"), str) and not land.get("constants"):
-        # Most links hold no formula, and should not wait for its reader.
-        from thalweg.formulas.respelling import in_two_variables, with_products_spelled_out
-
-        land["text"] = with_products_spelled_out(land["text"])
-        if _has_two_coordinates(scene, land):
-            land["text"] = in_two_variables(land["text"])
+    if isinstance(land, dict) and "names" not in land:
+        with suppress(InputError):
+            land |= _names(scene, land)
     if isinstance(land, dict):
         land |= released_fit_options(land)
     return scene
@@ -25,6 +25,25 @@ def released_fit_options(land: Mapping[str, Any]) -> dict[str, Any]:
     """Give what a stored fit means by the fields that it lacks."""
     meant = {"loss": "half_mse", "penalize_intercept": bool(land.get("ridge"))}
     return {k: v for k, v in meant.items() if k not in land} if land.get("kind") == "fit" else {}
+
+
+def _names(scene: Any, land: dict[str, Any]) -> dict[str, Any]:
+    """Give the fields that keep the reading of a formula or a model."""
+    text = land.get("text", land.get("model"))
+    if not isinstance(text, str):
+        return {}
+    # Most links hold no formula, and should not wait for its reader.
+    from thalweg.scenes import released_names
+
+    if "model" in land:
+        return released_names.of_model(text, land.get("columns") or ["x", "y"])
+    in_two = _has_two_coordinates(scene, land)
+    fields = released_names.of_formula(text, land.get("constants"), in_two=in_two)
+    if isinstance(limits := land.get("subject_to"), str):
+        # x >= 0y >= 0 was one chain, with the product 0·y in it.
+        chained = r"([<>=≤≥]\s*0)(?![eE][-+\d])(?=[^\W\d][^,;\n<>=≤≥]*[<>=≤≥])"
+        fields["subject_to"] = re.sub(chained, r"\1*", limits)
+    return fields
 
 
 def _has_two_coordinates(scene: Any, land: dict[str, Any]) -> bool:

@@ -95,7 +95,7 @@ def _marked(task: Task, entry: HandIn) -> Generator[None, None, Mark]:
     try:
         if {"deck", "s"} & set(links.fields(entry.link)) == {"deck"}:
             return Mark(0, "", "damaged", notes=["This is the task’s own link, not a hand-in."])
-        scene, changed = task.attempt(links.as_written(entry.link))
+        scene, changed = task.attempt(links.read(entry.link))
     except (ValueError, TypeError, OverflowError, RecursionError) as error:
         why = str(error) if isinstance(error, InputError) else "This link holds no usable scene."
         return Mark(0, "", "damaged", notes=[_brief(why)])

@@ -4,16 +4,26 @@ import { computed } from "@preact/signals-core";
 import { enterLandscape, reshape } from "../state/landscape.js";
 import { landscapeInfo } from "../state/scene.js";
 import { labelled } from "../widgets/fields.js";
+import { readingButtons } from "../widgets/readings.js";
 import { typedBox } from "./typed-box.js";
 
 const accepted = computed(() => landscapeInfo.value.spec.subject_to ?? "");
-const { box, problem, refused, send, handOver } = typedBox("subject_to", accepted, submit);
+const { box, problem, refused, send, handOver } = typedBox(
+  "subject_to",
+  accepted,
+  submit,
+  ({ text, error }) => readingButtons(error, (names) => submit(text, { names })),
+);
 
-/** @param {string} text A refusal leaves the scene as it was. */
-async function submit(text) {
-  const subject_to = text.trim() ? text : undefined;
+/**
+ * A refusal leaves the scene as it was.
+ * @param {string} text
+ * @param {{ names?: string[] }} [answer]
+ */
+async function submit(text, answer) {
+  const subject_to = text.trimEnd() || undefined;
   const error = await reshape(
-    () => ({ subject_to }),
+    () => ({ subject_to, ...answer }),
     (next) => handOver(subject_to ?? "", () => enterLandscape(next)),
   );
   refused.value = error ? { text, error } : null;

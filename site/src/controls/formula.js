@@ -8,6 +8,7 @@ import { watchForDeparture } from "../state/queues.js";
 import { landscapeInfo } from "../state/scene.js";
 import { labelled, switchField } from "../widgets/fields.js";
 import { typeset, typesetByTerms } from "../widgets/mathml.js";
+import { readingButtons } from "../widgets/readings.js";
 import { constraintsField, tryConstraintsAgain } from "./constraints.js";
 import { nameFields, withConstants } from "./formula-names.js";
 import { windowFields } from "./formula-window.js";
@@ -15,7 +16,7 @@ import { typedBox } from "./typed-box.js";
 
 /**
  * @import { MathTree } from "../widgets/mathml.js"
- * @typedef {{ text?: string, maximize?: boolean, constants?: Record<string, number> | null }} Changes
+ * @typedef {{ text?: string, names?: string[] | null, maximize?: boolean, constants?: Record<string, number> | null }} Changes
  */
 
 const spec = computed(() =>
@@ -24,8 +25,11 @@ const spec = computed(() =>
 const { box, problem, refused, send, handOver } = typedBox(
   "text",
   computed(() => spec.value?.text ?? ""),
-  (text) => revise({ text }),
-  offerConstants,
+  (text) => revise({ text, names: text === spec.value?.text ? spec.value.names : null }),
+  (refusal) => [
+    ...offerConstants(refusal),
+    ...readingButtons(refusal.error, (names) => revise({ text: refusal.text, names })),
+  ],
 );
 
 /** @type {Changes | undefined} */
@@ -60,7 +64,8 @@ async function revise(changes, later = () => ({})) {
 function offerConstants({ text, error: { undeclared } }) {
   if (!undeclared) return [];
   const offer = `Make ${undeclared.join(", ")} ${undeclared.length > 1 ? "constants" : "a constant"}`;
-  const accept = () => revise({ text }, () => ({ constants: withConstants(undeclared) }));
+  const names = latestText?.names ?? null;
+  const accept = () => revise({ text, names }, () => ({ constants: withConstants(undeclared) }));
   return [linkButton(offer, accept)];
 }
 

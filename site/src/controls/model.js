@@ -15,6 +15,7 @@ import {
 } from "../state/tables.js";
 import { choiceField, labelled, numberField, switchField } from "../widgets/fields.js";
 import { typeset } from "../widgets/mathml.js";
+import { readingButtons } from "../widgets/readings.js";
 import { typedBox } from "./typed-box.js";
 
 const latest = computed(() => (refused.value?.columns ? refused.value : reading.value));
@@ -22,10 +23,14 @@ const listed = (/** @type {string[]} */ names) => names.map((value) => ({ value,
 
 export function modelField() {
   const accepted = computed(() => fitSpec.value?.model ?? reading.value?.model ?? "");
-  const typed = typedBox("text", accepted, async (text) => {
-    const error = await typeModel(text, (enter) => typed.handOver(text, enter));
+  /** @type {(text: string, names?: string[]) => Promise<void>} */
+  const submit = async (text, names) => {
+    const error = await typeModel(text, (enter) => typed.handOver(text, enter), names);
     typed.refused.value = error ? { text, error } : null;
-  });
+  };
+  const typed = typedBox("text", accepted, submit, ({ text, error }) =>
+    readingButtons(error, (names) => submit(text, names)),
+  );
   return labelled("Model", typed.box, "formula", button("Fit", typed.send), typed.problem);
 }
 

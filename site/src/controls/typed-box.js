@@ -15,7 +15,10 @@ const MOST_ROWS = 6;
  * @param {Refused} refused
  * @param {string} own
  */
-function pointedOut({ text, error: { message, position, length = 1, field = "text" } }, own) {
+function pointedOut({ text, error }, own) {
+  const { position, length = 1, field = "text" } = error;
+  // A question's cure is its buttons, and not the one that Python's message names.
+  const message = error.question ?? error.message;
   if (typeof position !== "number" || field !== own) return [message];
   // Python counts whole characters, where a JavaScript string counts halves of some.
   const part = (/** @type {number} */ from, /** @type {number} */ to) =>
@@ -32,6 +35,8 @@ function pointedOut({ text, error: { message, position, length = 1, field = "tex
  * @param {(refused: Refused) => Node[]} [offers] Ways on from a refusal.
  */
 export function typedBox(field, accepted, submit, offers = () => []) {
+  // After a constraint, Enter also begins a line for the next.
+  const isList = field === "subject_to";
   // A single line would lose the line breaks of pasted code, and with them its comments' ends.
   const box = el("textarea", { rows: 1, spellcheck: false, autocomplete: "off" });
   Object.assign(box, { autocapitalize: "off", enterKeyHint: "go" });
@@ -58,6 +63,10 @@ export function typedBox(field, accepted, submit, offers = () => []) {
   box.onkeydown = (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
+    if (isList && /\S *$/.test(box.value) && box.selectionStart === box.value.length) {
+      box.value += "\n";
+      fit();
+    }
     send();
     // As Enter does in a single line. From then on Ctrl+Z is the scene's.
     box.dispatchEvent(new Event("change", { bubbles: true }));

@@ -24,7 +24,8 @@ import {
  * @import { Choice, Reading as TableReading, Source } from "./table-sources.js"
  *
  * @typedef {{ model?: string, keep?: string, template?: string | null, x?: string, y?: string,
- *   sigma?: string | null, options?: object }} Wish As Python's `data.read` takes it.
+ *   sigma?: string | null, options?: object, names?: string[] }} Wish
+ *   As Python's `data.read` takes it.
  * @typedef {{ source: Source, wish: Wish }} Request
  *
  * @typedef {object} Modelled
@@ -183,11 +184,12 @@ async function sourceAtHand() {
 /**
  * @param {string} model
  * @param {(enter: () => void) => void} handOver
+ * @param {string[]} [names] The answer to a question about its words.
  */
-export async function typeModel(model, handOver) {
+export async function typeModel(model, handOver, names) {
   const error = await readInTurn(async () => {
     const source = await sourceAtHand();
-    return source ? { source, wish: { model } } : undefined;
+    return source ? { source, wish: { model, ...(names && { names }) } } : undefined;
   }, handOver);
   unaccepted = error ? model : "";
   return error;

@@ -37,8 +37,8 @@ class _Pieces(NamedTuple):
     downs: list[Array]
 
 
-def read_region(text: object, formula: Expression) -> Region | None:
-    """Understand constraints, if there are any. A refusal's `position` is in their text."""
+def read_region(text: object, formula: Expression, field: str = "subject_to") -> Region | None:
+    """Understand constraints, if there are any. A refusal's `position` is in the named `field`."""
     constraints, sources, n = list[Constraint](), list[Relation](), len(formula.variables)
     try:
         for relation in relations(text, formula):
@@ -53,7 +53,7 @@ def read_region(text: object, formula: Expression) -> Region | None:
             last = bisect.bisect(counts, False, key=lambda k: Region(constraints[:k], n).is_empty())
             raise _refusal(sources[last], "contradicts what comes before it: the region is empty")
     except InputError as error:
-        vars(error).update(field="subject_to")
+        vars(error).update(field=field)
         raise
     return region
 

@@ -24,11 +24,13 @@ def formula(
     constants: Mapping[str, float] | None = None,
     *,
     subject_to: str | Sequence[str] | None = None,
+    names: Sequence[str] | None = None,
 ) -> "Formula":
     """Make a landscape from a formula in 1 to 50 variables, typed as on paper.
 
     Args:
         text: Such as "x^2 + 10y^2" or "L(w, b) = (2w + b - 1)^2". It is never run as code.
+            An exercise such as "max xy subject to x + y <= 1" sets `maximize` and `subject_to`.
         center: The middle of the map, on which minima and saddles are looked for.
         half_width: Half the map's side. Left out, the map is the origin ± 2.5, or as much wider as
             it takes to show the minima.
@@ -36,15 +38,30 @@ def formula(
         constants: Values for those names that are no variables, such as {"t": 10}.
         subject_to: Up to 200 constraints, such as "0 <= x <= 1, x + y <= 3": bounds, linear
             inequalities and equalities, and one disc. Every step is then projected onto them.
+        names: Words that are each one name, where the text could be read two ways: ["cost"].
     """
     # Most visits type no formula, and should not wait for these at start-up.
-    from thalweg.formulas.reading import read
+    from thalweg.formulas.reading import outline, read
+    from thalweg.formulas.relations import lone_letters
     from thalweg.landscapes.constraints.reading import read_region
     from thalweg.landscapes.own.constrained_formula import ConstrainedFormula
     from thalweg.landscapes.own.formula_landscape import FreeFormula
     from thalweg.landscapes.survey.window import FURTHEST_CENTER
 
-    expression = read(text, constants)
+    if isinstance(subject_to, list | tuple) and all(isinstance(line, str) for line in subject_to):
+        subject_to = "; ".join(subject_to)
+    parts, maximize = outline(text), one_of("maximize", maximize, (False, True))
+    limits, field = subject_to, "subject_to"
+    if parts.constraints is not None:
+        if subject_to:
+            raise InputError("Give the constraints in the formula or in subject_to, not in both.")
+        limits, field = " " * parts.constraints + text[parts.constraints :], "text"
+        subject_to = limits.strip()
+    # A scene, which has its names, may hold "min f" with the switch to maximize on.
+    is_parted = parts.aim == "max" or parts.constraints is not None
+    if parts.aim and (is_parted or names is None):
+        maximize = parts.aim == "max"
+    expression = read(text, constants, names, lone_letters(limits) if names is None else ())
     n = len(expression.variables)
     middle = size = None
     if center is not None:
@@ -56,12 +73,13 @@ def formula(
             "So far from the origin, the map’s half-width must be at least "
             f"{figure_apart(least, size)}, not {figure_apart(size, least)}."
         )
-    maximize = one_of("maximize", maximize, (False, True))
-    if isinstance(subject_to, list | tuple) and all(isinstance(line, str) for line in subject_to):
-        subject_to = "; ".join(subject_to)
-    region = None if subject_to is None else read_region(subject_to, expression)
-    if region is None:
-        return FreeFormula(expression, middle, size, maximize=maximize)
-    land = ConstrainedFormula(expression, region, middle, size, maximize=maximize)
-    land.spec = {"subject_to": subject_to}
+    land: Formula
+    if limits is not None and (region := read_region(limits, expression, field)):
+        land = ConstrainedFormula(expression, region, middle, size, maximize=maximize)
+        land.spec = {"subject_to": subject_to}
+    else:
+        land = FreeFormula(expression, middle, size, maximize=maximize)
+    function = text[parts.start : parts.end].strip() if is_parted else text
+    decided = {"text": function, "maximize": maximize, "names": expression.names}
+    land.spec = {**(land.spec or {}), **decided}
     return land

@@ -6,8 +6,8 @@ from typing import Any, cast
 from thalweg.basics.inputs import InputError
 from thalweg.checks.on_formula import derivative_checks
 from thalweg.formulas.mathml import Element, mathml, relation
-from thalweg.formulas.reading import constants_in, header, read
-from thalweg.formulas.relations import relations
+from thalweg.formulas.reading import constants_in, header, outline, read
+from thalweg.formulas.relations import lone_letters, relations
 from thalweg.formulas.tree import Expression
 from thalweg.landscapes import from_spec
 from thalweg.landscapes.constraints.reading import read_region
@@ -39,13 +39,17 @@ def _echoed(constraints: str, formula: Expression) -> list[Element]:
 
 def carried_over(landscape: Mapping[str, Any], names: list[str]) -> Reply:
     """Fit the constants, center and constraints of a formula in `names` to its successor."""
-    constants = constants_in(landscape["text"], landscape.get("constants"))
-    formula = read(landscape["text"], constants)
+    text, decided = landscape["text"], landscape.get("names")
+    constants = constants_in(text, landscape.get("constants"), decided)
+    own = outline(text).constraints
+    formula = read(text, constants, decided, lone_letters(text[own:]) if own else ())
     variables, center = formula.variables, landscape.get("center")
     if center and len(center) != len(variables):
         known = dict(zip(names, center, strict=False))
         center = [known.get(name, 0.0) for name in variables] if known.keys() & variables else None
     fitted = {"constants": constants or None, "center": center}
+    if own:
+        return fitted | {"subject_to": None}
     if {*variables, *constants} != {*names, *(landscape.get("constants") or ())}:
         try:
             read_region(landscape.get("subject_to") or "", formula)

@@ -1,0 +1,232 @@
+"""How releases up to 0.2.0 read words. It serves only to write out the names of their scenes."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from thalweg.basics.inputs import InputError
+from thalweg.fitting.rows import Columns
+from thalweg.formulas import models, reading, variables
+from thalweg.formulas.headers import Header
+from thalweg.formulas.pieces import Piece, pieces
+from thalweg.formulas.tree import MOST_CHARACTERS
+from thalweg.formulas.vocabulary import CONSTANTS, FUNCTIONS, GREEK, stem_and_index
+from thalweg.formulas.words import identity, split, whole
+
+Words = dict[Piece, list[Piece]]
+_CUSTOMARY = re.compile(r"[^\W\d_](max|min)|K[adim]|E[ag]|(?:[A-Z]{2}|[eil][cd])\d\d")
+
+
+def of_formula(text: str, constants: object, *, in_two: bool) -> dict[str, Any]:
+    """Give the `text` and `names` that are read today as the text was then.
+
+    0.1.0 gave a lone name a partner, which shows in a scene that is `in_two` coordinates.
+    """
+    given, text = variables.checked_constants(constants), _in_lower_greek(text)
+    if in_two and not given:
+        text = _in_two_variables(text)
+    head = reading.header(text)
+    known = [*head.defaults, *(_identifiers(head) if head.language else ())]
+    body = _named(head.body, head.declared, known)
+    if not all(variables.spelling(name, [*head.declared, *_names(body)]) for name in given):
+        body = _named(head.body, head.declared, [*known, *given])
+    names = _names(body)
+    today = partial(reading.body_of, head, names, given)
+    text = _written_out(text, head.body, body, today, is_code=bool(head.language))
+    return {"text": text, "names": reading.read(text, given, names).names}
+
+
+def of_model(text: str, labels: Any) -> dict[str, Any]:
+    """Give the `model` and `names` that are read today as the model was then."""
+    if len(text) > MOST_CHARACTERS or not isinstance(labels, list):
+        return {}
+    table, text = Columns([()] * len(labels), labels), _in_lower_greek(text)
+    columns, headers = table.names, table.headers
+    typed = pieces(text if "=" in text else text.replace("~", "=", 1))
+    namesakes = {name.lower() for name in columns} & FUNCTIONS.keys()
+    known = [name for name in columns if name.lower() not in namesakes]
+    for at, (piece, after) in enumerate(pairwise([*typed, *typed[:1]])):
+        if piece.kind == "WORD" and after.kind != "OPEN":
+            if piece.text.lower() in namesakes:
+                typed[at] = piece._replace(kind="VARIABLE")
+            elif _is_one_name(piece.text, columns):
+                known.append(piece.text)
+    found = _named(typed, [], known)
+    body = [_in_model(p, after, text, columns) for p, after in pairwise([*found, *found[:1]])]
+    names = [name for name in _names(body) if name not in columns]
+
+    def today() -> list[Piece]:
+        left, right = models.sides(text, columns, names, headers)
+        return left + right
+
+    written = _written_out(text, typed, body, today, "exp(1)" if "e" in columns else "e")
+    return {"model": written, "names": models.Model(written, columns, names, headers).names}
+
+
+def _written_out(
+    text: str,
+    typed: list[Piece],
+    body: list[Piece],
+    today: Callable[[], list[Piece]],
+    euler: str = "e",
+    is_code: bool = False,
+) -> str:
+    """Keep the text if it is read alike today. Otherwise part its products and respell names."""
+    with suppress(InputError):
+        if {piece[:3] for piece in today()} <= {piece[:3] for piece in body}:
+            return text
+    edits: dict[tuple[int, int], str] = {}
+    for word in (piece for piece in typed if piece.kind in {"WORD", "VARIABLE"}):
+        parts = [part for part in body if word.start <= part.start < word.end]
+        if parts[0].kind == "POWER":  # A superscript.
+            edits[word.start, word.end] = " ".join(part.text for part in parts)
+            continue
+        for part in (p for p in parts if p.kind in {"FUNCTION", "CONSTANT", "VARIABLE"}):
+            old = word.text[part.start - word.start : part.end - word.start]
+            new = text[part.start : part.end]
+            if part.kind == "FUNCTION":
+                new = new.lower() if old[0] == "A" else new
+            elif (part.kind, old) == ("CONSTANT", "E"):
+                new = euler
+            elif part.kind == "VARIABLE" and whole(part._replace(text=old)).text != part.text:
+                new = part.text
+            edits[part.start, part.end] = " " * (part.start > word.start) + new
+        if is_code and len(parts) > 1:  # In code sin2 would be a name, and x( an index.
+            edits |= {(p.start, p.start): " " for p in parts if p.kind == "NUMBER"}
+            edits[word.end, word.end] = " "
+    for (start, end), new in sorted(edits.items(), reverse=True):
+        text = text[:start] + new + text[end:]
+    return text
+
+
+def _in_lower_greek(text: str) -> str:
+    r"""\Delta was δ."""
+    return re.sub(
+        r"(?<=\\)[A-Za-z]+", lambda m: m[0].lower() if m[0].lower() in GREEK else m[0], text
+    )
+
+
+def _in_two_variables(text: str) -> str:
+    """Declare the partner of a lone name: x^2 becomes f(x, y) = x^2."""
+    head = reading.header(text)
+    if head.language or len(head.declared) > 1:
+        return text
+    names, words = (
+        _names(_named(head.body, head.declared, ())),
+        _words(head.body, head.declared, ()),
+    )
+    if len(names) > 2:  # xyz was one name.
+        names = [*{whole(word).text for word in words if len(_meanings(words[word])) > 2}]
+    if len(names) != 1:
+        return text
+    stem, index = stem_and_index(names[0])
+    pair = ("x", "y") if names == ["y"] else (names[0], "y")
+    if index in {"0", "1", "2"}:
+        pair = (names[0], f"{stem}1") if index == "0" else (f"{stem}1", f"{stem}2")
+    name = "f" if head.name in names else head.name
+    return f"{name}({', '.join(pair)}) = {text[head.start :].lstrip()}"
+
+
+def _names(body: list[Piece]) -> list[str]:
+    return sorted({piece.text for piece in body if piece.kind == "VARIABLE"})
+
+
+def _meanings(*words: list[Piece]) -> set[str]:
+    return {identity(name) for parts in words for name in _names(parts)}
+
+
+def _split(word: Piece, known: Collection[str]) -> list[Piece]:
+    meant = {*map(identity, known)}
+    if identity(whole(word).text) in meant:
+        return [whole(word)]
+    return [
+        part._replace(kind="CONSTANT", text=identity(part.text))
+        if part.kind == "VARIABLE" and identity(part.text) in CONSTANTS.keys() - meant
+        else part
+        for part in split(word, known)
+    ]
+
+
+def _named(typed: list[Piece], declared: list[str], given: Collection[str]) -> list[Piece]:
+    words = _words(typed, declared, given)
+    body = [part for piece in typed for part in words.get(piece, [piece])]
+    distinct = list(dict.fromkeys(p.text for p in body if p.kind == "VARIABLE"))
+    if len(declared) > 1:
+        by_case = len({name.lower() for name in (*declared, *given)}) < len({*declared, *given})
+    else:
+        is_pair = len(distinct) == 2 and distinct[0].lower() == distinct[1].lower()
+        by_case = len(_meanings(body)) > 2 or (is_pair and identity(distinct[0]) not in {"x", "y"})
+        by_case |= any(n.swapcase() in given and n.swapcase() != n for n in given)
+
+    def key(name: str) -> tuple[str, bool]:
+        is_axis = identity(name) in {"x", "y"} and len(declared) < 2
+        return identity(name), by_case and not is_axis and name != name.lower()
+
+    usual = declared if len(declared) > 1 else ["x", "y"]
+    first = {key(name): name for name in reversed([*usual, *distinct])}
+    return [p._replace(text=first[key(p.text)]) if p.kind == "VARIABLE" else p for p in body]
+
+
+def _words(typed: list[Piece], declared: list[str], given: Collection[str]) -> Words:
+    """A word was a product or a name, by how many other names there were."""
+    words = {word: _split(word, [*declared, *given]) for word in typed if word.kind == "WORD"}
+    sure = {*map(identity, given)}
+    if len(declared) < 2 and len(_meanings(*words.values()) - sure) <= 2:
+        return words
+
+    def joined(plain: set[str], spare: int = 0) -> Words:
+        return {
+            word: parts
+            if len(parts) == 1 or len(_meanings(parts) - plain) <= spare
+            else [whole(word)]
+            for word, parts in words.items()
+        }
+
+    plain = {identity(p[0].text) for p in words.values() if len(p) == 1} | {"x", "y"} | sure
+    if len(declared) < 2 and len(_meanings(*(two := joined(plain)).values()) - sure) == 2:
+        return two
+    pairs = {frozenset(_meanings(parts)) for word, parts in words.items() if len(word.text) == 2}
+    shared = Counter(letter for pair in pairs for letter in pair)
+    plain |= {"z", *GREEK.values(), *map(identity, declared)}
+    plain |= {letter for letter, count in shared.items() if count > 1}
+    for parts in words.values():
+        if all(p.kind == "FUNCTION" or stem_and_index(p.text)[1] for p in parts):
+            plain |= _meanings(parts)
+    return words if joined(plain, 1) == words else joined(plain)
+
+
+def _identifiers(head: Header) -> list[str]:
+    called = {word for word, after in pairwise(head.body) if after.kind == "OPEN"}
+    return [
+        name
+        for word in head.body
+        if word.kind == "WORD" and word not in called
+        if identity(name := whole(word).text) not in {*FUNCTIONS, *CONSTANTS}
+        if "_" in name or _meanings(_split(word, head.declared)) - {*map(identity, head.declared)}
+    ]
+
+
+def _is_one_name(word: str, columns: Sequence[str]) -> bool:
+    lower, known = word.lower(), [name.lower() for name in columns if len(name) > 3]
+    if len(word) > 2 and word.isalpha() and not any(name in lower for name in (*known, *FUNCTIONS)):
+        return bool(get_close_matches(lower, known, cutoff=0.7))
+    return bool(_CUSTOMARY.fullmatch(word))
+
+
+def _in_model(piece: Piece, after: Piece, text: str, columns: Sequence[str]) -> Piece:
+    """E followed the rule for e, and a column of several letters matched in any case."""
+    if piece.kind in {"CONSTANT", "VARIABLE"} and piece.text in {"e", "E"}:
+        letter = "E" if text[piece.start] == "E" else "e"
+        piece = models.euler_or_name(piece._replace(text="e"), after, text, ())
+        if piece.kind == "VARIABLE" or letter in columns:
+            piece = piece._replace(kind="VARIABLE", text=letter)
+    if piece.kind != "VARIABLE" or piece.text in columns:
+        return piece
+    alike = [name for name in columns if identity(name) == identity(piece.text)]
+    is_plain = len(piece.text) > 1 or identity(piece.text) in {"x", "y"}
+    return piece._replace(text=alike[0]) if len(alike) == 1 and is_plain else piece
