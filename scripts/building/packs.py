@@ -45,7 +45,7 @@ PACKS = {
         thalweg.page.warmup.explore()
         parse_table(b"x;y\\n1,5;2\\n3;4").pick("x", "y")
         # A missing codec is no ImportError, so nothing would fetch it later.
-        for name in (*ENCODINGS, "utf-16-le", "utf-16-be"):
+        for name in (*ENCODINGS, "utf-16-le", "utf-16-be", "cp437"):  # zipfile uses the last.
             codecs.lookup(name)
         """,
         packages=("thalweg",),
