@@ -136,10 +136,22 @@ def test_a_stored_table_keeps_its_columns_when_the_target_changes():
     assert isinstance(table["data"], str)
     land = from_spec(from_spec({"kind": "network", **table, "target": "a"}).spec)
     np.testing.assert_array_equal(land.predictor.training.y, x)
-    assert [c["name"] for c in on_table(source, "c", without="a")["table"]["columns"]] == ["b", "c"]
+    assert [c["name"] for c in on_table(source, "c", ["b"])["table"]["columns"]] == ["b", "c"]
     # Several parts of rows give what all of them at once do.
     p = np.array(land.start)
     np.testing.assert_allclose(land.grad(p), land.batch_grad(p, np.arange(3000)), atol=1e-13)
+
+
+def test_row_numbers_are_no_input_until_they_are_asked_for(tmp_path):
+    rows = [f"{i + 1},{i % 5},{'?' if i == 3 else 'yes' if i % 3 else 'no'}" for i in range(12)]
+    (path := tmp_path / "a.csv").write_text("\n".join(["S.no,hours,passed", *rows]))
+    land = tw.network(tw.read_table(path), target="passed")
+    assert repr(land).startswith("network(<passed from hours; 11 rows>")
+    source = {"content": base64.b64encode(path.read_bytes()).decode()}
+    for inputs in None, ["S.no", "hours"]:
+        found = on_table(source, None, inputs)
+        assert found["usable"] == ["S.no", "hours", "passed"]
+        assert [c["name"] for c in found["table"]["columns"]] == [*(inputs or ["hours"]), "passed"]
 
 
 def test_no_column_or_row_is_dropped_in_silence():

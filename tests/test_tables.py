@@ -99,6 +99,13 @@ SAME = {
     "cp1251": GERMAN.replace("Größe", "Размер").encode("cp1251"),
     "pounds": CLEAN.replace(",1234", ",£1234").replace(",7", ",£7").encode("cp1252"),
     "arabic digits": CLEAN.replace("7", "٧"),
+    "a header padded with NULs": CLEAN.replace("y", "y" + "\0" * 61),
+    "one NUL": GERMAN.replace("€\n", "€\0\n", 1).encode("cp1252"),
+    "Mathematica": "{{1, 1234.5}, {2.5, -2.25}, {4, 7}}",
+    "comma and tab": CLEAN.replace(",", ",\t"),
+    "tabs and spaced names": "a b\tx\ty\nRun 1 2\t1\t1234.5\nRun 2 3\t2.5\t-2.25\nRun 3 4\t4\t7",
+    "semicolons in every note": "x,y,n\n1,1234.5,3;4\n2.5,-2.25,5;6\n4,7,7;8",
+    "a long preamble": "Range of channel: 10 V\n" * 9 + CLEAN,
     "header again": CLEAN.replace("\n4,", "\nx,y\n4,"),
     "cp932": CLEAN.replace("x,y", "身長,体重").encode("cp932"),
 }
@@ -206,7 +213,7 @@ def test_the_unit_of_time_suits_the_span(content, x, unit):
         ("a,b,c\n1,2,3\n4,5,7", "3 usable columns: “a”, “b”, “c”"),
         (b"PK\x03\x04\x14\x00", "workbook"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "workbook"),
-        (b"\x89PNG\r\n\x1a\n\x00\x00", "binary"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", "binary"),
         ("<html><table><tr><td>1, 2", "document"),
     ],
 )
@@ -316,7 +323,7 @@ def test_a_total_has_a_label_and_numbers_that_bear_it_out(rows, totals):
         ("1,5\n2,5\n3,7", [1, 2, 3], "“1,5” on line 1 was read as two numbers"),
         ("n,x,y\na,1,5\n#b,2,5\nc,4,7", [1, 2, 4], "“#b” was read as a row's name"),
         ("x,y\n1,5\n2,5\n4,7\n7,17", [1, 2, 4, 7], "Line 5 was kept as data: it sums up"),
-        ("n,x,y\na,1,2\nb,3,4\nMean,2,3\nSD,1.4,1.4", [1, 3, 1.4], "Line 5 .* below a total"),
+        ("n,x,y\na,1,2\nb,3,4\nMean,2,3\nSkew,1.4,1.4", [1, 3, 1.4], "Line 5 .* below a total"),
         ("n,x,y\na,1,5\nb,2,5\nTotal,4,7", [1, 2, 4], "Line 4 was kept as data: it says “Total”"),
     ],
 )
@@ -343,8 +350,79 @@ def test_a_header_that_follows_a_label_and_a_long_preamble():
     assert table["x"].tolist() == [77, 114, 141]
 
 
+def test_tabs_in_every_line_are_the_separator():
+    table = parsed("Week\tMass (kg)\nWeek 1\t80.2\nWeek 2\t79.6\nWeek 3\t79.1")
+    assert (table.suggested, table["Week"].tolist()) == (("Week", "Mass (kg)"), [1, 2, 3])
+    assert table["Mass (kg)"].tolist() == [80.2, 79.6, 79.1]
+    table = parsed("Run no\tTime\n1\t4 min 30 s\n2\t5 min 15 s\n3\t6 min")
+    assert (table["Time"].tolist(), table.column("Time").unit) == ([4.5, 5.25, 6], "min")
+
+
+@pytest.mark.parametrize(
+    ("code", "rows"), [(-99.99, (1, 4)), (-999, (1,)), (9999, (7,)), (-200, (1, 4, 5, 9))]
+)
+def test_a_value_that_may_be_a_code_is_a_question(code, rows, save):
+    path = save("x,y\n" + "".join(f"{i},{code if i in rows else 50 + 2 * i}\n" for i in range(12)))
+    for read in read_table, read_points:
+        with pytest.raises(Question, match=rf"“{code}” in “y”.*missing=\[{code}.*missing=\(\)"):
+            read(path)
+    with pytest.warns(DataWarning, match="missing value"):
+        assert slope(*read_points(path, missing=[code])) == pytest.approx(2)
+    assert np.flatnonzero(np.isnan(read_table(path, missing=[code])["y"])).tolist() == list(rows)
+    assert read_table(path, missing=())["y"][rows[0]] == code
+    with pytest.raises(InputError, match="missing must list numbers"):
+        read_table(path, missing=["NA"])
+
+
+@pytest.mark.parametrize(
+    "y",
+    [(95, 97, 98, 99), (199, 499, 799, 999), (-120, -99, -80, -60), (-5, -5, -5, 0, 5, 10),
+     (-1, -1, -1, 1, 1), (-40, 1, 2, 3), (1, 10, 100, 1000)],
+)  # fmt: skip
+def test_ordinary_values_raise_no_question(y):
+    assert points("x,y\n" + "".join(f"{i},{v}\n" for i, v in enumerate(y)))[1] == list(y)
+
+
+def test_one_answer_covers_the_codes_of_every_column():
+    with pytest.raises(Question) as asked:
+        points("a,b\n1,-999\n2,5\n-99,6\n4,7\n5,9")
+    assert asked.value.readings[0][0] == [-999, -99]
+
+
+def test_statistics_under_the_data_are_left_out_and_listed():
+    stats = "Mean,2,25\nStd Dev,1,13.23\nMax,3,35\nMin,1,10\nCount,3,3"
+    table = parsed(f"who,x,y\na,1,10\nb,2,30\nc,3,35\n{stats}")
+    assert (table["y"].tolist(), table.doubtful) == ([10, 30, 35], False)
+    assert [left.line for left in table.left_out] == [5, 6, 7, 8, 9]
+    under_x = "x,y\n1,10\n2,30\n3,35\nMean,25\nStd Dev,13.23\nMax,35\nMin,10"
+    assert points(under_x) == [[1, 2, 3], [10, 30, 35]]
+    assert points("who,x,y\nAl,1,2\nBo,3,4\nMax,3,4\nCy,2,2")[0] == [1, 3, 3, 2]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "x", "unit"),
+    [
+        ("Time (min:s)", ("0:30", "1:00", "1:30"), [0.5, 1, 1.5], "minutes"),
+        ("mm:ss", ("00:30.6", "01:00.0", "01:30.0"), [0.51, 1, 1.5], "minutes"),
+        ("Time (h:min)", ("0:30", "1:00", "1:30"), [0.5, 1, 1.5], "hours"),
+        ("Dilution", ("1:2", "1:20", "1:100"), [0.5, 0.05, 0.01], ""),
+    ],
+)
+def test_the_heading_says_what_a_colon_means(name, cells, x, unit):
+    column = parsed("{},y\n{},1\n{},2\n{},4".format(name, *cells)).column(name)
+    assert (column.values.tolist(), column.unit) == (pytest.approx(x), unit)
+
+
+def test_otherwise_a_colon_is_a_question(save):
+    path = save("c,y\n1:10,1\n1:20,2\n1:40,4")
+    with pytest.raises(Question, match=r"1 min 10 s \(colon='m:s'.*1 h 10 min.*the ratio 0.1"):
+        read_table(path)
+    assert read_table(path, colon="ratio")["c"].tolist() == [0.1, 0.05, 0.025]
+    assert read_table(path, colon="m:s").column("c").label == "c (minutes)"
+
+
 def test_the_order_of_the_file_holds():
-    assert points("km,time\n1,4:30\n2,9:10\n3,14:00") == [[1, 2, 3], [4.5, 55 / 6, 14]]
+    assert points("km,time (min)\n1,4:30\n2,9:10\n3,14:00") == [[1, 2, 3], [4.5, 55 / 6, 14]]
 
 
 def test_times_that_pass_midnight():

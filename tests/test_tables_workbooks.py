@@ -14,7 +14,7 @@ SHEET = "xl/worksheets/sheet1.xml"
 POINTS = [["x", "y"], [1, 1.234], [2, 950]]
 
 
-def workbook(formats=(), **sheets):
+def workbook(formats=(), edit=lambda book: None, **sheets):
     book, file = openpyxl.Workbook(), io.BytesIO()
     book.remove(book.active)
     for name, rows in sheets.items():
@@ -23,6 +23,7 @@ def workbook(formats=(), **sheets):
             sheet.append(row)
         for cell, number_format in formats:
             sheet[cell].number_format = number_format
+    edit(book)
     book.save(file)
     return file.getvalue()
 
@@ -71,6 +72,42 @@ def test_the_first_sheet_with_numbers_is_read_unless_another_is_chosen():
     )
     with pytest.raises(InputError, match="one of 'Cover', 'A', 'B'"):
         parse_table(content, sheet="C")
+
+
+def test_notes_and_hidden_sheets_give_way_to_the_table():
+    notes = [["Measured on", date(2024, 1, 2)], ["Room", 12], ["Version", 2]]
+
+    def hide(book):
+        book["Old"].sheet_state = "hidden"
+
+    assert parse_table(workbook(edit=hide, Old=POINTS, Notes=notes, A=POINTS)).sheet == "A"
+
+
+@pytest.mark.parametrize("total", [[10, 114], [7, 14]])
+def test_hidden_rows_are_left_out_and_listed(total):
+    def hide(book):
+        book["A"].row_dimensions[4].hidden = True
+
+    rows = [["n", "x", "y"], ["a", 1, 2], ["b", 2, 4], ["c", 3, 100], ["d", 4, 8], ["Sum", *total]]
+    table = parse_table(workbook(edit=hide, A=rows))
+    assert (table["y"].tolist(), table.doubtful) == ([2, 4, 8], True)
+    assert [(left.line, left.reason) for left in table.left_out] == [(4, "hidden"), (6, "total")]
+
+
+def test_a_merged_cell_counts_in_each_of_its_rows():
+    def merge(book):
+        for cells in "A1:A2", "A3:A5", "A6:A8":
+            book["A"].merge_cells(cells)
+
+    rows = [["dose", "y"], [None, "(mm)"], *([5 * (1 + i // 3), i] for i in range(6))]
+    table = parse_table(workbook(edit=merge, A=rows))
+    assert table["dose"].tolist() == [5, 5, 5, 10, 10, 10]
+
+
+def test_times_run_on_past_midnight():
+    rows = [["t", "y"], *([hour / 24, hour] for hour in (22, 23, 24, 25.5))]
+    formats = [(f"A{line}", "h:mm") for line in range(2, 6)]
+    assert parse_table(workbook(formats, A=rows))["t"].tolist() == [22, 23, 24, 25.5]
 
 
 def test_a_formula_gives_its_saved_value_or_a_message():

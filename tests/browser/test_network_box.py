@@ -36,6 +36,9 @@ def a_network_is_shaped_checked_trained_and_put_on_a_table(lab):
     box.get_by_label("Paste a table").fill("\n".join(["hours\tsleep\tseat\tpassed", *rows]))
     expect(box).to_contain_text("In passed, 0 = no, 1 = yes.")
     assert lab.scene().landscape.sizes == (3, 3, 1)
+    lab.choose("from", "leave out hours")
+    lab.choose("from", "add hours")
+    expect(lab.field("from").locator(":checked")).to_have_text("hours, sleep, seat")
     lab.choose("from", "leave out seat")
     on = lab.scene().landscape.predictor
     assert [label.name for label in (*on.features, on.target)] == ["hours", "sleep", "passed"]
@@ -47,6 +50,7 @@ def a_network_is_shaped_checked_trained_and_put_on_a_table(lab):
     box.locator("input[type=file]").set_input_files(file)
     box.get_by_role("alert").get_by_role("button").first.click()
     expect(lab.field("predict")).to_have_value("size")
+    expect(box.get_by_label("Paste a table")).to_have_value("")
     book = workbook(Notes=[["nothing"]], Wire=[["amps", "volts"], *([i, i * i] for i in range(9))])
     box.locator("input[type=file]").set_input_files(file | {"name": "a.xlsx", "buffer": book})
     expect(lab.field("predict")).to_have_value("volts")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import thalweg as tw
 from data_box import DataBox, workbook
-from lab import Lab
+from lab import ADDRESS_IS_WRITTEN, Lab
 from thalweg.basics.words import figure
 from thalweg.engine.criteria import STOPS
 from thalweg.landscapes import datasets
@@ -287,6 +287,92 @@ def test_data_stored_by_the_first_release_opens_and_never_displaces_a_later_link
     page.locator("#data input[type=file]").set_input_files(file)
     expect(best).to_have_text(["3", "2"])
     assert set(page.evaluate(STORED_KEYS)) == {"recent", key, datasets.fingerprint(x, 3 + 2 * x)}
+
+
+def paste(field, text):
+    field.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    field.page.evaluate("(text) => navigator.clipboard.writeText(text)", text)
+    field.press("Control+End")
+    field.press("Control+V")
+
+
+CODED = "x\ty\tz\n" + "".join(
+    f"{i}\t{-99.99 if i in (1, 4) else 50 + 2 * i}\t1\n" for i in range(12)
+)
+
+
+def what_cannot_be_known_is_asked_and_a_second_paste_replaces_the_first(box):
+    box.begin_again()
+    paste(box.text, CODED)
+    box.lab.press("a missing value, like every −99.99")
+    box.shows(["50", "2"], ["x", "y", "z"])
+    expect(box.page.locator(".left-out li")).to_contain_text(["Line 3: missing", "Line 6: missing"])
+    expect(box.host.locator(".last-reading :checked")).to_contain_text("a missing value")
+
+    times = "t\tv\n0:30\t2\n1:00\t3\n1:30\t4\nMean\t3\nMax\t4"
+    paste(box.text, times)
+    expect(box.text).to_have_value(times)
+    box.lab.press("0 min 30 s")
+    box.shows(["1", "2"], ["t", "v"])
+    box.says("times were read as minutes")
+
+
+def a_model_typed_while_a_file_loads_is_kept(box):
+    for is_sent in True, False:
+        box.begin_again()
+        box.lab.stall_python()
+        box.upload("a.csv", b"u,v\n1,3\n2,12\n3,27")
+        box.model.fill("v = k u^2")
+        if is_sent:
+            box.model.press("Enter")
+        box.lab.resume_python()
+        expect(box.headings).to_have_text(["u", "v"])
+        if not is_sent:
+            box.model.press("Enter")
+        box.finds("3")
+        expect(box.model).to_have_value("v = k u^2")
+
+
+STORE_AS_RELEASED = """async (text) => {
+    const result = (asked) => new Promise((done) => (asked.onsuccess = () => done(asked.result)));
+    const database = await result(indexedDB.open("thalweg-tables"));
+    const store = () => database.transaction("datasets", "readwrite").objectStore("datasets");
+    const [{ id }] = await result(store().get("recent"));
+    await result(store().put({ content: btoa(text), pasted: true, text }, id));
+}"""
+
+
+def a_table_that_the_last_release_stored_keeps_its_numbers(box):
+    """That release took −99.99 for a measurement, and a row labelled Max for data."""
+
+    def reopen_as(text):
+        box.lab.settle()
+        box.page.evaluate(ADDRESS_IS_WRITTEN)
+        box.page.evaluate(STORE_AS_RELEASED, text)
+        box.page.reload()
+        box.lab.settle()
+        box.show()
+
+    box.text.fill(CODED)
+    box.lab.press("a measurement")
+    best = box.host.locator(".fitted tbody .best")
+    expect(best.last).to_contain_text("8.4")
+    before = best.all_text_contents()
+    reopen_as(CODED)
+    box.shows(before, ["x", "y", "z"])
+
+    box.text.fill("who,x,y\na,1,1\nb,2,3\nc,3,5\nd,3,5")
+    box.finds("−1", "2")
+    reopen_as("who,x,y\na,1,1\nb,2,3\nc,3,5\nMax,3,5")
+    box.shows(["−1", "2"], ["x", "y"])
+    box.says("The 4 rows in this scene")
+
+
+def test_a_table_is_read_as_it_was_meant(page, site_url):
+    box = DataBox(page, site_url)
+    what_cannot_be_known_is_asked_and_a_second_paste_replaces_the_first(box)
+    a_model_typed_while_a_file_loads_is_kept(box)
+    a_table_that_the_last_release_stored_keeps_its_numbers(box)
 
 
 def test_tables_are_pasted_dropped_and_taken_back(page, site_url):

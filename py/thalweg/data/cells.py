@@ -23,7 +23,7 @@ _NINES = bytes.maketrans(b"012345678", b"9" * 9)
 class Question(InputError):  # noqa: N818
     """A column has two readings. `readings` pairs each value of `keyword` with what it gives."""
 
-    def __init__(self, subject: str, keyword: str, readings: list[tuple[str | bool, str]]) -> None:
+    def __init__(self, subject: str, keyword: str, readings: Sequence[tuple[object, str]]) -> None:
         self.subject, self.keyword, self.readings = subject, keyword, readings
         options = " or ".join(f"{words} ({keyword}={value!r})" for value, words in readings)
         super().__init__(f"{subject} could be {options}.")
@@ -38,6 +38,18 @@ class Grid(NamedTuple):
     encoding: str | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    hidden: frozenset[int] = frozenset()
+    """The lines that a workbook does not show."""
+
+
+class Choices(NamedTuple):
+    """The answers to a table's questions, as `read_table` takes them. None is no answer."""
+
+    decimal: str | None = None
+    day_first: bool | str | None = None
+    midnight: bool | None = None
+    colon: str | None = None
+    missing: Sequence[float] | None = None
 
 
 class Reading(NamedTuple):

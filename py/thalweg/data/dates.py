@@ -13,6 +13,7 @@ import numpy as np
 from thalweg.basics.arrays import Array
 from thalweg.basics.inputs import InputError
 from thalweg.data.cells import Question, Reading, shapes_of
+from thalweg.data.times import read_hours
 
 _MONTH_NAMES = (
     "january januar janvier enero", "february februar février febrero",
@@ -145,7 +146,7 @@ def read_dates(
     spellings, days, seconds = _moments(text)
     orders, yearless = list(days), any(map(_lacks_a_part, spellings))
     if not spellings:
-        return _hours(seconds / 3600, place, midnight)
+        return read_hours(seconds / 3600, place, midnight)
 
     dated = ~np.isnan(list(days.values())).all(axis=0)
     if not (dated & ~np.isnan(seconds)).any():
@@ -175,23 +176,6 @@ def _spelled(days: float, yearless: bool, order: Order) -> str:
     date = datetime(1970, 1, 1) + timedelta(days)
     words = [str(date.day), f"{date:%B}", str(date.year)]
     return " ".join((words[:2] if order is True else words[1:]) if yearless else words)
-
-
-def _hours(hours: Array, place: Callable[[int], str], midnight: bool | None) -> Reading:
-    """Read times without a date. A long step against their direction may be a new day."""
-    rows, problem = np.flatnonzero(~np.isnan(hours)), None
-    steps = np.diff(hours[rows])
-    direction = -1 if 0 < (steps > 0).sum() < (steps < 0).sum() else 1
-    leaps = rows[1:][direction * steps <= -6]
-    if leaps.size and hours[rows].max() <= 24:
-        if midnight is None:
-            time, day = hours[leaps[0]], "next" if direction > 0 else "previous"
-            other = f"hour {time + 24 * direction:g}, on the {day} day"
-            readings = [(True, other), (False, f"hour {time:g} of the same day")]
-            problem = Question(place(int(leaps[0])), "midnight", list(readings))
-        elif midnight:
-            hours[rows[1:]] += 24 * direction * np.cumsum(direction * steps < 0)
-    return Reading(hours, "hours", note="times were read as hours, 1:30 as 1.5", problem=problem)
 
 
 def _in_unit(seconds: Array) -> Reading:

@@ -16,14 +16,14 @@ _PADDING = re.compile(rb"\0{4,}")
 
 def decoded(content: bytes, encoding: str | None = None) -> tuple[str, str]:
     """Return a file's text and its encoding, which is detected unless it is given."""
-    is_wide = b"\0" in content and b"\0" in _PADDING.sub(b"", content)
-    if encoding is None and (is_wide or not content.isascii()):
+    is_utf16 = b"\0" in content and 4 * _PADDING.sub(b"", content).count(0) > len(content)
+    if encoding is None and (is_utf16 or not content.isascii()):
         import chardet
 
         # Rows of digits and long links would drown the few words that tell encodings apart.
         words = dict.fromkeys(_WORD_BEYOND_ASCII.findall(content))
         encoding = chardet.detect(
-            content if is_wide else b" ".join(words),
+            content if is_utf16 else b" ".join(words),
             include_encodings=(*ENCODINGS, "utf-8-sig", "utf-16-le", "utf-16-be"),
             compat_names=False,
         )["encoding"]

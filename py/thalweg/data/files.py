@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -35,19 +36,16 @@ def _parsed(path: str | os.PathLike[str], **choices: Any) -> "Table":
 def read_table(
     path: str | os.PathLike[str], decimal: str | None = None, day_first: bool | str | None = None,
     encoding: str | None = None, sheet: str | int | None = None, midnight: bool | None = None,
+    *, colon: str | None = None, missing: Iterable[float] | None = None,
 ) -> "Table":  # fmt: skip
     """Read a text or .xlsx file as a mapping from names to arrays, NaN where a cell is missing.
 
     A column with two readings raises an InputError that names the keyword to settle it.
     """
     table = _parsed(
-        path,
-        decimal=decimal,
-        day_first=day_first,
-        encoding=encoding,
-        sheet=sheet,
-        midnight=midnight,
-    )
+        path, decimal=decimal, day_first=day_first, encoding=encoding, sheet=sheet,
+        midnight=midnight, colon=colon, missing=missing,
+    )  # fmt: skip
     unread = {name: table.column(name).unreadable for name in table}
     notes = [
         f"In “{n}”, line {at[0]:,} is unreadable and gives NaN." for n, at in unread.items() if at
@@ -66,7 +64,8 @@ def read_points(
 ) -> tuple[Array, Array]:
     """Read x and y for `line_fit`, with the choices of `read_table`.
 
-    With more than two columns of numbers or dates, choose by name or by index among those.
+    Choose them by name, or by index among the columns of numbers or dates. There is no need to
+    if only two are left besides row numbers, IDs and error bars.
     Rows that lack either value are left out with a warning.
     """
     table = _parsed(path, **choices)

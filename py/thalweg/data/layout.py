@@ -11,6 +11,8 @@ from thalweg.basics.words import joined
 from thalweg.data.cells import Grid, Row, cell_at, is_missing, shapes_of, shortened, spread
 from thalweg.data.dates import date_form
 from thalweg.data.numbers import normalized, number_form, value_and_error
+from thalweg.data.times import PAIR
+from thalweg.data.totals import statistic
 
 MOST_COLUMNS = 1000
 GAPS = "  "
@@ -52,7 +54,7 @@ def kind(cell: str) -> str:
         return "date"
     shape = shapes_of(normalized(value_and_error(cell)[0].replace("\n", " ")))[0]
     dated = date_form(shape) and not re.fullmatch(r"\d{4}[-/](?!0?[1-9]$|1[0-2])\d\d", cell)
-    return "number" if number_form(shape) else "date" if dated else ""
+    return "number" if number_form(shape) else "date" if dated or PAIR.fullmatch(cell) else ""
 
 
 def _is_blank(row: Row) -> bool:
@@ -64,8 +66,8 @@ def _kinds(rows: list[Row], width: int) -> dict[int, str]:
     kinds = {}
     for at in range(width):
         cells = [cell for row in rows if not is_missing(cell := cell_at(row, at))]
-        found = Counter(map(kind, cells))
-        if cells and 2 * found[""] <= len(cells):
+        found = Counter(kind(cell) for cell in cells if not statistic(cell))
+        if found and 2 * found[""] <= found.total():
             by_chance = found["number"] and any(map(_COMPACT_DATE.fullmatch, cells))
             kinds[at] = "date" if found["date"] > found["number"] and not by_chance else "number"
     return kinds

@@ -1,4 +1,4 @@
-"""Numbers in brackets, as Python, R and MATLAB write them. They are parsed, and never run."""
+"""Numbers in brackets, as programs write them. They are parsed, and never run."""
 
 import re
 
@@ -18,7 +18,7 @@ _NO_LISTS = re.compile(r"\)[ ;]*\(|\d,\d+(?:,? |; ?)[-\d]")
 
 def without_brackets(text: str) -> str:
     """Write "x = [1, 2]" as a column, and each list of "[[1, 2], [3, 4]]" as a row."""
-    code = _ASIDE.sub("", text)
+    code = _ASIDE.sub("", text).replace("{", "[").replace("}", "]")
     if rows := _rows(code):
         return "\n".join(map("\t".join, rows))
     last = code.rstrip("; \n").rpartition("\n")[2]

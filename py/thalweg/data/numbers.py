@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from thalweg.basics.arrays import Array
 from thalweg.basics.inputs import InputError
 from thalweg.data.cells import Question, Reading, shapes_of
 
@@ -23,6 +24,8 @@ _NUMBER = re.compile(
 )
 PLUS_MINUS = re.compile(r"(?<=\S) *+(?:±|\+/?[-−]) *(?=[.,]?\d)")
 _ERROR_AND_REST = re.compile(r"([\d.,]*(?:[eE][-+]?\d+)?)(\)?)(.*)", re.DOTALL)
+_DURATION = re.compile(r"(?m)^ *(\d{1,9}) ?(h(?=.{,5}min)|min) ?(\d\d?) ?(?:min|s|sec) *$")
+_NINES = [float(f"{'9' * whole}.{'9' * part}") for whole in range(2, 9) for part in range(5)]
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
 _DIGITS = {
     ".": re.compile(r"(?:9*|9{1,3}(?:[, '’]999)+|99?(?:,99)+,999)(?:\.9*)?"),
@@ -42,10 +45,12 @@ class Form(NamedTuple):
 
 
 def normalized(text: str) -> str:
-    """Make spaces, digits and minus signs plain. NFKC alone would turn 10² into 102."""
-    if not text.isascii():
+    """Make spaces, digits and minus signs plain, and write 4 min 30 s as 4.5 min."""
+    if not text.isascii():  # NFKC alone would turn 10² into 102.
         text = unicodedata.normalize("NFKC", re.sub(r"(?<=\d)(?=[⁻⁰¹²³⁴-⁹])", "^", text))
         text = re.sub(r"[^\D0-9]", lambda digit: str(int(digit[0])), text)
+    if "min" in text:
+        text = _DURATION.sub(lambda m: f"{int(m[1]) + int(m[3]) / 60:.12f} {m[2]}", text)
     return text.replace("−", "-").replace("–", "-").replace("‐", "-")
 
 
@@ -138,3 +143,22 @@ def read_numbers(text: str, place: Callable[[int], str], decimal: str | None) ->
         if odd := [row for row, shape in enumerate(shapes) if shape in bare and values[row]]:
             return Reading(values, problem=InputError(f"{place(odd[0])} is among percentages."))
     return Reading(values, unit, note=" and ".join(notes), problem=problem)
+
+
+def likely_codes(values: Array) -> list[float]:
+    """Find the values that may stand for "no measurement", as −99.99 and 9999 often do.
+
+    Such a value lies well apart from all others. It is all nines, or a repeated negative
+    whole number in a column that has no other negative one.
+    """
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    is_nines = np.isin(np.abs(distinct), _NINES) & ((distinct < 0) | (distinct >= 999))
+    rest, counts = distinct[~is_nines], counts[~is_nines]
+    if rest.size > 1 and rest[0] < 0 <= rest[1] and rest[0] % 1 == 0 and counts[0] > 2:
+        rest = rest[1:]
+    if rest.size < 3:
+        return []
+    suspects = np.setdiff1d(distinct, rest)
+    gaps = np.maximum(rest[0] - suspects, suspects - rest[-1])
+    has_other_sign = (suspects < 0) & (rest[0] >= 0) & (gaps > 3 * np.median(np.diff(rest)))
+    return [float(code) for code in suspects[has_other_sign | (gaps > np.ptp(rest))]]

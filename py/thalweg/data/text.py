@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -14,21 +14,22 @@ from thalweg.data.lists import without_brackets
 from thalweg.data.numbers import PLUS_MINUS
 
 _SEPARATORS = ("\t", ";", "|", GAPS, " ", ",")  # In order of preference.
-_CONTROLS = [chr(code) for code in (*range(9), *range(14, 26))]
+_CONTROLS = [chr(code) for code in (*range(1, 9), *range(14, 26))]
 _MARKUP = re.compile(r"\s*(?:<[?!a-zA-Z][^\n]*>\s*<|%PDF|\{\\rtf|\[?\s*\{\s*\")")
-_BARE_NAMES = re.compile(r"[^\W\d][^\s,]*(?:,[^\s,]+)+")
+_DANGLING = re.compile(r"^[,;|]|[,;|]$")
+_TORN = re.compile(r"\d[\t;|,]|[\t;|,]\d|^\d+ +-?\d")
 _DATE_AND_TIME = re.compile(r"(?<!\S)\d+[-/.]\d+[-/.]\d+ \d\d?:\d\d\S*(?: [AP]M)?")
 
 
 def _lines(text: str) -> list[str]:
     if any(control in text for control in _CONTROLS):
         raise InputError("This is binary data, not text. Save the table as CSV or .xlsx.")
-    for invisible in "\ufeff\u200b\u200e\u200f\x1a":
+    for invisible in "\0\ufeff\u200b\u200e\u200f\x1a":
         text = text.replace(invisible, "")
     if _MARKUP.match(text[:1000]):
         raise InputError("This is a document (HTML, XML, JSON, RTF or PDF). Paste its table.")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if ")" in text or "]" in text:
+    if any(bracket in text for bracket in ")]}"):
         text = without_brackets(text)
     # A sheet may be saved with all its empty rows.
     end = text.find("\n", len(text.rstrip("\n\t ,;")))
@@ -42,14 +43,13 @@ def _lines(text: str) -> list[str]:
 
 
 def read_text(content: bytes, encoding: str | None) -> Grid:
-    """Decode the bytes, and split each line at the separator that makes the best table."""
+    """Decode the bytes, and split each line at its separator."""
     text, encoding = decoded(content, encoding)
     lines = _lines(text)
     if declared := re.fullmatch(r'(?i)"?sep=([\t;|,])"?[,;\s]*', lines[0]):
         separator, lines[0] = declared[1], ""
     else:
-        sample = spread(list(filter(None, lines)), 60)
-        separator = max(_candidates(sample), key=lambda separator: _merit(sample, separator))
+        separator = _separator(spread([line for line in lines if line.strip()], 60))
     rows: list[Row] = []
     starts, reader = [1], _split((f"{line}\n" for line in lines), separator)
     if '"' not in text:
@@ -88,23 +88,34 @@ def _swallows_rows(row: list[str], lines: list[str], separator: str) -> bool:
     return any(is_row) or "".join(lines).count('"') % 2 == 1
 
 
-def _candidates(sample: list[str]) -> list[str]:
-    """Under "x,y", the spaces of "1,2 ± 0.1" are inside a cell."""
-    by_commas = len({line.count(",") for line in sample}) == 1 and _BARE_NAMES.fullmatch(sample[0])
-    return [separator for separator in _SEPARATORS if not (by_commas and separator in SPACES)]
+def _separator(sample: list[str]) -> str:
+    """Choose the separator that runs through the most lines."""
+    sample = [line for line in sample if not line.startswith(("# ", "% ", "//"))]
+    separator = max(_SEPARATORS, key=lambda separator: _regularity(sample, separator))
+    if separator != "\t":
+        return separator
+    # Tabs that only align the columns come in runs of any length.
+    tabbed = [line for line in sample if "\t" in line]
+    by_tabs, by_gaps = ({len(next(_split([line], s))) for line in tabbed} for s in ("\t", GAPS))
+    return GAPS if len(by_gaps) == 1 < len(by_tabs) else separator
 
 
-def _merit(sample: list[str], separator: str) -> tuple[float, bool, int]:
-    """Count the rows of one width that hold values. A header of that width breaks a tie."""
-    widths, scores = Counter[int](), {0: 0.0}
-    # Splitting 1,5;2,5 at its commas also gives two values, but leaves 5;2 between them.
-    unsplit = r"[,;|]" if separator in SPACES else r"\d[\t;|]|[\t;|]\d"
+def _regularity(sample: list[str], separator: str) -> float:
+    """Count the lines with digits that split alike, and one more for a header that does too."""
+    rows, headers = defaultdict[int, float](float), set[int]()
+    is_tabbed = 2 * sum("\t" in line.strip() for line in sample) > len(sample)
     for line in sample:
         cells = next(_split([line], separator))[:100]
-        widths[width := len(cells)] += 1
-        words = [cell for cell in cells if not kind(cell)]
-        score = (0, 0.4, 1)[min(2, len(cells) - len(words))] * (width > 1)
-        score /= 4 if re.search(unsplit, " ".join(words)) else 1
-        scores[width] = scores.get(width, 0) + score
-    width = max(scores, key=scores.__getitem__)
-    return scores[width], separator in "\t;|", widths[width]
+        if len(cells) < 2 or (separator == " " and is_tabbed):
+            continue
+        # Commas and spaces also occur inside cells, so only they must give rows of one width.
+        width = 0 if separator in "\t;|" else len(cells)
+        if not re.search(r"\d", line):
+            headers.add(width)
+            continue
+        words = [cell.strip() for cell in cells if not kind(cell)]
+        # Splitting 1,5;2,5 at its commas leaves 5;2, and "1, 2" at its space leaves "1,".
+        is_torn = any(_TORN.search(word) or _DANGLING.search(word) for word in words)
+        is_prose = separator in SPACES and 2 * len(words) >= len(cells)
+        rows[width] += 0.25 if is_torn or is_prose else 1
+    return max((count + (width in headers) for width, count in rows.items()), default=0)

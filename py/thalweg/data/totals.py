@@ -1,57 +1,78 @@
-"""Rows that sum up others. A total shows two signs: its label, and numbers that bear it out."""
+"""Rows that sum up others. Such a row has a label that says so, and numbers that bear it out."""
 
+import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Mask
+from thalweg.basics.arrays import Array
 
-_SUMS = ("total", "totale", "sum", "suma", "summe", "somme", "gesamt", "итого", "合計")
-_AVERAGES = ("mean", "average", "avg", "median", "mittelwert", "durchschnitt", "moyenne")
-_LABEL = re.compile(rf"(?i)\b(?:sub)?(?:{'|'.join(_SUMS)}|(?P<average>{'|'.join(_AVERAGES)}))s?\b")
+_LABEL = re.compile(
+    r"(?i)\b(?:(?P<sum>(?:sub)?total|totale|sum|suma|summe|somme|gesamt|итого|合計)|"
+    r"(?P<average>mean|average|avg|median|mittelwert|durchschnitt|moyenne))s?\b|"
+    r"^\W*(?:(?P<spread>s\.?[de]\.?m?|std|st\w*\W*(?:dev|err|abw)[\w.]*|var(?:iance)?|range)|"
+    r"(?P<extreme>(?:max|min)(?:imum)?)|(?P<count>count|n))\W*$"
+)
+_STATISTICS: dict[str, Callable[[Array], list[float]]] = {
+    "sum": lambda v: [v.sum(), v.mean()],  # A row of totals may average some columns.
+    "average": lambda v: [v.mean(), float(np.median(v))],
+    "spread": lambda v: [
+        *(v.std(), v.std(ddof=1), v.std(ddof=1) / math.sqrt(v.size)),
+        *(v.var(), v.var(ddof=1), np.ptp(v)),
+    ],
+    "extreme": lambda v: [v.min(), v.max()],
+    "count": lambda v: [v.size],
+}
+_MOST_GRAND_TOTALS = 50
 
 
-def find_labels(cells: list[str]) -> dict[int, re.Match[str]]:
-    """Find the cells that speak of a total or an average."""
-    text = "\n".join(cells).lower()
-    if not any(word in text for word in _SUMS + _AVERAGES):  # Far quicker than the pattern.
-        return {}
-    matches = {cell: _LABEL.search(cell) for cell in set(cells)}
-    return {row: match for row, cell in enumerate(cells) if (match := matches[cell])}
+@lru_cache(maxsize=4096)
+def statistic(cell: str) -> str | None:
+    """Return the kind of statistic that a cell names, if any."""
+    match = _LABEL.search(cell)
+    return match and match.lastgroup
 
 
-def find_totals(labels: dict[int, re.Match[str]], columns: list[Array]) -> list[int]:
-    """Give the labelled rows in which most numbers are the sums or averages of rows above."""
-    rows = np.array(sorted(labels))
-    averages = np.array([bool(labels[row]["average"]) for row in rows])
-    present = sum(~np.isnan(values[rows]) for values in columns)
-    found = np.zeros(len(rows), dtype=bool)
+def find_totals(labels: dict[int, str], table: Array) -> set[int]:
+    """Return the labelled rows in which most numbers are that statistic of the rows above."""
+    found = set[int]()
     # First with no labelled row counted as data, then with those that proved to be data.
-    for skipped in (~found, found):
-        data = np.ones(len(columns[0]), dtype=bool)
-        data[rows[skipped]] = False
-        found |= 2 * sum(_bears_out(v, rows, averages, data) for v in columns) > present
+    for skipped in (labels, found):
+        is_data = np.ones(table.shape[1], bool)
+        is_data[list(skipped)] = False
+        group_starts = np.arange(is_data.size) * (is_data & ~np.r_[False, is_data[:-1]])
+        group_starts, grades = np.maximum.accumulate(group_starts), set[str]()
+        for rank, row in enumerate(sorted(labels)):
+            kind = statistic(labels[row]) or ""
+            is_alone = row + 1 < is_data.size and not (row - 1 in labels or row + 1 in labels)
+            if is_alone and kind not in ("sum", "average"):  # Among the data, Max is a name.
+                grades.add(labels[row])
+            if row in found or labels[row] in grades:
+                continue
+            starts = {group_starts[row], *[0] * (rank >= len(labels) - _MOST_GRAND_TOTALS)}
+            above = [table[:, start:row][:, is_data[start:row]] for start in starts]
+            votes = [
+                any(_bears_out(kind, own, block[at]) for block in above)
+                for at, own in enumerate(table[:, row].tolist())
+                if not math.isnan(own)
+            ]
+            if 2 * sum(votes) > len(votes):
+                found.add(row)
+            elif kind != "sum":
+                grades.add(labels[row])
     # Where "Average" also labels plain data it is a grade, and a match is a coincidence.
-    grades = {labels[row].string for row in rows[averages & ~found]}
-    return [int(row) for row in rows[found] if labels[row].string not in grades]
+    return {row for row in found if labels[row] not in grades}
 
 
-def _bears_out(values: Array, rows: np.ndarray, averages: Mask, data: Mask) -> Mask:
-    """Compare with all the data above, and with its last group, to the digits that are shown."""
-    counted, own = data & ~np.isnan(values), values[rows]
-    sums, counts = (np.r_[0, np.cumsum(v)] for v in (np.where(counted, values, 0), counted))
-    groups = np.maximum.accumulate(np.arange(len(data)) * (data & ~np.r_[False, data[:-1]]))
-    digits = sum(np.abs(np.round(own, n) - own) > 1e-13 * np.abs(own) for n in range(10))
-    slack = np.minimum(0.5001 * 10.0**-digits, 0.05 * np.abs(own))
-    median = np.median(values[counted]) if counted.any() else np.nan
-    below_all = rows > np.flatnonzero(data).max(initial=0)
-    found: Mask = averages & below_all & (abs(own - median) <= slack)
-    for start in (0, groups[rows]):
-        total, count = sums[rows] - sums[start], counts[rows] - counts[start]
-        found |= ~averages & (count > 0) & (abs(own - total) <= slack * np.where(digits, 3, 1))
-        found |= (count > 1) & (abs(own - total / np.maximum(count, 1)) <= slack)
-    return found
+def _bears_out(kind: str, own: float, values: Array) -> bool:
+    """Compare a number with the statistics of its kind, to the digits that it shows."""
+    values = values[~np.isnan(values)]
+    digits = next((n for n in range(10) if math.isclose(round(own, n), own, rel_tol=1e-13)), 10)
+    slack = min(0.5001 * 10.0**-digits, 0.05 * abs(own)) * (3 if digits and kind == "sum" else 1)
+    is_enough = values.size > (kind != "sum")
+    return is_enough and any(abs(own - value) <= slack for value in _STATISTICS[kind](values))
 
 
 def ends_in_sums(columns: Iterable[Array]) -> bool:

@@ -4,23 +4,40 @@ import io
 import re
 import warnings
 import zipfile
+from bisect import bisect
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from operator import itemgetter
 from typing import Any
 
 import openpyxl
-from openpyxl.cell.read_only import EMPTY_CELL
+from openpyxl.utils import column_index_from_string
+from openpyxl.utils.datetime import to_excel
 
 from thalweg.basics.inputs import InputError, one_of
-from thalweg.data.cells import MOST_BYTES, MOST_LINES, TOO_LARGE, TOO_LONG, Grid, Row, spread
+from thalweg.data.cells import (
+    MOST_BYTES,
+    MOST_LINES,
+    TOO_LARGE,
+    TOO_LONG,
+    Grid,
+    Row,
+    cell_at,
+    spread,
+)
 from thalweg.data.layout import kind
 
 _MOST_UNPACKED = 64 * 2**20  # XML takes about 30 MB for 200,000 rows of two numbers.
+_HIDDEN = re.compile(r'row (?=[^>]*\bhidden="(?:1|true)")[^>]*?\br="(\d+)"')
+_MERGED = re.compile(r'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
+_UNCALCULATED = re.compile(
+    r'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+)
 
 
 def read_workbook(content: bytes, sheet: str | int | None) -> Grid:
-    """Read the given sheet, or else the first visible one that holds numbers."""
+    """Read the given sheet, or else the first visible one that holds a table."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(part.file_size for part in archive.infolist()) > _MOST_UNPACKED:
@@ -65,53 +82,67 @@ def offering(sheet: str | None, sheets: tuple[str, ...]) -> Iterator[None]:
 def _chosen_sheet(content: bytes, sheet: str | int | None) -> Grid:
     book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     names = tuple(page.title for page in book.worksheets)
-    if sheet is None:
-        candidates = sorted(names, key=lambda name: book[name].sheet_state != "visible")
-    else:
+    if sheet is not None:
         by_index = isinstance(sheet, int) and 0 <= sheet < len(names)
-        candidates = [names[int(sheet)] if by_index else one_of("sheet", sheet, names)]
-    for name in candidates:
-        with offering(name, names):
-            rows, lines = _rows(book[name], content)
-        if sum(any(map(kind, row)) for row in spread(rows, 100)) >= 2:
-            break
-    return Grid(rows, lines, sheet=name, sheets=names)
+        return _grid(book[names[int(sheet)] if by_index else one_of("sheet", sheet, names)], names)
+    tried = []
+    for name in sorted(names, key=lambda name: book[name].sheet_state != "visible"):
+        grid = _grid(book[name], names)
+        values = [sum(map(bool, map(kind, row[:50]))) for row in spread(grid.rows, 100)]
+        # A sheet of notes has a date or a number here and there.
+        if sum(count > 1 for count in values) > 1 or sum(map(bool, values)) >= 10:
+            return grid
+        tried.append((sum(values), grid))
+    return max(tried, key=itemgetter(0))[1]
 
 
-def _rows(sheet: Any, content: bytes) -> tuple[list[Row], list[int]]:
-    rows: list[Row] = []
-    lines, blanks, size = [], set[tuple[int, int]](), 0
+def _grid(sheet: Any, names: tuple[str, ...]) -> Grid:
+    # openpyxl's quick way of reading skips merges, hidden rows and formulas without a value.
+    with sheet._get_source() as source:
+        xml = source.read().decode(errors="replace")
+    with offering(sheet.title, names):
+        if uncalculated := _UNCALCULATED.search(xml):
+            raise InputError(
+                f"The formula in cell {uncalculated[1]} of “{sheet.title}” has no saved value. "
+                "Open the workbook in a spreadsheet program and save it."
+            )
+        rows = _rows(sheet)
+    lines = list(rows)
+    for letters, top, bottom in _MERGED.findall(xml):
+        at = column_index_from_string(letters) - 1
+        value = cell_at(rows.get(int(top), ()), at)
+        for line in lines[bisect(lines, int(top)) : bisect(lines, int(bottom))]:
+            if value and any(map(kind, row := rows[line])):  # Not into a second row of headings.
+                rows[line] = (*row[:at], *[""] * (at - len(row)), value, *row[at + 1 :])
+    hidden = frozenset(map(int, _HIDDEN.findall(xml)))
+    return Grid(list(rows.values()), lines, sheet=sheet.title, sheets=names, hidden=hidden)
+
+
+def _rows(sheet: Any) -> dict[int, Row]:
+    rows, size = dict[int, Row](), 0
     sheet.reset_dimensions()  # The size that a sheet claims is often wrong.
     for line, cells in enumerate(sheet.iter_rows(), 1):
         row = ["" if cell.value is None else _spelled(cell) for cell in cells]
         size += len(row) + sum(map(len, row))
         if size > MOST_BYTES or len(rows) > MOST_LINES or line > 2**20:
             raise InputError(TOO_LARGE if size > MOST_BYTES else TOO_LONG)
-        if "" in row:
-            empty = (c for c in cells if c is not EMPTY_CELL and c.value is None)
-            blanks.update((line, c.column) for c in empty if c.data_type != "str")
         while row and not row[-1]:
             row.pop()
         if row:
-            rows.append(tuple(row))
-            lines.append(line)
-    if blanks:  # Only a second reading tells an empty cell from a formula never calculated.
-        formulas: Any = openpyxl.load_workbook(io.BytesIO(content), read_only=True)[sheet.title]
-        formulas.reset_dimensions()
-        for cell in (cell for cells in formulas.iter_rows() for cell in cells):
-            if cell.data_type == "f" and (cell.row, cell.column) in blanks:
-                raise InputError(
-                    f"The formula in cell {cell.coordinate} of “{sheet.title}” has no saved value. "
-                    "Open the workbook in a spreadsheet program and save it."
-                )
-    return rows, lines
+            rows[line] = tuple(row)
+    return rows
 
 
 def _spelled(cell: Any) -> str:
     value = cell.value
-    if isinstance(value, timedelta):
-        minutes, seconds = divmod(value.total_seconds(), 60)
-        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
+    if cell.data_type == "d":
+        shown = re.sub(r"\[\$.*?\]", "", cell.number_format.lower())
+        # Past midnight, openpyxl gives a time the first date of the calendar.
+        days = to_excel(value, cell.parent.parent.epoch)  # type: ignore[no-untyped-call]
+        if isinstance(value, timedelta) or (days < 366 and not re.search("[dy]", shown)):
+            minutes, seconds = divmod(round(days * 86_400, 6), 60)
+            rest = f":{seconds:09.6f}" if seconds or "s" in shown else ""
+            return f"{minutes // 60:.0f}:{minutes % 60:02.0f}{rest}"
     if cell.data_type != "n":
         return str(value).removesuffix(" 00:00:00")
     percent = "%" in cell.number_format and "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format)

@@ -8,6 +8,7 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Counts
 from thalweg.basics.inputs import InputError, listing, shown
+from thalweg.data.cells import is_missing
 from thalweg.formulas.short_names import short_names
 from thalweg.landscapes.labels import Label
 
@@ -97,6 +98,8 @@ def _from_words(label: Label, cells: list[object]) -> tuple[Label, Array]:
     with suppress(ValueError):  # Numbers written as text, with gaps.
         return label, np.array([np.nan if w.casefold() in _GAPS else float(w) for w in words])
     classes = sorted(spelled.keys() - _GAPS, key=lambda w: (w in _POSITIVE, w))
+    if len(classes) > 2:  # A dash is a gap beside two words, and a class beside one.
+        classes = [word for word in classes if word in ("none", "nil") or not is_missing(word)]
     if len(classes) != 2:
         strays = [i for i, w in enumerate(words) if w.casefold() not in _GAPS and not _is_number(w)]
         if len(strays) <= sum(map(_is_number, words)) / 9:

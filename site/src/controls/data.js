@@ -33,18 +33,6 @@ import {
 /** Work that takes longer than this is shown, and can be stopped. */
 const NOTICEABLE_MS = 400;
 
-function pasteField() {
-  const box = pasteBox(readTable);
-  // The box follows the scene's table, unless it holds text that no table could bring back.
-  let tableText = "";
-  effect(() => {
-    const text = reading.value?.source.text ?? "";
-    if (box.value === tableText) box.value = text;
-    tableText = text;
-  });
-  return labelled("Paste columns from a spreadsheet", box);
-}
-
 function actions() {
   const sample = linkButton("Use the sample points", fitTheSample);
   hideWhile(sample, () => !hasOwnTable.value);
@@ -109,5 +97,7 @@ export function mount(host) {
   const model = [modelField(), slips(), templateMenus(), errorBarsMenu(), namesTaken()];
   const fit = el("div", { className: "fields" }, ...model, fitResult(), ...lossFields());
   hideWhile(fit, () => !fitSpec.value);
-  host.append(pasteField(), actions(), progress(), lastReading(), fit, preview(), networkOffer());
+  const box = pasteBox(readTable, () => reading.value);
+  const paste = labelled("Paste columns from a spreadsheet", box);
+  host.append(paste, actions(), progress(), lastReading(), fit, preview(), networkOffer());
 }

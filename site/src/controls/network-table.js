@@ -16,6 +16,10 @@ import { filePicker, pasteBox, readingCard } from "../widgets/table-input.js";
 /** The network is on a table, or the visitor has asked to give one. */
 export const wantsTable = signal(false);
 
+/** @param {Spec} spec After Undo, the last reading may be of a table that has gone. */
+const readingOf = (spec) =>
+  spec.value.data && same(lastReading.value?.data, spec.value.data) ? lastReading.value : null;
+
 /** @param {Spec} spec */
 function remarks(spec) {
   const line = aside();
@@ -25,8 +29,7 @@ function remarks(spec) {
     { priority: PRIORITY.panel, subject: ({ landscape }) => landscape },
   );
   effect(() => {
-    const { data, remarks = [] } = lastReading.value ?? {};
-    const ofReader = same(data, spec.value.data) ? remarks : [];
+    const ofReader = readingOf(spec)?.remarks ?? [];
     const said = spec.value.data ? [...ofReader, ...(facts.value.value?.sentences ?? [])] : [];
     setText(line, said.join(" "));
     line.hidden = said.length === 0;
@@ -35,7 +38,7 @@ function remarks(spec) {
 }
 
 /**
- * The target among the table's columns, and the others, any of which can be left out.
+ * The target among the table's columns, and the others, any of which can be left out or put back.
  * @param {Spec} spec
  * @param {Binding} target
  * @param {{ value: string }} refusal
@@ -46,23 +49,29 @@ function columnMenus(spec, target, refusal) {
     () => {
       /** @type {string[]} */
       const names = (spec.value.columns ?? []).map((/** @type {any} */ { name }) => name);
-      return { names, inputs: names.filter((name) => name !== spec.value.target) };
+      const inputs = names.filter((name) => name !== spec.value.target);
+      return { names, inputs, usable: readingOf(spec)?.usable ?? names };
     },
-    ({ names, inputs }) => {
+    ({ names, inputs, usable }) => {
       host.hidden = names.length === 0;
       const options = names.map((name) => ({ value: name, label: name }));
-      const leavable = inputs.map((name) => ({ value: name, label: `leave out ${name}` }));
-      const all = { value: null, label: inputs.join(", ") };
-      /** @param {string} without */
-      const leaveOut = async (without) => {
-        const refused = await trainOnTable({ landscape: spec.value }, spec.value.target, without);
-        refusal.value = refused?.problem ?? "";
+      const changes = usable
+        .filter((name) => !names.includes(name) || (inputs.length > 1 && inputs.includes(name)))
+        .map((name) => ({
+          value: name,
+          label: `${inputs.includes(name) ? "leave out" : "add"} ${name}`,
+        }));
+      /** @param {string} changed */
+      const use = async (changed) => {
+        const chosen = usable.filter((name) => inputs.includes(name) !== (name === changed));
+        const source = readingOf(spec)?.source ?? { landscape: spec.value };
+        refusal.value = (await trainOnTable(source, spec.value.target, chosen))?.problem ?? "";
       };
       host.replaceChildren(
         choiceField({ label: "predict", options }, target),
         choiceField(
-          { label: "from", options: inputs.length > 1 ? [all, ...leavable] : [all] },
-          { value: () => null, set: leaveOut },
+          { label: "from", options: [{ value: null, label: inputs.join(", ") }, ...changes] },
+          { value: () => null, set: use },
         ),
       );
     },
@@ -77,13 +86,10 @@ function columnMenus(spec, target, refusal) {
  */
 export function tableFields(spec, target, refusal) {
   const menus = columnMenus(spec, target, refusal);
-  const paste = labelled("Paste a table, with its headings", pasteBox(trainOnFile));
-  // After Undo, the menus of a table that has gone would mislead.
-  const reading = computed(() => {
-    const last = lastReading.value;
-    return last?.problem || same(last?.data, spec.value.data) ? last : null;
-  });
-  const card = readingCard(() => reading.value, trainWithChoice);
+  const box = pasteBox(trainOnFile, () => readingOf(spec));
+  const paste = labelled("Paste a table, with its headings", box);
+  const latest = () => (lastReading.value?.problem ? lastReading.value : readingOf(spec));
+  const card = readingCard(latest, trainWithChoice);
   const parts = [paste, filePicker(trainOnFile), card, menus, remarks(spec)];
   const host = el("div", { className: "fields" }, ...parts);
   const dataset = computed(() => spec.value.dataset);

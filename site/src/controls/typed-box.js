@@ -47,14 +47,24 @@ export function typedBox(field, accepted, submit, offers = () => []) {
       box.rows += 1;
   };
   let sent = "";
-  const send = () => {
-    sent = box.value;
-    return submit(sent);
+  let overwritten = false;
+  const send = async () => {
+    const text = box.value;
+    sent = text;
+    overwritten = false;
+    await submit(text);
+    // An edit that was ahead in the queue has written its own text into the box.
+    const stands = [accepted.peek(), refused.peek()?.text].includes(text);
+    if (stands && overwritten && box.value === sent) box.value = sent = text;
   };
   /** @type {string | undefined} It is not written back, as the visitor may have typed on. */
   let arriving;
   effect(() => {
-    if (accepted.value !== arriving) box.value = sent = accepted.value;
+    const isBeingTyped = document.activeElement === box && box.value !== sent;
+    if (accepted.value !== arriving && !isBeingTyped) {
+      box.value = sent = accepted.value;
+      overwritten = true;
+    }
     refused.value = null;
     requestAnimationFrame(fit);
   });

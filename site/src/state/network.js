@@ -12,18 +12,20 @@ import { forPython, sourceFrom, UNOPENED, withChoice } from "./table-sources.js"
 
 /** What the reader said of the last table, with its remarks on the `data` that it gave. */
 export const lastReading = signal(
-  /** @type {(Reading & { data?: unknown, remarks?: string[] }) | null} */ (null),
+  /** @type {(Reading & { data?: unknown, remarks?: string[], usable?: string[] }) | null} */ (
+    null
+  ),
 );
 
 /**
  * @param {Source} source
  * @param {string | null} target The column to predict.
- * @param {string} [without] A column to leave out.
+ * @param {string[]} [inputs] The columns to predict it from, if not the usual ones.
  * @returns {Promise<Reading | undefined>} The reading, if it was refused.
  */
-export function trainOnTable(source, target, without) {
+export function trainOnTable(source, target, inputs) {
   return queueLandscapeEdit(async (askHere) => {
-    const asked = { source: forPython(source), target, without };
+    const asked = { source: forPython(source), target, inputs };
     const { final, error } = await askHere("network.on_table", asked);
     if (!final) return error && { source, problem: error.message };
     const { table, packed, ...said } = final;
@@ -45,8 +47,8 @@ async function trainOnNew(source) {
   if (refused) lastReading.value = refused;
 }
 
-/** @param {Blob} blob A file, or pasted text in UTF-8. */
-export const trainOnFile = (blob) => sourceFrom(blob).then(trainOnNew);
+/** @type {(blob: Blob, text?: string) => Promise<void>} */
+export const trainOnFile = (blob, text) => sourceFrom(blob, text).then(trainOnNew);
 
 /** @type {(choice: Choice, value: unknown) => unknown} */
 export const trainWithChoice = (choice, value) =>

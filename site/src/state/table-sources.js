@@ -13,6 +13,7 @@ import { tableKey, withStorage } from "./datasets.js";
  * @property {boolean} [pasted]
  * @property {string} [text] What was typed or pasted, if the box is to show it.
  * @property {Record<string, any>} [choices] Keywords of Python's reader.
+ * @property {boolean} [isAsked] Absent from tables stored before the reader asked about codes and colons.
  * @property {Choice[]} [answered] The questions that some of the choices answer.
  * @property {LandscapeSpec} [landscape]
  *
@@ -36,12 +37,13 @@ export const UNOPENED = { source: {}, problem: "That file could not be opened." 
 
 /**
  * @param {Blob} blob A file, or pasted text in UTF-8.
+ * @param {string} [text]
  * @returns {Promise<Source | null>} Null if it cannot be opened.
  */
-export function sourceFrom(blob) {
+export function sourceFrom(blob, text) {
   // One byte over the limit is enough for Python to refuse it.
   return base64Of(blob.slice(0, catalog.mostDataBytes + 1)).then(
-    (content) => ({ content, pasted: !(blob instanceof File) }),
+    (content) => ({ content, text, isAsked: true, pasted: !(blob instanceof File) }),
     () => null,
   );
 }
@@ -110,7 +112,9 @@ export async function sourceOf(spec) {
     const entries = (spec.data && (await get("recent", store))) || [];
     const id = entries.find(({ keys }) => keys.includes(key))?.id;
     const source = id && (await get(id, store));
-    if (source) ids.set(source, id);
+    if (!source) return undefined;
+    if (!source.isAsked) source.choices = { missing: [], colon: "h:m", ...source.choices };
+    ids.set(source, id);
     return source;
   }, DATABASE);
   return stored ?? { landscape: spec };

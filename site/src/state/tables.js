@@ -2,6 +2,7 @@
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals-core";
 import { catalog } from "../lib/catalog.js";
+import { same } from "../lib/reactive.js";
 import { ask, PRIORITY, python } from "../python/ask.js";
 import { storeDataset, tableKey } from "./datasets.js";
 import { enterLandscape, moveToLandscape, reshape } from "./landscape.js";
@@ -88,6 +89,8 @@ async function catchUp(spec) {
     const { final } = await ask("data.read", argumentsFor(request), { priority: PRIORITY.panel });
     if (accepted.peek().has(keyOf(spec))) return;
     if (!final?.landscape) continue;
+    // An earlier release may have read the file otherwise, and the scene's numbers stand.
+    if (source.content && !source.isAsked && !same(final.landscape.data, spec.data)) continue;
     const { landscape, packed, ...about } = final;
     return accept(spec, { ...request, ...about, model: landscape.model });
   }
@@ -169,9 +172,9 @@ export function readTable(blob, text) {
     const model = fitSpec.value?.model;
     const isSample = catalog.landscapes.some(({ spec }) => spec.model === model);
     const keep = unaccepted || (isSample && !hasOwnTable.value ? undefined : model);
-    const source = await sourceFrom(blob);
+    const source = await sourceFrom(blob, text);
     if (!source) refused.value = { ...UNOPENED, wish: {} };
-    return source ? { source: { ...source, text }, wish: { keep } } : undefined;
+    return source ? { source, wish: { keep } } : undefined;
   });
 }
 

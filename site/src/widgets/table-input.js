@@ -1,7 +1,8 @@
 /** Taking a table: by paste or file, with the reader's menus, questions and refusals. */
 
+import { effect } from "@preact/signals-core";
 import { button, el, linkButton } from "../lib/dom.js";
-import { rebuild } from "../lib/reactive.js";
+import { rebuild, same } from "../lib/reactive.js";
 import { choiceField } from "./fields.js";
 
 /** @import { Choice, Reading } from "../state/table-sources.js" */
@@ -10,9 +11,19 @@ import { choiceField } from "./fields.js";
 const MOST_SHOWN = 100_000;
 const TYPING_PAUSE_MS = 500;
 
-/** @param {(content: Blob, shown?: string) => unknown} read */
-export function pasteBox(read) {
+/**
+ * @param {(content: Blob, shown?: string) => unknown} read
+ * @param {() => Reading | null} inUse
+ */
+export function pasteBox(read, inUse) {
   const box = el("textarea", { rows: 2, spellcheck: false, wrap: "off" });
+  // The box follows the scene's table, unless it holds text that no table could bring back.
+  let tableText = "";
+  effect(() => {
+    const text = inUse()?.source.text ?? "";
+    if (box.value === tableText) box.value = text;
+    tableText = text;
+  });
   let timer = 0;
   const forget = () => {
     clearTimeout(timer);
@@ -30,6 +41,8 @@ export function pasteBox(read) {
   box.onblur = () => timer && send();
   box.onpaste = (event) => {
     const text = event.clipboardData?.getData("text") ?? "";
+    // Several lines of several cells are a table, which replaces the one in the box.
+    if (/\S[\t ,;|]+\S.*[\r\n]+.*\S/.test(text.slice(0, 2000))) box.select();
     if (text.length <= MOST_SHOWN) return;
     event.preventDefault();
     forget();
@@ -76,9 +89,12 @@ export function readingCard(latest, choose) {
   /** @param {Choice} choice */
   const menu = (choice) =>
     choiceField(choice, {
-      value: () =>
-        offered().find(({ keyword }) => keyword === choice.keyword)?.value ??
-        latest()?.source.choices?.[choice.keyword],
+      value: () => {
+        const chosen =
+          offered().find(({ keyword }) => keyword === choice.keyword)?.value ??
+          latest()?.source.choices?.[choice.keyword];
+        return choice.options.find(({ value }) => same(value, chosen))?.value;
+      },
       set: (value) => choose(choice, value),
     });
   rebuild(

@@ -49,7 +49,8 @@ def network(
         seed: Picks the first weights, and the points of a built-in data set.
         loss: "half_mse", or "auto": the log loss if the target has two values.
         held_out: The share of the rows that is set aside.
-        target: The column to predict. Every other one of numbers or two words is an input.
+        target: The column to predict. Every other one of numbers or two words is an input,
+            except the row numbers, IDs and error bars of a table from `read_table`.
         data: How a scene holds the columns, with the dataset "table".
         columns: The labels of `data`, if that is a plain list of columns.
     """
@@ -69,7 +70,7 @@ def network(
     from thalweg.fitting.rows import Columns, Rows
 
     given = Columns(data, columns) if name == _OWN else Columns(toy_data(name, seed))
-    table = Rows.of(given, _used(given, target) if name == _OWN else given.names, held_out)
+    table = Rows.of(given, _used(given, target, data) if name == _OWN else given.names, held_out)
     land = Network(table, sizes, activation, loss, seed)
     land.spec = {"dataset": name, "hidden": sizes, "activation": activation}
     if name == _OWN:
@@ -113,7 +114,12 @@ def usable(given: "Columns") -> dict[str, str]:
     return found
 
 
-def _used(given: "Columns", target: object) -> list[str]:
+def labels_of(data: object) -> set[str]:
+    """Return the headings of the columns that are no inputs by default, such as row numbers."""
+    return {c.name for c in getattr(data, "columns", ()) if getattr(c, "is_label", False)}
+
+
+def _used(given: "Columns", target: object, data: object) -> list[str]:
     """List the inputs, and then the target."""
     headings = usable(given)
     last = next((name for name, label in headings.items() if label == str(target)), target)
@@ -124,6 +130,8 @@ def _used(given: "Columns", target: object) -> list[str]:
         )
     given.read(last)
     inputs = [name for name in headings if name != last]
+    labels = labels_of(data)
+    inputs = [name for name in inputs if headings[name] not in labels] or inputs
     if not 1 <= len(inputs) <= MOST_INPUTS:
         raise InputError(
             f"A network needs 1 to {MOST_INPUTS} columns of numbers besides its target, "

@@ -2,6 +2,7 @@
 
 import base64
 import functools
+import json
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -25,10 +26,10 @@ _ENCODING_NAMES = {
 
 
 @functools.lru_cache(maxsize=1)
-def _table(content: bytes, **choices: Any) -> "Table":
+def _table(content: bytes, choices: str) -> "Table":
     from thalweg.data.table import parse_table  # Most visits read no table.
 
-    return parse_table(content, **choices)
+    return parse_table(content, **json.loads(choices))
 
 
 def read(source: Mapping[str, Any], wish: Mapping[str, Any], present: Mapping[str, Any]) -> Reply:
@@ -62,7 +63,7 @@ def reading(
     try:
         table = None
         if "landscape" not in source:
-            table = _table(raw, **choices | ({"encoding": "utf-8"} if pasted else {}))
+            table = _table(raw, json.dumps(choices | ({"encoding": "utf-8"} if pasted else {})))
             encoding, sheet, sheets = table.encoding, table.sheet, table.sheets
         for part in use(table):
             about |= part

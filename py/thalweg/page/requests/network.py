@@ -2,16 +2,18 @@
 
 import inspect
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from thalweg.basics.words import counted
+from thalweg.basics.words import counted, joined
 from thalweg.fitting.network import kind as own_network
 from thalweg.landscapes import from_spec
-from thalweg.landscapes.labels import Label
 from thalweg.landscapes.menu import spelled_out, stored_apart
 from thalweg.page.jobs import Reply
 from thalweg.page.requests.checks import described
 from thalweg.page.requests.data import reading
+
+if TYPE_CHECKING:
+    from thalweg.data.table import Table
 
 
 def menus() -> Reply:
@@ -51,38 +53,51 @@ def source() -> Reply:
     return {"source": f"{inspect.getsource(forward)}\n\n{inspect.getsource(backward)}"}
 
 
-def on_table(source: Mapping[str, Any], target: str | None, without: str | None = None) -> Reply:
-    """Give the part of a network's spec that holds a table.
+def on_table(
+    source: Mapping[str, Any], target: str | None, inputs: list[str] | None = None
+) -> Reply:
+    """Give the part of a network's spec that holds a table, and the columns that it could use.
 
     `source` is as in `data.read`. If no column is called `target`, the last one is predicted.
+    Without `inputs`, those are all other columns but labels.
     """
-    return reading(source, lambda table: _on_table(table, source, target, without))
+    return reading(source, lambda table: _on_table(table, source, target, inputs))
 
 
 def _on_table(
-    data: Any, source: Mapping[str, Any], target: str | None, without: str | None
+    table: "Table | None", source: Mapping[str, Any], target: str | None, inputs: list[str] | None
 ) -> Iterator[Reply]:
     from thalweg.fitting.rows import Columns
 
-    remarks = list[str]()
-    if "landscape" in source:
+    if table is None:
         spec = spelled_out(source["landscape"])
-        data, columns = spec.get("data") or [spec["x"], spec["y"]], spec.get("columns") or "xy"
-        kept = (
-            pair for pair in zip(columns, data, strict=True) if Label.of(pair[0]).name != without
-        )
-        columns, data = zip(*kept, strict=True)
+        given = Columns(spec.get("data") or [spec["x"], spec["y"]], spec.get("columns") or "xy")
     else:
-        columns = None
-        remarks += data.remarks
-    names = list(own_network.usable(Columns(data, columns)).values())
-    target = target if target in names else next(reversed(names), None)
+        given = Columns(table)
+    usable = own_network.usable(given)
+    names, labels = list(usable.values()), own_network.labels_of(table)
+    usual = [name for name in names if name not in labels]
+    usual = usual if len(usual) > 1 else names
+    target = target if target in names else next(reversed(usual), None)
+    used = [
+        given.read(short) for short, name in usable.items() if name in (target, *(inputs or usual))
+    ]
+    data, columns = [values for _, values in used], [label.to_data() for label, _ in used]
     land = own_network.network("table", 1, target=target, data=data, columns=columns)
-    if columns is None and (unused := [c.name for c in data.columns if c.name not in names]):
-        listed = ", ".join(unused[:6]) + ", …" * (len(unused) > 6)
-        remarks.append(f"Not used, being neither numbers nor two words: {listed}.")
-    if columns is None and data.left_out:
-        remarks.append(f"{counted(len(data.left_out), 'line')} skipped, such as notes or totals.")
     spec, dataset = stored_apart(land.spec or {})
-    table = {name: spec[name] for name in ("dataset", "data", "columns", "target")}
-    yield {"table": table, "packed": dataset and dataset["packed"], "remarks": remarks}
+    yield {
+        "table": {name: spec[name] for name in ("dataset", "data", "columns", "target")},
+        "packed": dataset and dataset["packed"],
+        "usable": names,
+        "remarks": [] if table is None else _remarks(table, names),
+    }
+
+
+def _remarks(table: "Table", usable: list[str]) -> list[str]:
+    remarks = list(table.remarks)
+    if unused := [column.name for column in table.columns if column.name not in usable]:
+        remarks.append(f"Not used, being neither numbers nor two words: {joined(unused, 6)}.")
+    if table.left_out:
+        reasons = ", ".join(dict.fromkeys(left.reason for left in table.left_out))
+        remarks.append(f"{counted(len(table.left_out), 'line')} skipped ({reasons}).")
+    return remarks
