@@ -51,6 +51,7 @@ def test_a_formula_needs_no_question(text, names):
         ("vx^2 + vy^2", "v x y", "vx vy"),
         ("(cost-3)^2 + (y-1)^2", "t y", "cost y"),
         ("(kp-1)^2 + (ki-2)^2 + (kd-3)^2", "d i k p", "kd ki kp"),
+        ("sin(ωt) + x", "t x ω", "x ωt"),
         ("u^2 + uv", "u v", "u uv"),
     ],
 )

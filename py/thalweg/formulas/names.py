@@ -255,13 +255,15 @@ class _Rule:
                 return False
             # vx beside vy; or Kd, where the column d appears nowhere else and others do.
             used = self._alone & {*(self._columns or ())}
-            return self._before_axes[first] > 1 or bool(used and letters[1] not in used)
+            is_stray = first.isupper() and bool(used) and letters[1] not in used
+            return self._before_axes[first] > 1 or is_stray
         if not self._can_be_product(run):
             return False
         if all(name in self._alone or self._is_sure(name) for name in letters):
             return True
         if is_pair and (self._is_axis(first) or first.isupper()) and letters[1].islower():
-            return letters[1] in self._likely and self._columns is None  # xc and Ta.
+            # xc and Ta have subscripts, but ωt may well be a product.
+            return self._columns is None and (letters[1] in self._likely or first in GREEK.values())
         # All but one of its letters are names anyway: cost, ab beside bc, uv beside u.
         likely = self._likely if self._columns is None else set()
         has_function = any(p.kind == "FUNCTION" or p.text == "e" for p in run.parts)

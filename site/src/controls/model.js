@@ -37,7 +37,10 @@ export function modelField() {
 function boundsField() {
   const accepted = computed(() => fitSpec.value?.subject_to ?? "");
   const typed = typedBox("subject_to", accepted, async (text) => {
-    const message = await setOption("subject_to", text.trim() ? text : null);
+    const bounds = text.trimEnd();
+    const message = await setOption("subject_to", bounds || null, (enter) =>
+      typed.handOver(bounds, enter),
+    );
     typed.refused.value = message ? { text, error: { message } } : null;
   });
   effect(() => {

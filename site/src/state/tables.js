@@ -241,17 +241,23 @@ export function chooseErrorBars(sigma) {
  * Set the loss, the ridge or the like. A line fit that lacks the option becomes a fit that has it.
  * @param {string} name
  * @param {unknown} value
+ * @param {(enter: () => void) => void} [handOver] For a value that the visitor has just typed.
  * @returns {Promise<string>} Why not, or "".
  */
-export async function setOption(name, value) {
+export async function setOption(name, value, handOver = (enter) => enter()) {
   const options = { [name]: value };
   const asModel = async () => {
     const source = fitSpec.value && { landscape: fitSpec.value };
     return source ? { source, wish: { model: source.landscape.model, options } } : undefined;
   };
   const error = await (name in landscapeInfo.value.spec
-    ? showingProgress(reshape(() => options))
-    : readInTurn(asModel, (enter) => enter()));
+    ? showingProgress(
+        reshape(
+          () => options,
+          (next) => handOver(() => enterLandscape(next)),
+        ),
+      )
+    : readInTurn(asModel, handOver));
   return error?.message ?? "";
 }
 
