@@ -32,6 +32,10 @@ class Function:
         """Give a fit's residuals r and their Jacobian J, so that f(p + s) ≈ c + ½‖r + Js‖²."""
         raise NotImplementedError
 
+    def projected(self, p: Array) -> Array:
+        """Find the nearest point at which every constraint holds."""
+        return p
+
     def value(self, *x: Any) -> Any:
         """Evaluate f at (x, y, …), each a number or an array."""
         return self.f(self._stacked(x))

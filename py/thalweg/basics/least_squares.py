@@ -71,4 +71,4 @@ def triangle_of(matrix: Array) -> Array:
 
 def column_norms(jacobian: Array) -> Array:
     """Measure each of J's columns."""
-    return np.asarray(np.sqrt(np.square(jacobian).sum(axis=0)))
+    return np.asarray(norm(jacobian))

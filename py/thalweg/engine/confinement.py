@@ -38,7 +38,7 @@ class FromOutside(Oracle):
     def __init__(self, oracle: Oracle, land: Landscape) -> None:
         self._oracle, self._allows = oracle, land.allows
         self.land: Function = oracle.land
-        vars(self).update(f=oracle.f, hess=oracle.hess)
+        vars(self).update(f=oracle.f, hess=oracle.hess, linearized=oracle.linearized)
 
     def grad(self, p: Array) -> Array:
         g = self._oracle.grad(p)

@@ -101,8 +101,7 @@ class Oracle(Function):
 
     def projected(self, p: Array) -> Array:
         """Find the nearest point that the constraints allow, which costs no evaluation."""
-        land: Any = self.land
-        return np.asarray(land.projected(p))
+        return self.land.projected(p)
 
     def _recalled(self, method: str, count: str, p: Array) -> Any:
         # Two are kept, so that a refused trial does not push out the point that it was made from.

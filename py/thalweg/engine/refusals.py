@@ -32,6 +32,8 @@ def refusal(method: object, land: Landscape) -> str:
         return f"{vars(kind)['title']} works on residuals, so it needs a model fitted to data."
     if land.region is None or kind not in METHODS.values() or traits.theory:
         return ""
+    if traits.keeps_bounds and land.region.is_box:
+        return ""
     if not traits.needs_gradient:
         why = "compares points that may lie outside the region, and collapses if they are projected"
     elif traits.needs_hessian:

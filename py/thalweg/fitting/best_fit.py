@@ -4,40 +4,73 @@ import math
 
 import numpy as np
 
-from thalweg.basics.arrays import EPSILON, Array, Point, as_point, norm
+from thalweg.basics.arrays import EPSILON, Array, Point, Real, as_point, norm
+from thalweg.basics.function import Function
 from thalweg.basics.least_squares import LeastSquares, column_norms
 from thalweg.fitting.objective import Objective
 from thalweg.fitting.uncertainty import uncertainty
 from thalweg.landscapes.refinement import Place, Shape
+from thalweg.optimizers.gauss_newton import LevenbergMarquardt, free_variables
+
+_MOST_REFUSALS = 100
+
+
+class _Reduced(Function):
+    """An objective whose residuals and Jacobian have n + 1 rows, however long the table is."""
+
+    def __init__(self, objective: Objective) -> None:
+        self._objective, self._values = objective, dict[bytes, Real]()
+
+    def f(self, p: Array) -> Real:
+        if (key := p.tobytes()) not in self._values:
+            self._values[key] = self._objective.f(p)
+        return self._values[key]
+
+    def linearized(self, p: Array) -> tuple[Array, Array]:
+        return self._objective.reduced(p)
+
+    def projected(self, p: Array) -> Array:
+        return self._objective.projected(p)
 
 
 @np.errstate(all="ignore")
 def refined(objective: Objective, p: Array, most_steps: int = 500) -> tuple[Array, bool]:
-    """Take damped Gauss-Newton steps. Say where they end, and whether they came to rest."""
-    value, scales, radius, last = objective.f(p), np.zeros(len(p)), math.nan, math.inf
-    for _ in range(most_steps):
-        r, jacobian = objective.reduced(p)
-        scales = np.maximum(scales, column_norms(jacobian))
-        problem, size = LeastSquares(jacobian, r, scales), norm(scales * p)
-        radius = size or math.inf if math.isnan(radius) else radius
-        whole = norm(scales * problem.step())
-        if not math.isfinite(whole + value):
+    """Take Levenberg-Marquardt steps. Return where they end, and whether they came to rest."""
+    method, land, p = LevenbergMarquardt(), _Reduced(objective), objective.projected(p)
+    state, lengths = method.init(p), list[float]()
+    for k in range(1, most_steps + _MOST_REFUSALS):
+        before = p
+        p, state = method.step(land, p, state, k)
+        length = norm(state.scales * state.s)
+        if len(lengths) == most_steps or not math.isfinite(length + land.f(p)):
             break
-        # Once f is too flat to compare, whole steps go on for as long as they shrink.
-        if problem.fall() <= 1e-12 * value + (EPSILON * size) ** 2 * 1e4:
-            if not 1e-15 * size < whole < last or not problem.matters(size):
-                return p, True
-            p, last = p + problem.step(), whole
-            value = objective.f(p)
+        if np.array_equal(p, before):
+            if state.ratio > 0.25:  # The step was not refused, but too short to matter.
+                return p, _is_at_rest(objective, p)
             continue
-        step = problem.step(problem.damping_for(radius))
-        while not (lower := objective.f(p + step)) < value:
-            radius = min(radius, norm(scales * step)) / 4
-            if not radius > 1e-15 * (size or whole):
-                return p, bool(problem.fall() <= 1e-7 * value)
-            step = problem.step(problem.damping_for(radius))
-        p, value, radius = p + step, lower, 2 * norm(scales * step)
+        # Near a minimum f is too flat to compare, so steps go on for as long as they shrink.
+        is_level = land.f(before) - land.f(p) <= 1e-12 * land.f(p)
+        if is_level and length >= max(lengths[-3:], default=math.inf) and _is_at_rest(objective, p):
+            return _polished(objective, p, state.scales), True
+        lengths.append(length)
     return p, False
+
+
+def _polished(objective: Objective, p: Array, scales: Array) -> Array:
+    """Take Newton's step if the gradient falls: large residuals keep Gauss-Newton circling."""
+    units = ~objective.on_bounds(p) / np.where(scales > 0, scales, np.inf)
+    g, hessian = units * objective.grad(p), np.outer(units, units) * objective.hess(p)
+    if not np.isfinite(hessian).all():
+        return p
+    trial = objective.projected(p - units * np.linalg.lstsq(hessian, g, rcond=1e-8)[0])
+    return trial if norm(units * objective.grad(trial)) < norm(g) / 2 else p
+
+
+def _is_at_rest(objective: Objective, p: Array) -> bool:
+    """Tell whether a Gauss-Newton step would hardly change the residuals."""
+    ahead, slopes, r = step_ahead(objective, p, 0.0)
+    change = norm(objective.reduced(p)[1] @ ahead)
+    return bool(change <= 3e-4 * norm(r) + 1e3 * EPSILON * norm(slopes * p))
 
 
 def step_ahead(objective: Objective, p: Array, damping: float) -> tuple[Array, Array, Array]:
@@ -45,7 +78,8 @@ def step_ahead(objective: Objective, p: Array, damping: float) -> tuple[Array, A
     r, jacobian = objective.reduced(p)
     slopes = column_norms(jacobian)
     slopes = np.where(slopes > 0, slopes, 1.0)
-    return LeastSquares(jacobian, r, slopes).step(damping), slopes, r
+    free = free_variables(objective, p, r, jacobian, slopes, math.inf)
+    return LeastSquares(jacobian * free, r, slopes).step(damping) * free, slopes, r
 
 
 @np.errstate(all="ignore")
@@ -60,7 +94,11 @@ def place_of(on: Objective, p: Array, start: Point) -> Place | None:
     ahead, slopes, _ = step_ahead(on, p, 1e-12 * is_open)
     if norm(slopes * ahead) > 1e-3 * norm(slopes * np.maximum(np.abs(p), 1)):
         return None  # The loss is level to rounding, but still falls: a sigmoid has saturated.
-    units = 1 / slopes
-    bends = np.linalg.eigvalsh(np.nan_to_num(on.hess(p) * np.outer(units, units)))
+    free = ~on.on_bounds(p)
+    hessian = (on.hess(p) / np.outer(slopes, slopes))[np.ix_(free, free)]
+    # It overflows for a doubling every other calendar year.
+    if not (free.any() and np.isfinite(hessian).all()):
+        return Place(shape, as_point(p))
+    bends = np.linalg.eigvalsh(hessian)
     slack = 1e-6 if is_open else 1e-12
     return Place(shape, as_point(p)) if bends[0] > -slack * bends[-1] else None

@@ -23,9 +23,10 @@ from thalweg.fitting.objective import Objective, mixed
 from thalweg.fitting.observed import observed, predictor_of, row_in_words
 from thalweg.fitting.rows import Rows
 from thalweg.fitting.scaling import bases, kappa
+from thalweg.fitting.search import best_parameters
 from thalweg.fitting.separation import Separation, classified
 from thalweg.fitting.solution import Solution
-from thalweg.fitting.starts import promising_start
+from thalweg.fitting.starts import proposed_start
 from thalweg.fitting.uncertainty import uncertainty
 from thalweg.formulas.mathml import Element, relation
 from thalweg.formulas.models import Model
@@ -119,8 +120,8 @@ class Fit(Landscape):
         self._bowls: dict[Point, Bowl] = {}
         self._is_large = self.rows > _FEW_ROWS // 2
         # Only a model that fails at all ones needs its start now, to be refused if it fails there.
-        if self._undefined(raw, np.ones(n)) and (where := self._undefined(raw, self._guesses[0])):
-            raise InputError(f"At the start, {figures(self._guesses[0])}, {where}.")
+        if self._undefined(raw, np.ones(n)) and (where := self._undefined(raw, self._found)):
+            raise InputError(f"At the start, {figures(self._found)}, {where}.")
         self.region = bounds
         if bounds and self._basis is not None:
             from thalweg.fitting.bounds import in_basis
@@ -134,19 +135,18 @@ class Fit(Landscape):
         return Objective(self._output, features, y, loss, weights=weights, **options)
 
     @cached_property
-    def _guesses(self) -> tuple[Array, Array]:
-        """A start, and parameters near the best fit, in the data's own units."""
-        raw, n = self._raw, len(self.names)
-        start = np.zeros(n) if self._inner.output.is_linear else promising_start(raw, n)
-        start = start if raw.bounds is None else np.clip(start, *raw.bounds)
-        if self._inner.output.is_linear or self._undefined(raw, start):
-            return start, start
-        return start, refined(raw.thinned(_FEW_ROWS), start, _MOST_STEPS)[0]
+    def _found(self) -> Array:
+        """Parameters from which descent leads to the best fit, in the data's own units."""
+        if self._inner.output.is_linear:
+            return self._raw.projected(np.zeros(len(self.names)))
+        return best_parameters(self._raw)
 
     @cached_property
     def _bases(self) -> dict[str, Array]:
         """Features are scaled where the model fits, as its slopes depend on the parameters."""
-        return bases(self._inner, self._guesses[1])
+        if self._inner.output.is_linear:
+            return bases(self._inner, self._found)
+        return bases(self._raw, refined(self._raw.thinned(_FEW_ROWS), self._found, _MOST_STEPS)[0])
 
     @property
     def _basis(self) -> Array | None:
@@ -173,7 +173,9 @@ class Fit(Landscape):
 
     @cached_property
     def start(self) -> Point:  # type: ignore[override]
-        return as_point(self.projected(self._position_of(self._guesses[0])))
+        is_linear = self._inner.output.is_linear
+        parameters = self._found if is_linear else proposed_start(self._raw, self._found)
+        return as_point(self.projected(self._position_of(parameters)))
 
     @cached_property
     def solution(self) -> Solution:
@@ -182,15 +184,19 @@ class Fit(Landscape):
 
     def _descended(self) -> tuple[Array, bool, Separation]:
         """Descend, and say where that ends, whether at rest, and whether labels are separable."""
-        on, start = self.objective, self.projected(self._position_of(self._guesses[1]))
+        on, start = self.objective, self.projected(self._position_of(self._found))
         if on.loss.is_log:
             return classified(on, start)
         if self.model.logit and self._inner.loss.is_log and self.classes == (0, 1) and not on.ridge:
             # Separable labels leave a sigmoid's squares without a minimum too.
-            end, _, separation = classified(self._inner, self._guesses[0])
+            end, _, separation = classified(self._inner, self._found)
             if separation:
                 return refined(on, self._position_of(end), 40)[0], False, separation
-        return *refined(on, start, 60 if self._is_large else _MOST_STEPS), ""
+        # The search knows of no ridge, which may favor a fit with smaller parameters.
+        starts = [start, np.ones(len(start))] if on.ridge and not on.output.is_linear else [start]
+        ends = [refined(on, p, 60 if self._is_large else _MOST_STEPS) for p in starts]
+        losses = np.nan_to_num([on.f(end) for end, _ in ends], nan=np.inf)
+        return *ends[-1 if losses[-1] < losses[0] * (1 - 1e-6) else 0], ""
 
     @cached_property
     def _triangle(self) -> Array | None:
@@ -424,13 +430,18 @@ class Fit(Landscape):
         return place_of(self.objective, end, self.start) if at_rest else None
 
     def scale(self, minimum: Point) -> Point:
-        """Give each variable its size or, near 0, a thousandth of what would span the data."""
+        """Give each variable its size or, near 0, a thousandth of what would span the data.
+
+        Where the conditioning leaves fewer digits than are asked for, the unit grows to match.
+        """
         if minimum not in self._scales:
             p = np.array(minimum)
             slopes = np.maximum(column_norms(self.linearized(p)[1]), 1e-150)
             # An offset that every y shares counts only as far as its rounding demands.
             signal = math.sqrt(2 * self.objective.baseline) + 1e-3 * norm(slopes * p)
-            self._scales[minimum] = as_point(np.maximum(np.abs(p), 1e-3 * signal / slopes))
+            blur = uncertainty(self.objective, p).rounding / self.default_tolerance("distance")
+            units = np.max([np.abs(p), 1e-3 * signal / slopes, blur], axis=0)
+            self._scales[minimum] = as_point(units)
         return self._scales[minimum]
 
     def default_tolerance(self, stop: str) -> float:

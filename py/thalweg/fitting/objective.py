@@ -75,6 +75,9 @@ class Objective(Function):
         """Give the ridge on each of a position's n entries."""
         return np.asarray(self.ridge * (np.arange(n) != self.spared))
 
+    def projected(self, p: Array) -> Array:
+        return p if self.bounds is None else np.clip(p, *(column(end, p) for end in self.bounds))
+
     def on_bounds(self, p: Array) -> Mask:
         """Tell which entries of a position lie on a bound, rounding apart."""
         if self.bounds is None:

@@ -1,75 +1,55 @@
-"""Where to start a model that is not linear in its parameters."""
+"""Where a ball should start on a model that is not linear in its parameters."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, norm, spread
-from thalweg.basics.controls import two_digits
-from thalweg.basics.least_squares import LeastSquares, column_norms
+from thalweg.basics.arrays import Array
+from thalweg.basics.least_squares import column_norms
 from thalweg.fitting.best_fit import refined
 from thalweg.fitting.objective import Objective
+from thalweg.fitting.projection import Projection
+from thalweg.fitting.uncertainty import uncertainty
 
-_TRIAL_ROWS, _GUESSES, _GUESSES_FOLLOWED, _TRIAL_STEPS = 200, 1500, 8, 40
-_MOST_GUESSED_NUMBERS = 12_000
-_ABSURD = 1e20
+_TRIAL_ROWS, _TRIAL_STEPS = 2000, 30
 
 
 @np.errstate(all="ignore")
-def promising_start(objective: Objective, n: int) -> Array:
-    """Try round guesses of many sizes on a few rows, and give the one that leads lowest.
-
-    All ones is preferred, where it leads as low as any and its first step can be trusted.
-    """
+def proposed_start(objective: Objective, best: Array) -> Array:
+    """Return round numbers, as rough as may be, from which Levenberg-Marquardt finds `best`."""
     some = objective.thinned(_TRIAL_ROWS)
-    guesses = _guesses(some, n)
-    if some.output.amplitudes and not some.loss.is_log:
-        parts = np.array_split(guesses, 10, axis=1)
-        guesses = np.hstack([_with_best_amplitudes(some, part) for part in parts])
-    guesses = guesses[:, np.abs(guesses).max(axis=0) < _ABSURD]
-    losses = np.nan_to_num(some.f(guesses), nan=np.inf, posinf=np.inf)
-    # Guesses that tie differ only in terms that are switched off, so one of them is enough.
-    order = np.unique(np.round(np.log(losses + 1e-300), 3), return_index=True)[1]
-    best = guesses.T[order[:_GUESSES_FOLLOWED]]
-    starts = [np.array(list(map(two_digits, guess))) for guess in best]
-    starts.insert(0 if _is_tame(some, np.ones(n)) else len(starts), np.ones(n))
-    found = [refined(some, start, _TRIAL_STEPS) for start in starts]
-    ends = np.nan_to_num([some.f(end) for end, _ in found], nan=np.inf)
-    as_low = ends <= ends.min() * (1 + 1e-6) + 1e-24 * some.baseline
-    at_rest = as_low & [rests for _, rests in found]
-    return starts[int(np.argmax(at_rest if at_rest.any() else as_low))]
+    goal = refined(some, best, _TRIAL_STEPS)[0]
+    units = _units(some, best)
+    is_open = uncertainty(some, goal).undetermined
+    for start in map(objective.projected, _rough_to_fine(some, best, units)):
+        end = refined(some, start, _TRIAL_STEPS)[0]
+        is_low = some.f(end) <= some.f(goal) * (1 + 1e-4) + 1e-12 * some.baseline
+        if is_low and np.all(is_open | (np.abs(end - goal) <= 1e-2 * (np.abs(goal) + units))):
+            return start
+    return best
 
 
-def _is_tame(some: Objective, p: Array) -> bool:
-    """Tell whether a step as long as p goes down. If not, a shorter one may jump a pole."""
-    r, jacobian = some.reduced(p)
-    scales = column_norms(jacobian)
-    problem = LeastSquares(jacobian, r, scales)
-    damping = problem.damping_for(norm(scales * p))
-    return bool(some.f(p + problem.step(damping)) <= some.f(p))
+def _units(objective: Objective, p: Array) -> Array:
+    """Return the change of each parameter that moves the model by about the spread of y."""
+    slopes = column_norms(objective.reduced(p)[1]) / np.sqrt(objective.share)
+    compensated = column_norms(Projection(objective).linearized(p[:, None])[1][..., 0])
+    slopes = np.where(compensated > 0, compensated, slopes)
+    return np.asarray(np.sqrt(2 * objective.baseline / objective.share) / slopes)
 
 
-def _guesses(some: Objective, n: int) -> Array:
-    """Guess each parameter: a plain number, a size of y, or a place, size or rate in a feature."""
-    count = min(_GUESSES, _MOST_GUESSED_NUMBERS // n)
-    which, share, sign = spread(count, 3 * n).T.reshape(3, n, -1)
-    factor = np.where(sign < 0.8, 1, -1) * 10 ** (2 * share - 1)
-    kinds = [factor, factor * (np.abs(some.y).mean() or 1.0)]
-    for x in some.features:
-        size, width = np.abs(x).mean() or 1.0, x.std() or 1.0
-        place = x.min() + share * np.ptp(x)
-        kinds += [place, factor * size, factor / size, factor * width / 3, factor / width]
-    chosen = (which * len(kinds)).astype(int)
-    return np.asarray(np.take_along_axis(np.array(kinds), chosen[None], 0)[0])
+def _rough_to_fine(objective: Objective, best: Array, units: Array) -> Iterator[Array]:
+    if np.all(np.abs(best - 1) < 1000 * units):
+        yield np.ones(len(best))
+    linear = list(objective.output.amplitudes)
+    for share in (1, 0.1, 0.01, 0.001):
+        start = _rounded(best, share * units)
+        solved = Projection(objective).solved(start[:, None])[0][:, 0]
+        start[linear] = _rounded(solved, share * _units(objective, solved))[linear]
+        yield start
 
 
-def _with_best_amplitudes(some: Objective, guesses: Array) -> Array:
-    """Solve for the parameters in which the model is linear (Golub and Pereyra, 1973)."""
-    linear, guesses = list(some.output.amplitudes), guesses.copy()
-    guesses[linear] = 0
-    rest, slopes = some.features_at(guesses)
-    terms = np.moveaxis(slopes[linear], 0, 1)
-    sizes = np.sqrt(np.square(terms).sum(axis=-1, keepdims=True))
-    terms = np.nan_to_num(terms / sizes, posinf=0, neginf=0)
-    gram = terms @ terms.swapaxes(1, 2) + 1e-10 * np.eye(len(linear))
-    amplitudes = np.linalg.solve(gram, terms @ (some.y - rest)[..., None]) / sizes
-    guesses[linear] = amplitudes[..., 0].T
-    return guesses
+def _rounded(values: Array, errors: Array) -> Array:
+    """Round each value as far as its allowed error permits, but keep one digit."""
+    places = -np.floor(np.log10(np.fmin(errors, np.abs(values))))
+    pairs = zip(values.tolist(), np.nan_to_num(places, posinf=0, neginf=0), strict=True)
+    return np.array([round(value, int(digits)) for value, digits in pairs])

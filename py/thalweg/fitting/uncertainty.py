@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Mask
+from thalweg.basics.arrays import EPSILON, Array, Mask, norm
 from thalweg.basics.least_squares import column_norms
 from thalweg.fitting.objective import Objective
 
-_UNDETERMINED = 1e-10
+_UNDETERMINED = 1e-14
 """A singular value of J, its columns scaled alike, below this share of the greatest."""
 
 
@@ -22,6 +22,8 @@ class Uncertainty(NamedTuple):
     """Whether the data cannot tell a parameter from a mix of others."""
     degrees_of_freedom: int
     """The rows, less the free parameters that they determine."""
+    rounding: Array
+    """How far the rounding of the residuals may move each entry of the position."""
 
 
 @np.errstate(all="ignore")
@@ -35,17 +37,25 @@ def uncertainty(objective: Objective, p: Array) -> Uncertainty:
     free, rows = ~objective.on_bounds(p), objective.y.size
     jacobian = jacobian[:, free]
     if not (free.any() and np.isfinite(jacobian).all()):
-        return Uncertainty(np.full(len(p), np.nan), np.zeros_like(free), rows - int(free.sum()))
+        return Uncertainty(
+            np.full(len(p), np.nan), np.zeros_like(free), rows - int(free.sum()), 0 * p
+        )
     scales = column_norms(jacobian)
     scales = np.where(scales > 0, scales, 1.0)
     _, values, vectors = np.linalg.svd(jacobian / scales)
     rank = int(np.sum(values > _UNDETERMINED * values[0]))
-    ways = objective.parameters(np.eye(len(p))[:, free] @ (vectors.T / scales[:, None]))
-    undetermined = np.square(ways[:, rank:]).sum(axis=1) > 1e-12 * np.square(ways).sum(axis=1)
+    directions = np.eye(len(p))[:, free] @ (vectors.T / scales[:, None])
+    ways = objective.parameters(directions)
+    undetermined = _row_norms(ways[:, rank:]) > 1e-6 * _row_norms(ways)
     spare = rows - rank
     if objective.loss.is_log or objective.weights is not None:
         variance = objective.share
     else:
         variance = float(r @ r) / spare if spare else math.nan
-    errors = np.sqrt(variance * np.square(ways[:, :rank] / values[:rank]).sum(axis=1))
-    return Uncertainty(np.where(undetermined | ~free, np.nan, errors), undetermined, spare)
+    errors = math.sqrt(variance) * _row_norms(ways[:, :rank] / values[:rank])
+    blur = 8 * EPSILON * norm(scales * p[free]) * _row_norms(directions[:, :rank] / values[:rank])
+    return Uncertainty(np.where(undetermined | ~free, np.nan, errors), undetermined, spare, blur)
+
+
+def _row_norms(matrix: Array) -> Array:
+    return np.asarray(np.hypot.reduce(matrix, axis=1, initial=0))

@@ -103,6 +103,7 @@ class Output:
     """Tapes for a model's value and derivatives, on its parameters and then its features."""
 
     def __init__(self, term: Term, n: int) -> None:
+        self.term, self.parameters = term, n
         self._slopes = gradient(term)[:n]
         self._bends = {at: h for at, h in hessian(self._slopes).items() if at[1] < n}
         self.value, self.with_slopes = Tape([term]), Tape([term, *self._slopes])
@@ -115,6 +116,11 @@ class Output:
         for i in range(n):
             if not any((j, i) in self._bends for j in (*self.amplitudes, i)):
                 self.amplitudes += (i,)
+
+    @cached_property
+    def with_amplitudes(self) -> Tape:
+        """The value, and its slope by each of the `amplitudes`."""
+        return Tape([self.term, *(self._slopes[i] for i in self.amplitudes)])
 
     @cached_property
     def bends(self) -> tuple[list[tuple[int, int]], Tape | None]:

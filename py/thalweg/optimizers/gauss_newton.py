@@ -16,7 +16,9 @@ from thalweg.optimizers.kit import (
     Optimizer,
     Real,
     Slider,
+    anywhere,
     column_norms,
+    dot,
     line_search,
     norm,
     setting,
@@ -75,7 +77,7 @@ class LevenbergMarquardt(Optimizer):
         r"p \gets p + s \text{ if } \rho > 0"
     )
     columns = {"damping": "damping λ", "radius": "next radius Δ", "ratio": "actual / predicted ρ"}
-    traits = Traits(needs_residuals=True, patience=100)
+    traits = Traits(needs_residuals=True, keeps_bounds=True, patience=100)
 
     reach: Real = setting(
         Number("first radius, in sizes of p", "", Slider(0.01, 1000, 1), Bounds(above=0), True), 1.0
@@ -86,18 +88,41 @@ class LevenbergMarquardt(Optimizer):
 
     def step(self, land: Function, p: Array, state: Damped, k: int) -> tuple[Array, Damped]:
         f, (r, J) = land.f(p), land.linearized(p)
-        D = np.maximum(state.scales, column_norms(J))
-        size = norm(D * p)
+        slopes = column_norms(J)
+        D, size = np.maximum(state.scales, slopes), norm(slopes * p)
         radius = state.radius if k > 1 else self.reach * where(size > 0, size, np.inf)
-        problem = LeastSquares(J, r, D)
+        free = free_variables(land, p, r, J, D, radius)
+        problem = LeastSquares(J * free, r, D)
         damping = problem.damping_for(radius)
-        s = problem.step(damping)
+        aimed = p + (s := problem.step(damping) * free)
+        trial, predicted = land.projected(aimed), problem.fall(damping)
+        if anywhere(cut := (np.abs(trial - aimed) > 0).any(axis=0)):  # A bound is in the way.
+            change = times(J, trial - p)
+            predicted = where(cut, -dot(change, r + change / 2), predicted)
 
         rounding = 10 * EPSILON * (f + norm(r) * size) + 1e-300
-        ratio = (f - land.f(p + s) + rounding) / (problem.fall(damping) + rounding)
-        ratio = where(np.isfinite(ratio), ratio, 0.0)  # f is undefined there, or overflows.
+        ratio = (f - land.f(trial) + rounding) / (predicted + rounding)
+        # f may be undefined there, or overflow.
+        ratio = where(np.isfinite(ratio) & (predicted >= 0), ratio, 0.0)
         length = norm(D * s)
         grown = where((ratio > 0.75) | (damping == 0), 2 * length, radius)
         radius = where(ratio < 0.25, np.fmin(radius, length) / 2, grown)
         taken = (ratio > 1e-4) & problem.matters(size, damping)  # Rounding alone would jitter.
-        return np.where(taken, p + s, p), Damped(D, radius, damping, ratio, s)
+        return np.where(taken, trial, p), Damped(D, radius, damping, ratio, s)
+
+
+def free_variables(land: Function, p: Array, r: Array, J: Array, D: Array, radius: Real) -> Array:
+    """Give 0 for each variable that lies on a bound and would cross it, and 1 for the others."""
+    reach = np.abs(p) + 1
+    at_lower, at_upper = land.projected(p - reach) == p, land.projected(p + reach) == p
+    free = np.ones_like(p)
+    if not anywhere(at_lower | at_upper):
+        return free
+    d = -times(J.swapaxes(0, 1), r)  # First the gradient decides, and then the step of the rest.
+    for _ in p:
+        free = free * ~(at_lower & (d < 0) | at_upper & (d > 0))
+        problem = LeastSquares(J * free, r, D)
+        d = problem.step(problem.damping_for(radius)) * free
+        if not anywhere(at_lower & (d < 0) | at_upper & (d > 0)):
+            break
+    return free

@@ -37,6 +37,8 @@ class Traits:
     """Whether its state holds an n × n matrix."""
     needs_residuals: bool = False
     """Whether it works on a fit's residuals, all of them, which noise does not reach."""
+    keeps_bounds: bool = False
+    """Whether its own rule takes bounds into account."""
     needs_gradient: bool = True
     """If not, noise does not reach it, and a level start does not hold it."""
     is_loop: bool = False
