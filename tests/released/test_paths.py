@@ -20,7 +20,9 @@ RELEASED = {
 
 CORRECTED = {
     # A search that fails at the floor, where f is level to rounding, is not tried again and again.
-    "0.1.0 one variable, searches": {5: "stalled", 7: "stalled"},
+    "0.1.0 one variable, searches": {5: {"status": "stalled"}, 7: {"status": "stalled"}},
+    # The release judged by a best fit that was wrong in the seventh digit.
+    "0.2.0 decay, ridge, methods 9 to 16": {3: {"steps": 273, "settled": 273}},
 }
 """The runs whose released verdict was false, by scene and ball number, with the true one."""
 
@@ -32,7 +34,7 @@ def test_a_released_link_keeps_its_paths_and_verdicts(name):
     for ball, run, released in runs:
         corrected = CORRECTED.get(name, {}).get(ball.number)
         if corrected:
-            assert run.status == corrected, ball.number
+            assert {key: getattr(run, key) for key in corrected} == corrected, ball.number
         elif "status" in released:
             ending = {"status": run.status, "steps": run.steps, "settled": run.settled}
             assert ending | {"path": released["path"]} == released, ball.number
