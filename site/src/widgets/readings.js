@@ -11,5 +11,5 @@ export function readingButtons({ readings }, choose) {
   const buttons = (readings ?? []).map((/** @type {{ label: string, names: string[] }} */ one) =>
     button(one.label, () => choose(one.names)),
   );
-  return buttons.length > 0 ? [el("span", { className: "readings" }, ...buttons)] : [];
+  return buttons.length > 0 ? [el("span", { className: "word-answers" }, ...buttons)] : [];
 }
