@@ -30,7 +30,7 @@ def ladder():
 
 def test_every_rung_can_be_climbed_and_none_is_climbed_already(ladder):
     for number, (_, solution) in enumerate(zip(ladder["slides"], SOLUTIONS, strict=True), 1):
-        task = Task.from_deck(ladder, number)
+        task = Task.all_in(ladder)[number - 1]
         data = task.scene.to_data()
         solved = data | {"balls": [data["balls"][0] | solution]}
         rows = mark(task, f"{task.scene.link()}\n#{links.write(solved)}", trust_code=True)

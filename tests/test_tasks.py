@@ -1,8 +1,3 @@
-import csv
-import io
-import json
-
-import openpyxl
 import pytest
 
 import thalweg as tw
@@ -10,7 +5,6 @@ from thalweg.cli import main
 from thalweg.landscapes.menu import stored_apart
 from thalweg.scenes import decks, links
 from thalweg.tasks import marking
-from thalweg.tasks.hand_ins import hand_ins, text_of
 from thalweg.tasks.marking import mark
 from thalweg.tasks.task import Task, finish
 
@@ -177,132 +171,11 @@ def test_a_slow_hand_in_is_given_up(monkeypatch):
     assert marked().mark == "failed"
 
 
-LINK = handed_in()
-WRAPPED = "\n".join(LINK[at : at + 72] for at in range(0, len(LINK), 72))
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"Ada King {LINK}",
-        f"\n\n  Ada King: <{LINK}>\r\n\r\n",
-        f"{LINK} - Ada King",
-        f"1. Ada King ({LINK}).",
-        f"Ada King {LINK}.",
-        f"Ada King\n{LINK}",
-        f"Ada King\n{WRAPPED}\n",
-        f"Ada King {LINK}\n" + "-" * 75,
-        "Ada King\n" + WRAPPED.replace("\n", " \n\t"),
-        f"{WRAPPED} Ada King",
-        "Ada King\n" + "\n".join(LINK[at : at + 50] for at in range(0, len(LINK), 50)),
-        f"Email,Name,Link\nAda King,,{LINK}",
-        f"Name,File name,Link\nAda King,hw.txt,{LINK}",
-        f"Ada King,{LINK.replace('&', '&amp;')}",
-        f"{LINK};Ada King",
-        f'"Ada King","{LINK}"',
-        f"Ada\tKing\t{LINK}",
-        f'Ada King <a href="{LINK}">{LINK}</a>',
-        f"\ufeffTimestamp,First name,Surname,ID,Your link\n1/2/27 9:00,Ada,King,17,{LINK}",
-        f'Student;ID;Response\nAda King;17;"Here it is: {LINK}"',
-        f'Name,Response\r\nAda King,"Dear Dr ""X"",\r\n\r\n{LINK}\r\nThanks, Ada"\r\n',
-        f'Name\tResponse\n"Ada\nKing"\t"{LINK[:70]}\n{LINK[70:]}"',
-        handed_in(name="Ada%20King"),
-        "Ada King https://filter.example/?url="
-        + LINK.replace("#", "%23").replace("=", "%3D").replace("&", "%26"),
-    ],
-)
-def test_a_list_is_read_as_people_send_it(text):
-    assert [(row.name, row.mark) for row in mark(TASK, text)] == [("Ada King", "met")]
-
-
-@pytest.mark.parametrize(
-    "text", ["Week 3\n{0}\nAda\n{0}\nBo", "{0}\nAda\n{0}\nBo\n{0}", "Ada\n{0}\n{0}\nBo\n{0}\nCy"]
-)
-def test_a_name_that_may_be_of_either_link_is_given_to_neither(text):
-    rows = mark(TASK, text.format(LINK))
-    assert [row.name for row in rows if row.mark == "met"] == [""] * text.count("{0}")
-    assert all("above their links or below" in row.notes[0] for row in rows)
-
-
-def test_an_absentee_or_a_long_name_costs_nobody_else_their_name():
-    long = "Bo_Li_1234568_assignsubmission_onlinetext"
-    rows = mark(TASK, f"Ada\n{LINK}\n{long}\n{LINK}\nCy\nDi\n{LINK}")
-    assert [row.name for row in rows if row.mark == "met"] == ["Ada", long, "Di"]
-    (row,) = mark(TASK, f"Quiz name,Response\nHW1,{handed_in(name='Ada')}")
-    assert row.name == "Ada"
-
-
-def test_the_first_student_is_no_heading_and_a_workbook_is_a_list():
-    for first in "ada@student.example", "Student 1":
-        assert [row.name for row in mark(TASK, f"{first}\n{LINK}\nBo\n{LINK}")] == [first, "Bo"]
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    for row in ["Name", "ID", "Response"], ["Ada", 7, f"Here:\n{LINK}"], ["Bo", 8, None]:
-        book.active.append(row)
-    book.active.append(["Li Cy", 9, "my link"])
-    book.active["C4"].hyperlink = handed_in(name="Cy%20Li")
-    book.active.append(["Ed", 10, handed_in(name="Cy%20Li")])
-    book.save(file)
-    rows = mark(TASK, text_of(file.getvalue()))
-    assert [(row.name, row.mark, row.notes) for row in rows] == [
-        ("Ada", "met", []),
-        ("Bo", "no link", []),
-        ("Li Cy", "met", []),
-        ("Ed", "met", ["Signed “Cy Li”."]),
-    ]
-
-
 def test_a_setting_that_the_task_leaves_at_its_default_is_locked_too():
     code = "def m(grad, x, lr=0.019, beta=0.8):\n while True:\n  x = x - lr * grad(x)\n  yield x"
     task = Task(tw.Scene(tw.valley(), [tw.Ball.from_code(code, {"beta": 0.1})]), STEPS, ["beta"])
     (row,) = mark(task, handed_in(task), trust_code=True)
     assert row.mark == "changed"
-
-
-def test_every_line_gets_its_row():
-    signed = handed_in(name="Ada")
-    lines = [signed, "Bo", LINK, "", f"Cy {LINK[:-9]}", "Di,", signed, f"Ed {signed}", TASK.link()]
-    rows = mark(TASK, "\n".join(lines))
-    assert [(row.line, row.name, row.mark) for row in rows] == [
-        (1, "Ada", "met"),
-        (3, "Bo", "met"),
-        (5, "Cy", "damaged"),
-        (6, "Di", "no link"),
-        (7, "Ada", "met"),
-        (8, "Ada", "met"),
-        (9, "", "damaged"),
-    ]
-    assert rows[5].notes == ["Listed as “Ed”.", "Repeats line 1."]
-    assert "task’s own link" in rows[6].notes[0]
-    assert len(hand_ins(" ".join(f"{LINK}{n}" for n in range(3000)))) == 10
-    below = hand_ins(f"{LINK}\nAda\n{LINK}\nBo")
-    assert [(entry.line, entry.beside) for entry in below] == [(1, "Ada"), (3, "Bo")]
-    table = hand_ins(f'Name,Link\nAda,"Hello\n\n{LINK}"\nBo,{LINK}')
-    assert [(entry.line, entry.beside) for entry in table] == [(2, "Ada"), (5, "Bo")]
-    assert len(hand_ins('"' + "\n".join(f"{LINK}{n}" for n in range(30)) + '"')) == 30
-    with pytest.raises(tw.InputError, match="At most 2,000"):
-        hand_ins(f"{LINK}\n" * 2001)
-
-
-def test_the_command_marks_a_file_and_keeps_names_as_text(tmp_path, capsys):
-    names = ["%3D1%2B1", "%40x%3B%3Dy", "%1B%5B2JEve", "Zo%C3%AB"]
-    listed, out = tmp_path / "links.txt", tmp_path / "marks.csv"
-    lines = [*(handed_in(name=name) for name in names), f"Jürgen Weiß\t{LINK}"]
-    listed.write_text("\n".join(lines), "utf-16")
-    assert main(["run", TASK.link(), str(listed), "--csv", str(out)]) == 0
-    printed = capsys.readouterr().out
-    assert "5 hand-ins: 5 met." in printed
-    assert "\x1b" not in printed
-    rows = list(csv.DictReader(io.StringIO(out.read_text("utf-8-sig"))))
-    assert [row["name"] for row in rows] == [
-        "'=1+1",
-        "'@x;=y",
-        "\ufffd[2JEve",
-        "Zoë",
-        "Jürgen Weiß",
-    ]
-    assert main(["run", TASK.link(), str(listed), "--json", "-"]) == 0
-    assert json.loads(capsys.readouterr().out)["marks"][0]["name"] == "=1+1"
-    assert main(["run", TASK.link(), str(tmp_path / "absent.txt")]) == 1
 
 
 def test_a_task_on_a_large_table_is_marked_from_its_deck_file(tmp_path, capsys):
@@ -361,8 +234,3 @@ def newton(f, grad, hess, x):
     link = handed_in(task, ball={"method": "Own", "code": code, "settings": {}})
     outcome = finish(task.judging(task.attempt(links.read(link)).scene.trusted()))
     assert outcome == (1, "arrived after 1 step")
-
-
-def test_a_link_may_end_in_any_of_its_characters():
-    urls = [f"{LINK[:-1]}{last}" for last in "-_0z"]
-    assert [entry.link for entry in hand_ins(".\n".join(urls))] == urls

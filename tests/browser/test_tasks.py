@@ -1,12 +1,14 @@
 """Homework from end to end: set, solved, handed in and marked in the page alone."""
 
 import csv
+import json
+from pathlib import Path
 
 from playwright.sync_api import expect
 
 from audit import violations
 from lab import Lab
-from thalweg.scenes import links
+from thalweg.scenes import decks, links
 from thalweg.tasks.marking import mark
 from thalweg.tasks.task import Task
 
@@ -29,6 +31,60 @@ def link_with(task, ball, **shared):
     return "https://lab.example/#" + links.write(
         data | shared | {"balls": [data["balls"][0] | ball]}
     )
+
+
+def a_second_student_hands_in_their_own(lab, box, task):
+    first = box.get_by_label("Your name").input_value()
+    lab.press("Start again")
+    lab.type("momentum β", 0.5)
+    lab.finish()
+    lab.type("Your name", "Bo")
+    (row,) = mark(task, box.get_by_label("Link to hand in").input_value())
+    assert (row.name, row.mark, row.score) == ("Bo", "not met", 184)
+    lab.type("Your name", first)
+    expect(box).to_contain_text("arrived after 57 steps")
+    lab.press("Clear it")
+    expect(box.locator(".best")).to_be_hidden()
+
+
+def a_gradebook_is_marked_against_several_tasks(lab, marking, task, handed_in):
+    easy = Task(task.scene, {"kind": "steps", "value": 200}, ["beta"])
+    slides = [{"scene": "one", "task": one.to_data()} for one in (task, easy)]
+    deck = {"scenes": {"one": {"scene": task.scene.to_data()}}, "slides": slides}
+    marking.get_by_label("The task’s link").fill(f"#{decks.link(deck)}")
+    silent = link_with(task, {"settings": {"lr": 0.019, "beta": 0.5}})
+    listed = f"Vollständiger Name;ID;Abgabe\nJosé Muñoz;007;{handed_in}\nBo;008;{silent}\nCy;009;"
+    file = {"name": "class.csv", "mimeType": "", "buffer": listed.encode("cp1252")}
+    marking.locator("[type=file]").set_input_files(file)
+    expect(marking.locator("[data-mark]")).to_have_text(["met", "unclear", "no link"])
+    lab.press("Task 2: Arrive within 200 steps, and stay.")
+    expect(marking.locator("[data-mark]")).to_have_text(["met", "met", "no link"])
+    table = csv.reader(lab.download("Save as CSV").read_text("utf-8-sig").splitlines())
+    assert [(*row[:2], row[3], row[-1]) for row in table] == [
+        ("Vollständiger Name", "ID", "task", "points"),
+        ("José Muñoz", "007", "1", "1"),
+        ("Bo", "008", "2", "1"),
+        ("Cy", "009", "", "0"),
+    ]
+
+
+def test_a_best_try_of_the_last_release_stays_with_its_name(page, site_url):
+    stored = json.loads(Path(__file__).with_name("released_best_tries.json").read_text())
+    page.add_init_script(
+        f"if (!localStorage.length) Object.assign(localStorage, {json.dumps(stored['storage'])})"
+    )
+    lab = Lab(page, f"{site_url}#{stored['tasks'][0]}")
+    box = page.get_by_role("region", name="Task")
+    for fragment, result in zip(stored["tasks"], stored["results"], strict=True):
+        page.goto(f"{site_url}#{fragment}")
+        lab.settle()
+        expect(box).to_contain_text(f"Best so far by Ada: {result}")
+        lab.settle()
+        (row,) = mark(Task.from_link(fragment), box.get_by_label("Link to hand in").input_value())
+        assert (row.name, row.result) == ("Ada", result)
+        lab.type("Your name", "Bo")
+        expect(box.locator(".best")).to_be_hidden()
+        lab.type("Your name", "Ada")
 
 
 def test_a_task_is_set_solved_handed_in_and_marked(page, site_url):
@@ -71,15 +127,17 @@ def test_a_task_is_set_solved_handed_in_and_marked(page, site_url):
     box.get_by_label("Your name").fill("=Zoë <b>O’Neil</b> Jr.")
     assert lab.scene().balls[0].optimizer.beta == 0.5
     page.reload()
-    expect(box).to_contain_text("Best so far: arrived after 57 steps")
+    expect(box).to_contain_text("Best so far by =Zoë <b>O’Neil</b> Jr.: arrived after 57")
     lab.settle()
     handed_in = box.get_by_label("Link to hand in").input_value()
     lab.press("Bring it back")
     expect(lab.field("momentum β")).to_have_value("0.8")
 
+    a_second_student_hands_in_their_own(lab, box, task)
+
     lines = [f"<{handed_in}>."]
     tries = [{"settings": {"lr": 0.019, "beta": n / 30}} for n in range(27)]
-    lines += [f"Student {n}\t{link_with(task, ball)}" for n, ball in enumerate(tries)]
+    lines += [f"Student {n}: {link_with(task, ball)}" for n, ball in enumerate(tries)]
     lines += [
         f"Cut short: {link_with(task, {})[:-20]}",
         f"Moved {link_with(task, {}, start=[0, 0])}",
@@ -117,6 +175,8 @@ def test_a_task_is_set_solved_handed_in_and_marked(page, site_url):
     assert (table[0]["name"], table[0]["steps"]) == ("'=Zoë <b>O’Neil</b> Jr.", "57")
     assert [float(row["steps"]) for row in table[-2:]] == [1, 57]
     assert page.locator("iframe").count() == 0
+
+    a_gradebook_is_marked_against_several_tasks(lab, marking, task, handed_in)
 
     page.keyboard.press("Escape")
     lab.press("Close the deck")

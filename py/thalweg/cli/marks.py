@@ -4,25 +4,31 @@ from collections.abc import Sequence
 from typing import Any
 
 from thalweg.basics.words import counted
-from thalweg.tasks import marking
+from thalweg.tasks import gradebook
+from thalweg.tasks.marking import Mark
 from thalweg.tasks.task import Task
 
 
-def as_data(task: Task, marks: Sequence[marking.Mark]) -> dict[str, Any]:
-    """Give the goal, and each row of the table by its headings."""
-    headings, *rows = marking.table(task, marks)
-    return {"goal": task.goal.words, "marks": [dict(zip(headings, r, strict=True)) for r in rows]}
+def as_data(tasks: Sequence[Task], marks: Sequence[Mark], table: list[list[Any]]) -> dict[str, Any]:
+    """Return the goals, each mark by its headings, and the whole table."""
+    return {
+        "goal": " ".join(gradebook.summary(tasks, marks)[:-1]),
+        "marks": [{"line": m.line, "name": m.name} | gradebook.results(tasks, m) for m in marks],
+        "table": table,
+    }
 
 
-def report(task: Task, marks: Sequence[marking.Mark]) -> str:
-    """Write the goal, the table and its sum."""
-    rows = [list(map(marking.shown, row)) for row in marking.table(task, marks)]
+def report(tasks: Sequence[Task], marks: Sequence[Mark], table: list[list[Any]]) -> str:
+    """Write the goals, the table and its sum."""
+    rows = [list(map(gradebook.shown, row)) for row in table]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    ending = [marking.summary(marks)]
+    *goals, total = gradebook.summary(tasks, marks)
+    lines = [*goals, "", *("  ".join(map(str.ljust, r, widths)).rstrip() for r in rows), "", total]
+    if any(row.mark == "unclear" and row.task is None for row in marks):
+        lines.append("Pass --slide to choose the task of hand-ins that do not say theirs.")
     if waiting := sum(row.waiting is not None for row in marks):
-        ending.append(
+        lines.append(
             f"The code in {counted(waiting, 'hand-in')} could do anything on your computer. "
             "Read it, and pass --trust-code to run it. The page runs it in a sandbox."
         )
-    return "\n".join([task.goal.words, "", *table, "", *ending])
+    return "\n".join(lines)

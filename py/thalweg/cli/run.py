@@ -21,7 +21,7 @@ from thalweg.landscapes import datasets
 from thalweg.landscapes.menu import spelled_out
 from thalweg.scenes import decks, files
 from thalweg.scenes.scene import Scene
-from thalweg.tasks import marking
+from thalweg.tasks import gradebook, marking
 from thalweg.tasks.hand_ins import text_of
 from thalweg.tasks.task import Task
 
@@ -42,7 +42,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a file of handed-in links, to mark against the task in LINK_OR_FILE",
     )
     parser.add_argument(
-        "--slide", metavar="N", type=int, help="the slide whose task to mark, if a deck has several"
+        "--slide",
+        metavar="N",
+        type=int,
+        help="the slide of the task that a hand-in answers, if it does not say",
     )
     parser.add_argument(
         "--trust-code",
@@ -95,22 +98,20 @@ def run(args: argparse.Namespace) -> int:
 
 def _mark(args: argparse.Namespace) -> None:
     given = _link_or_content(args.scene)
-    task = (
-        Task.from_link(given, args.slide)
-        if isinstance(given, str)
-        else Task.from_deck(_deck_in(given), args.slide)
-    )
+    tasks = Task.all_in(given if isinstance(given, str) else _deck_in(given))
     if args.hand_ins != STANDARD and not os.path.exists(args.hand_ins):  # noqa: PTH110
         raise CommandError(f"There is no file {args.hand_ins[:200]}. Put the hand-ins in one.")
-    rows = marking.mark(task, text_of(_content(args.hand_ins)), trust_code=args.trust_code)
+    text = text_of(_content(args.hand_ins))
+    rows = marking.mark(tasks, text, slide=args.slide, trust_code=args.trust_code)
+    table = gradebook.table(tasks, text, rows)
     if args.json:
         with _opened(args.json, "utf-8", sys.stdout) as file:
-            print(json.dumps(marks.as_data(task, rows)), file=file)
+            print(json.dumps(marks.as_data(tasks, rows, table)), file=file)
     if args.csv:
         with _opened(args.csv, "utf-8-sig", sys.stdout) as file:
-            marking.write_csv(task, rows, file)
+            gradebook.write_csv(table, file)
     if STANDARD not in (args.json, args.csv):
-        print(marks.report(task, rows))
+        print(marks.report(tasks, rows, table))
 
 
 def _deck_in(content: bytes) -> decks.Deck:

@@ -53,20 +53,21 @@ def read_workbook(content: bytes, sheet: str | int | None) -> Grid:
         raise InputError("This is a damaged workbook, or an archive other than .xlsx.") from error
 
 
-def with_hyperlinks(content: bytes, most_rows: int) -> list[list[str]]:
-    """Give the first sheet's rows, with a linked cell's address after its text."""
-    grid = read_workbook(content, 0)
-    if len(grid.rows) > most_rows:  # Only the slow way of loading sees hyperlinks.
-        raise InputError(f"The sheet has more than {most_rows:,} rows.")
-    with warnings.catch_warnings(action="ignore"):
-        sheet = openpyxl.load_workbook(io.BytesIO(content), data_only=True).worksheets[0]
+def with_hyperlinks(content: bytes) -> list[list[list[str]]]:
+    """Return each sheet's rows, all of them, with a linked cell's address after its text."""
 
-    def linked(text: str, line: int, column: int) -> str:
-        link = sheet.cell(line, column).hyperlink
-        return f"{text} {'#'.join(filter(None, [link.target, link.location]))}" if link else text
+    def linked(cell: Any) -> str:
+        link = cell.hyperlink
+        address = "#".join(filter(None, [link.target, link.location])) if link else ""
+        text = "" if cell.value is None else str(cell.value).removesuffix(" 00:00:00")
+        return text if address in text else f"{text} {address}"
 
-    rows = zip(grid.lines, grid.rows, strict=True)
-    return [[linked(text, line, at) for at, text in enumerate(row, 1)] for line, row in rows]
+    read_workbook(content, 0)  # It refuses what is damaged or too large.
+    with warnings.catch_warnings(action="ignore"):  # Only the slow way of loading sees hyperlinks.
+        sheets = openpyxl.load_workbook(io.BytesIO(content), data_only=True).worksheets
+    if sum(sheet.max_row * sheet.max_column for sheet in sheets) > 1_000_000:
+        raise InputError("The workbook has more than 1,000,000 cells. Save one sheet as CSV.")
+    return [[list(map(linked, row)) for row in sheet.iter_rows()] for sheet in sheets]
 
 
 @contextmanager

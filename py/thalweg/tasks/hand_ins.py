@@ -1,212 +1,180 @@
-"""Hand-ins: their link, and finding those links and names in a list as people paste it."""
+"""Finding the links in a class's list, which is a table or loose text."""
 
+import bisect
 import csv
+import html
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import zip_longest
 from typing import NamedTuple
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import unquote
 
 from thalweg.basics.inputs import InputError
-from thalweg.basics.words import printable
-from thalweg.data.decoding import decoded
+from thalweg.data.decoding import ZIP, decoded, unzipped
 from thalweg.scenes import links
 
 MOST_HAND_INS = 2_000
 MOST_CHARACTERS = 20 * 2**20
-MOST_IN_A_NAME = 100
-_MOST_BESIDE = 2_000
 _MOST_IN_A_LINE = 10
 """Links. More could let one student's answer fill the whole list."""
 
-_FIELDS = r"[\w%=&.+~*-]*[\w%=-]"
-_LINK = re.compile(
-    rf'(?:https?://[^\s<>"#,;]{{0,500}}+)?#[a-z]+={_FIELDS}|\bv=\d+&{_FIELDS}', re.ASCII
+_WRAP = r"[ \t]*+\n[> \t]*+"
+_PIECE = r"(?:&(?:amp;)++|[\w%=&.+~*-])++"
+# A mail program may wrap a link anywhere, and a mail filter escapes it inside a link of its own.
+_STARTS = "|".join(f"(?:{_WRAP})?".join(start) for start in ("#v=", "%23v%3D"))
+_LINK = re.compile(rf"(?:{_STARTS}|#deck=|#lesson=|\bv=(?=\d+&))(?:{_PIECE})?", re.ASCII)
+_NEXT_PIECE = re.compile(rf"{_WRAP}(?!v=\d+&){_PIECE}", re.ASCII)
+_NO_NAME = re.compile(
+    r"</?(?:p|a|br)\b[^<>]*>?|(?:https?|file)://\S*|(?<![^\s,;:])[^\s,;:/%]*+[/%]\S*"
 )
-_CONTINUATION = re.compile(r"[>\s]*+(?P<more>[\w%=&.+~*-]++)[>).\s]*+(?P<words>.*)", re.ASCII)
-_HEADING = re.compile(
-    r"\b(links?|url|submission|response|answer|text|(sur)?name|student)\b", re.IGNORECASE
-)
-_PERSON = re.compile(r"@|student\W*\d", re.IGNORECASE)
-_NAME_HEADING = re.compile(
-    r"(?i)^\W*(?:(?:student|your|first|last|full|given|family|sur|fore|vor|nach)(?:'s)?[ _]?)?name"
-    r"|^\W*student\W*$"
-)
-_PLACE = "\ufffc"
-"""Stands where a link stood in its line."""
-_SHORTEST_WRAPPED, _LONGER_THAN_NAMES = 40, 60
-_QUOTED_CELL = re.compile(r'(?:^|(?<=[,;\t]))"((?:[^"]++|"")*+)"(?=[,;\t]|$)', re.MULTILINE)
-_JOINED = "\0"
-"""Stands for a line break that was taken out of a cell, so that later lines keep their numbers."""
+"""Markup, addresses, and what is left of a wrapped address."""
 
 
-class HandIn(NamedTuple):
-    """One entry of a list."""
+class Row(NamedTuple):
+    """A table's row with its own cells, or one link of loose text, which has no cells."""
 
     line: int
-    link: str
-    """Empty if the line has none."""
+    cells: list[str]
+    links: list[str]
     beside: str
-    """What the list says beside it."""
-    is_listed: bool = False
-    """Whether that is from a table's column of names, which no student has typed."""
-    is_unmatched: bool = False
-    """Whether it may belong with the line above, or with the one below."""
-
-    @property
-    def signature(self) -> str:
-        """The name in the link."""
-        return tidy_name(dict(parse_qsl(self.link.rpartition("#")[2])).get("name", ""))
-
-
-def tidy_name(text: str) -> str:
-    """Put a name on one line of bounded length. The joiners that some scripts need stay."""
-    parts = re.split("([\u200c\u200d])", text[:MOST_IN_A_NAME])
-    return "".join(part if part in "\u200c\u200d" else printable(part) for part in parts)
+    """The row's cells that hold no link, or the rest of the link's line."""
 
 
 def text_of(content: bytes) -> str:
-    """Give the list in a workbook, or in text of any encoding."""
+    """Return the list in a file: text, a workbook, or a zip of either or of one file a student."""
     if len(content) > MOST_CHARACTERS:
         raise InputError(f"A list of hand-ins can have at most {MOST_CHARACTERS >> 20} MiB.")
-    if content.startswith(b"PK\3\4"):
+    files = unzipped(content)
+    if len(files) == 1 and not min(files).lower().endswith((".html", ".htm")):
+        (content,) = files.values()
+        if not content.startswith(ZIP):
+            return decoded(content)[0]
         from thalweg.data.workbook import with_hyperlinks
 
-        text = io.StringIO()
-        csv.writer(text, "excel-tab").writerows(with_hyperlinks(content, MOST_HAND_INS + 100))
-        return text.getvalue()
-    return decoded(content)[0]
+        rows = next((rows for rows in with_hyperlinks(content) if _LINK.search(str(rows))), [])
+    else:
+        rows = [["file", "link"]]
+        for name, page in sorted(files.items()):
+            found = _links_in(html.unescape(page.decode("ascii", "replace").replace("\0", "")))
+            rows.append([name, " ".join(f"#{link}" for link in found)])
+    text = io.StringIO()
+    csv.writer(text, "excel-tab").writerows([c.replace("\t", " ") for c in row] for row in rows)
+    return text.getvalue()
 
 
-def hand_ins(text: str) -> list[HandIn]:
-    """Find the entries of a list: plain lines, a mail's text, or a table from a course system."""
+def rows_of(text: str) -> list[Row]:
+    """Return a table's rows, blank ones too, or else a row for each link."""
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"A list of hand-ins can have at most {MOST_CHARACTERS:,} characters.")
-    found: list[HandIn] = []
-    headings: list[str] = []
-    for count, (number, line) in enumerate(_lines(text)):
-        urls = list(dict.fromkeys(_LINK.findall(line)))[:_MOST_IN_A_LINE]
-        rest = _LINK.sub(_PLACE, line)[:_MOST_BESIDE]
-        if not count and not urls and _HEADING.search(rest) and not _PERSON.search(rest):
-            headings = _cells(rest, max("\t;,", key=rest.count))
-            continue
-        beside, is_listed = _beside(rest, headings)
-        is_someone = any(map(str.isalnum, beside))
-        found += [HandIn(number, link, beside, is_listed) for link in urls or [""] * is_someone]
-        if len(found) > MOST_HAND_INS:
-            raise InputError(f"At most {MOST_HAND_INS:,} hand-ins can be marked at once.")
-    return found if len(headings) > 1 else list(_paired(found))
+    text = re.sub(r"\r\n?", "\n", re.sub("[\ufeff\u200b\0]", "", text)).rstrip("\n")
+    loose = _loose(text)
+    if not loose:
+        raise InputError("This list holds no link. Give the links that were handed in, one a line.")
+    if len(loose) > MOST_HAND_INS:
+        raise InputError(f"At most {MOST_HAND_INS:,} hand-ins can be marked at once.")
+    tables = (_split(text, separator) for separator in "\t;," if separator in text)
+    return max((rows for rows in tables if _is_table(rows, loose)), key=_evenness, default=loose)
 
 
-def _paired(entries: list[HandIn]) -> Iterator[HandIn]:
-    """Give each bare link the name on the line above it, or else each the name below.
-
-    Where names and links take turns and none is left over, that shows which. If nothing shows it,
-    or both are shown, a guess could give every mark to the next student. So none is made.
-    """
-    chains: list[list[HandIn]] = []
-    for entry in entries:
-        if chains and (_may_name(chains[-1][-1], entry) or _may_name(entry, chains[-1][-1])):
-            chains[-1].append(entry)
-        else:
-            chains.append([entry])
-    ways = {bool(chain[0].link) for chain in chains if len(chain) % 2 == 0}
-    for chain in chains:
-        is_signed = len(chain) == 2 and any(entry.signature for entry in chain)
-        if len(ways) != 1 and not is_signed:
-            yield from (entry._replace(is_unmatched=len(chain) > 1) for entry in chain)
-            continue
-        first = 0 if is_signed or bool(chain[0].link) in ways else 1
-        yield from chain[:first]
-        for one, other in zip_longest(chain[first::2], chain[first + 1 :: 2]):
-            linked = other if other and other.link else one
-            yield linked._replace(beside=one.beside or other.beside) if other else one
+def _spans(text: str) -> Iterator[tuple[int, int, str]]:
+    """Yield each link's start, end and fragment. Later lines join it only if they make it whole."""
+    end = 0
+    while found := _LINK.search(text, end):
+        start, ends = found.start(), [found.end()]
+        while more := _NEXT_PIECE.match(text, ends[-1]):
+            ends.append(more.end())
+        whole = bisect.bisect(ends, False, key=lambda end: _is_whole(_fragment(text[start:end])))
+        end = ends[whole % len(ends)]
+        yield start, end, _fragment(text[start:end])
 
 
-def _may_name(name: HandIn, entry: HandIn) -> bool:
-    is_bare = entry.link and not entry.beside and not name.link
-    return bool(is_bare) and entry.signature.casefold() in {"", name.beside.casefold()}
+def _fragment(written: str) -> str:
+    link = re.sub(r"&(amp;)+", "&", re.sub(_WRAP, "", written))
+    return (unquote(link.partition("&")[0]) if link[0] == "%" else link).lstrip("#").rstrip(".&")
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
-    """Number the lines that are not blank. A table's row is one, whatever its cells hold."""
-    text = re.sub(r"&(amp;)+", "&", re.sub("[\ufeff\u200b\0]", "", text))
-    return _unwrapped(_QUOTED_CELL.sub(_on_one_line, re.sub(r"\r\n?", "\n", text)))
-
-
-def _on_one_line(cell: re.Match[str]) -> str:
-    breaks = cell[1].count("\n")
-    # Two stray quotes must not swallow the class between them.
-    if not breaks or len(_LINK.findall(cell[1])) > _MOST_IN_A_LINE:
-        return cell[0]
-    return f'"{" ".join(line for _, line in _unwrapped(cell[1]))}"{_JOINED * breaks}'
-
-
-def _unwrapped(text: str) -> Iterator[tuple[int, str]]:
-    """Join a link that a mail program has wrapped."""
-    first, parts, may_go_on, last = 0, list[str](), False, 0
-    for row in text.split("\n"):
-        number, line = last + 1, row.replace(_JOINED, "")
-        last = number + row.count(_JOINED)
-        if may_go_on and _continues(parts, line):
-            parts.append(line.lstrip("> \t").rstrip())
-            may_go_on = len(line) >= _SHORTEST_WRAPPED  # Only the last wrapped line is short.
-            continue
-        if parts:
-            yield first, "".join(parts)
-        # A mail filter wraps a link in one of its own.
-        plain = unquote(line) if "%23v%3D" in line and "#v=" not in line else line
-        first, parts = number, [plain.rstrip()] * bool(plain.strip())
-        end = _CONTINUATION.match(line.rpartition("#")[2]) if "#v=" in line else None
-        may_go_on = end is not None and not end["words"]
-    if parts:
-        yield first, "".join(parts)
-
-
-def _continues(parts: list[str], line: str) -> bool:
-    """Tell the rest of a link from a name, a rule or the next link."""
-    found = _CONTINUATION.match(line)
-    if not found or _LINK.match(line, found.start("more")):
-        return False
-    if not found["words"] and len(line) >= _LONGER_THAN_NAMES:
-        return any(map(str.isalnum, line))
-    begun = "".join(parts)
-    return not _is_whole(begun) and (not found["words"] or _is_whole(begun + found["more"]))
-
-
-def _is_whole(line: str) -> bool:
+def _is_whole(fragment: str) -> bool:
+    """Tell whether a scene's checksum is reached, whatever follows it."""
+    payload = fragment.partition("&s=")[2].partition("&")[0].partition(".")[0]
     try:
-        links.as_written(_LINK.findall(line)[-1])
-    except (InputError, IndexError):
+        links.unpacked(payload[:-1] if len(payload) % 4 == 1 else payload)
+    except InputError:
         return False
     return True
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+def _distinct(found: list[str]) -> list[str]:
+    """Leave out repeats, and the shortened copy that a page shows as a link's text."""
+    few = list(dict.fromkeys(found))[:_MOST_IN_A_LINE]
+    return [one for one in few if not any(o != one and o.startswith(one) for o in few)]
 
 
-def _beside(rest: str, headings: list[str]) -> tuple[str, bool]:
-    """Give the name in what is left of a line, and whether a column of names has it."""
-    rest = re.sub(rf"<a\s[^>]*{_PLACE}[^>]*>|</?(?:p|a|br)\s*/?>", "", rest)
-    touching = re.search(rf'([,;])[ "<]*{_PLACE}|{_PLACE}[ ">.]*([,;])', rest)
-    if "\t" in rest:
-        cells = _cells(rest, "\t")
-        cells += [""] * (len(headings) - len(cells))
-    elif len(headings) > 1 or touching:
-        cells = _cells(rest, touching[1] or touching[2] if touching else max(",;", key=rest.count))
-    else:
-        cells = [rest]
-    named = [cell for cell, top in zip(cells, headings, strict=False) if _NAME_HEADING.search(top)]
-    is_table = any(map(str.strip, named)) and len(cells) == len(headings)
-    words = [_without_link(cell) for cell in (named if is_table else cells)]
-    return tidy_name(" ".join(words)), is_table
+def _links_in(text: str) -> list[str]:
+    return _distinct([link for _, _, link in _spans(text)])
 
 
-def _without_link(cell: str) -> str:
-    if _PLACE not in cell:
-        return cell.rstrip(" ,;:")
-    before, *_, after = cell.split(_PLACE)
-    before = re.sub(r"^\s*(?:\d+[.)]|[*•>-])(?:\s+|$)", "", before)
-    return f"{before.rstrip(' <([:–—-')} {after.lstrip(' >)].,:–—-')}"
+def _loose(text: str) -> list[Row]:
+    lines: list[tuple[int, list[str], list[str]]] = []
+    number, last, previous = 1, 0, 0
+    for start, end, link in _spans(text):
+        number += text.count("\n", previous, start)
+        _, is_new_line, before = text[last:start].rpartition("\n")
+        if is_new_line or not lines:
+            lines.append((number, [], []))
+        lines[-1][1].append(link)
+        after = text[end : end + 2000].partition("\n")[0]
+        lines[-1][2][-1:] = f"{before[:2000]}/", after  # What touches a link is its address.
+        last, previous = end, start
+    rows = []
+    for number, found, around in lines:
+        words = [w for part in around if (w := _trimmed(_NO_NAME.sub(" ", part)))]
+        # Several links with words between them may be several students'.
+        beside = " ".join(words) if len(words) == 1 or len(_distinct(found)) == 1 else ""
+        rows += [Row(number, [], [link], beside) for link in _distinct(found)]
+    return rows
+
+
+def _trimmed(words: str) -> str:
+    return re.sub(r"^\s*\d+[.)]\s", "", words).strip(' \t"<>()[].,;:*•–—-')
+
+
+def _split(text: str, separator: str) -> list[Row]:
+    """Split at a separator. Where quotation marks are not paired as in CSV, they are plain text."""
+    limit = csv.field_size_limit(MOST_CHARACTERS)
+    try:
+        records = list(csv.reader(io.StringIO(text), delimiter=separator, strict=True))
+    except csv.Error:
+        records = []
+    finally:
+        csv.field_size_limit(limit)
+    if not records or any(
+        "\t" in c and "\n" in c and separator == "\t" for r in records for c in r
+    ):
+        records = [line.split(separator) for line in text.split("\n")]
+    rows, line = [], 1
+    for cells in records:
+        held = [_links_in(cell) for cell in cells]
+        beside = " ".join(cell for cell, found in zip(cells, held, strict=True) if not found)
+        found = _distinct([link for some in held for link in some])
+        rows.append(Row(line, cells or [""], found, beside.strip()))
+        line += 1 + "".join(cells).count("\n")
+    return rows
+
+
+def _evenness(rows: list[Row]) -> float:
+    """Return the share of rows that have the commonest number of cells."""
+    widths = Counter(len(row.cells) for row in rows if any(row.cells))
+    return max(n * (width > 1) for width, n in widths.items()) / widths.total()
+
+
+def _is_table(rows: list[Row], loose: list[Row]) -> bool:
+    """Tell whether links stand beside other cells, and none was cut by the split."""
+    linked = [row for row in rows if row.links]
+    whole = {row.links[0] for row in loose}
+    if len(rows) < 2 or not all(link in whole for row in linked for link in row.links):
+        return False
+    # Prose has a space after each comma, so there it takes headings and even rows.
+    is_tight = any(row.beside and all(c[:1] != " " for c in row.cells[1:]) for row in linked)
+    is_grid = is_tight or (not rows[0].links and _evenness(rows) == 1)
+    return is_grid and 2 * sum(len(row.cells) > 1 for row in linked) > len(linked)

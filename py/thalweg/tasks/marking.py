@@ -1,111 +1,183 @@
 """Marking a class. Each hand-in is run again on the instructor's own task."""
 
-import csv
 import re
 import time
-from collections import Counter
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TextIO, TypeVar
+from typing import Any, TypeVar
 
-from thalweg.basics.inputs import FINITE, InputError
+from thalweg.basics.inputs import FINITE, InputError, one_of
 from thalweg.basics.words import counted, figure, place, printable
-from thalweg.export.tables import inert
 from thalweg.optimizers import METHODS
 from thalweg.scenes import links
 from thalweg.scenes.scene import Scene
 from thalweg.tasks.goals import Outcome
-from thalweg.tasks.hand_ins import HandIn, hand_ins
+from thalweg.tasks.hand_ins import Row, rows_of
 from thalweg.tasks.task import Task, finish
 
 T = TypeVar("T")
 
 MOST_SECONDS = 30
 """For one hand-in."""
-TOO_SLOW = f"It was stopped after {MOST_SECONDS} seconds."
-_UNMATCHED = "The names may be above their links or below. Put each on its link’s line."
 OWN_REPORT = "This result is the code’s own report."
-_MOST_IN_A_NOTE = 300
+_MOST_IN_A_NAME, _MOST_IN_A_NOTE = 100, 300
 
 
 @dataclass(frozen=True)
 class Mark:
-    """One row of the table."""
+    """The result of one row of the list at one task."""
 
-    line: int
-    name: str
     mark: str
-    """"met", "not met", "changed", "damaged", "no link", "failed" or "not run"."""
+    """"met", "not met", "changed", "other task", "damaged", "no link", "failed", "not run" or
+    "unclear"."""
+    notes: Sequence[str] = ()
+    task: int | None = None
+    """The task's slide."""
+    line: int = 0
+    name: str = ""
+    """In a table, the cells that hold no link. Otherwise the signature, or the rest of the line."""
     score: float | None = None
     result: str = ""
     entry: str = ""
     """The allowed controls, as handed in."""
-    notes: Sequence[str] = ()
     waiting: dict[str, Any] | None = None
     """If its code has yet to be run: the attempt's scene, without the landscape."""
 
-
-def mark(task: Task, text: str, *, trust_code: bool = False) -> list[Mark]:
-    """Mark a list of links. Trusted code runs with all your rights, in a fresh process each."""
-    marks = finish(marking(task, text))
-    if not trust_code:
-        return marks
-    from thalweg.tasks.apart import report_of
-
-    return [
-        reported(task, row, report_of(task, row.waiting, MOST_SECONDS)) if row.waiting else row
-        for row in marks
-    ]
+    @property
+    def points(self) -> int | None:
+        """1 if the goal is met and otherwise 0, or None while the instructor has yet to act."""
+        return None if self.mark in {"not run", "unclear"} else int(self.mark == "met")
 
 
-def marking(task: Task, text: str) -> Generator[None, None, list[Mark]]:
-    """Mark every hand-in that holds no code, pausing often."""
-    entries = hand_ins(text)
-    if not any(entry.link for entry in entries):
-        raise InputError("This list holds no link. Give the links that were handed in, one a line.")
-    marks: list[Mark] = []
-    by_link: dict[str, Mark] = {}
-    by_name: dict[str, tuple[int, str]] = {}
-    for entry in entries:
-        fragment = entry.link.rpartition("#")[2]
-        if fragment not in by_link:
-            by_link[fragment] = yield from _marked(task, entry)
-        row, beside, signed = by_link[fragment], entry.beside, entry.signature
-        name = beside if entry.is_listed else signed or beside
-        notes = [*row.notes, *[_UNMATCHED] * entry.is_unmatched]
-        if beside and signed and _words_of(beside) != _words_of(signed):
-            notes.append(f"Signed “{signed}”." if entry.is_listed else f"Listed as “{beside}”.")
-        if (earlier := by_name.get(name.casefold() or fragment)) is None:
-            by_name[name.casefold() or fragment] = entry.line, fragment
-        else:
-            repeat = "Repeats line" if earlier[1] == fragment else "This name is also on line"
-            notes.append(f"{repeat} {earlier[0]}.")
-        marks.append(replace(row, line=entry.line, name=name, notes=notes))
-        yield None
+_OWN_LINK = Mark("damaged", ["This is the task’s own link, not a hand-in."])
+
+
+def mark(
+    task: Task | Sequence[Task], text: str, *, slide: int | None = None, trust_code: bool = False
+) -> list[Mark]:
+    """Mark a list of links against a task, or each against its own of several.
+
+    `slide` is the task of hand-ins that do not say theirs. Trusted code runs with all your rights,
+    in a fresh process each.
+    """
+    tasks = [task] if isinstance(task, Task) else task
+    marks = finish(marking(tasks, text, slide))
+    for at, row in enumerate(marks):
+        if trust_code and row.waiting:
+            from thalweg.tasks.apart import report_of
+
+            own = next(task for task in tasks if task.slide == row.task)
+            marks[at] = reported(own, row, report_of(own, row.waiting, MOST_SECONDS))
     return marks
+
+
+def marking(
+    tasks: Sequence[Task], text: str, slide: int | None
+) -> Generator[None, None, list[Mark]]:
+    """Mark every hand-in that holds no code, pausing often."""
+    if slide is not None:
+        one_of("The task’s slide", slide, [task.slide for task in tasks])
+    rows, by_link = rows_of(text), dict[str, Mark]()
+    for link in dict.fromkeys(link for row in rows for link in row.links):
+        by_link[link] = yield from _marked(tasks, link, slide)
+        yield None
+    marks: list[Mark] = []
+    seen: dict[tuple[str, int | None], tuple[int, str]] = {}
+    for row in _below_headings(rows, {link for link in by_link if by_link[link] is not _OWN_LINK}):
+        handed_in = [link for link in row.links if by_link[link] is not _OWN_LINK] or row.links[:1]
+        if not handed_in and "".join(row.cells).strip():
+            marks.append(Mark("no link", line=row.line, name=_name(row.beside)))
+        for task in dict.fromkeys(by_link[link].task for link in handed_in):
+            own = [link for link in handed_in if by_link[link].task == task]
+            link, found = own[0], _agreed([by_link[link] for link in own])
+            signed, beside = _signature(link), _name(row.beside)
+            name, notes = (beside or signed) if row.cells else (signed or beside), [*found.notes]
+            if beside and not _words_of(signed) <= _words_of(row.beside):
+                notes.append(f"Signed “{signed}”." if row.cells else f"Listed as “{beside}”.")
+            line, first = seen.setdefault(
+                ((signed or name).casefold() or link, task), (row.line, link)
+            )
+            if line != row.line:
+                notes.append(
+                    f"{'Repeats' if first == link else 'This name is also on'} line {line}."
+                )
+            marks.append(replace(found, line=row.line, name=name, notes=notes))
+    return marks
+
+
+def _below_headings(rows: list[Row], handed_in: set[str]) -> list[Row]:
+    """Leave out a table's first row of several cells, and titles above it, unless it hands in."""
+    for at, row in enumerate(rows):
+        if handed_in.intersection(row.links):
+            break
+        if sum(map(bool, row.cells)) > 1:
+            return rows[at + 1 :]
+    return rows
+
+
+def _agreed(marks: list[Mark]) -> Mark:
+    """Return the mark of a row's links for one task, without choosing between different marks."""
+    if len(marks) == 1 or all(one.mark == marks[0].mark != "not run" for one in marks):
+        return marks[0]
+    note = f"This row has several links ({', '.join(one.mark for one in marks)}). Keep one."
+    return Mark("unclear", [note], marks[0].task)
+
+
+def _name(text: str) -> str:
+    """Put a name on one line of bounded length. The joiners that some scripts need stay."""
+    parts = re.split("([\u200c\u200d])", text[:_MOST_IN_A_NAME])
+    return "".join(part if part in "\u200c\u200d" else printable(part) for part in parts)
+
+
+def _signature(link: str) -> str:
+    return _name(links.fields(link[: links.MOST_CHARACTERS]).get("name", ""))
 
 
 def _words_of(name: str) -> set[str]:
     return set(re.findall(r"\w+", name.casefold()))
 
 
-def _marked(task: Task, entry: HandIn) -> Generator[None, None, Mark]:
-    if not entry.link:
-        return Mark(0, "", "no link")
+def _answered(
+    tasks: Sequence[Task], said: dict[str, str], data: object, slide: int | None
+) -> list[Task]:
+    """Return the tasks that a hand-in may answer: by its goal, landscape, slide and then locks."""
+    tasks = [task for task in tasks if "goal" not in said or task.has_goal(said["goal"])]
+    named = [task for task in tasks if str(task.slide) == said.get("task", str(slide))]
+    alike = [task for task in tasks if task.has_landscape(data)]
+    if not alike:
+        return named if named or "task" in said else tasks
+    fitting = [task for task in alike if not task.attempt(data).changed] if alike[1:] else []
+    return [task for task in alike if task in named] or fitting or alike
+
+
+def _marked(tasks: Sequence[Task], link: str, slide: int | None) -> Generator[None, None, Mark]:
     try:
-        if {"deck", "s"} & set(links.fields(entry.link)) == {"deck"}:
-            return Mark(0, "", "damaged", notes=["This is the task’s own link, not a hand-in."])
-        scene, changed = task.attempt(links.read(entry.link))
+        said = links.fields(link)
+        if {"deck", "lesson"} & {*said} and (
+            "s" not in said or links.read(link) in [task.scene.to_data() for task in tasks]
+        ):
+            return _OWN_LINK
+        data = links.read(link)
+        answered = _answered(tasks, said, data, slide)
+        if not answered:
+            goal = said.get("goal", "").replace("_", " ")
+            return Mark("other task", [_brief(f"It answers a task that is not here ({goal}).")])
+        if len(answered) > 1:
+            slides = " or ".join(str(task.slide) for task in answered)
+            return Mark("unclear", [f"It may answer task {slides}. Choose one."])
+        (task,) = answered
+        scene, changed = task.attempt(data)
     except (ValueError, TypeError, OverflowError, RecursionError) as error:
         why = str(error) if isinstance(error, InputError) else "This link holds no usable scene."
-        return Mark(0, "", "damaged", notes=[_brief(why)])
+        return Mark("damaged", [_brief(why)])
     notes = [f"Changed what was locked: {', '.join(changed)}."] * bool(changed)
+    row = Mark("changed" if changed else "not run", notes, task.slide)
     if scene is None:
-        return Mark(0, "", "changed", notes=notes)
-    row = Mark(0, "", "changed" if changed else "not run", entry=_entry(task, scene), notes=notes)
+        return row
+    row = replace(row, entry=_entry(task, scene))
     if scene.balls[0].code is not None:
-        data = {name: value for name, value in scene.to_data().items() if name != "landscape"}
-        return row if changed else replace(row, waiting=data)
+        waiting = {name: value for name, value in scene.to_data().items() if name != "landscape"}
+        return row if changed else replace(row, waiting=waiting)
     try:
         outcome = yield from _in_time(task.judging(scene))
     except InputError as error:
@@ -127,7 +199,7 @@ def _in_time(work: Generator[None, None, T]) -> Generator[None, None, T]:
             return result
         left -= time.perf_counter() - began
         yield None
-    raise InputError(TOO_SLOW)
+    raise InputError(f"It was stopped after {MOST_SECONDS} seconds.")
 
 
 def _scored(task: Task, row: Mark, outcome: Outcome) -> Mark:
@@ -171,31 +243,3 @@ def _entry(task: Task, scene: Scene) -> str:
     if ball["changes"]:
         parts.append(counted(len(ball["changes"]), "mid-run change"))
     return _brief(", ".join(parts))
-
-
-def summary(marks: Sequence[Mark]) -> str:
-    """Count the marks, as in "30 hand-ins: 28 met, 1 changed, 1 damaged."."""
-    counts = Counter(row.mark for row in marks).most_common()
-    return f"{counted(len(marks), 'hand-in')}: {', '.join(f'{n:,} {m}' for m, n in counts)}."
-
-
-def table(task: Task, marks: Sequence[Mark]) -> list[list[Any]]:
-    """Lay the marks out in rows, under a row of headings."""
-    return [
-        ["line", "name", "mark", task.goal.measure, "result", "handed in", "notes"],
-        *([m.line, m.name, m.mark, m.score, m.result, m.entry, " ".join(m.notes)] for m in marks),
-    ]
-
-
-def shown(cell: object) -> str:
-    """Write a cell for a reader."""
-    return "" if cell is None else figure(cell, 6) if isinstance(cell, float) else str(cell)
-
-
-def write_csv(task: Task, marks: Sequence[Mark], file: TextIO) -> None:
-    """Write the table so that a spreadsheet takes none of its text for a formula."""
-    # Quoted, as some spreadsheets would otherwise begin a new cell at a semicolon.
-    csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC).writerows(
-        [inert(cell) if isinstance(cell, str) else cell for cell in row]
-        for row in table(task, marks)
-    )

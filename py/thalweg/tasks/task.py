@@ -1,11 +1,15 @@
 """A task: a scene with one ball, a goal, and the controls that a student may change."""
 
+import math
 from collections.abc import Generator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
+
 from thalweg.basics.controls import Number
 from thalweg.basics.inputs import InputError, listing, one_of, record
+from thalweg.engine.trajectory import CLOSE
 from thalweg.landscapes.menu import stored_apart
 from thalweg.optimizers.protocol import controls_of
 from thalweg.scenes import decks, links
@@ -54,15 +58,18 @@ class Task:
         goal: Such as {"kind": "steps", "value": 60}.
         controls: Names of the method's settings, and any of "start", "batch", "schedule",
             "changes", "method" and "code". Everything else is locked.
+        slide: Its place in its deck, counted from 1.
     """
 
-    def __init__(self, scene: Scene, goal: Mapping[str, Any], controls: Sequence[str]) -> None:
+    def __init__(
+        self, scene: Scene, goal: Mapping[str, Any], controls: Sequence[str], slide: int = 1
+    ) -> None:
         if len(scene.balls) > 1 or scene.balls[0].changes or scene.balls[0].start:
             raise InputError(
                 "A task’s scene has one ball, without mid-run changes or a start of its own."
             )
         self.scene, self.goal, self._kind = scene, goal_on(scene, goal), goal["kind"]
-        self._own = scene.to_data()
+        self.slide, self._own = slide, scene.to_data()
         offered = offered_controls(scene)
         asked = [one_of("A control", name, offered) for name in listing("controls", controls, 40)]
         self.controls = {name: words for name, words in offered.items() if name in asked}
@@ -72,35 +79,38 @@ class Task:
             raise InputError("For the largest stable step size, only the step size may change.")
 
     @classmethod
-    def from_data(cls, scene: object, task: object) -> "Task":
+    def from_data(cls, scene: object, task: object, slide: int = 1) -> "Task":
         """Read a slide's scene and its task."""
         given = record("The task", task, ("goal", "controls"))
-        return cls(Scene.from_data(scene), given.get("goal", {}), given.get("controls", []))
+        return cls(Scene.from_data(scene), given.get("goal", {}), given.get("controls", []), slide)
 
     @classmethod
-    def from_deck(cls, deck: decks.Deck, slide: int | None = None) -> "Task":
-        """Take a deck's only task, or the one on a slide, counted from 1."""
-        having = {n: one for n, one in enumerate(deck["slides"], 1) if one["task"] is not None}
-        if not having:
-            raise InputError("This deck holds no task.")
-        if slide is None and len(having) == 1:
-            (slide,) = having
-        if slide not in having:
-            raise InputError(
-                f"This deck has tasks on slides {', '.join(map(str, having))}. Choose one: open it "
-                "in the lab, or pass --slide to the command."
-            )
-        return cls.from_data(deck["scenes"][having[slide]["scene"]]["scene"], having[slide]["task"])
+    def all_in(cls, deck: decks.Deck | str) -> list["Task"]:
+        """Read the tasks of a deck or its link. One that cannot be done is left out."""
+        deck = decks.from_link(deck) if isinstance(deck, str) else deck
+        tasks, refusal = [], InputError("This deck holds no task.")
+        for number, one in enumerate(deck["slides"], 1):
+            try:
+                if one["task"] is not None:
+                    scene = deck["scenes"][one["scene"]]["scene"]
+                    tasks.append(cls.from_data(scene, one["task"], number))
+            except InputError as error:
+                refusal = error
+        if not tasks:
+            raise refusal
+        return tasks
 
     @classmethod
     def from_link(cls, url: str, slide: int | None = None) -> "Task":
-        """Read the task in a deck's link. Of several, the link may point to one."""
-        given = links.fields(url)
-        if "deck" not in given:
-            raise InputError('This link holds no task. A task’s link has "deck=" in it.')
-        deck, part = decks.from_link(url), given.get("part")
-        tasks = {str(n): n for n, one in enumerate(deck["slides"], 1) if one["task"] is not None}
-        return cls.from_deck(deck, tasks.get(part or "") if slide is None else slide)
+        """Read a link's only task, or the one on a slide, to which the link may point."""
+        tasks = {str(task.slide): task for task in cls.all_in(decks.from_link(url))}
+        if slide is None and len(tasks) == 1:
+            return tasks.popitem()[1]
+        if (chosen := str(slide or links.fields(url).get("part"))) not in tasks:
+            raise InputError(
+                f"This deck has tasks on slides {', '.join(tasks)}. Pass slide=, or use all_in."
+            )
+        return tasks[chosen]
 
     def link(self, base: str = links.LOCAL_LAB, title: str = "Task") -> str:
         """Write the address that students open: a deck of one slide."""
@@ -117,6 +127,19 @@ class Task:
         return {"goal": goal, "controls": list(self.controls)}
 
     @property
+    def goal_in_link(self) -> str:
+        """The goal as a hand-in states it, such as "steps_60"."""
+        numbers = np.ravel([] if self.goal.value is None else self.goal.value)[:10]
+        return "_".join([self._kind, *(f"{n:.12g}".replace("+", "") for n in numbers)])
+
+    def has_goal(self, stated: str) -> bool:
+        """Tell whether a hand-in states this goal. A minimum may have moved by rounding."""
+        (kind, *theirs), own = stated.split("_"), self.goal_in_link.split("_")[1:]
+        slack = CLOSE * self.scene.landscape.half_width * (kind == "minimum")
+        is_alike = kind == self._kind and len(theirs) == len(own)
+        return is_alike and math.dist([*map(float, theirs)], [*map(float, own)]) <= slack
+
+    @property
     def rules(self) -> str:
         """What may be changed, as a sentence."""
         *most, last = self.controls.values()
@@ -127,7 +150,7 @@ class Task:
         return outcome.score is not None and self.goal.accepts(outcome.score)
 
     def attempt(self, data: object) -> Attempt:
-        """Take the allowed controls from a hand-in's scene, and name whatever else differs.
+        """Take the allowed controls from a hand-in's migrated scene, and name what else differs.
 
         The hand-in's landscape and conditions are compared as data and never built, so that they
         cost nothing.
@@ -140,7 +163,7 @@ class Task:
         given = {**usual, "fence": True, "max_steps": land.usual_steps, **given}
         given["start"] = theirs.get("start") or given["start"]
 
-        changed = [] if self._is_own_landscape(given.get("landscape")) else ["the landscape"]
+        changed = [] if self.has_landscape(given) else ["the landscape"]
         shared = {name: self._own[name] for name in _SHARED}
         for name, words in _SHARED.items():
             if name in self.controls and "the landscape" not in changed:
@@ -152,7 +175,9 @@ class Task:
         ball = self._ball(theirs, changed)
         return Attempt(Scene(land, [ball], **shared) if ball else None, changed)
 
-    def _is_own_landscape(self, spec: object) -> bool:
+    def has_landscape(self, data: object) -> bool:
+        """Tell whether a migrated scene is on the task's landscape."""
+        spec = data.get("landscape") if isinstance(data, dict) else None
         return bool(spec == self._own["landscape"] or spec == self._by_fingerprint)
 
     @cached_property

@@ -1,12 +1,13 @@
 /** The student's box: the goal, how the last try did, the best so far, and the link to hand in. */
 
-import { computed, untracked } from "@preact/signals-core";
+import { computed, signal, untracked } from "@preact/signals-core";
 import { restore } from "../decks/staging.js";
 import { button, el, setText } from "../lib/dom.js";
 import { same, watch } from "../lib/reactive.js";
 import { PRIORITY, query } from "../python/ask.js";
+import { place } from "../state/deck-place.js";
 import { propose } from "../state/edits.js";
-import { linkTo, packed } from "../state/link.js";
+import { linkTo } from "../state/link.js";
 import { goalVerdict } from "../state/locks.js";
 import { notice } from "../state/notice.js";
 import { selectOwnBall } from "../state/own.js";
@@ -15,7 +16,7 @@ import { stageIsChanging } from "../state/queues.js";
 import { scene, sceneIsKnown } from "../state/scene.js";
 import { revealPanel } from "../views/panels/panels.js";
 import { labelled } from "../widgets/fields.js";
-import { bestAt, isUnstored, record, studentName } from "./kept.js";
+import { better, isUnstored, studentName, triesAt } from "./kept.js";
 import { lockFor } from "./locking.js";
 import { addressOf, linkField } from "./pieces.js";
 
@@ -30,8 +31,9 @@ const sentence = (text) => `${text.replace(/^[a-z]/, (first) => first.toUpperCas
 /**
  * The name comes before the scene, so that a link that is cut short still says whose it is.
  * @param {Scene} attempt
+ * @param {string | undefined} goal As Python writes it.
  */
-function handInLink(attempt) {
+function handInLink(attempt, goal) {
   const name = studentName
     .get()
     .replace(/\p{Cs}/gu, "")
@@ -41,22 +43,32 @@ function handInLink(attempt) {
     /['()!]/g,
     (c) => `%${c.charCodeAt(0).toString(16)}`,
   );
-  const fragment = name && linkTo(attempt);
-  return fragment ? addressOf(fragment.replace("&", `&name=${signature}&`)) : "";
+  const fragment = name && goal && linkTo(attempt);
+  const fields = `&name=${signature}&task=${place.value?.part}&goal=${goal}&`;
+  return fragment ? addressOf(fragment.replace("&", fields)) : "";
 }
 
-/** @param {() => Scene | null} best */
-function handingIn(best) {
+/**
+ * @param {() => Scene | null} best
+ * @param {() => string | undefined} goal
+ * @param {() => void} sign Called once the name is typed.
+ */
+function handingIn(best, goal, sign) {
   const name = el("input", { type: "text", autocomplete: "name", maxLength: 100 });
   name.oninput = () => {
     studentName.set(name.value);
     for (const part of [link, name]) part.scrollIntoView({ block: "nearest" });
   };
+  name.onchange = sign;
+  watch(() => {
+    addEventListener("pagehide", sign);
+    return () => removeEventListener("pagehide", sign);
+  });
   watch(() => {
     if (name.value !== studentName.get()) name.value = studentName.get();
   });
   const link = linkField("Link to hand in", () =>
-    stageIsChanging.value ? "" : handInLink(best() ?? scene.value),
+    stageIsChanging.value ? "" : handInLink(best() ?? scene.value, goal()),
   );
   const note = el("p", { className: "aside" });
   watch(() => {
@@ -97,19 +109,32 @@ export function taskBox(given, asked, { isHomework }) {
   );
   lockFor(asked);
 
-  // The end of the packed text is the task and a checksum of the whole.
-  const key = String(packed([given, asked])).slice(-40);
+  const tries = triesAt({ given, asked });
+  const name = () => studentName.get().trim();
+  /** The best try of this visit that has no name yet. It goes to the name that is typed next. */
+  const unsigned = signal(/** @type {import("./kept.js").Try | undefined} */ (undefined));
+  const sign = () => {
+    if (!unsigned.value || !name()) return;
+    tries.record(name(), unsigned.value);
+    if (same(tries.of("")?.scene, unsigned.value.scene)) tries.clear("");
+    unsigned.value = undefined;
+  };
   const outcome = computed(() => (ended.value && judged.value.done ? judged.value.value : null));
   watch(() => {
     const { landscape, ...rest } = scene.value;
-    const tried = outcome.value;
-    if (typeof tried?.score !== "number") return;
-    untracked(() => record({ ...tried, task: key, scene: rest }));
+    if (typeof outcome.value?.score !== "number") return;
+    const tried = { ...outcome.value, scene: rest };
+    untracked(() => {
+      tries.record(name(), tried);
+      if (!name()) unsigned.value = better(unsigned.value, tried);
+    });
   });
-  const best = computed(() => {
-    const kept = bestAt(key)?.scene;
-    return kept ? /** @type {Scene} */ ({ ...scene.value, ...kept }) : null;
-  });
+  const own = computed(() => better(name() ? tries.of(name()) : undefined, unsigned.value));
+  /** A try without a name from an earlier visit may be anyone's, so it is only offered. */
+  const shown = computed(() => better(own.value, tries.of("")));
+  /** @param {import("./kept.js").Try | undefined} kept */
+  const sceneOf = (kept) =>
+    kept ? /** @type {Scene} */ ({ ...scene.value, ...kept.scene }) : null;
 
   const [goal, rules, status] = ["goal", "aside", "outcome"].map((className) =>
     el("p", { className }),
@@ -136,20 +161,31 @@ export function taskBox(given, asked, { isHomework }) {
   const back = button(
     "Bring it back",
     async () => {
-      const wanted = best.value ?? scene.value;
+      const wanted = sceneOf(shown.value) ?? scene.value;
       notice.value = await propose({ change: () => wanted });
       moveTo(Infinity);
     },
     { className: "link inline" },
   );
-  const bestLine = el("p", { className: "best" }, bestText, " ", back);
+  const clear = button(
+    "Clear it",
+    () => {
+      const isOwn = shown.value === own.value;
+      tries.clear(isOwn ? name() : "");
+      if (isOwn) unsigned.value = undefined;
+    },
+    { className: "link inline" },
+  );
+  const bestLine = el("p", { className: "best" }, bestText, " ", back, " ", clear);
   watch(() => {
-    const kept = bestAt(key);
+    const kept = shown.value;
     bestLine.hidden = !kept;
+    const by = isHomework && kept !== own.value ? ", from a visit without a name" : "";
+    const whose = by || (isHomework && name() ? ` by ${name()}` : "");
     const meets = kept?.met ? ", which meets the goal" : "";
     const risk = isUnstored.value ? " This browser would not store it, so a reload loses it." : "";
-    setText(bestText, kept ? `Best so far: ${kept.text}${meets}.${risk}` : "");
-    back.hidden = same(best.value, scene.value);
+    setText(bestText, kept ? `Best so far${whose}: ${kept.text}${meets}.${risk}` : "");
+    back.hidden = same(sceneOf(kept), scene.value);
   });
 
   const actions = [button("Start again", restore, { className: "link" })];
@@ -162,6 +198,12 @@ export function taskBox(given, asked, { isHomework }) {
     status,
     bestLine,
     el("div", { className: "actions" }, ...actions),
-    isHomework ? handingIn(() => best.value) : "",
+    isHomework
+      ? handingIn(
+          () => sceneOf(own.value),
+          () => described.value.value?.goalInLink,
+          sign,
+        )
+      : "",
   );
 }

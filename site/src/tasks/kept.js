@@ -1,12 +1,18 @@
-/** What a student's browser keeps between visits: their name, and their best try at each task. */
+/** What a student's browser keeps between visits: a name, and each name's best try at a task. */
 
 import { signal } from "@preact/signals-core";
 import * as v from "valibot";
+import { matches } from "../lib/matching.js";
+import { packed } from "../state/link.js";
 
-const MOST_TASKS = 50;
+/** @typedef {{ given: import("../types.js").Scene, asked: object }} Assignment */
+
+const MOST_TRIES = 200;
 
 const BEST = v.object({
-  task: v.string(),
+  name: v.optional(v.string()),
+  /** The task itself. Tries from before names were kept have a checksum of it. */
+  task: v.union([v.string(), v.looseObject({})]),
   score: v.number(),
   text: v.string(),
   met: v.boolean(),
@@ -14,7 +20,10 @@ const BEST = v.object({
   scene: v.looseObject({ start: v.array(v.number()), balls: v.array(v.looseObject({})) }),
 });
 
-/** @typedef {v.InferOutput<typeof BEST>} Best */
+/**
+ * @typedef {v.InferOutput<typeof BEST>} Best
+ * @typedef {Omit<Best, "name" | "task">} Try
+ */
 
 /** Whether storage is denied or full, so that what is kept lasts only as long as the page. */
 export const isUnstored = signal(false);
@@ -52,14 +61,48 @@ function kept(key, shape, empty) {
 export const studentName = kept("thalweg:student", v.string(), "");
 const bests = kept("thalweg:bests", v.array(BEST), []);
 
-/** @param {string} task */
-export function bestAt(task) {
-  return bests.get().find((best) => best.task === task) ?? null;
+// A try from before names were kept belongs to the name that was stored with it.
+if (bests.get().some((best) => best.name === undefined)) {
+  bests.set(bests.get().map((best) => ({ name: studentName.get(), ...best })));
 }
 
-/** @param {Best} attempt Kept if it beats the best so far. */
-export function record(attempt) {
-  const best = bestAt(attempt.task);
-  if (best && best.score <= attempt.score) return;
-  bests.set([...bests.get().filter((other) => other !== best), attempt].slice(-MOST_TASKS));
+const plain = (name = "") => name.trim().replace(/\s+/g, " ").toLowerCase();
+
+/**
+ * The best tries at a task, by name. A try without a name is under "".
+ * Fields that a later release appends to the task's scene make no difference.
+ * @param {Assignment} task
+ */
+export function triesAt({ given, asked }) {
+  const fields = Object.entries(given.landscape);
+  /** @type {string[] | undefined} */
+  let checksums;
+  const isHere = (/** @type {Best} */ { task }) => {
+    if (typeof task !== "string") return matches({ given, asked }, task);
+    checksums ??= fields.map((_, last) => {
+      const landscape = Object.fromEntries(fields.slice(0, last + 1));
+      return packed([{ ...given, landscape }, asked]).slice(-40);
+    });
+    return checksums.includes(task);
+  };
+  const of = (/** @type {string} */ name) =>
+    bests.get().find((best) => plain(best.name) === plain(name) && isHere(best));
+  const without = (/** @type {string} */ name) => {
+    const own = of(name);
+    return bests.get().filter((best) => best !== own);
+  };
+  return {
+    of,
+    clear: (/** @type {string} */ name) => bests.set(without(name)),
+    /** @type {(name: string, attempt: Try) => void} Kept if it beats that name's best. */
+    record(name, attempt) {
+      if (better(of(name), attempt) !== attempt) return;
+      bests.set(
+        [...without(name), { ...attempt, name, task: { given, asked } }].slice(-MOST_TRIES),
+      );
+    },
+  };
 }
+
+/** @type {(one?: Try, other?: Try) => Try | undefined} The first, if they tie. */
+export const better = (one, other) => (one && !(other && other.score < one.score) ? one : other);

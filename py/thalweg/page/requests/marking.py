@@ -6,42 +6,42 @@ from dataclasses import asdict
 from typing import Any
 
 from thalweg.page.jobs import Job, Reply
-from thalweg.tasks import hand_ins, marking
+from thalweg.scenes.decks import Deck
+from thalweg.tasks import gradebook, hand_ins, marking
 from thalweg.tasks.task import Task
 
 
-def find(link: str) -> Reply:
-    """Give the scene and the task in a deck's link."""
-    task = Task.from_link(link)
-    return {"scene": task.scene.to_data(), "task": task.to_data()}
-
-
 def read_file(content: str) -> Reply:
-    """Give the list in a file, which comes as base64."""
+    """Return the list in a file, which comes as base64."""
     return {"text": hand_ins.text_of(base64.b64decode(content))}
 
 
-def mark(scene: object, task: object, text: str) -> Job:
-    """Mark a pasted list."""
-    read = Task.from_data(scene, task)
-    return _sheet(read, (yield from marking.marking(read, text)))
+def mark(deck: Deck, text: str, slide: int | None) -> Job:
+    """Mark a list against a deck's tasks. `slide` is for hand-ins that do not say theirs."""
+    tasks = Task.all_in(deck)
+    return _sheet(tasks, text, (yield from marking.marking(tasks, text, slide)))
 
 
-def amend(scene: object, task: object, marks: list[Any], at: int, report: object) -> Reply:
+def amend(deck: Deck, text: str, marks: list[Any], at: int, report: object) -> Reply:
     """Put what one hand-in's code has reported in its row."""
-    read, rows = Task.from_data(scene, task), [marking.Mark(**row) for row in marks]
-    rows[at] = marking.reported(read, rows[at], report)
-    return _sheet(read, rows)
+    tasks, rows = Task.all_in(deck), [marking.Mark(**row) for row in marks]
+    task = next(task for task in tasks if task.slide == rows[at].task)
+    rows[at] = marking.reported(task, rows[at], report)
+    return _sheet(tasks, text, rows)
 
 
-def _sheet(task: Task, marks: list[marking.Mark]) -> Reply:
-    file = io.StringIO()
-    marking.write_csv(task, marks, file)
+def _sheet(tasks: list[Task], text: str, marks: list[marking.Mark]) -> Reply:
+    file, table = io.StringIO(), gradebook.table(tasks, text, marks)
+    gradebook.write_csv(table, file)
+    is_open = any(row.mark == "unclear" and row.task is None for row in marks)
+    titles = next(at for at, row in enumerate(table) if row[-1])  # They get no cells added.
+    *goals, _ = summary = gradebook.summary(tasks, marks)
     return {
-        "goal": task.goal.words,
-        "summary": marking.summary(marks),
+        "summary": " ".join(summary),
+        "choices": [[t.slide, goal] for t, goal in zip(tasks, goals, strict=True) if is_open],
         "marks": [asdict(row) for row in marks],
-        "table": [list(map(marking.shown, row)) for row in marking.table(task, marks)],
+        "table": [list(map(gradebook.shown, row)) for row in table[titles:]],
+        "firstAdded": max(len(row.cells) for row in hand_ins.rows_of(text)),
         "csv": file.getvalue(),
         "mostSeconds": marking.MOST_SECONDS,
     }

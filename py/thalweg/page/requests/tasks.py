@@ -20,4 +20,9 @@ def offers(scene: object) -> Reply:
 def describe(scene: object, task: object) -> Reply:
     """Refuse a task, or give it spelled out and in words."""
     read = Task.from_data(scene, task)
-    return {"task": read.to_data(), "goal": read.goal.words, "rules": read.rules}
+    return {
+        "task": read.to_data(),
+        "goal": read.goal.words,
+        "rules": read.rules,
+        "goalInLink": read.goal_in_link,
+    }
