@@ -217,8 +217,9 @@ def test_the_limits_of_a_list():
     urls = [f"{MET[:-1]}{last}" for last in "-_0z"]
     assert [row.links for row in rows_of(".\n".join(urls))] == [[u.split("#")[1]] for u in urls]
     assert len(rows_of(" ".join(f"{MET}{n:04}" for n in range(3000)))) == 10
-    with pytest.raises(tw.InputError, match="At most 2,000"):
-        rows_of(f"{MET}\n" * 2001)
+    for text in f"{MET}\n" * 2001, "#v= " * 30_000, f"a,{MET}\n" + "b\n" * 2000 + "c," * 1000:
+        with pytest.raises(tw.InputError, match="At most 2,000"):
+            rows_of(text)
     with pytest.raises(tw.InputError, match="holds no link"):
         rows_of("Ada, https://sheets.example/#gid=0")
 
@@ -251,7 +252,9 @@ def test_a_hand_in_that_does_not_say_is_placed_by_its_scene_or_by_choice(marked)
 
 def test_a_row_that_answers_several_tasks_has_points_for_each(marked):
     first, second = (link(0.5, task=task) for task in THREE[:2])
-    table = marked(as_csv([["Name", "A", "B"], ["Ada", second, first], ["Bo", "", second]]), THREE)
+    table = marked(
+        as_csv([["Name", "A", "B"], ["Ada", second, first], ["Bo", first[:-9], second]]), THREE
+    )
     assert columns(table, "Name", "points 1", "points 2", "mark 3") == [
         ("Ada", "0", "1", "no link"),
         ("Bo", "0", "1", "no link"),

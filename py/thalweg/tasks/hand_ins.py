@@ -16,6 +16,8 @@ from thalweg.scenes import links
 
 MOST_HAND_INS = 2_000
 MOST_CHARACTERS = 20 * 2**20
+_MOST_CELLS = 1_000_000
+_TOO_LONG = f"At most {MOST_HAND_INS:,} hand-ins, in {_MOST_CELLS:,} cells, can be marked at once."
 _MOST_IN_A_LINE = 10
 """Links. More could let one student's answer fill the whole list."""
 
@@ -67,14 +69,18 @@ def rows_of(text: str) -> list[Row]:
     """Return a table's rows, blank ones too, or else a row for each link."""
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"A list of hand-ins can have at most {MOST_CHARACTERS:,} characters.")
-    text = re.sub(r"\r\n?", "\n", re.sub("[\ufeff\u200b\0]", "", text)).rstrip("\n")
+    text = re.sub(r"\r\n?", "\n", re.sub("[\ufeff\u200b\0]", "", text)) + "\n"
+    text = text[: text.find("\n", len(text.rstrip("\n\t ,;")))]  # A sheet's empty rows end it.
+    if sum(map(text.count, "\n\t;,")) > _MOST_CELLS:
+        raise InputError(_TOO_LONG)
     loose = _loose(text)
     if not loose:
         raise InputError("This list holds no link. Give the links that were handed in, one a line.")
-    if len(loose) > MOST_HAND_INS:
-        raise InputError(f"At most {MOST_HAND_INS:,} hand-ins can be marked at once.")
     tables = (_split(text, separator) for separator in "\t;," if separator in text)
-    return max((rows for rows in tables if _is_table(rows, loose)), key=_evenness, default=loose)
+    rows = max((rows for rows in tables if _is_table(rows, loose)), key=_evenness, default=loose)
+    if len(loose) > MOST_HAND_INS or len(rows) * max(len(r.cells) for r in rows) > _MOST_CELLS:
+        raise InputError(_TOO_LONG)
+    return rows
 
 
 def _spans(text: str) -> Iterator[tuple[int, int, str]]:
@@ -82,7 +88,7 @@ def _spans(text: str) -> Iterator[tuple[int, int, str]]:
     end = 0
     while found := _LINK.search(text, end):
         start, ends = found.start(), [found.end()]
-        while more := _NEXT_PIECE.match(text, ends[-1]):
+        while more := _NEXT_PIECE.match(text, ends[-1], start + 2 * links.MOST_CHARACTERS):
             ends.append(more.end())
         whole = bisect.bisect(ends, False, key=lambda end: _is_whole(_fragment(text[start:end])))
         end = ends[whole % len(ends)]
@@ -117,7 +123,9 @@ def _links_in(text: str) -> list[str]:
 def _loose(text: str) -> list[Row]:
     lines: list[tuple[int, list[str], list[str]]] = []
     number, last, previous = 1, 0, 0
-    for start, end, link in _spans(text):
+    for count, (start, end, link) in enumerate(_spans(text)):
+        if count > _MOST_IN_A_LINE * MOST_HAND_INS:
+            raise InputError(_TOO_LONG)
         number += text.count("\n", previous, start)
         _, is_new_line, before = text[last:start].rpartition("\n")
         if is_new_line or not lines:

@@ -169,7 +169,8 @@ def _marked(tasks: Sequence[Task], link: str, slide: int | None) -> Generator[No
         scene, changed = task.attempt(data)
     except (ValueError, TypeError, OverflowError, RecursionError) as error:
         why = str(error) if isinstance(error, InputError) else "This link holds no usable scene."
-        return Mark("damaged", [_brief(why)])
+        stated = (task.slide for task in tasks if not tasks[1:] or f"&task={task.slide}&" in link)
+        return Mark("damaged", [_brief(why)], next(stated, None))
     notes = [f"Changed what was locked: {', '.join(changed)}."] * bool(changed)
     row = Mark("changed" if changed else "not run", notes, task.slide)
     if scene is None:
