@@ -148,8 +148,14 @@ def test_a_change_in_mid_run_cannot_reach_a_locked_setting():
 
 def test_a_formula_is_the_same_landscape_in_the_task_and_the_hand_in():
     scene = tw.Scene(tw.formula("x(x - 1) + 10 y^2"), [tw.Momentum(0.01, 0)])
-    task = Task.from_link(Task(scene, STEPS, ["lr", "beta"]).link())
-    assert marked(task).mark == "met"
+    task = Task(scene, STEPS, ["lr", "beta"])
+    assert marked(task).mark == marked(Task.from_link(task.link())).mark == "met"
+
+
+def test_leaving_out_a_field_of_the_landscape_is_a_change_unless_it_means_the_same():
+    for kappa, expected in (100, "met"), (90, "changed"):
+        task = Task(tw.Scene(tw.valley(kappa), SCENE.balls), STEPS, ["lr", "beta"])
+        assert marked(task, landscape={"kind": "valley"}).mark == expected
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """A task: a scene with one ball, a goal, and the controls that a student may change."""
 
+import contextlib
 import math
 from collections.abc import Generator, Mapping, Sequence
 from functools import cached_property
@@ -10,7 +11,7 @@ import numpy as np
 from thalweg.basics.controls import Number
 from thalweg.basics.inputs import InputError, listing, one_of, record
 from thalweg.engine.trajectory import CLOSE
-from thalweg.landscapes.menu import stored_apart
+from thalweg.landscapes.menu import from_spec, stored_apart
 from thalweg.optimizers.protocol import controls_of
 from thalweg.scenes import decks, links
 from thalweg.scenes.run import Run
@@ -152,8 +153,7 @@ class Task:
     def attempt(self, data: object) -> Attempt:
         """Take the allowed controls from a hand-in's migrated scene, and name what else differs.
 
-        The hand-in's landscape and conditions are compared as data and never built, so that they
-        cost nothing.
+        Its landscape and conditions are compared as data, so a costly one is never built.
         """
         given = record("The scene", data, self._own)
         balls = listing("balls", given.get("balls"), MOST_BALLS)
@@ -178,7 +178,12 @@ class Task:
     def has_landscape(self, data: object) -> bool:
         """Tell whether a migrated scene is on the task's landscape."""
         spec = data.get("landscape") if isinstance(data, dict) else None
-        return bool(spec == self._own["landscape"] or spec == self._by_fingerprint)
+        for own in self._own["landscape"], self._by_fingerprint:
+            if isinstance(spec, dict) and spec.items() <= own.items():
+                # An older release wrote fewer fields. Building it shows what their absence means.
+                with contextlib.suppress(InputError):
+                    return spec == own or from_spec(spec).spec == own
+        return False
 
     @cached_property
     def _by_fingerprint(self) -> dict[str, Any]:
