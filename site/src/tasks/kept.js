@@ -1,8 +1,10 @@
 /** What a student's browser keeps between visits: a name, and each name's best try at a task. */
 
 import { signal } from "@preact/signals-core";
+import { strFromU8, strToU8, unzlibSync } from "fflate";
 import * as v from "valibot";
 import { matches } from "../lib/matching.js";
+import { place } from "../state/deck-place.js";
 import { packed } from "../state/link.js";
 
 /** @typedef {{ given: import("../types.js").Scene, asked: object }} Assignment */
@@ -69,20 +71,36 @@ if (bests.get().some((best) => best.name === undefined)) {
 const plain = (name = "") => name.trim().replace(/\s+/g, " ").toLowerCase();
 
 /**
+ * What a task's scene may have been before it was migrated: itself without the last fields of its
+ * landscape, or what the open deck's link has written.
+ * @param {Assignment["given"]} given
+ */
+function unmigrated(given) {
+  const earlier = Object.entries(given.landscape).map((_, last, fields) => ({
+    ...given,
+    landscape: Object.fromEntries(fields.slice(0, last + 1)),
+  }));
+  try {
+    const { id = "", part = 1 } = place.peek() ?? {};
+    const bytes = strToU8(atob(id.replaceAll("-", "+").replaceAll("_", "/")), true);
+    const { scenes, slides } = JSON.parse(strFromU8(unzlibSync(bytes)));
+    return [...earlier, scenes[slides[part - 1].scene].scene];
+  } catch {
+    return earlier; // A lesson or a deck file has no such link.
+  }
+}
+
+/**
  * The best tries at a task, by name. A try without a name is under "".
  * Fields that a later release appends to the task's scene make no difference.
  * @param {Assignment} task
  */
 export function triesAt({ given, asked }) {
-  const fields = Object.entries(given.landscape);
   /** @type {string[] | undefined} */
   let checksums;
   const isHere = (/** @type {Best} */ { task }) => {
     if (typeof task !== "string") return matches({ given, asked }, task);
-    checksums ??= fields.map((_, last) => {
-      const landscape = Object.fromEntries(fields.slice(0, last + 1));
-      return packed([{ ...given, landscape }, asked]).slice(-40);
-    });
+    checksums ??= unmigrated(given).map((scene) => packed([scene, asked]).slice(-40));
     return checksums.includes(task);
   };
   const of = (/** @type {string} */ name) =>
