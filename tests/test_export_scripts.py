@@ -98,6 +98,9 @@ def fits():
     yield "saturated", tw.Scene(land, [tw.GradientDescent(0.01)], (0, 2, 0), max_steps=9)
     land = tw.fit("log(y + 2) = a + exp(b floor_area)", data, "sse")
     yield "curve", tw.Scene(land, [tw.LevenbergMarquardt()], (0, 0.01))
+    bars = 0.1 + np.arange(len(data["y"])) % 3
+    land = tw.fit("y = a + b floor_area", data, ridge=0.1, sigma=bars, subject_to="b >= 0.5")
+    yield "weighted and bounded", tw.Scene(land, [tw.Adam(0.1)], batch=4, max_steps=20)
     yield "summed line", tw.Scene(tw.line_fit(X, Y, loss="sse"), [tw.GaussNewton()])
 
 
