@@ -81,7 +81,8 @@ def test_a_logistic_fit_labels_the_share_that_the_ball_and_the_best_fit_get_righ
     assert details(land.spec)["scores"][1] == ["right", "75\u00a0%"]
     assert fitting.standing(land.spec, [0, 0], 0, 1)["scores"][1] == "37\u00a0%"
     assert last(model.picture(land.spec, [1], [[0, 0]], "light", True))["scores"] == [
-        "Ball: loss 0.693, 37\u00a0% right · Best fit: 75\u00a0% right"
+        "Ball: loss 0.693, 37\u00a0% right",
+        "Best fit: 75\u00a0% right",
     ]
 
 
@@ -145,7 +146,8 @@ def test_error_bars_are_taken_from_a_column_an_array_or_the_cells(tmp_path):
 
 def test_the_page_keeps_the_choice_of_error_bars_while_the_target_stays():
     first = read(csv(BARS))
-    assert (first["chosen"], first["bars"], first["sigma"]) == (["x", "y"], ["dy"], None)
+    assert (first["chosen"], first["sigma"]) == (["x", "y"], None)
+    assert first["bars"] == [{"value": "dy", "label": "dy"}]
     weighted = read(csv(BARS), first["landscape"], model=LINE, sigma="dy")["landscape"]
     assert read(csv(BARS), weighted, template="polynomial")["sigma"] == "dy"
     assert read(csv(BARS), weighted, template="line", x="y", y="x")["sigma"] is None

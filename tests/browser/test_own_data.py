@@ -153,6 +153,26 @@ def what_is_shown_is_always_the_table_in_the_scene(box):
     box.says("weight (kg), date (days since 2024-03-01)")
 
 
+def error_bars_and_bounds_are_set_and_come_back(box):
+    box.begin_again()
+    box.text.fill("x,y\n1,2.1 ± 0.1\n2,3.9 ± 0.1\n3,6.1 ± 0.1\n4,8.9 ± 1\n5,8.8 ± 1")
+    box.finds("0.0506881697", "1.990791745")
+    box.says("χ² = 4.92 with 3 degrees of freedom")
+    box.lab.choose("Error bars", "none")
+    box.finds("0.44", "1.84")
+    bounds = box.page.get_by_label("Bounds")
+    bounds.fill("a + b < 1")
+    bounds.press("Enter")
+    box.says("bounds on single parameters")
+    bounds.fill("b <= 1")
+    bounds.press("Enter")
+    box.finds("2.96", "1")
+    box.lab.choose("Error bars", "error of y")
+    box.says("with 4 degrees of freedom")
+    held = box.lab.scene().landscape
+    assert (held.spec["subject_to"], held.table.labels[held.sigma].name) == ("b <= 1", "error of y")
+
+
 def a_workbook_offers_its_sheets_and_a_text_file_its_encodings(box):
     box.begin_again()
     box.drop(
@@ -378,5 +398,6 @@ def test_a_table_is_read_as_it_was_meant(page, site_url):
 def test_tables_are_pasted_dropped_and_taken_back(page, site_url):
     box = DataBox(page, site_url)
     a_paste_is_previewed_and_its_columns_can_be_chosen(box)
+    error_bars_and_bounds_are_set_and_come_back(box)
     a_workbook_offers_its_sheets_and_a_text_file_its_encodings(box)
     what_is_shown_is_always_the_table_in_the_scene(box)

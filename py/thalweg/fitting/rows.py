@@ -58,8 +58,7 @@ class Columns:
 
     def find(self, wanted: str) -> str | None:
         """Give the short name of the column that has this short name or this header."""
-        headed = (name for name, (label, _) in self._given.items() if label.name == wanted)
-        return wanted if wanted in self._given else next(headed, None)
+        return wanted if wanted in self._given else self.headers.get(wanted)
 
     def add(self, name: str, values: object) -> None:
         """Append a column under a short name that is free."""

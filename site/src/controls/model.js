@@ -19,7 +19,6 @@ import { readingButtons } from "../widgets/readings.js";
 import { typedBox } from "./typed-box.js";
 
 const latest = computed(() => (refused.value?.columns ? refused.value : reading.value));
-const listed = (/** @type {string[]} */ names) => names.map((value) => ({ value, label: value }));
 
 export function modelField() {
   const accepted = computed(() => fitSpec.value?.model ?? reading.value?.model ?? "");
@@ -55,7 +54,7 @@ export function errorBarsMenu() {
     () => latest.value?.bars ?? [],
     (bars) => {
       const menu = choiceField(
-        { label: "Error bars", options: [{ value: null, label: "none" }, ...listed(bars)] },
+        { label: "Error bars", options: [{ value: null, label: "none" }, ...bars] },
         { value: () => latest.value?.sigma ?? null, set: chooseErrorBars },
       );
       host.hidden = bars.length === 0;
@@ -74,6 +73,7 @@ export function slips() {
 /** A template, and while the model is one, the columns that it is written in. */
 export function templateMenus() {
   const host = el("div", { className: "templates" });
+  const listed = (/** @type {string[]} */ names) => names.map((value) => ({ value, label: value }));
   rebuild(
     () => ({ templates: latest.value?.templates ?? [], columns: latest.value?.columns ?? [] }),
     ({ templates, columns }) => {

@@ -34,7 +34,7 @@ import {
  * @property {string[]} [columns] Those that a model can use, by the names it calls them.
  * @property {string[]} [chosen] Its first feature and its target.
  * @property {string[]} [slips] Questions about parameters that look like mistyped columns.
- * @property {string[]} [bars] The columns that could hold error bars.
+ * @property {{ value: string, label: string }[]} [bars] The columns that could hold error bars.
  * @property {string | null} [sigma] The one that does.
  * @property {string[]} [templates]
  * @property {string | null} [template] The one that the model is.

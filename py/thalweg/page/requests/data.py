@@ -103,7 +103,8 @@ def _modelled(
     x, y = (*model.features, pair[0])[0], model.targets[0]
     yield offer.menus(text, wish["x"] if wish.get("x") not in (None, y) else x, y)
     sigma = choices.sigma_for(offer, model, wish, present)
-    bars = list(dict.fromkeys(filter(None, [*offer.possible_bars(model), sigma])))
+    possible, headers = {*offer.possible_bars(model), sigma}, offer.columns.headers
+    bars = [{"value": name, "label": text} for text, name in headers.items() if name in possible]
     yield {"slips": offer.slips(model), "bars": bars, "sigma": sigma}
     rows = offer.rows(model, sigma)
     options = choices.options_for(text, model, rows, sigma, wish, present)

@@ -110,8 +110,8 @@ def _scores(land: Landscape, diagram: "Diagram", p: Array) -> Generator[None, No
             scores.append(f"{name} {figure(loss)}{share}")
     if scores and model.classifies and (known := land.minima + land.floors):
         right = yield from diagram.right(np.array(known[0]), model.training)
-        best = percent(right, model.training.y.size)
-        scores[0] = f"Ball: {scores[0].lower()} · Best fit: {best} right"
+        scores[0] = f"Ball: {scores[0].lower()}"
+        scores.append(f"Best fit: {percent(right, model.training.y.size)} right")
     return scores
 
 

@@ -10,7 +10,7 @@ import { drawGrid, plotIn, writeUpright } from "../plot.js";
  */
 
 const LONGEST_TICK = 9;
-/** Narrower than this, the scores take a line each. */
+/** Narrower than this, the scores take two lines. */
 const WIDTH_OF_SCORES = 380;
 const LINE = 13;
 
@@ -18,7 +18,7 @@ const LINE = 13;
  * @param {Model} model
  * @param {{ width: number, height: number }} size
  */
-export function frameOf({ kind, extent, classes, heldOut }, { width, height }) {
+export function frameOf({ kind, extent, classes, heldOut, scores }, { width, height }) {
   const [x0, x1, y0, y1] = extent;
   const named = classes?.names.map((name, value) => ({
     value,
@@ -27,7 +27,7 @@ export function frameOf({ kind, extent, classes, heldOut }, { width, height }) {
   const up = named && kind === "curve" ? named : roundTicks(y0, y1, Math.max(3, height / 70));
   const across = named && kind === "parity" ? named : roundTicks(x0, x1, Math.max(3, width / 80));
   const left = 30 + 6.5 * Math.max(...up.map(({ text }) => text.length));
-  const stacked = width < WIDTH_OF_SCORES && heldOut.includes(1);
+  const stacked = width < WIDTH_OF_SCORES && (heldOut.includes(1) || scores.length > 1);
   const top = stacked ? 22 + LINE : 28;
   const plot = plotIn({ left, right: width - 12, top, bottom: height - 40 }, extent);
   return {
@@ -61,7 +61,9 @@ export function drawFrame(context, frame, { axes, scores }, inks) {
   context.fillText(axes[0], (left + right) / 2, bottom + 28, right - left);
   writeUpright(context, axes[1], 12, frame, bottom - top + 40);
 
-  const lines = frame.stacked ? scores : [scores.join(" · ")];
+  const lines = frame.stacked
+    ? [scores[0] ?? "", scores.slice(1).join(" · ")]
+    : [scores.join(" · ")];
   Object.assign(context, { font: `600 12px ${inks.font}`, textAlign: "left" });
   const widest = Math.max(...lines.map((line) => context.measureText(line).width));
   const start = clamp(right - widest, 12, left);
