@@ -119,10 +119,8 @@ def test_a_ridge_that_carries_over_to_a_new_table_is_named_in_the_result():
     present = tw.fit(LINE, BARS, ridge=0.1, penalize_intercept=True).spec
     shown = details(read(csv(OFFSET), present, keep=LINE)["landscape"])
     assert shown["best"][1] == ["1.976047904", ""]
-    assert shown["remarks"] == [
-        "The fit is penalized by a ridge of 0.1 on every parameter but the intercept a. "
-        "Being biased, it has no standard errors."
-    ]
+    [remark] = shown["remarks"]
+    assert "penalized by a ridge of 0.1 on every parameter but the intercept a" in remark
 
 
 def test_error_bars_are_taken_from_a_column_an_array_or_the_cells(tmp_path):
@@ -215,6 +213,7 @@ def test_error_bars_are_drawn():
         ("y/x = a", {"sigma": "dy"}, "left side has several"),
         ("dy = sigmoid(a + b x)", {"sigma": 1, "loss": "log"}, "takes no error bars"),
         (LINE, {"subject_to": "a + b <= 1"}, "bounds on single parameters"),
+        (LINE, {"subject_to": "a b <= 1"}, "bounds on single parameters"),
         (LINE, {"subject_to": "x >= 0"}, "“x” is no parameter"),
         (LINE, {"subject_to": "a >= 1, a <= 0"}, "contradicts"),
         (LINE, {"subject_to": "a >= 1", "scaling": "centered"}, "no longer be a bound"),

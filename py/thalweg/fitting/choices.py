@@ -187,13 +187,11 @@ def sigma_for(
     before, possible = _model_in(present), offer.possible_bars(model)
     if "sigma" in wish:
         return wish["sigma"] if wish["sigma"] in possible else None
-    if before and before.targets == model.targets:
-        had: str | None = present.get("sigma")
-        if _is_same_table(wish) and had is None:
-            return None
-        if had and (had in possible or had in model.targets + model.features):
-            return had
-    return sigma_column(None, offer.columns, model)
+    own, had = sigma_column(None, offer.columns, model), present.get("sigma")
+    if not before or before.targets != model.targets:
+        return own
+    kept = had if had in offer.names else None
+    return kept if _is_same_table(wish) and kept == had else own or kept
 
 
 def options_for(
