@@ -210,7 +210,7 @@ def test_error_bars_are_drawn():
         (LINE, {"sigma": [1, 1, 0, 1, 1]}, "above 0.* row 3"),
         (LINE, {"sigma": -1}, "above 0.* row 1"),
         (LINE, {"sigma": [1, 1]}, "of one length"),
-        ("y/x = a", {"sigma": "dy"}, "left side has several"),
+        ("y/dy = a x", {"sigma": "dy"}, "left side has several"),
         ("dy = sigmoid(a + b x)", {"sigma": 1, "loss": "log"}, "takes no error bars"),
         (LINE, {"subject_to": "a + b <= 1"}, "bounds on single parameters"),
         (LINE, {"subject_to": "a b <= 1"}, "bounds on single parameters"),
@@ -237,7 +237,7 @@ def test_a_parameter_on_its_bound_is_held_fixed():
     ]
     for method in tw.LevenbergMarquardt(), tw.Momentum(land.safe_step, 0.9):
         [run] = tw.Scene.from_link(tw.Scene(land, [method]).link("")).run()
-        assert (run.status, run.diagnosis) == ("arrived", "on_boundary")
+        assert (run.status, run.active[0].constraint.text) == ("arrived", "c ≥ 0")
         assert run.path[:, 1].min() >= 0
 
 

@@ -139,7 +139,14 @@ class Fit(Landscape):
         """Parameters from which descent leads to the best fit, in the data's own units."""
         if self._inner.output.is_linear:
             return self._raw.projected(np.zeros(len(self.names)))
-        return best_parameters(self._raw)
+        found, some = best_parameters(self._raw), self._raw.thinned(_FEW_ROWS)
+        if some.bounds is None or refined(some, found, _MOST_STEPS)[1]:
+            return found
+        # Barred from its best fit, a decay may run off toward a straight line, which is no
+        # minimum. The fit that is meant then lies where the free one meets the bounds.
+        free = best_parameters(self._on(self.table.training))
+        end, at_rest = refined(some, free, _MOST_STEPS)
+        return end if at_rest else found
 
     @cached_property
     def _bases(self) -> dict[str, Array]:
