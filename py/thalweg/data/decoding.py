@@ -56,4 +56,4 @@ def unzipped(content: bytes) -> dict[str, bytes]:
     except (InputError, ImportError):
         raise
     except Exception as error:  # Damage surfaces as any error of zipfile or a decompressor.
-        raise InputError("This workbook or zip archive is damaged, or has a password.") from error
+        raise InputError("This is a damaged workbook or zip, or it has a password.") from error

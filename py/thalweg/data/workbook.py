@@ -50,7 +50,7 @@ def read_workbook(content: bytes, sheet: str | int | None) -> Grid:
     except (InputError, ImportError):
         raise
     except Exception as error:  # Damage surfaces as any error of zipfile, zlib, XML or openpyxl.
-        raise InputError("This is a damaged workbook, or an archive other than .xlsx.") from error
+        raise InputError("This is a damaged workbook, or a document other than .xlsx.") from error
 
 
 def with_hyperlinks(content: bytes) -> list[list[list[str]]]:
