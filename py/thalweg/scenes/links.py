@@ -49,11 +49,6 @@ def fields(url: object) -> dict[str, str]:
 
 def read(url: object) -> object:
     """Decode the scene's data in a link or a fragment."""
-    return migrated(as_written(url))
-
-
-def as_written(url: object) -> object:
-    """Decode it without bringing it up to date, which would read its formula."""
     given = fields(url)
     version = given.get("v", "")
     if version.isdecimal() and version != str(VERSION):
@@ -63,7 +58,7 @@ def as_written(url: object) -> object:
         )
     if not version.isdecimal() or "s" not in given:
         raise InputError('This link holds no scene. A scene link has "#v=1&s=" in it.')
-    return unpacked(given["s"])
+    return migrated(unpacked(given["s"]))
 
 
 def unpacked(payload: str) -> object:

@@ -105,7 +105,7 @@ export function templateMenus() {
   return host;
 }
 
-/** A mistyped column shows up here as a parameter. */
+/** The columns, parameters and rows that the model uses. */
 export function namesTaken() {
   const host = el("dl", { className: "taken" });
   const name = (/** @type {string} */ text) => el("var", {}, text);
