@@ -38,8 +38,8 @@ def least_loss(solution: Solution) -> str:
     """Say how good the best fit is."""
     if solution.perfect:
         return "The model fits every row exactly, but for rounding."
-    found = "" if solution.lists_every_minimum else " found"
-    return f"The least loss{found} is {figure(solution.lowest, 6)}."
+    what = "least loss" if solution.lists_every_minimum else "loss at the lowest minimum found"
+    return f"The {what} is {figure(solution.lowest, 6)}."
 
 
 def remarks(solution: Solution, found: Findings) -> list[str]:
