@@ -113,3 +113,51 @@ def test_bounds_choose_among_peaks():
     data = {"x": x, "y": 3 * np.exp(-((x - 2) ** 2) * 4) + np.exp(-((x - 7) ** 2) * 4)}
     found = fitted("y = a exp(-k (x - m)^2)", data, subject_to="5 <= m <= 9, k >= 1")
     assert found == pytest.approx({"a": 1, "k": 4, "m": 7})
+
+
+X = np.linspace(1, 10, 30)
+NOISE = np.random.RandomState(1).randn(30)
+
+
+@pytest.mark.parametrize(
+    ("model", "y", "bounds"),
+    [
+        ("y = V x/(K + x)", 2 * X, None),
+        ("y = a exp(-k x) + c", 2 * X + 1, None),
+        ("y = a exp(-k x) + c", 5 * (X == 1) + 0.1 * NOISE, None),
+        ("y = a exp(-k x) + c", 10 - X - 0.02 * X**2, "k >= 0"),
+        ("y = L/(1 + exp(-k (x - m)))", np.exp(0.4 * X + 0.005 * X**2), None),
+        ("y = a exp(-(x - m)^2/s^2)", np.exp(0.4 * X + 0.005 * X**2), None),
+        ("y = c + a/(1 + exp(-k (x - m)))", 1.0 * (X > 5.4), None),
+        ("y = a exp(-x/u) + b exp(-x/v)", X * np.exp(-X), None),
+        ("y = b x + 1/c", X, None),
+    ],
+)
+def test_a_fit_that_runs_off_is_no_best_fit_and_has_no_standard_errors(model, y, bounds):
+    land = tw.fit(model, {"x": X, "y": y}, subject_to=bounds)
+    assert land.summary.startswith("No best fit was found")
+    assert (land.minima, land.floors) == ((), ())
+    assert np.isnan(land.standard_errors(land.low_points[0])).all()
+
+
+@pytest.mark.parametrize(
+    ("model", "y", "undetermined"),
+    [
+        ("y = a exp(k x + b)", np.exp(0.3 * X) + 0.1 * NOISE, ("a", "b")),
+        ("y = a b x + c", 1e9 * (X + 0.1 * NOISE), ("a", "b")),
+        ("y = a exp(-k x) + c", 0 * X + 3, ("k",)),
+    ],
+)
+def test_redundant_parameters_have_not_run_off(model, y, undetermined):
+    land = tw.fit(model, {"x": X, "y": y})
+    assert land.undetermined == undetermined
+    assert 1e-3 < max(map(abs, land.floors[0])) / y.max() < 10
+
+
+@pytest.mark.parametrize("scaling", ["raw", "standardized"])
+@pytest.mark.parametrize("rows", [30, 200_000])
+def test_a_redundant_column_is_caught_under_any_scaling_and_on_long_tables(rows, scaling):
+    u, y = np.random.RandomState(0).rand(2, rows)
+    for w in u + 2000, 0 * u + 0.1:
+        land = tw.fit("y = a + b u + c w", {"u": u, "w": w, "y": y}, scaling=scaling)
+        assert "c" in land.undetermined

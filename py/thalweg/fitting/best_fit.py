@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from thalweg.basics.arrays import EPSILON, Array, Point, Real, as_point, norm
+from thalweg.basics.arrays import EPSILON, Array, Real, as_point, norm
 from thalweg.basics.function import Function
 from thalweg.basics.least_squares import LeastSquares, column_norms
 from thalweg.fitting.objective import Objective
-from thalweg.fitting.uncertainty import uncertainty
+from thalweg.fitting.uncertainty import has_run_off, uncertainty
 from thalweg.landscapes.refinement import Place, Shape
 from thalweg.optimizers.gauss_newton import LevenbergMarquardt, free_variables
 
@@ -83,14 +83,14 @@ def step_ahead(objective: Objective, p: Array, damping: float) -> tuple[Array, A
 
 
 @np.errstate(all="ignore")
-def place_of(on: Objective, p: Array, start: Point) -> Place | None:
+def place_of(on: Objective, p: Array) -> Place | None:
     """Classify a point at which Gauss-Newton rests."""
     is_open = on.ridge == 0 and uncertainty(on, p).undetermined.any()
     shape: Shape = "floor" if is_open else "minimum"
     if on.output.is_linear:
         return Place(shape, as_point(p))
-    if is_open and np.any(np.abs(p) > 1e4 * np.maximum(np.abs(start), 1)):
-        return None  # A parameter has run off, and so switched its term off.
+    if is_open and has_run_off(on, p):
+        return None
     ahead, slopes, _ = step_ahead(on, p, 1e-12 * is_open)
     if norm(slopes * ahead) > 1e-3 * norm(slopes * np.maximum(np.abs(p), 1)):
         return None  # The loss is level to rounding, but still falls: a sigmoid has saturated.

@@ -37,6 +37,7 @@ def fit(
     subject_to: str | Sequence[str] | None = None,
     columns: Sequence[object] | None = None,
     names: Sequence[str] | None = None,
+    near: Sequence[float] | None = None,
 ) -> "Fit":
     """Make the loss of a model on a table, by default the line fit's twenty sample points.
 
@@ -54,6 +55,7 @@ def fit(
         subject_to: Bounds on the parameters, such as "c >= 0, 0 <= k <= 1".
         columns: The labels of `data`, if that is a plain list of columns.
         names: Words that are each one parameter, where the model could be read two ways.
+        near: Parameters that choose among equally good fits, such as two decays in either order.
     """
     # Most visits fit no model, and should not wait for these at start-up.
     from thalweg.fitting.error_bars import sigma_column
@@ -79,8 +81,10 @@ def fit(
         "penalize_intercept": one_of("penalize_intercept", penalize_intercept, (False, True)),
         "sigma": bars,
     }
-    land = Fit(equation, table, LOSSES[loss], ridge, scaling, bounds=bounds, **decided)
+    land = Fit(equation, table, LOSSES[loss], ridge, scaling, bounds=bounds, near=near, **decided)
     held = {} if data is None and not bars else table.spec()
     decided["names"] = equation.names
+    if land.near:
+        decided["near"] = list(land.near)
     land.spec = held | decided | {"loss": loss, "subject_to": subject_to if bounds else None}
     return land

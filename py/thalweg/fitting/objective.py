@@ -84,6 +84,10 @@ class Objective(Function):
             return np.zeros(len(p), dtype=bool)
         return np.asarray(np.isclose(p, self.bounds, rtol=1e-12, atol=0).any(axis=0))
 
+    def plain(self) -> "Objective":
+        """Return the loss by the model's own parameters, without ridge or bounds."""
+        return Objective(self.output, self.features, self.y, self.loss, weights=self.weights)
+
     def thinned(self, most: int) -> "Objective":
         """Estimate the same loss from at most so many rows, spread over the table."""
         if self.y.size <= most:

@@ -37,7 +37,10 @@ class Projection(Function):
         """Kaufman's Jacobian: the slopes, less what the linear parameters can make up for."""
         p, terms, residuals = self._solve(p)
         slopes = np.moveaxis(self._on.features_at(p)[1], 0, 1) * self._weights
+        sizes = np.abs(slopes).max(axis=-1)
         slopes -= _coefficients(terms, slopes).swapaxes(1, 2) @ terms
+        # Of a redundant parameter, such as b in a exp(x + b), only rounding is left to follow.
+        slopes[np.abs(slopes).max(axis=-1) < 1e-11 * sizes] = 0
         slopes[:, self._linear] = 0
         return residuals.T, slopes.T
 

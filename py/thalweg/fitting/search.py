@@ -7,7 +7,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Counts, spread
+from thalweg.basics.arrays import Array, Counts, Point, spread
+from thalweg.fitting.best_fit import refined
 from thalweg.fitting.guesses import Guesses
 from thalweg.fitting.objective import Objective
 from thalweg.fitting.projection import Projection
@@ -24,12 +25,30 @@ Score: TypeAlias = Callable[[Projection, Array], Array]
 """Ranks positions, one a column, by their losses on some rows."""
 
 
-@np.errstate(all="ignore")
-def best_parameters(objective: Objective) -> Array:
-    """Return the best fit that is found, to a few digits. Of equal fits it is the plainest.
+def best_parameters(objective: Objective, near: Point | None = None) -> Array:
+    """Return the best fit that is found, to a few digits.
 
-    Each round draws guesses, follows the best of them downhill on a sample of the rows, and
-    judges the finalists on all rows. The next round aims at what the best so far leaves over.
+    Of equal fits it is the one that `near` leads to, or else the plainest.
+    """
+    found, some = _lowest(objective), objective.thinned(2000)
+    if near is not None:
+        end = refined(objective, np.array(near), 60)[0]
+        if objective.f(end) <= objective.f(found) * (1 + _TIE) + 1e-20 * objective.baseline:
+            return end
+    if objective.bounds is None or refined(some, found, 300)[1]:
+        return found
+    # Barred from its best fit, a decay may run off toward a straight line, which is no minimum.
+    # The fit that is meant then lies where the free one meets the bounds.
+    end, at_rest = refined(some, _lowest(objective.plain()), 300)
+    return end if at_rest and some.f(end) < some.constant_loss * (1 - _TIE) else found
+
+
+@np.errstate(all="ignore")
+def _lowest(objective: Objective) -> Array:
+    """Search in rounds, each aimed at what the best so far leaves over.
+
+    A round draws guesses, follows the best of them downhill on a sample of the rows, and judges
+    the finalists on all rows.
     """
     output, guesses, whole = objective.output, Guesses(objective), Projection(objective)
     n, nonlinear = output.parameters, output.parameters - len(output.amplitudes)
@@ -59,6 +78,16 @@ def best_parameters(objective: Objective) -> Array:
     if least == math.inf:
         return best
     return _plainest(objective, guesses, _descended(whole, best[:, None], 40)[:, 0])
+
+
+@np.errstate(all="ignore")
+def mirror_images(objective: Objective, best: Array) -> Array:
+    """Return fits as good as `best`, one a column, such as those with two terms exchanged."""
+    some = objective.thinned(200)
+    projection, drawn = Projection(some), Guesses(some).draw(1000, some.y - some.y.mean())
+    followed = np.column_stack([best, drawn[:, _best_distinct(projection.f(drawn), 40)]])
+    ends, losses = projection.solved(_descended(projection, followed, 40))
+    return ends[:, np.abs(losses - losses[0]) <= 1e-3 * losses[0] + _rounding(some)]
 
 
 def _rounding(objective: Objective) -> float:
@@ -115,7 +144,7 @@ def _plainest(objective: Objective, guesses: Guesses, p: Array) -> Array:
             image[list(flipped)] *= -1
             for i, argument in guesses.phases.items():
                 image[i] = _nearest_phase(objective, argument, image, i, half_turn=i == shifted)
-            images.append(image)
+            images.append(objective.projected(image))
         solved, losses = projection.solved(np.column_stack([*images, p]))
         ties = np.abs(losses - losses[-1]) <= _TIE * losses[-1] + _rounding(objective)
         negatives = np.where(ties, np.sum(solved[signed] < 0, axis=0), np.inf)

@@ -25,7 +25,7 @@ class Solution:
         at_rest: bool,
         separation: Separation,
     ) -> None:
-        place = place_of(on, end, start) if at_rest else None
+        place = place_of(on, end) if at_rest else None
         self.end, self.separation, self.separable = end, separation, bool(separation)
         self.minima = (place.point,) if place and place.shape == "minimum" else ()
         self.floors = (place.point,) if place and place.shape == "floor" else ()

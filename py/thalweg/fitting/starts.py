@@ -6,12 +6,14 @@ import numpy as np
 
 from thalweg.basics.arrays import Array
 from thalweg.basics.least_squares import column_norms
-from thalweg.fitting.best_fit import refined
+from thalweg.fitting.best_fit import place_of, refined
 from thalweg.fitting.objective import Objective
 from thalweg.fitting.projection import Projection
 from thalweg.fitting.uncertainty import uncertainty
 
 _TRIAL_ROWS, _TRIAL_STEPS = 2000, 30
+_RUN_OFF = 1e100
+"""A map around a start this far out could not be drawn."""
 
 
 @np.errstate(all="ignore")
@@ -19,6 +21,8 @@ def proposed_start(objective: Objective, best: Array) -> Array:
     """Return round numbers, as rough as may be, from which Levenberg-Marquardt finds `best`."""
     some = objective.thinned(_TRIAL_ROWS)
     goal = refined(some, best, _TRIAL_STEPS)[0]
+    if np.abs(best).max() > _RUN_OFF and not place_of(some, goal):
+        return objective.projected(np.ones(len(best)))
     units = _units(some, best)
     is_open = uncertainty(some, goal).undetermined
     for start in map(objective.projected, _rough_to_fine(some, best, units)):
@@ -52,4 +56,5 @@ def _rounded(values: Array, errors: Array) -> Array:
     """Round each value as far as its allowed error permits, but keep one digit."""
     places = -np.floor(np.log10(np.fmin(errors, np.abs(values))))
     pairs = zip(values.tolist(), np.nan_to_num(places, posinf=0, neginf=0), strict=True)
-    return np.array([round(value, int(digits)) for value, digits in pairs])
+    # Python's round overflows on the greatest floats, where a parameter that ran off may lie.
+    return np.array([round(v, int(digits)) if abs(v) < 1e300 else v for v, digits in pairs])

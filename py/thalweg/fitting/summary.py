@@ -1,63 +1,75 @@
 """What is true of a fit, whichever method is run on it."""
 
-from typing import NamedTuple
+import numpy as np
 
 from thalweg.basics.words import cannot_tell, counted, figure, joined
-from thalweg.fitting.solution import Solution
+from thalweg.fitting.regression import Regression
 
 
-class Findings(NamedTuple):
-    """What a fit's summary rests on, besides its solution."""
-
-    names: tuple[str, ...]
-    rows: int
-    penalty: str
-    on_bounds: tuple[str, ...]
-    chi_squared: tuple[float, int] | None
-    """With its degrees of freedom, if the rows have error bars."""
+def summary(fit: Regression) -> str:
+    """Say what is known of the best fit, and of the rows."""
+    said = ([] if _failure(fit) else [_least_loss(fit)]) + remarks(fit)
+    if missing := fit.table.missing:
+        verb = "is" if missing == 1 else "are"
+        said.append(f"{counted(missing, 'row')} with a missing value {verb} left out.")
+    return " ".join(said)
 
 
-def outcome(solution: Solution, is_futile: bool) -> str:
+def penalty(fit: Regression) -> str:
+    """Say what the ridge takes in, or give "" if there is none."""
+    on = fit.objective
+    if not on.ridge:
+        return ""
+    what = "every parameter" if on.basis is None else "every scaled parameter"
+    if fit.intercept is not None:
+        intercept = f"the intercept {fit.names[fit.intercept]}"
+        what += f", {intercept} too" if on.spared is None else f" but {intercept}"
+    return f"a ridge of {figure(on.ridge, 6)} on {what}"
+
+
+def _failure(fit: Regression) -> str:
     """Say why there is no best fit to rely on, or give ""."""
+    solution = fit.solution
     if solution.separation:
         return (
             f"The labels are {'partly ' * (solution.separation == 'partly')}separable, so the loss "
             "has no minimum: it falls for ever as the parameters grow. A ridge gives it one."
         )
-    if is_futile:
+    if fit.is_futile:
         return (
             "Nothing was found that fits better than a constant, so there are no standard errors. "
             "Try another model, or another start."
         )
     if not (solution.minima or solution.floors):
-        return "No best fit was found from the start. Another start may lead to one."
+        return (
+            "No best fit was found, so there are no standard errors. The loss may fall for ever "
+            "as parameters run off. Try a simpler model, bounds, or another start."
+        )
     return ""
 
 
-def least_loss(solution: Solution) -> str:
-    """Say how good the best fit is."""
-    if solution.perfect:
+def _least_loss(fit: Regression) -> str:
+    if fit.perfect:
         return "The model fits every row exactly, but for rounding."
-    what = "least loss" if solution.lists_every_minimum else "loss at the lowest minimum found"
-    return f"The {what} is {figure(solution.lowest, 6)}."
+    what = "least loss" if fit.lists_every_minimum else "loss at the lowest minimum found"
+    return f"The {what} is {figure(fit.lowest, 6)}."
 
 
-def remarks(solution: Solution, found: Findings) -> list[str]:
+def remarks(fit: Regression) -> list[str]:
     """List what must be known to read the parameters and their standard errors."""
-    n, rows, said = len(found.names), found.rows, []
-    if found.chi_squared:
-        value, spare = found.chi_squared
+    solution, failure, ridge = fit.solution, _failure(fit), penalty(fit)
+    n, rows, said = len(fit.names), fit.rows, [failure] if failure else []
+    if fit.sigma and not failure:
+        value, spare = fit.chi_squared(solution.end), fit.degrees_of_freedom
         said.append(f"χ² = {figure(value, 4)} with {counted(spare, 'degree')} of freedom.")
-    if found.penalty:
-        said.append(
-            f"The fit is penalized by {found.penalty}. Being biased, it has no standard errors."
-        )
-    if held := found.on_bounds:
+    if ridge:
+        said.append(f"The fit is penalized by {ridge}. Being biased, it has no standard errors.")
+    held = [] if failure else np.compress(fit.objective.on_bounds(solution.end), fit.names).tolist()
+    if held:
         lies = "lies on its bound, so it has" if len(held) == 1 else "lie on bounds, so they have"
         others = f", and the others’ hold {'it' if len(held) == 1 else 'them'} fixed"
         said.append(
-            f"{joined(held, 6)} {lies} no standard error"
-            f"{others * (len(held) < n and not found.penalty)}."
+            f"{joined(held, 6)} {lies} no standard error{others * (len(held) < n and not ridge)}."
         )
     free = n - len(held)
     if rows < free:
@@ -65,6 +77,6 @@ def remarks(solution: Solution, found: Findings) -> list[str]:
     if solution.undetermined:
         they = "it gets" if len(solution.undetermined) == 1 else "they get"
         said.append(f"The data {cannot_tell(solution.undetermined)}, so {they} no standard error.")
-    elif rows == free and solution.minima and not (found.penalty or found.chi_squared):
+    elif rows == free and solution.minima and not (ridge or fit.sigma):
         said.append("With as many parameters as rows, none is left to estimate their errors.")
     return said

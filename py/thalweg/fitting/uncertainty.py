@@ -7,10 +7,15 @@ import numpy as np
 
 from thalweg.basics.arrays import EPSILON, Array, Mask, norm
 from thalweg.basics.least_squares import column_norms
+from thalweg.fitting.guesses import Guesses
 from thalweg.fitting.objective import Objective
+from thalweg.fitting.projection import Projection
 
 _UNDETERMINED = 1e-14
-"""A singular value of J, its columns scaled alike, below this share of the greatest."""
+"""A singular value of J, its columns scaled alike, below this share of the greatest.
+
+On a long table the rounding of QR is greater, and takes its place.
+"""
 
 
 class Uncertainty(NamedTuple):
@@ -33,28 +38,67 @@ def uncertainty(objective: Objective, p: Array) -> Uncertainty:
     A parameter on its bound is held fixed. A ridge is left out, so that what is undetermined is so
     by the data.
     """
-    r, jacobian = objective.reduced(p, with_ridge=False)
+    r, by_position = objective.reduced(p, with_ridge=False)
     free, rows = ~objective.on_bounds(p), objective.y.size
-    jacobian = jacobian[:, free]
-    if not (free.any() and np.isfinite(jacobian).all()):
+    if not (free.any() and np.isfinite(by_position[:, free]).all()):
         return Uncertainty(
             np.full(len(p), np.nan), np.zeros_like(free), rows - int(free.sum()), 0 * p
         )
-    scales = column_norms(jacobian)
-    scales = np.where(scales > 0, scales, 1.0)
-    _, values, vectors = np.linalg.svd(jacobian / scales)
-    rank = int(np.sum(values > _UNDETERMINED * values[0]))
-    directions = np.eye(len(p))[:, free] @ (vectors.T / scales[:, None])
-    ways = objective.parameters(directions)
+    # Centering magnifies the rounding of a column, so the rank is judged without scaling.
+    unscaling = np.linalg.inv(objective.parameters(np.eye(len(p))))[np.ix_(free, free)]
+    jacobian = np.zeros_like(by_position)
+    jacobian[:, free] = by_position[:, free] @ unscaling
+    jacobian, scales = _scaled_alike(objective, objective.parameters(p), jacobian)
+    _, values, vectors = np.linalg.svd(jacobian[:, free])
+    rank = int(np.sum(values > max(_UNDETERMINED, 4 * EPSILON * math.sqrt(rows)) * values[0]))
+    ways = np.eye(len(p))[:, free] @ (vectors.T / scales[free, None])
     undetermined = _row_norms(ways[:, rank:]) > 1e-6 * _row_norms(ways)
     spare = rows - rank
     if objective.loss.is_log or objective.weights is not None:
         variance = objective.share
     else:
         variance = float(r @ r) / spare if spare else math.nan
-    errors = math.sqrt(variance) * _row_norms(ways[:, :rank] / values[:rank])
-    blur = 8 * EPSILON * norm(scales * p[free]) * _row_norms(directions[:, :rank] / values[:rank])
+    spreads, blur = ways[:, :rank] / values[:rank], np.zeros(len(p))
+    errors = math.sqrt(variance) * _row_norms(spreads)
+    rounding = 8 * EPSILON * norm((column_norms(by_position) * p)[free])
+    blur[free] = rounding * _row_norms(unscaling @ spreads[free])
     return Uncertainty(np.where(undetermined | ~free, np.nan, errors), undetermined, spare, blur)
+
+
+def _scaled_alike(objective: Objective, parameters: Array, jacobian: Array) -> tuple[Array, Array]:
+    """Return J with columns of length 1, and the lengths that they had.
+
+    A nonlinear parameter that moves the model by no more than rounding gets a column of zeros.
+    """
+    scales = column_norms(jacobian)
+    is_felt = scales * np.maximum(np.abs(parameters), 1) > 1e3 * EPSILON * norm(scales * parameters)
+    is_felt[list(objective.output.amplitudes)] = True
+    scales = np.where(is_felt & (scales > 0), scales, 1.0)
+    return is_felt * jacobian / scales, scales
+
+
+@np.errstate(all="ignore")
+def has_run_off(objective: Objective, p: Array) -> bool:
+    """Tell whether the data leave parameters open at p only because some went toward a limit.
+
+    A redundant model lacks rank everywhere, and one with an amplitude of 0 or two equal terms
+    regains it close by. One that has run off lacks, all around p, a rank that it has elsewhere.
+    """
+    on, p = objective.plain(), objective.parameters(p)
+    reach = math.sqrt(2 * on.baseline) / column_norms(on.reduced(p)[1])
+    sizes = np.where(p == 0, 1, np.abs(p))
+    sizes[list(on.output.amplitudes)] = np.inf
+    nudged = p + np.linspace(0.01, 0.1, len(p)) * np.nan_to_num(np.fmin(reach, sizes), posinf=1)
+    some = on.thinned(200)
+    elsewhere = Guesses(some).draw(40, some.y)
+    elsewhere = Projection(some).solved(elsewhere)[0]
+    return _clear_rank(on, nudged, 1e-11) < max(_clear_rank(some, q, 1e-8) for q in elsewhere.T)
+
+
+def _clear_rank(objective: Objective, p: Array, least: float) -> int:
+    """Count the singular values of J, its columns scaled alike, that exceed `least`."""
+    jacobian = _scaled_alike(objective, p, objective.reduced(p)[1])[0]
+    return int(np.sum(np.linalg.svd(np.nan_to_num(jacobian), compute_uv=False) > least))
 
 
 def _row_norms(matrix: Array) -> Array:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from thalweg.basics.inputs import InputError
 
@@ -17,7 +17,13 @@ def migrated(scene: T) -> T:
         with suppress(InputError):
             land |= _names(scene, land)
     if isinstance(land, dict):
+        is_released = land.get("kind") == "fit" and "penalize_intercept" not in land
         land |= released_fit_options(land)
+        if is_released and land.get("scaling", "raw") != "raw":
+            from thalweg.scenes.released_scaling import mirror_image
+
+            with suppress(InputError):
+                land |= mirror_image(land, cast(Any, scene).get("start"))
     return scene
 
 

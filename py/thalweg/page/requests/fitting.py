@@ -30,7 +30,7 @@ def _solved(landscape: str) -> tuple["Fit", "Best | None"]:
 
 def details(landscape: Mapping[str, Any]) -> Job:
     """Describe the names, the loss and the best fit, and then what scaling does to κ."""
-    from thalweg.fitting import results
+    from thalweg.fitting import results, summary
 
     land, best = _solved(json.dumps(landscape))
     could_be_log = land.model.logit is not None and not land.sigma
@@ -53,7 +53,7 @@ def details(landscape: Mapping[str, Any]) -> Job:
             for name, value in results.scores(land, land.solution.end).items()
         ],
         "isLocal": not land.objective.output.is_linear,
-        "remarks": land.remarks,
+        "remarks": summary.remarks(land),
         "solver": LevenbergMarquardt.__name__,
     }
     yield reply
@@ -75,6 +75,8 @@ def _rows(land: "Fit") -> str:
 
 
 def _legend(land: "Fit") -> str:
+    from thalweg.fitting import summary
+
     objective = land.objective
     said = f"N\u00a0=\u00a0{land.rows:,}; y is the model’s left side, and ŷ its right."
     if objective.loss.is_log and len(land.model.targets) == 1:
@@ -84,8 +86,8 @@ def _legend(land: "Fit") -> str:
             said += f" {figure(low, 6)} counts as 0, and {figure(high, 6)} as 1."
     if land.sigma:
         said += " σ is the error bar of y."
-    if land.penalty:
-        said += f" The last term is {land.penalty}."
+    if penalty := summary.penalty(land):
+        said += f" The last term is {penalty}."
     return said
 
 
