@@ -9,6 +9,7 @@ from scipy.optimize import least_squares, lsq_linear
 
 import thalweg as tw
 from benchmarks.generated_fits import KINDS, outcome
+from thalweg.scenes.migrations import migrated
 
 
 def fitted(model, data, start=None, **options):
@@ -161,3 +162,41 @@ def test_a_redundant_column_is_caught_under_any_scaling_and_on_long_tables(rows,
     for w in u + 2000, 0 * u + 0.1:
         land = tw.fit("y = a + b u + c w", {"u": u, "w": w, "y": y}, scaling=scaling)
         assert "c" in land.undetermined
+
+
+@pytest.mark.parametrize(
+    ("model", "y", "start", "end"),
+    [
+        (
+            "y = a exp(-k x) + b exp(-r x)",
+            [41, 22, 15, 12, 9.7, 8.2, 6.9, 5.8],
+            [7.541002833471405, 10.784012931111796, 10.868105623420357, 6.345777157733943],
+            [7.57449, 10.80835, 10.83614, 6.337921],
+        ),
+        (
+            "y = a exp(-k x) + b exp(-r x)",
+            [4.1, 2.2, 1.5, 1.2, 0.97, 0.82, 0.69, 0.58],
+            [0.7937897719443595, 1.240161487077857, 1.177378109203873, 0.7614932589280732],
+            [0.7937173, 1.241337, 1.177372, 0.7594118],
+        ),
+        (
+            "y = c + a/(1+exp(-k (x-m)))",
+            [3, 2.9, 2.5, 1.4, 0.5, 0.2, 0.1, 0.1],
+            [1.1952798491255876, 2.742610738697883, -0.37055957684700486, 1.5975033268529268],
+            [1.195814, 2.743041, -0.3707762, 1.596847],
+        ),
+        (
+            "y = c + a/(1+exp(-k (x-m)))",
+            [30, 29, 25, 14, 5, 2, 1, 1],
+            [-11.540633026040156, 27.632005776140385, 4.359524433494168, 15.565417030874686],
+            [-11.55691, 27.61529, 4.33929, 15.60942],
+        ),
+    ],
+)
+def test_a_released_scaled_fit_keeps_its_mirror_image(model, y, start, end):
+    land = tw.fit(model, {"x": list(range(1, 9)), "y": y}, scaling="standardized")
+    scene = tw.Scene(land, [tw.GradientDescent(0.01)], start, max_steps=10).to_data()
+    del scene["landscape"]["penalize_intercept"]
+    opened = tw.Scene.from_data(migrated(scene))
+    for each in opened, tw.Scene.from_link(opened.link()):
+        assert each.run()[0].end == pytest.approx(end, rel=1e-5)
