@@ -618,3 +618,21 @@ def test_anything_gives_points_or_a_message(content):
         return
     assert len(x) == len(y)
     assert np.isfinite([x, y]).all()
+
+
+SETTINGS = "".join(f"Gain {name};{n}\n" for n, name in enumerate("ABCDEFGHI"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "x y z\n1 2.5\t7\n2 4\t8\n3 6\t5\n",
+        "x\ty z\n1\t2.5 7\n2\t4.0 8\n3\t6.0 5\n",
+        "1 2.5\t7\n2 4\t8\n3 6\t5\n",
+        SETTINGS + "x,y\n1,2.5\n2,4\n3,6\n",
+        SETTINGS.replace(";", "\t") + "x,y\n1,2.5\n2,4\n3,6\n",
+        "x,y\n1,2.5\n2,4\n3,6\n\n" + SETTINGS,
+    ],
+)
+def test_a_second_separator_does_not_hide_the_table(content):
+    assert points(content) == [[1, 2, 3], [2.5, 4, 6]]

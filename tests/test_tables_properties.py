@@ -107,3 +107,7 @@ def check_round_trip(seed):
 def test_a_table_reads_back_the_same_whatever_its_words(first):
     for seed in range(first, first + 200):
         check_round_trip(seed)
+
+
+def test_a_workbooks_short_row_is_no_comment():
+    check_round_trip(3930)

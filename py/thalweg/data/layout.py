@@ -240,7 +240,8 @@ class Layout:
         """Say why a row is not one of the table's, if it is not."""
         has_gap = any(cell and is_missing(cell) for cell in row)
         if row[0].startswith(("#", "%", "//", "```")) and not is_missing(row[0]):
-            is_label = 0 not in self.kinds and len(row) == self.width
+            # A workbook, which has no separator, leaves out a row's last empty cells.
+            is_label = 0 not in self.kinds and (len(row) == self.width or not self._grid.separator)
             if not (is_label and (has_gap or self._values(row))):
                 return "comment"
         if row == self.header:

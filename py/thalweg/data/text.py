@@ -17,7 +17,8 @@ _SEPARATORS = ("\t", ";", "|", GAPS, " ", ",")  # In order of preference.
 _CONTROLS = [chr(code) for code in (*range(1, 9), *range(14, 26))]
 _MARKUP = re.compile(r"\s*(?:<[?!a-zA-Z][^\n]*>\s*<|%PDF|\{\\rtf|\[?\s*\{\s*\")")
 _DANGLING = re.compile(r"^[,;|]|[,;|]$")
-_TORN = re.compile(r"\d[\t;|,]|[\t;|,]\d|^\d+ +-?\d")
+_WORD = re.compile(r"[^\W\d]{2}")
+_TORN = re.compile(r"\d[\t;|,]|[\t;|,]\d|^\d+ +-?\d|^[-+.\d]+ +[-+.\d ]+$")
 _DATE_AND_TIME = re.compile(r"(?<!\S)\d+[-/.]\d+[-/.]\d+ \d\d?:\d\d\S*(?: [AP]M)?")
 
 
@@ -92,6 +93,12 @@ def _separator(sample: list[str]) -> str:
     """Choose the separator that runs through the most lines."""
     sample = [line for line in sample if not line.startswith(("# ", "% ", "//"))]
     separator = max(_SEPARATORS, key=lambda separator: _regularity(sample, separator))
+    # Settings such as "gain;10" may outnumber the rows of the table beside them.
+    rest = [line for line in sample if separator not in line and not _WORD.search(line)]
+    if separator in "\t;|" and 1 < len(rest) < len(sample):
+        other = _separator(rest)
+        if _points(rest, other) > max(1, _points(sample, separator)):
+            return other
     if separator != "\t":
         return separator
     # Tabs that only align the columns come in runs of any length.
@@ -100,13 +107,19 @@ def _separator(sample: list[str]) -> str:
     return GAPS if len(by_gaps) == 1 < len(by_tabs) else separator
 
 
+def _points(lines: list[str], separator: str) -> int:
+    """Count the lines that hold at least two values."""
+    rows = (next(_split([line], separator))[:100] for line in lines)
+    return sum(sum(map(bool, map(kind, row))) > 1 for row in rows)
+
+
 def _regularity(sample: list[str], separator: str) -> float:
     """Count the lines with digits that split alike, and one more for a header that does too."""
     rows, headers = defaultdict[int, float](float), set[int]()
     is_tabbed = 2 * sum("\t" in line.strip() for line in sample) > len(sample)
     for line in sample:
         cells = next(_split([line], separator))[:100]
-        if len(cells) < 2 or (separator == " " and is_tabbed):
+        if len(cells) < 2:
             continue
         # Commas and spaces also occur inside cells, so only they must give rows of one width.
         width = 0 if separator in "\t;|" else len(cells)
@@ -114,6 +127,8 @@ def _regularity(sample: list[str], separator: str) -> float:
             headers.add(width)
             continue
         words = [cell.strip() for cell in cells if not kind(cell)]
+        if words and separator == " " and is_tabbed:
+            continue
         # Splitting 1,5;2,5 at its commas leaves 5;2, and "1, 2" at its space leaves "1,".
         is_torn = any(_TORN.search(word) or _DANGLING.search(word) for word in words)
         is_prose = separator in SPACES and 2 * len(words) >= len(cells)
