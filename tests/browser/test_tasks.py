@@ -39,8 +39,25 @@ def a_second_student_hands_in_their_own(lab, box, task):
     lab.type("momentum β", 0.5)
     lab.finish()
     lab.type("Your name", "Bo")
+    lab.press("Start again")
+    lab.type("momentum β", 0.5)
+    lab.finish()
     (row,) = mark(task, box.get_by_label("Link to hand in").input_value())
     assert (row.name, row.mark, row.score) == ("Bo", "not met", 184)
+
+    # Bo takes the link and leaves. Cy does better before noticing whose name is in the box.
+    box.get_by_label("Link to hand in").click()
+    lab.type("momentum β", 0.6)
+    lab.finish()
+    scores = {}
+    for name in "Cy", "Bo":
+        lab.type("Your name", name)
+        (row,) = mark(task, box.get_by_label("Link to hand in").input_value())
+        scores[row.name] = row.score
+    assert scores["Cy"] < scores["Bo"] == 184
+    expect(box).to_contain_text("Best so far, without a name")
+    lab.press("Clear it", times=2)
+
     lab.type("Your name", first)
     expect(box).to_contain_text("arrived after 57 steps")
     lab.press("Clear it")

@@ -16,7 +16,7 @@ import { stageIsChanging } from "../state/queues.js";
 import { scene, sceneIsKnown } from "../state/scene.js";
 import { revealPanel } from "../views/panels/panels.js";
 import { labelled } from "../widgets/fields.js";
-import { better, isUnstored, studentName, triesAt } from "./kept.js";
+import { better, isUnstored, plain, studentName, triesAt } from "./kept.js";
 import { lockFor } from "./locking.js";
 import { addressOf, linkField } from "./pieces.js";
 
@@ -24,6 +24,9 @@ import { addressOf, linkField } from "./pieces.js";
  * @import { Scene } from "../types.js"
  * @typedef {{ goal: { kind: string, value: unknown }, controls: string[] }} Task
  */
+
+/** The name in the box is the player's from when it is typed until its link is taken. */
+let nameIsFresh = false;
 
 /** @param {string} text */
 const sentence = (text) => `${text.replace(/^[a-z]/, (first) => first.toUpperCase())}.`;
@@ -52,11 +55,13 @@ function handInLink(attempt, goal) {
  * @param {() => Scene | null} best
  * @param {() => string | undefined} goal
  * @param {() => void} sign Called once the name is typed.
+ * @param {() => void} take Called when the link is taken.
  */
-function handingIn(best, goal, sign) {
+function handingIn(best, goal, sign, take) {
   const name = el("input", { type: "text", autocomplete: "name", maxLength: 100 });
   name.oninput = () => {
     studentName.set(name.value);
+    nameIsFresh = true;
     for (const part of [link, name]) part.scrollIntoView({ block: "nearest" });
   };
   name.onchange = sign;
@@ -70,6 +75,7 @@ function handingIn(best, goal, sign) {
   const link = linkField("Link to hand in", () =>
     stageIsChanging.value ? "" : handInLink(best() ?? scene.value, goal()),
   );
+  for (const event of ["click", "copy"]) link.addEventListener(event, take);
   const note = el("p", { className: "aside" });
   watch(() => {
     const holds = best() ? "your best so far" : "what is on the stage";
@@ -113,11 +119,26 @@ export function taskBox(given, asked, { isHomework }) {
   const name = () => studentName.get().trim();
   /** The best try of this visit that has no name yet. It goes to the name that is typed next. */
   const unsigned = signal(/** @type {import("./kept.js").Try | undefined} */ (undefined));
+  /**
+   * The play under a name that was left in the box, which may be someone else's.
+   * @type {{ name: string, began: number, best: import("./kept.js").Try } | undefined}
+   */
+  let sitting;
   const sign = () => {
+    if (sitting && plain(sitting.name) !== plain(name())) {
+      // Either of the two may have made that try, so it is offered, and counts for no one.
+      tries.withdraw(sitting.name, sitting.began);
+      tries.record("", sitting.best, sitting.began);
+      sitting = undefined;
+    }
     if (!unsigned.value || !name()) return;
     tries.record(name(), unsigned.value);
     if (same(tries.of("")?.scene, unsigned.value.scene)) tries.clear("");
     unsigned.value = undefined;
+  };
+  const take = () => {
+    sitting = undefined;
+    nameIsFresh = false;
   };
   const outcome = computed(() => (ended.value && judged.value.done ? judged.value.value : null));
   watch(() => {
@@ -125,7 +146,11 @@ export function taskBox(given, asked, { isHomework }) {
     if (typeof outcome.value?.score !== "number") return;
     const tried = { ...outcome.value, scene: rest };
     untracked(() => {
-      tries.record(name(), tried);
+      if (isHomework && name() && !nameIsFresh) {
+        sitting ??= { name: name(), began: Date.now(), best: tried };
+        sitting.best = better(sitting.best, tried) ?? tried;
+      }
+      tries.record(name(), tried, sitting?.began);
       if (!name()) unsigned.value = better(unsigned.value, tried);
     });
   });
@@ -172,7 +197,7 @@ export function taskBox(given, asked, { isHomework }) {
     () => {
       const isOwn = shown.value === own.value;
       tries.clear(isOwn ? name() : "");
-      if (isOwn) unsigned.value = undefined;
+      if (isOwn) unsigned.value = sitting = undefined;
     },
     { className: "link inline" },
   );
@@ -180,7 +205,7 @@ export function taskBox(given, asked, { isHomework }) {
   watch(() => {
     const kept = shown.value;
     bestLine.hidden = !kept;
-    const by = isHomework && kept !== own.value ? ", from a visit without a name" : "";
+    const by = isHomework && kept !== own.value ? ", without a name" : "";
     const whose = by || (isHomework && name() ? ` by ${name()}` : "");
     const meets = kept?.met ? ", which meets the goal" : "";
     const risk = isUnstored.value ? " This browser would not store it, so a reload loses it." : "";
@@ -203,6 +228,7 @@ export function taskBox(given, asked, { isHomework }) {
           () => sceneOf(own.value),
           () => described.value.value?.goalInLink,
           sign,
+          take,
         )
       : "",
   );

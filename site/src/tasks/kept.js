@@ -18,6 +18,8 @@ const BEST = v.object({
   score: v.number(),
   text: v.string(),
   met: v.boolean(),
+  /** Made under a name that was left in the box, perhaps by someone else: when that sitting began. */
+  sitting: v.optional(v.number()),
   /** Without its landscape. Python checks it before it is staged. */
   scene: v.looseObject({ start: v.array(v.number()), balls: v.array(v.looseObject({})) }),
 });
@@ -68,7 +70,7 @@ if (bests.get().some((best) => best.name === undefined)) {
   bests.set(bests.get().map((best) => ({ name: studentName.get(), ...best })));
 }
 
-const plain = (name = "") => name.trim().replace(/\s+/g, " ").toLowerCase();
+export const plain = (name = "") => name.trim().replace(/\s+/g, " ").toLowerCase();
 
 /**
  * What a task's scene may have been before it was migrated: itself without the last fields of its
@@ -103,21 +105,28 @@ export function triesAt({ given, asked }) {
     checksums ??= unmigrated(given).map((scene) => packed([scene, asked]).slice(-40));
     return checksums.includes(task);
   };
-  const of = (/** @type {string} */ name) =>
-    bests.get().find((best) => plain(best.name) === plain(name) && isHere(best));
-  const without = (/** @type {string} */ name) => {
-    const own = of(name);
-    return bests.get().filter((best) => best !== own);
-  };
+  const allOf = (/** @type {string} */ name) =>
+    bests.get().filter((best) => plain(best.name) === plain(name) && isHere(best));
+  /** @type {(name: string) => Try | undefined} */
+  const of = (name) => allOf(name).reduce(better, undefined);
+  const without = (/** @type {(Try | undefined)[]} */ some) =>
+    bests.get().filter((best) => !some.includes(best));
+  /** @type {(name: string, sitting: number) => Best[]} */
+  const madeIn = (name, sitting) => allOf(name).filter((best) => best.sitting === sitting);
   return {
     of,
-    clear: (/** @type {string} */ name) => bests.set(without(name)),
-    /** @type {(name: string, attempt: Try) => void} Kept if it beats that name's best. */
-    record(name, attempt) {
+    clear: (/** @type {string} */ name) => bests.set(without([of(name)])),
+    /** @type {(name: string, sitting: number) => void} */
+    withdraw: (name, sitting) => bests.set(without(madeIn(name, sitting))),
+    /**
+     * Keep a try if it beats that name's best. With a sitting, it replaces only that sitting's.
+     * @type {(name: string, attempt: Try, sitting?: number) => void}
+     */
+    record(name, attempt, sitting) {
       if (better(of(name), attempt) !== attempt) return;
-      bests.set(
-        [...without(name), { ...attempt, name, task: { given, asked } }].slice(-MOST_TRIES),
-      );
+      const others = without(sitting ? madeIn(name, sitting) : allOf(name));
+      const entry = { ...attempt, name, sitting, task: { given, asked } };
+      bests.set([...others, entry].slice(-MOST_TRIES));
     },
   };
 }
