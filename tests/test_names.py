@@ -9,6 +9,7 @@ import pytest
 import thalweg as tw
 from thalweg.formulas.models import Model
 from thalweg.formulas.reading import read
+from thalweg.formulas.short_names import short_names
 from thalweg.formulas.tree import fold
 from thalweg.scenes import links
 
@@ -230,3 +231,41 @@ def test_released_constraints_and_models_keep_their_reading():
     land = stored(model="v = vo + a t", **table).landscape
     assert (land.spec["model"], land.names) == ("v = v o + a t", ("a", "o"))
     assert best(stored(model="v = c", **table).landscape) == pytest.approx({"c": 8})
+
+
+@pytest.mark.parametrize(
+    ("model", "columns", "as_products", "as_names"),
+    [
+        ("y = ab^x", "x y", "a b", "ab"),
+        ("p = nRT/V", "V T p", "R n", "nRT"),
+    ],
+)
+def test_a_model_asks_where_a_word_may_hide_a_product(model, columns, as_products, as_names):
+    readings = refusal(Model, model, columns.split()).readings
+    found = [Model(model, columns.split(), reading["names"]).names for reading in readings]
+    assert found == [as_products.split(), as_names.split()]
+
+
+def test_a_model_that_would_use_no_column_offers_the_product():
+    product, _ = refusal(Model, "V = E - Ir", ["I", "V"]).readings
+    assert Model("V = E - Ir", ["I", "V"], product["names"]).names == ["E", "r"]
+
+
+def test_a_terminal_speed_and_a_hill_constant_are_names():
+    assert Model("v = vt tanh(t/tau)", ["t", "v"]).names == ["tau", "vt"]
+    assert Model("y = x^n/(Kd^n + x^n)", ["x", "y"]).names == ["Kd", "n"]
+
+
+def test_a_lone_parameter_is_the_weighted_mean():
+    data = {"x": [1, 2, 3], "y": [1, 4, 4], "dy": [0.5, 1, 1]}
+    assert best(tw.fit("y = a", data, sigma="dy")) == pytest.approx({"a": 2})
+
+
+def test_the_answer_to_a_question_keeps_the_aim():
+    for reading in refusal(tw.formula, "min vx^2 + vy^2", maximize=True).readings:
+        del reading["label"]
+        assert tw.formula("min vx^2 + vy^2", **{"maximize": True, **reading}).sign == 1
+
+
+def test_error_bars_are_named_after_their_column():
+    assert short_names(["d", "error of d", "error of L (m)"]) == ["d", "error_d", "error_l"]

@@ -136,6 +136,15 @@ def test_real_keys_and_a_real_mouse(page, site_url):
     retype(box, "vx^2 + vy^2\n")
     lab.press("vx and vy as names")
     assert lab.scene().landscape.names == ("vx", "vy")
+    retype(box, "vx^2 + 2vy^2 + vz^2\n")
+    assert lab.scene().landscape.names == ("vx", "vy", "vz")
+    retype(box, "max -x^2\n")
+    assert lab.scene().landscape.sign == -1
+    retype(box, "min (cost - 1)^2\n")
+    lab.press("cos t")
+    assert lab.scene().landscape.sign == 1
+    retype(box, "(cost - 2)^2\n")
+    assert lab.scene().landscape.spec["text"] == "(cost - 2)^2"
     retype(box, "lw\n")
     retype(lab.field("subject to"), "l + w <= 1\n")
     lab.press("Read lw as l·w")
@@ -154,6 +163,8 @@ def test_real_keys_and_a_real_mouse(page, site_url):
     retype(lab.field("Model"), "h = lnA + b t\n")
     lab.press("lnA as one name")
     assert lab.scene().landscape.names == ("b", "lnA")
+    retype(lab.field("Model"), "h = lnA + c t\n")
+    assert lab.scene().landscape.names == ("c", "lnA")
     retype(lab.field("Model"), "h = a + c t^2\n")
     lab.settle()
     lab.field("Template").focus()

@@ -60,7 +60,8 @@ class Model:
             raise fault(_instead_of_r(str(text)), 0, len(str(text)))
         if not (self.targets and 0 < len(self.parameters) <= MOST_VARIABLES):
             raise fault(self._what_is_missing(), 0, len(str(text)))
-        if not self.features and not {*self.parameters} <= {*decided}:
+        # A lone parameter asks for the mean. In anything longer, a column was probably mistyped.
+        if not self.features and len(right) > 1 and not {*self.parameters} <= {*decided}:
             raise fault(self._without_columns(columns), right[0].start, right[-1].end)
         self.left, self.right = (
             Expression("f", variables, parsing.parse(brackets.paired(side), str(text)), {})
@@ -151,17 +152,16 @@ def sides(
         if piece.kind == "WORD" and not is_call:
             found[at] = _as_column(piece, everything.get(whole(piece).text), columns)
 
-    def read(side: list[Piece], among: Sequence[str]) -> list[Piece]:
-        among = [name for name in among if name.lower() not in FUNCTIONS]
-        side = named(side, known(among), among, decided=decided)
+    def read(side: list[Piece], target: str = "") -> list[Piece]:
+        among = [name for name in columns if name != target and name.lower() not in FUNCTIONS]
+        side = named(side, known(among), among, decided=decided, target=target)
         return [euler_or_name(p, after, text, columns) for p, after in pairwise([*side, side[0]])]
 
-    left = read(found[: signs[0]], columns)
+    left = read(found[: signs[0]])
     if _FUNCTION_OF_COLUMNS.fullmatch(" ".join(piece.kind for piece in left)):
         left = left[:1]  # N(t) is the column N, and no product.
-    # The column to predict is never read into a word, so Ta is no multiple of T.
     targets = {piece.text for piece in left if piece.kind == "VARIABLE"}
-    return left, read(found[signs[0] + 1 :], [name for name in columns if {name} != targets])
+    return left, read(found[signs[0] + 1 :], targets.pop() if len(targets) == 1 else "")
 
 
 def _with_headers(text: str, headers: Mapping[str, str]) -> list[Piece]:

@@ -111,16 +111,18 @@ def named(
     *,
     elsewhere: Collection[str] = (),
     decided: Collection[str] = (),
+    target: str = "",
 ) -> list[Piece]:
     """Turn the words of a formula, or of a model on `columns`, into functions, numbers and names.
 
     `elsewhere` are letters that stand alone outside these pieces. A question's answers include the
-    names that are already `decided`.
+    names that are already `decided`. The `target`, the column to predict, is never read into a
+    word: in a model of v, vt is no multiple of it.
     """
     runs = {at: list(_runs(pieces[at], after, known)) for at, after in _words(pieces)}
     every = [run for word in runs.values() for run in word]
     settled = [piece.text for piece in pieces if piece.kind == "VARIABLE"]
-    rule = _Rule(every, known, columns, [*elsewhere, *settled])
+    rule = _Rule(every, known, columns, [*elsewhere, *settled], target)
     nouns = {run.typed.text for run in every if not _OPERAND.match(run.after)}
     for run in every:
         _refuse_if_capital_misleads(run, known)
@@ -204,14 +206,17 @@ class _Rule:
         known: Known,
         columns: Collection[str] | None,
         elsewhere: Collection[str],
+        target: str,
     ) -> None:
-        self._known, self._columns = known, columns
+        self._known, self._columns, self._target = known, columns, target
         lone = (run.letters for run in runs if len(run.parts) == 1)
         self._alone = {*elsewhere, *(name for letters in lone for name in letters)} - {"e"}
         pairs = {tuple(run.letters) for run in runs if len(run.letters) == len(run.parts) == 2}
         self._before_axes = Counter(a for a, b in pairs if self._is_axis(b))
         shared = Counter(name for pair in pairs for name in {*pair})
         self._likely = self._alone | {name for name, count in shared.items() if count > 1}
+        used = self._alone.union(*(run.letters for run in runs if self.is_product(run)))
+        self._lacks_columns = columns is not None and used.isdisjoint(columns)
 
     def _is_axis(self, name: str) -> bool:
         stem = stem_and_index(name)[0]
@@ -226,7 +231,9 @@ class _Rule:
         functions = [part.text for part in run.parts if part.kind == "FUNCTION"]
         dangles = run.parts[-1].kind == "FUNCTION" and not _OPERAND.match(run.after)
         is_misnomer = run.typed.text.lower() in MISNOMERS and run.parts[-1].text == "π"
-        return not (dangles or is_misnomer) and all(ARGUMENTS[name][0] == 1 for name in functions)
+        if dangles or is_misnomer or (self._target in run.letters and len(run.letters) > 1):
+            return False
+        return all(ARGUMENTS[name][0] == 1 for name in functions)
 
     def is_product(self, run: _Run) -> bool:
         """Tell whether a run is read as its parts."""
@@ -261,9 +268,15 @@ class _Rule:
             return False
         if all(name in self._alone or self._is_sure(name) for name in letters):
             return True
+        # nRT beside a column T; Ir, where the model would otherwise use no column.
+        held = [name for name in letters if name in (self._columns or ())]
+        if held and (letters[-1] in filter(str.isupper, held) or (self._lacks_columns and is_pair)):
+            return True
         if is_pair and (self._is_axis(first) or first.isupper()) and letters[1].islower():
             # xc and Ta have subscripts, but ωt may well be a product.
             return self._columns is None and (letters[1] in self._likely or first in GREEK.values())
+        if is_pair and _EXPONENTIAL.match(run.after):
+            return True  # In ab^x the power may be b's alone.
         # All but one of its letters are names anyway: cost, ab beside bc, uv beside u.
         likely = self._likely if self._columns is None else set()
         has_function = any(p.kind == "FUNCTION" or p.text == "e" for p in run.parts)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from thalweg.basics.inputs import shown
+from thalweg.basics.inputs import InputError, shown
 from thalweg.formulas import brackets, parsing, pasted, variables
 from thalweg.formulas.grammar import plain_characters
 from thalweg.formulas.headers import Exercise, Header, blanked, exercise, on_paper
@@ -27,7 +27,13 @@ def read(
         variables.checked_constants(constants),
         checked_names(names),
     )
-    body = body_of(head, decided, given, elsewhere)
+    try:
+        body = body_of(head, decided, given, elsewhere)
+    except InputError as error:
+        # Beside its names, "min f" is taken for a stored scene, whose switch overrules the word.
+        for reading in vars(error).get("readings", ()) if outline(text).aim == "min" else ():
+            reading["maximize"] = False
+        raise
     used = [piece for piece in body if piece.kind == "VARIABLE"]
     free, fixed = variables.chosen(head, used, given, decided)
     if head.language == "Mathematica":

@@ -34,6 +34,7 @@ def _candidates(header: str) -> Iterator[str]:
     """A clash is settled by letters, since feature2 would pass for the header "feature 2"."""
     said = re.sub(r"[(\[].*", "", re.sub(r"^\[(\w+)\]", r"\1", header)).strip()
     said = said.lower() if len(said) > 1 else said
+    said = said.replace("error of ", "error ")
     first, *rest = re.findall(r"[^\W\d_]+[0-9]*", said) or ["column"]
     if not first.isalpha():
         yield first

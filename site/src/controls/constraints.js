@@ -12,7 +12,7 @@ const { box, problem, refused, send, handOver } = typedBox(
   "subject_to",
   accepted,
   submit,
-  ({ text, error }) => readingButtons(error, (names) => submit(text, { names })),
+  ({ text, error }) => readingButtons(error, (answer) => submit(text, answer)),
 );
 
 /**

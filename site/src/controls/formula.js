@@ -8,7 +8,7 @@ import { watchForDeparture } from "../state/queues.js";
 import { landscapeInfo } from "../state/scene.js";
 import { labelled, switchField } from "../widgets/fields.js";
 import { typeset, typesetByTerms } from "../widgets/mathml.js";
-import { readingButtons } from "../widgets/readings.js";
+import { earlierAnswer, readingButtons } from "../widgets/readings.js";
 import { constraintsField, tryConstraintsAgain } from "./constraints.js";
 import { nameFields, withConstants } from "./formula-names.js";
 import { windowFields } from "./formula-window.js";
@@ -28,7 +28,7 @@ const { box, problem, refused, send, handOver } = typedBox(
   (text) => revise({ text, names: text === spec.value?.text ? spec.value.names : null }),
   (refusal) => [
     ...offerConstants(refusal),
-    ...readingButtons(refusal.error, (names) => revise({ text: refusal.text, names })),
+    ...readingButtons(refusal.error, (answer) => revise({ text: refusal.text, ...answer })),
   ],
 );
 
@@ -39,6 +39,7 @@ let latestText;
  * A refusal leaves the last good landscape.
  * @param {Changes} changes
  * @param {() => Changes} [later] More, which build on the changes that wait before these.
+ * @returns {Promise<void>}
  */
 async function revise(changes, later = () => ({})) {
   /** @param {import("../types.js").LandscapeInfo} next */
@@ -54,6 +55,9 @@ async function revise(changes, later = () => ({})) {
     if (latestText !== before || hasLeft() || !spec.value) return;
     error = fitting.error ?? (await reshape(() => ({ ...changes, ...fitting.final }), enter));
   }
+  const { text, names } = landscapeInfo.value.spec;
+  const answer = error && changes.text && earlierAnswer(error, changes.text, text, names);
+  if (answer && latestText === before) return revise({ ...changes, ...answer }, later);
   // A refusal of the text in the box stands until that text is accepted.
   if (error || "text" in changes || refused.value?.text === spec.value?.text)
     refused.value = error ? { text: changes.text ?? spec.value?.text ?? "", error } : null;
@@ -64,8 +68,8 @@ async function revise(changes, later = () => ({})) {
 function offerConstants({ text, error: { undeclared } }) {
   if (!undeclared) return [];
   const offer = `Make ${undeclared.join(", ")} ${undeclared.length > 1 ? "constants" : "a constant"}`;
-  const names = latestText?.names ?? null;
-  const accept = () => revise({ text, names }, () => ({ constants: withConstants(undeclared) }));
+  const changes = { names: null, ...latestText, text };
+  const accept = () => revise(changes, () => ({ constants: withConstants(undeclared) }));
   return [linkButton(offer, accept)];
 }
 

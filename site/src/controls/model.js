@@ -15,7 +15,7 @@ import {
 } from "../state/tables.js";
 import { choiceField, labelled, numberField, switchField } from "../widgets/fields.js";
 import { typeset } from "../widgets/mathml.js";
-import { readingButtons } from "../widgets/readings.js";
+import { earlierAnswer, readingButtons } from "../widgets/readings.js";
 import { typedBox } from "./typed-box.js";
 
 const latest = computed(() => (refused.value?.columns ? refused.value : reading.value));
@@ -25,10 +25,12 @@ export function modelField() {
   /** @type {(text: string, names?: string[]) => Promise<void>} */
   const submit = async (text, names) => {
     const error = await typeModel(text, (enter) => typed.handOver(text, enter), names);
+    const answer = error && earlierAnswer(error, text, accepted.value, fitSpec.value?.names);
+    if (answer) return submit(text, answer.names);
     typed.refused.value = error ? { text, error } : null;
   };
   const typed = typedBox("text", accepted, submit, ({ text, error }) =>
-    readingButtons(error, (names) => submit(text, names)),
+    readingButtons(error, ({ names }) => submit(text, names)),
   );
   return labelled("Model", typed.box, "formula", button("Fit", typed.send), typed.problem);
 }

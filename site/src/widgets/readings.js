@@ -1,15 +1,40 @@
-/** The answers to a question about names, one button each. */
+/** The answers to a question about names. */
 
 import { button, el } from "../lib/dom.js";
 
 /**
- * @param {import("../python/engine.js").Refusal} refusal
- * @param {(names: string[]) => unknown} choose
+ * @import { Refusal } from "../python/engine.js"
+ * @typedef {{ names: string[], maximize?: boolean }} Answer
  */
-export function readingButtons({ readings }, choose) {
-  /** @type {HTMLElement[]} */
-  const buttons = (readings ?? []).map((/** @type {{ label: string, names: string[] }} */ one) =>
-    button(one.label, () => choose(one.names)),
+
+/** @type {(refusal: Refusal) => (Answer & { label: string })[]} A product comes before a name. */
+const readingsOf = ({ readings }) => readings ?? [];
+
+/**
+ * @param {Refusal} refusal
+ * @param {(answer: Answer) => unknown} choose
+ */
+export function readingButtons(refusal, choose) {
+  const buttons = readingsOf(refusal).map(({ label, ...answer }) =>
+    button(label, () => choose(answer)),
   );
   return buttons.length > 0 ? [el("span", { className: "word-answers" }, ...buttons)] : [];
+}
+
+/**
+ * The answer that reads the word in question as the text before the edit did, if that had it.
+ * @param {Refusal} refusal
+ * @param {string} text
+ * @param {string} [earlier]
+ * @param {string[] | null} [names] Those of the earlier text.
+ * @returns {Answer | undefined}
+ */
+export function earlierAnswer(refusal, text, earlier = "", names = []) {
+  const { question, position = 0, length = 0 } = refusal;
+  const word = [...text].slice(position, position + length).join("");
+  const isName = names?.includes(word);
+  const reading = readingsOf(refusal)[isName ? 1 : 0];
+  if (!(question && reading && (isName || earlier.split(/\P{L}+/u).includes(word)))) return;
+  const { label, ...answer } = reading;
+  return answer;
 }
