@@ -339,3 +339,13 @@ def test_in_generated_text_a_mark_has_its_own_name_or_none(seed):
         for row, (names, points) in zip(mark(TASK, text), truth, strict=True):
             assert row.name in names, text
             assert row.points == points, text
+
+
+@pytest.mark.parametrize("top", ["", "Course,Math 101\nname,id,link\n", "name,id,\n"])
+def test_neither_a_title_nor_a_student_without_a_link_is_taken_for_the_headings(top):
+    marks = mark(TASK, f"{top}Al,17,\nBo,18,{link()}\n")
+    assert [(row.name, row.mark) for row in marks] == [("Al 17", "no link"), ("Bo 18", "met")]
+
+
+def test_a_name_between_bars_is_trimmed():
+    assert [row.name for row in mark(TASK, f"| Al | {link()} |")] == ["Al"]

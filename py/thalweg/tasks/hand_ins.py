@@ -144,7 +144,7 @@ def _loose(text: str) -> list[Row]:
 
 
 def _trimmed(words: str) -> str:
-    return re.sub(r"^\s*\d+[.)]\s", "", words).strip(' \t"<>()[].,;:*•–—-')
+    return re.sub(r"^\s*\d+[.)]\s", "", words).strip(' \t"<>()[].,;:|*•–—-')
 
 
 def _split(text: str, separator: str) -> list[Row]:

@@ -106,11 +106,13 @@ def marking(
 
 
 def _below_headings(rows: list[Row], handed_in: set[str]) -> list[Row]:
-    """Leave out a table's first row of several cells, and titles above it, unless it hands in."""
-    for at, row in enumerate(rows):
-        if handed_in.intersection(row.links):
-            break
-        if sum(map(bool, row.cells)) > 1:
+    """Leave out a table's headings and the titles above them, which precede the first hand-in."""
+    first = next((row for row in rows if handed_in.intersection(row.links)), rows[-1])
+    column = next((at for at, cell in enumerate(first.cells) if "#" in cell), 0)
+    for at, row in enumerate(rows[: rows.index(first)]):
+        # "Course, Math 101" and "Ada, 17" have a number, and nothing over the links.
+        is_heading = any(row.cells[column : column + 1]) or not re.search(r"\b\d+\b", row.beside)
+        if is_heading and sum(map(bool, row.cells)) > 1:
             return rows[at + 1 :]
     return rows
 
