@@ -237,6 +237,7 @@ def test_released_constraints_and_models_keep_their_reading():
     ("model", "columns", "as_products", "as_names"),
     [
         ("y = ab^x", "x y", "a b", "ab"),
+        ("y = Pr^(t/2)", "t y", "P r", "Pr"),
         ("p = nRT/V", "V T p", "R n", "nRT"),
     ],
 )
@@ -253,7 +254,7 @@ def test_a_model_that_would_use_no_column_offers_the_product():
 
 def test_a_terminal_speed_and_a_hill_constant_are_names():
     assert Model("v = vt tanh(t/tau)", ["t", "v"]).names == ["tau", "vt"]
-    assert Model("y = x^n/(Kd^n + x^n)", ["x", "y"]).names == ["Kd", "n"]
+    assert Model("y = x^n/(kd^n + x^n)", ["x", "y"]).names == ["kd", "n"]
 
 
 def test_a_lone_parameter_is_the_weighted_mean():

@@ -30,8 +30,11 @@ from thalweg.formulas.vocabulary import (
 from thalweg.formulas.words import identity, split, symbol, whole
 
 # These match the kinds of the pieces that follow a word.
-_OPERAND = re.compile(r"(POWER (OPEN )?(SIGN )?NUMBER (?(2)CLOSE ))?(OPEN|WORD|NUMBER|FRAC|BAR) ")
-_EXPONENTIAL = re.compile(r"POWER (?!(OPEN )?(SIGN )?NUMBER (?(1)CLOSE |(?!WORD)))")
+_OPERAND = re.compile(
+    r"(POWER (OPEN )?(SIGN )?NUMBER (?(2)CLOSE ))?(OPEN|WORD|VAR|NUMBER|FRAC|BAR)"
+)
+_EXPONENTIAL = re.compile(r"POWER (?!(OPEN )?(SIGN )?NUMBER (?(1)CLOSE |(?!WORD|VAR)))")
+_TO_A_COLUMN = re.compile("POWER (OPEN )?(SIGN )?VARIABLE")
 _SUBSCRIPTED = re.compile(r"(?!lg|tg|In).(.|max|min)|.*\d")
 """Parameters such as Ta, Vmax and EC50, which may stand before a bracket."""
 _LONG_SUBSCRIPT = re.compile(r"_[^\W\d_]\w")
@@ -176,7 +179,7 @@ def _words(pieces: list[Piece]) -> Iterator[tuple[int, str]]:
         bars += piece.kind == "BAR"
         if piece.kind == "WORD":
             after = "".join(f"{other.kind} " for other in pieces[at + 1 : at + 7])
-            yield at, after.replace("VARIABLE", "WORD").replace("BAR", "CLOSE", bars % 2)
+            yield at, after.replace("BAR", "CLOSE", bars % 2)
 
 
 def _runs(word: Piece, after: str, known: Known) -> Iterator[_Run]:
@@ -272,11 +275,11 @@ class _Rule:
         held = [name for name in letters if name in (self._columns or ())]
         if held and (letters[-1] in filter(str.isupper, held) or (self._lacks_columns and is_pair)):
             return True
+        if is_pair and _TO_A_COLUMN.match(run.after):
+            return True  # In ab^x the power may be b's alone.
         if is_pair and (self._is_axis(first) or first.isupper()) and letters[1].islower():
             # xc and Ta have subscripts, but ωt may well be a product.
             return self._columns is None and (letters[1] in self._likely or first in GREEK.values())
-        if is_pair and _EXPONENTIAL.match(run.after):
-            return True  # In ab^x the power may be b's alone.
         # All but one of its letters are names anyway: cost, ab beside bc, uv beside u.
         likely = self._likely if self._columns is None else set()
         has_function = any(p.kind == "FUNCTION" or p.text == "e" for p in run.parts)
