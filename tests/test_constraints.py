@@ -96,7 +96,7 @@ def test_each_linear_method_ends_at_the_constrained_minimum(cut, method, start):
     assert run.minimum == pytest.approx(CORNER, abs=1e-14)
     assert run.active[0].multiplier == pytest.approx(60 / 11)
     assert "x + y ≤ 3 (multiplier 5.45)" in run.explanation
-    assert run.sentence.startswith("at the minimum")
+    assert run.sentence.startswith(("at the minimum", "at a minimum"))
     assert tw.descend(cut, method, start, 500, stop="never").end == pytest.approx(CORNER, abs=1e-12)
     assert tw.descend(cut, method, start, stop="gradient").slope[-1] < 1e-6
     assert tw.descend(cut, method, start, stop="loss").steps > 0
@@ -124,7 +124,7 @@ def test_an_own_method_is_projected_and_judged_honestly(cut):
         pass
 
     run = tw.descend(cut, OwnAdam(0.05), (0, 0), 3000)
-    assert (run.status, run.diagnosis) == ("stopped", "pinned")
+    assert (run.status, run.diagnosis) == ("stopped", "not_moving")
     assert run.end == pytest.approx((1.5, 1.5), abs=0.1)
     own, ours = (tw.descend(cut, kind(0.02, 0.8)) for kind in (OwnNesterov, tw.Nesterov))
     assert np.array_equal(own.path, ours.path)
@@ -160,7 +160,7 @@ def test_textbook_minima_and_multipliers(text, subject_to, minimum, multipliers)
     land = tw.formula(text, subject_to=subject_to)
     run = tw.descend(land, tw.GradientDescent(land.safe_step))
     assert run.minimum == pytest.approx(minimum, abs=1e-12)
-    assert [each.multiplier for each in run.facts.active] == pytest.approx(multipliers)
+    assert [each.multiplier for each in run.active] == pytest.approx(multipliers)
     assert np.abs(np.subtract(minimum, land.center)).max() < land.half_width
 
 
@@ -176,17 +176,17 @@ def test_a_simplex_in_fifty_variables():
 @pytest.mark.parametrize(
     ("text", "subject_to", "start", "lr", "diagnosis", "words"),
     [
-        ("x + y", "x + y >= 1, x, y >= 0", (2, 2), 0.1, "boundary_level", "many minima"),
+        ("x + y", "x + y >= 1, x, y >= 0", (2, 2), 0.1, "many_minima", "many minima"),
         ("x", "x^2 <= 1", 0.5, 0.1, "on_boundary", "x ≥ −1 (multiplier 1)"),
-        ("-3x - 2y", "x + y <= 4, x <= 2, y <= 2", (0, 0), 0.1, "overdetermined", "not unique"),
-        ("x^2 + y^2", "x >= 0", (1, 1), 0.1, "touching_boundary", "multiplier 0"),
-        ("y - x^2", "y >= 0, |x| <= 1", (0, 1), 0.1, "boundary_saddle", "no minimum"),
-        ("-x^2", "-1 <= x <= 2", -0.5, 0.1, "boundary_local", "lower at x = 2"),
-        ("x log(x)", "x >= 0", -1, 0.1, "boundary_hole", "x ≥ 0"),
-        ("x - log(x)", "x >= 2", -1, 0.1, "on_boundary", "step 1 only projected it"),
+        ("-3x - 2y", "x + y <= 4, x <= 2, y <= 2", (0, 0), 0.1, "on_boundary", "not unique"),
+        ("x^2 + y^2", "x >= 0", (1, 1), 0.1, "on_boundary", "nothing holds the ball"),
+        ("y - x^2", "y >= 0, |x| <= 1", (0, 1), 0.1, "saddle", "no minimum"),
+        ("-x^2", "-1 <= x <= 2", -0.5, 0.1, "local_minimum", "−4 at x = 2"),
+        ("x log(x)", "x >= 0", -1, 0.1, "undefined", "x ≥ 0"),
+        ("x - log(x)", "x >= 2", -1, 0.1, "on_boundary", "x ≥ 2 (multiplier 0.5)"),
         ("x^2 + y^2", "x + y = 2", (2, 0), 0.1, "on_boundary", "Reducing its right side"),
-        (BOWL, "x + y <= 3", (0, 0), 1.0, "thrown", "smaller η"),
-        ("x + y", "x <= 1", (0, 0), 0.5, "running_off", "lower ground"),
+        (BOWL, "x + y <= 3", (0, 0), 1.0, "too_large", "overshot"),
+        ("x + y", "x <= 1", (0, 0), 0.5, "unbounded", "falls without limit"),
     ],
 )
 def test_each_ending_is_told_truly(text, subject_to, start, lr, diagnosis, words):
@@ -230,7 +230,7 @@ def test_no_multiplier_is_read_off_one_side_of_a_kink(text, subject_to):
     run = tw.descend(land, tw.GradientDescent(0.1), (1, 0.3), schedule=schedule)
     assert run.status == "arrived"
     assert np.isnan([each.multiplier for each in run.active]).tolist() == [True]
-    assert run.diagnosis == "boundary_kink"
+    assert "has a kink" in run.explanation
 
 
 def test_an_f_with_no_value_on_the_boundary_is_found_inside():

@@ -49,7 +49,7 @@ def test_a_small_step_stays_where_the_floor_is_sharp():
     land = edge_of_stability()
     run = tw.descend(land, tw.GradientDescent(land.safe_step))
     assert land.curvatures(np.array(run.end)).greatest > 11.8
-    assert run.diagnosis == "floor"
+    assert run.diagnosis == "many_minima"
 
 
 def test_a_small_gradient_beside_the_curved_floor_is_no_saddle():

@@ -1,6 +1,6 @@
+import functools
 import re
 from dataclasses import dataclass, replace
-from operator import attrgetter
 
 import numpy as np
 import pytest
@@ -81,81 +81,114 @@ PARABOLA, BOWL = tw.parabola(), tw.bowl(100, 1000)
 CREASE = tw.formula("5abs(x - y) + abs(x + y - 1)")
 PURE_SEARCH = tw.Newton(shift=False, search="backtracking")
 
+
+def gradient_loop(f, grad, x, lr=0.01):
+    while True:
+        x = x - lr * grad(x)
+        yield x
+
+
+def momentum_loop(f, grad, x, alpha=0.01, keep=0.0):
+    v = 0
+    while True:
+        v = keep * v - alpha * grad(x)
+        x = x + v
+        yield x
+
+
+def unassigned(f, grad, x, lr=0.01):
+    while True:
+        x - lr * grad(x)
+        yield x
+
+
+def ascent(f, grad, x, lr=0.01):
+    while True:
+        x = x + lr * grad(x)
+        yield x
+
+
+def normalized(f, grad, x, lr=0.3):
+    while True:
+        g = grad(x)
+        x = x - lr * g / np.linalg.norm(g)
+        yield x
+
+
 # fmt: off
 CASES = [
-    ("too_large", VALLEY, GD(0.021), {}, {"direction.hop": -1.1, "lr": 0.021, "limit": 0.02}),
-    ("too_large", VALLEY, GD(0.03), {"fence": False}, {"direction.hop": -2, "limit": 0.02}),
-    ("too_large", PARABOLA, GD(1.1), {}, {"direction.hop": -1.2, "limit": 1}),
-    ("too_large", BOWL, GD(0.0021), {}, {"direction.curvature": 1000, "direction.hop": -1.1}),
-    ("on_limit", VALLEY, tw.Momentum(0.022, 0.1), {"max_steps": 500}, {"limit": 0.022}),
-    ("on_limit", PARABOLA, GD(1), {"max_steps": 50}, {"direction.hop": -1}),
-    ("contracting", PARABOLA, GD(0.75), {}, {"direction.hop": -0.5, "direction.curvature": 2}),
-    ("slow", tw.line_fit(), GD(0.01), {}, {"direction.curvature": 0.0277901345, "kappa": None}),
-    ("slow", BOWL, GD(2 / 1001), {"max_steps": 500}, {"direction.curvature": 1, "needed": 3683}),
-    ("slow_zigzag", VALLEY, GD(0.019999), {"max_steps": 900}, {"direction.hop": -0.9999}),
-    ("slow_ringing", VALLEY, tw.Momentum(0.01, 0.99), {"max_steps": 200},
-     {"direction.rate": 0.99**0.5, "cure": "less momentum"}),
-    ("overshot", VALLEY, tw.Momentum(4 / 121, 81 / 121), {"start": (0, 1)}, {"needed": 57}),
-    ("flew_through", VALLEY, tw.Momentum(0.022, 0.75), {}, {"step": 38, "settled": 57}),
-    ("ringing", VALLEY, tw.Momentum(0.019, 0.8), {}, {"direction.rate": 0.8**0.5}),
-    ("floor_limited", VALLEY, tw.Momentum(0.019, 0.5), {}, {"direction.rate": 0.960364}),
-    ("floor_limited", BOWL, GD(0.0019), {}, {"direction.hop": 0.9981, "local": False}),
-    ("wall_limited", VALLEY, GD(0.0199), {}, {"direction.hop": -0.99}),
-    ("balanced", VALLEY, GD(2 / 101), {}, {"direction.rate": 99 / 101}),
-    ("balanced", BOWL, GD(2 / 1001), {}, {"direction.rate": 999 / 1001}),
-    ("round", tw.valley(1), GD(1), {}, {"direction.rate": 0}),
-    ("lucky", tw.valley(angle=0), GD(0.03), {"start": (1, 0)}, {"limit": 0.02}),
-    ("started_there", VALLEY, GD(0.01), {"start": (0, 0)}, {}),
-    ("started_outside", VALLEY, GD(0.01), {"start": (3, 0)}, {}),
+    ("too_large", VALLEY, GD(0.021), {}, {"factor": (-1.1, 1e-3), "lr": 0.021, "limit": 0.02}),
+    ("too_large", VALLEY, GD(0.03), {"fence": False}, {"factor": -2, "limit": 0.02}),
+    ("too_large", VALLEY, GD(1), {}, {"factor": None, "limit": 0.02}),
+    ("too_large", PARABOLA, GD(1.1), {}, {"factor": -1.2, "limit": 1}),
+    ("too_large", BOWL, GD(0.0021), {}, {"limit": 0.002}),
+    ("too_large", VALLEY, functools.partial(gradient_loop, lr=0.0205), {"max_steps": 40},
+     {"factor": (-1.05, 1e-3), "lr": 0.0205, "limit": 0.02}),
+    ("too_large", tw.formula("x^2"), GD(1.01), {}, {"factor": -1.02, "limit": 1}),
+    ("too_large", tw.formula("x^4"), GD(0.2), {"start": -1.7}, {"factor": -1.312, "limit": None}),
+    ("too_large", tw.rosenbrock(), GD(0.015), {}, {"limit": None}),
+    ("too_large", VALLEY, SignDescent(1e200), {}, {}),
+    ("uphill", VALLEY, ascent, {}, {}),
+    ("uphill", tw.himmelblau(), tw.Newton(shift=False), {}, {}),
+    ("not_moving", VALLEY, unassigned, {"max_steps": 300}, {"point": VALLEY.start}),
+    ("not_moving", tw.himmelblau(), PURE_SEARCH, {}, {"point": (0, 0)}),
+    ("not_moving", VALLEY, tw.NelderMead(1e-20), {}, {"point": VALLEY.start}),
+    ("not_moving", VALLEY, tw.TrustRegion(), {"noise": 1, "max_steps": 600}, {}),
+    ("cycle", VALLEY, normalized, {"max_steps": 200}, {"period": 2}),
+    ("cycle", VALLEY, tw.Momentum(0.022, 0.1), {"max_steps": 500}, {"limit": 0.022}),
+    ("cycle", PARABOLA, GD(1), {"max_steps": 50}, {"period": 2, "limit": 1}),
     ("cycle", heavy_ball_trap(), tw.Momentum(1 / 9, 4 / 9), {"max_steps": 500},
-     {"length": 3, "unstable": False}),
-    ("cycle", tw.double_well(), GD(1.1), {"max_steps": 500}, {"length": 2, "limit": 1}),
-    ("cycle", tw.himmelblau(), GD(0.03), {"max_steps": 1500}, {"length": 4, "unstable": True}),
+     {"period": 3, "limit": None}),
+    ("cycle", tw.double_well(), GD(1.1), {"max_steps": 500}, {"period": 2, "limit": 1}),
+    ("cycle", tw.himmelblau(), GD(0.03), {"max_steps": 1500}, {"period": 4}),
     ("bouncing", tw.double_well(), GD(1.35), {"max_steps": 900, "tolerance": 1e-9}, {"limit": 1}),
-    ("saddle", tw.double_well(), GD(0.1), {"start": (1, 0)}, {"unshifted": False}),
+    ("slow", tw.line_fit(), GD(0.01), {}, {"factor": 1 - 0.01 * 0.0277901345}),
+    ("slow", BOWL, GD(2 / 1001), {"max_steps": 500}, {"needed": 3683}),
+    ("slow", VALLEY, GD(0.019999), {"max_steps": 900}, {"factor": -0.9999}),
+    ("slow", VALLEY, tw.Momentum(0.01, 0.99), {"max_steps": 200}, {"factor": 0.99**0.5}),
+    ("out_of_steps", tw.rosenbrock(), tw.CoordinateDescent(), {"max_steps": 80}, {}),
+    ("out_of_steps", PARABOLA, GD(0.25), {"stop": "never", "max_steps": 7}, {"point": (-(2**-6),)}),
+    ("out_of_steps", VALLEY, GD(1e-4), {"noise": 0.1, "max_steps": 500}, {}),
+    ("left", VALLEY, tw.Momentum(4 / 121, 81 / 121), {"start": (0, 1)}, {"needed": 57}),
+    ("left", VALLEY, GD(0.01), {"start": (3, 0)}, {}),
+    ("flew_through", VALLEY, tw.Momentum(0.022, 0.75), {}, {}),
+    ("passed_by", VALLEY, tw.RMSprop(0.1), {"max_steps": 900}, {}),
+    ("passed_by", tw.formula("x^4-2x^2"), GD(0.4), {"start": 0.5}, {"limit": 0.25}),
+    ("arrived", PARABOLA, GD(0.75), {}, {"factor": -0.5}),
+    ("arrived", VALLEY, tw.Momentum(0.019, 0.8), {}, {"factor": 0.8**0.5}),
+    ("arrived", VALLEY, tw.Momentum(0.019, 0.5), {}, {"factor": 0.960364}),
+    ("arrived", BOWL, GD(0.0019), {}, {"factor": 0.9981}),
+    ("arrived", VALLEY, GD(0.0199), {}, {"factor": -0.99}),
+    ("arrived", tw.valley(angle=0), GD(0.03), {"start": (1, 0)}, {"limit": 0.02}),
+    ("arrived", VALLEY, GD(0.01), {"start": (0, 0)}, {"factor": None}),
+    ("arrived", VALLEY, tw.Newton(search="backtracking", first=0.5), {}, {"factor": 0.5}),
+    ("quasi_newton", tw.rosenbrock(), tw.LBFGS(), {}, {}),
+    ("on_boundary", tw.formula("(x-3)^2 + y^2", subject_to="x <= 1"), GD(0.1), {},
+     {"point": (1, 0)}),
+    ("saddle", tw.double_well(), GD(0.1), {"start": (1, 0)}, {}),
     ("saddle", tw.double_well(), GD(0.1), {"start": (1, 0), "stop": "gradient"}, {}),
-    ("summit", tw.himmelblau(), tw.Newton(shift=False), {}, {"unshifted": True}),
-    ("uphill", tw.himmelblau(), PURE_SEARCH, {}, {"point": (0, 0)}),
+    ("plateau", tw.formula("min(x^2, 1)"), GD(0.1), {"start": 2}, {"point": (2,)}),
     ("local_minimum", tw.bumps(), GD(0.2), {}, {"lower": (0, 0)}),
+    ("many_minima", tw.formula("(x - y)^2"), GD(0.1), {"start": (2, 0)}, {"point": (1, 1)}),
     ("at_rest", Rough(), GD(0.25), {"start": (0, 1)}, {"point": (0, 0)}),
-    ("jitter", VALLEY, tw.RMSprop(0.1), {"max_steps": 900}, {"lr": 0.1}),
-    ("jitter", VALLEY, tw.RMSprop(0.1), {"max_steps": 2000, "stop": "never"}, {"passed": None}),
+    ("at_rest", tw.line_fit(), GD(0.5), {"stop": "loss", "tolerance": 0}, {}),
     ("noise_floor", VALLEY, GD(0.01), {"noise": 0.5},
      {"expected": (0.0025 / 1.99 + 0.0025 / 100) ** 0.5}),
     ("noise_floor", PARABOLA, GD(0.1), {"noise": 1, "max_steps": 2000}, {"expected": 1 / 6}),
-    ("wandering", tw.line_fit(), GD(0.3), {"batch": 4, "max_steps": 4000}, {"batches": True}),
-    ("noisy", VALLEY, GD(1e-4), {"noise": 0.1, "max_steps": 500}, {"expected": None}),
-    ("too_steep", tw.rosenbrock(), GD(0.01), {}, {"point": (-1.2, 1), "limit": 2 / 1506.367}),
-    ("running_off", tw.beale(), tw.Newton(), {"start": (-2, 2)}, {}),
-    ("newton_exact", VALLEY, tw.Newton(), {}, {"steps": 1}),
-    ("newton", VALLEY, tw.Newton(search="backtracking", first=0.5), {}, {"squares": False}),
-    ("newton_shifted", tw.himmelblau(), tw.Newton(), {}, {"steps": 7, "shifted": 4}),
-    ("newton_too_narrow", tw.valley(1e13), tw.Newton(), {}, {"kappa": 1e13}),
-    ("conjugate", VALLEY, tw.ConjugateGradient("exact"), {}, {"steps": 2, "variables": 2}),
-    ("quasi_newton", tw.rosenbrock(), tw.LBFGS(), {}, {}),
-    ("trust_region", VALLEY, tw.TrustRegion(), {}, {"refused": None}),
-    ("trust_region", Holed(), tw.TrustRegion(4), {"start": (3, 0)}, {"refused": 2}),
-    ("simplex", VALLEY, tw.NelderMead(), {}, {"steps": 35}),
-    ("coordinates", VALLEY, tw.CoordinateDescent(), {}, {"zigzags": True}),
-    ("coordinates", tw.valley(angle=0), tw.CoordinateDescent(), {}, {"zigzags": False, "steps": 2}),
-    ("staircase", tw.rosenbrock(), tw.CoordinateDescent(), {"max_steps": 80}, {}),
-    ("endless_slope", tw.formula("x + 2y"), tw.BFGS(), {"start": (0, 0)}, {"point": (0, 0)}),
+    ("noise_floor", tw.line_fit(), GD(0.3), {"batch": 4, "max_steps": 4000}, {"expected": None}),
+    ("unbounded", tw.formula("x + 2y"), tw.BFGS(), {"start": (0, 0)}, {"point": (0, 0)}),
+    ("unbounded", tw.formula("2x + y", maximize=True, subject_to="x >= 0, 0 <= y <= 3"), GD(0.1),
+     {}, {"direction": (1, 0)}),
     ("kink", CREASE, tw.CoordinateDescent(), {"start": (2, 0.3), "max_steps": 60}, {}),
     ("edge_of_domain", tw.formula("sqrt(x) + y^2"), tw.BFGS(), {"start": (1, 1)}, {}),
-    ("collapsed_simplex", VALLEY, tw.NelderMead(1e-20), {}, {"point": VALLEY.start}),
-    ("distrust_in_noise", VALLEY, tw.TrustRegion(), {"noise": 1, "max_steps": 600}, {}),
-    ("singular_hessian", tw.rosenbrock(), tw.Newton(shift=False), {"start": (0, 0.005)},
+    ("edge_of_stability", tw.edge_of_stability(), GD(0.2), {}, {"limit": 10}),
+    ("no_step", tw.rosenbrock(), tw.Newton(shift=False), {"start": (0, 0.005)},
      {"point": (0, 0.005)}),
-    ("no_guard", tw.double_well(), tw.Adam(0.1, eps=0), {"start": (0, 0.5)}, {"point": (0, 0.5)}),
-    ("overflow", VALLEY, SignDescent(1e200), {}, {}),
-    ("hole", Holed(), GD(5), {}, {"point": (-0.5, -9)}),
-    ("hole", Holed(), GD(5000), {}, {"point": (-2498, -9999)}),
-    ("exact_steps", PARABOLA, GD(0.25), {"stop": "never", "max_steps": 7}, {"distance": 2**-6}),
-    ("tolerance_met", VALLEY, GD(0.01), {"stop": "gradient", "tolerance": 0.5},
-     {"chosen": True, "far": True}),
-    ("tolerance_met", VALLEY, GD(0.01), {"stop": "loss"}, {"chosen": False, "tolerance": 1e-6}),
-    ("out_of_reach", tw.line_fit(), GD(0.5), {"stop": "loss", "tolerance": 0},
-     {"least": 0.002835969509}),
+    ("no_step", tw.double_well(), tw.Adam(0.1, eps=0), {"start": (0, 0.5)}, {"point": (0, 0.5)}),
+    ("undefined", Holed(), GD(5), {}, {"point": (-0.5, -9)}),
+    ("undefined", Holed(), GD(5000), {}, {"point": (-2498, -9999)}),
+    ("tolerance_met", VALLEY, GD(0.01), {"stop": "gradient", "tolerance": 0.5}, {}),
+    ("tolerance_met", VALLEY, GD(0.01), {"stop": "loss"}, {}),
 ]
 # fmt: on
 
@@ -164,11 +197,12 @@ CASES = [
     ("diagnosis", "land", "optimizer", "conditions", "facts"), CASES, ids=[c[0] for c in CASES]
 )
 def test_each_ending(diagnosis, land, optimizer, conditions, facts):
+    """A factor that is measured while a second direction still shows has a tolerance beside it."""
     run = tw.descend(land, optimizer, **conditions)
     assert run.diagnosis == diagnosis, run.explanation
-    for name, value in facts.items():
-        exact = value is None or isinstance(value, str | bool)
-        assert attrgetter(name)(run.facts) == (value if exact else pytest.approx(value, rel=1e-5))
+    for name, fact in facts.items():
+        value, rel = fact if name == "factor" and isinstance(fact, tuple) else (fact, 1e-5)
+        assert getattr(run.facts, name) == (value and pytest.approx(value, rel=rel, abs=1e-9))
     check_words(run)
     check_remedy(run, conditions)
 
@@ -177,35 +211,62 @@ def check_words(run):
     text, n = run.explanation, len(run.land.names)
     assert re.fullmatch(r"\S[^\[\]{}|]*\.", text)
     assert not re.search(r"  | [.,]", text), "A fact is missing."
-    assert len(re.findall(r"\.(?: |$)", text)) <= 2
-    assert len(text) <= 210
-    assert n == 2 or not re.search("valley|along the floor|across", f"{text} {run.sentence}")
+    assert len(text) <= 320
+    assert n == 2 or not re.search("along the floor|across", f"{text} {run.sentence}")
     assert run.criteria.tolerance is not None or "your tolerance" not in text
 
 
 @pytest.mark.parametrize(
-    ("land", "lr", "reason"),
+    ("ball", "conditions", "remedy"),
     [
-        (VALLEY, 0.021, " across the valley: each hop multiplies the offset by −1.1"),
-        (PARABOLA, 1.1, ": each hop multiplies the offset by 1 − ηλ = −1.2"),
-        (BOWL, 0.0021, " along the stiffest direction: each hop multiplies the offset by −1.1"),
+        (GD(0.021), {}, ("Set η to 0.018", {}, {"lr": 0.018})),
+        (
+            tw.Momentum(4 / 121, 81 / 121),
+            {"start": (0, 1)},
+            ("Follow it beyond the map", {"fence": False}, {}),
+        ),
+        (
+            functools.partial(momentum_loop, alpha=0.0205),
+            {"max_steps": 40},
+            ("Set alpha to 0.018 and allow 407 steps", {"max_steps": 407}, {"alpha": 0.018}),
+        ),
+        (tw.Momentum(4 / 121, 81 / 121), {"max_steps": 20}, "Allow"),
+        (normalized, {"max_steps": 200}, None),
+        (unassigned, {"max_steps": 50}, None),
     ],
 )
-def test_a_reason_keeps_its_number_in_words_that_suit_the_landscape(land, lr, reason):
-    assert tw.descend(land, GD(lr)).explanation.startswith(f"The step is too large{reason}, so")
+def test_a_remedy_is_offered_only_if_it_works(ball, conditions, remedy):
+    run = tw.descend(VALLEY, ball, **conditions)
+    assert run.remedy.label.startswith(remedy) if remedy == "Allow" else run.remedy == remedy
+    check_remedy(run, conditions)
 
 
-def test_an_overshoot_is_offered_no_fence_and_a_blowup_is_not():
-    overshot = tw.descend(VALLEY, tw.Momentum(4 / 121, 81 / 121), (0, 1))
-    assert overshot.remedy == ("Follow it beyond the map", {"fence": False}, {})
-    assert tw.descend(VALLEY, GD(0.021)).remedy[1:] == ({}, {"lr": 0.018})
+def test_trying_a_remedy_prints_nothing_and_survives_a_loop_that_fails(capsys):
+    def fussy(f, grad, x, lr=0.021):
+        print("begun")  # noqa: T201
+        assert lr == 0.021
+        yield from gradient_loop(f, grad, x, lr)
+
+    assert tw.descend(VALLEY, fussy).remedy is None
+    assert capsys.readouterr().out == "begun\n"
+
+
+def test_a_ball_that_cannot_stay_is_not_said_to_be_at_its_minimum():
+    passing = tw.descend(tw.formula("x^4-2x^2"), GD(0.4), 0.5)
+    assert passing.sentence == f"at a minimum after {passing.steps} steps, but only in passing"
+    flying = tw.descend(VALLEY, tw.Momentum(0.022, 0.75))
+    assert flying.sentence.endswith("in passing after 38 steps, and settled from step 57")
+
+
+def test_momentum_is_compared_with_the_same_step_size_without_it():
+    assert "57 steps instead of 385" in tw.descend(VALLEY, tw.Momentum(0.019, 0.8)).explanation
 
 
 def check_remedy(run, conditions):
     if run.remedy:
         optimizer = replace(run.scheduler.optimizer, **run.remedy.settings)
         cured = tw.descend(run.land, optimizer, **conditions | run.remedy.scene)
-        assert cured.status == "arrived"
+        assert cured.settled is not None
         assert not is_trapped(cured)
 
 
@@ -247,13 +308,15 @@ def test_diagnoses_on_quadratics_come_true(ball, cap):
         soon, at_last = (np.abs(np.linalg.matrix_power(matrix, 2**n)).max() for n in (20, 50))
     if run.diagnosis == "too_large":
         assert not at_last < 1e9
-    elif run.diagnosis == "on_limit":
+    elif run.diagnosis == "cycle":
         assert 0.1 < soon < 1e3
-    elif run.steps and run.status != "arrived":
-        assert re.match("slow|overshot", run.diagnosis)
+    elif run.facts.needed:
         assert at_last < 1e-9
-        if (steps := run.facts.needed) and steps < 20_000:
-            assert tw.descend(*ball, fence=False).steps == steps
+        if run.facts.needed < 20_000:
+            assert tw.descend(*ball, fence=False).steps == run.facts.needed
+    assert (
+        (run.facts.limit is None) == (at_last < 1e-9) or not run.steps or run.settled != run.steps
+    )
 
 
 @given(balls(listed, CORE_METHODS))
@@ -266,25 +329,32 @@ def test_diagnoses_on_any_landscape_come_true(ball):
         path = iterates(*ball, 4000)
         distance, loss = np.sqrt(land.squared_distance(path.T)), land.f(path.T)
     if diagnosis == "cycle":
-        length = run.facts.length
-        assert path[-1] == pytest.approx(path[-1 - length], abs=1e-6)
-        assert path[-1] != pytest.approx(path[-2], abs=1e-9)
-    elif diagnosis in {"jitter", "bouncing", "cannot_stay"} and run.status == "stopped":
+        width = np.ptp(path[-run.facts.period :], axis=0).max()
+        assert 0 <= np.abs(path[-1] - path[-1 - run.facts.period]).max() < 0.01 * width
+    elif diagnosis == "bouncing":
         assert not distance[-2000:].max() < 1e-6
     elif diagnosis == "flew_through":
         assert distance[run.settled - 1] >= 1e-3 > distance[run.settled : run.settled + 100].max()
-    elif diagnosis in {"saddle", "summit"}:
+    elif diagnosis == "saddle":
         assert land.value(*run.facts.lower) < run.loss[-1]
     elif diagnosis == "local_minimum":
         assert loss[run.steps + 99] > land.value(*run.facts.lower) + 0.01
-    elif diagnosis.startswith("slow"):
+    elif diagnosis == "slow":
         assert distance[-500:].max() < distance[1000:1501].max()
-    elif diagnosis == "running_off":
-        assert not distance[run.steps :].min() < 1e-3
-    elif diagnosis == "too_steep":
-        assert not loss[run.steps] <= loss[run.steps - 1]
-    elif diagnosis == "overshot":
-        assert tw.descend(*ball, 10**6, fence=False).status == "arrived"
+    elif diagnosis == "too_large":
+        assert not loss[run.steps] <= loss[max(0, run.steps - 3) : run.steps].min()
+
+
+@given(balls(listed | quadratics, [tw.Momentum]), st.booleans(), st.sampled_from([3, 40, 600]))
+def test_a_loop_gets_the_diagnosis_of_the_method_whose_path_it_takes(ball, has_momentum, cap):
+    land, method, start = ball
+    method = method if has_momentum else GD(method.lr)
+    loop = functools.partial(momentum_loop, alpha=method.lr, keep=vars(method).get("beta", 0.0))
+    ours, theirs = (tw.descend(land, each, start, cap) for each in (method, loop))
+    assert np.array_equal(ours.path, theirs.path, equal_nan=True)
+    if ours.steps > 1:  # One step does not show whether there is momentum.
+        assert theirs.diagnosis == ours.diagnosis
+        assert theirs.facts.factor == ours.facts.factor
 
 
 @given(
@@ -324,8 +394,8 @@ def test_every_run_gets_clean_words(ball, conditions, change):
 def test_a_landscape_without_known_minima_gets_modest_words():
     run = tw.descend(Unlisted(), GD(0.5))
     assert run.sentence.startswith("at a minimum")
-    assert (run.facts.local, run.facts.direction.hop) == (True, pytest.approx(0.5))
-    assert tw.descend(Unlisted(), GD(0.01), max_steps=5).diagnosis == "still_descending"
+    assert run.facts.factor == pytest.approx(0.5, abs=1e-3)
+    assert "still going downhill" in tw.descend(Unlisted(), GD(0.01), max_steps=5).explanation
     check_words(tw.descend(Unlisted(), GD(0.5), stop="loss"))
 
 
@@ -336,34 +406,24 @@ def test_commas_in_a_point_only_part_its_coordinates():
 @pytest.mark.parametrize(
     ("A", "b", "diagnosis", "matrix"),
     [
-        ([[1, 2], [2, 1]], [1, 0], "no_minimum", "indefinite"),
-        ([[1, 1], [1, 1]], [1, 0], "no_minimum", "singular"),
-        ([[1, 1], [1, 1]], [1, 1], "floor", "singular"),
+        ([[1, 2], [2, 1]], [1, 0], "unbounded", "indefinite"),
+        ([[1, 1], [1, 1]], [1, 0], "unbounded", "singular"),
+        ([[1, 1], [1, 1]], [1, 1], "many_minima", "singular"),
     ],
 )
 def test_a_matrix_that_is_not_definite_is_named(A, b, diagnosis, matrix):
     run = tw.descend(tw.quadratic(A, b), GD(0.1), max_steps=2000)
-    assert (run.diagnosis, run.facts.matrix) == (diagnosis, matrix)
+    assert run.diagnosis == diagnosis
     assert f"A is {matrix}" in run.explanation
-
-
-@pytest.mark.parametrize("max_steps", [100, 1000])
-def test_only_a_ball_with_a_momentum_slider_is_told_to_raise_it(max_steps):
-    plain, heavy = (
-        tw.descend(tw.valley(), ball, max_steps=max_steps).facts.cure
-        for ball in (tw.GradientDescent(0.019), tw.Momentum(0.019, 0))
-    )
-    assert plain == "a method with momentum"
-    assert heavy.endswith("more momentum")
 
 
 @pytest.mark.parametrize(
     ("land", "ball", "options", "diagnosis"),
     [
-        (tw.formula("x + y"), GD(0.1), {"noise": 0.01}, "running_off"),
+        (tw.formula("x + y"), GD(0.1), {"noise": 0.01}, "unbounded"),
         (tw.formula("x - log(x)"), GD(3), {"start": 3}, "arrived"),
         (tw.formula("x^2 + y^2"), tw.BFGS(), {"start": (0.6, 0.8)}, "arrived"),
-        (tw.network("xor", hidden=(4,)), GD(0.05), {"max_steps": 10}, "still_learning"),
+        (tw.network("xor", hidden=(4,)), GD(0.05), {"max_steps": 10}, "learning"),
     ],
 )
 def test_no_cause_is_invented(land, ball, options, diagnosis):

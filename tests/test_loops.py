@@ -149,9 +149,7 @@ def test_a_loop_that_ends_ends_the_run(steps, conditions):
     run = tw.descend(tw.valley(), functools.partial(counted, steps=steps), **conditions)
     assert (run.status, run.steps, run.evaluations.gradients) == ("ended", steps, steps)
     assert run.sentence.startswith(f"the loop ended after {steps} step")
-    assert run.diagnosis == {0: "loop_never_yielded", 1: "loop_yielded_once"}.get(
-        steps, "loop_ended"
-    )
+    assert run.diagnosis == "loop_ended"
     assert run.settled is None
 
 
@@ -400,7 +398,7 @@ def test_a_loop_that_builds_on_its_projection_can_ask_for_it():
     land = tw.formula("(x - 3)^2 + 10(y - 3)^2", subject_to="x + y <= 3")
     assert tw.descend(land, fista, (0, 0)).minimum == pytest.approx((3 / 11, 30 / 11))
     lost = tw.descend(land, functools.partial(fista, projects=False), (0, 0))
-    assert "take a parameter project" in lost.explanation
+    assert "needs a parameter project" in lost.explanation
 
 
 def test_a_class_that_keeps_its_state_on_itself_is_refused_where_that_would_be_lost():

@@ -7,6 +7,7 @@ from scipy.special import expit
 
 import thalweg as tw
 from thalweg.analysis.summaries import estimates
+from thalweg.basics.words import cannot_tell, figure
 from thalweg.checks.derivatives import central_differences
 from thalweg.fitting.objective import Objective
 from thalweg.landscapes import from_spec
@@ -87,9 +88,7 @@ def test_a_ridge_can_include_the_intercept():
     assert best(land) == pytest.approx(wanted, rel=1e-8)
 
 
-@pytest.mark.parametrize(
-    ("method", "diagnosis"), [(LM, "levenberg_marquardt"), (tw.GaussNewton(), "gauss_newton")]
-)
+@pytest.mark.parametrize("method", [LM, tw.GaussNewton()])
 @pytest.mark.parametrize(
     ("model", "data", "function", "start"),
     [
@@ -97,11 +96,11 @@ def test_a_ridge_can_include_the_intercept():
         ("y = a exp(b x)", many_rows(), lambda x, a, b: a * np.exp(b * x), (1, 1)),
     ],
 )
-def test_a_curve_has_scipys_parameters_and_errors(method, diagnosis, model, data, function, start):
+def test_a_curve_has_scipys_parameters_and_errors(method, model, data, function, start):
     land = tw.fit(model, data)
     wanted, covariance = curve_fit(function, data["x"], data["y"], start, xtol=1e-14, ftol=1e-14)
     run = tw.descend(land, method, start)
-    assert (run.status, run.diagnosis) == ("arrived", diagnosis)
+    assert run.status == "arrived"
     assert [run.end, best(land)] == [pytest.approx(wanted, rel=1e-6)] * 2
     assert land.standard_errors(run.end) == pytest.approx(covariance.diagonal() ** 0.5, rel=1e-4)
 
@@ -172,7 +171,7 @@ def test_theory_counts_steps_by_the_relative_tolerance(ball):
     assert run.distance[-1] > 1e-5
     assert tw.predict(land, ball, tolerance=1).steps == tw.descend(land, ball, tolerance=1).steps
     other = tw.descend(land, tw.SteepestDescent())
-    assert (other.facts.digits, "10⁻⁷" in other.explanation) == (6, False)
+    assert "10⁻⁷" not in other.explanation
 
 
 def test_a_small_slope_beside_a_large_intercept_gets_its_digits():
@@ -190,8 +189,8 @@ def test_a_sweeps_cell_is_the_single_run():
 def test_scaling_is_advised_where_it_is_the_cure():
     raw = tw.fit(HOUSE, HOUSES)
     run = tw.descend(raw, GD(raw.safe_step), max_steps=300)
-    assert run.diagnosis == "badly_scaled"
-    assert (run.facts.kappa, run.facts.scaled) == (raw.kappas["raw"], raw.kappas["standardized"])
+    now, standardized = (figure(raw.kappas[scaling]) for scaling in ("raw", "standardized"))
+    assert f"κ = {now}, and {standardized} once they are standardized" in run.explanation
     scaled = tw.fit(HOUSE, HOUSES, scaling="standardized")
     assert tw.descend(scaled, GD(scaled.safe_step), max_steps=300).status == "arrived"
     assert tw.descend(scaled, GD(1e-4), max_steps=300).diagnosis == "slow"
@@ -241,7 +240,8 @@ def test_parameters_that_the_data_leave_open_are_named(model, data, names):
     assert ("2 rows cannot determine 3" in land.summary) == (land.rows == 2)
     for ball in LM, tw.GaussNewton(), tw.BFGS():
         run = tw.descend(land, ball, max_steps=500)
-        assert (run.diagnosis, run.facts.parameters) == ("undetermined", names)
+        assert run.diagnosis == "many_minima"
+        assert cannot_tell(names) in run.explanation
         assert run.sentence.startswith("at one of many best fits")
         assert np.isnan(land.standard_errors(run.end)).tolist() == [n in names for n in land.names]
 
@@ -260,7 +260,7 @@ def test_an_undefined_start_names_the_row_and_keeps_the_scene():
     land = tw.fit("y = a sqrt(x - b)", data)
     assert "1 row with a missing value is left out" in land.summary
     [run] = tw.Scene.from_link(tw.Scene(land, [LM], (1, 3)).link()).run()
-    assert (run.status, run.steps, run.diagnosis) == ("undefined", 0, "undefined_row")
+    assert (run.status, run.steps, run.diagnosis) == ("undefined", 0, "undefined")
     assert all("row 3, where x = 2" in text for text in (run.sentence, run.explanation))
 
 
@@ -412,7 +412,7 @@ def test_a_large_fit_evaluates_each_point_once(monkeypatch):
     assert tw.descend(land, LM).settled < 15
     assert sum(passes) < 50
     passes.clear()
-    assert tw.descend(land, GD(0.001), max_steps=400, batch=3).diagnosis == "noisy"
+    assert tw.descend(land, GD(0.001), max_steps=400, batch=3).diagnosis == "out_of_steps"
     assert sum(passes) < 50
 
 

@@ -76,8 +76,8 @@ def test_the_ready_scene_is_at_the_edge_and_a_smaller_step_is_not():
     assert land.curvatures(run.path[-1]).greatest * 0.6 / 2 == pytest.approx(shares[-1], abs=2e-3)
     assert run.loss[-1] < run.loss[400] < run.loss[0] / 10
     assert run.diagnosis == "edge_of_stability"
-    assert tw.descend(land, tw.GradientDescent(0.2)).diagnosis == "still_learning"
-    assert tw.descend(land, tw.GradientDescent(20)).diagnosis == "blew_up"
+    assert "still falling" in tw.descend(land, tw.GradientDescent(0.2)).explanation
+    assert tw.descend(land, tw.GradientDescent(20)).diagnosis == "too_large"
 
 
 @pytest.mark.parametrize("method", [tw.Nesterov, tw.Adam])
@@ -172,9 +172,9 @@ def test_no_column_or_row_is_dropped_in_silence():
 
 def test_nothing_speaks_of_a_minimum_and_a_vanished_loss_has_not_levelled_off():
     land = tw.network()
-    assert tw.descend(land, tw.LBFGS(), max_steps=150).diagnosis == "memorized"
+    assert "next to nothing" in tw.descend(land, tw.LBFGS(), max_steps=150).explanation
     crept = tw.descend(land, tw.GradientDescent(1e-7), max_steps=100)
-    assert crept.diagnosis == "hardly_moved"
+    assert crept.explanation.endswith("still falling at the end.")
     assert crept.plot(kind="loss").get_ylabel() == "loss"
     swept = tw.sweep(land, tw.GradientDescent, lr=[0.1, 0.2], max_steps=5)
     assert "minimum" not in f"{swept} {heat(swept, 'loss').label}"

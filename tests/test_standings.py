@@ -98,7 +98,7 @@ def test_on_a_floor_the_first_to_reach_it_wins_and_rounding_decides_nothing():
     ("text", "start", "rates", "best"),
     [
         ("x^4 - 3x^2 + x", 2, [0.01, 0.06, 0.12], "η = 0.12 stays from step"),
-        ("x^4 - 3x^2 + x", 2, [0.01, 0.06], "η = 0.06 stays in a local minimum from step"),
+        ("x^4 - 3x^2 + x", 2, [0.01, 0.06], "η = 0.06 stays at a local minimum from step"),
         ("x + y", (0, 0), [0.0001, 0.001], "η = 0.001 ends at a loss of −0.191"),
         ("x^3 - 3x", 0, [0.0001, 0.001], "η = 0.001 ends at a loss of −0.8"),
     ],

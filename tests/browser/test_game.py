@@ -19,7 +19,7 @@ def test_the_three_reference_runs_and_the_checks(page, site_url):
     expect(lab.field("step size η")).to_have_value("0.021")
     lab.press("Go")
     lab.says("left the map after 23 steps")
-    expect(page.locator("#advice")).to_contain_text("multiplies the offset by −1.1")
+    expect(page.locator("#advice")).to_contain_text("multiplies the error by −1.1")
     expect(lab.button("Set η to 0.018")).to_be_in_viewport(ratio=1)
 
     lab.choose_problem("Line fit")

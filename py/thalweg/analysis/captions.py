@@ -5,7 +5,7 @@ from typing import Any
 
 from thalweg.basics.arrays import Point
 from thalweg.basics.controls import Choice, Control, Number
-from thalweg.basics.words import counted, figure, figure_apart, place, printable
+from thalweg.basics.words import counted, figure, figure_apart, place, printable, terms
 from thalweg.engine.criteria import Criteria
 from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import SHAPES, Schedule
@@ -172,7 +172,7 @@ def _criteria(criteria: Criteria, land: Landscape) -> list[str]:
     tolerance, steps = criteria.tolerance_on(land), counted(criteria.max_steps, "step")
     usual = criteria.stop == "distance" and criteria.tolerance is None
     stops = {
-        "distance": land.worded(f"until within {_number(tolerance)} of a minimum"),
+        "distance": f"until within {_number(tolerance)} of a {terms(land.sign).minimum}",
         "gradient": f"until {'projected ' if land.region else ''}‖g‖ < {_number(tolerance)}",
         "loss": f"until f {'<' if land.sign > 0 else '>'} {_number(land.sign * tolerance)}",
         "never": f"exactly {steps}",

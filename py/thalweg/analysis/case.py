@@ -1,95 +1,80 @@
-"""The evidence that explanations and comparisons draw on, worked out when first needed."""
+"""A finished run and the evidence about it, each piece worked out when it is first needed."""
 
 import math
 from functools import cached_property
 
 import numpy as np
 
-from thalweg.analysis.evidence import destination, is_tame
-from thalweg.analysis.measurement import Tail
+from thalweg.analysis.evidence import destination, is_tame, lower_ground
+from thalweg.analysis.measurement import Tail, fitted_recurrence, linear_rule
 from thalweg.analysis.theory.course import weights
-from thalweg.analysis.theory.prediction import Direction, Prediction, predict_at
-from thalweg.basics.arrays import Point, as_point
+from thalweg.analysis.theory.prediction import Direction, Prediction, direction_names, predict_at
+from thalweg.analysis.verdicts import position, the_minimum
+from thalweg.basics.arrays import EPSILON, Array, Point, as_point, norm
+from thalweg.basics.words import figure, terms
+from thalweg.engine.checked_steps import is_built_in
 from thalweg.engine.trajectory import Trajectory
+from thalweg.landscapes.refinement import Place
+from thalweg.optimizers import Optimizer
 from thalweg.optimizers.traits import traits_of
 
-_HOPELESS_KAPPA = 10_000
+NOTHING = 1e-7
+"""A share of the map's half-width that counts as no distance at all."""
 
 
 class Case:
     """A run under examination."""
 
     def __init__(self, run: Trajectory) -> None:
-        self.run, self.land = run, run.land
+        self.run, self.land, self.words = run, run.land, terms(run.land.sign)
         self.optimizer = run.scheduler.at(max(run.steps, 1))
-        """The settings of the last step."""
+        """The method with the settings of the last step."""
         self.traits = traits_of(self.optimizer)
-        self.unshifted = self.traits.needs_hessian and vars(self.optimizer).get("shift") is False
-        self.matrix: str | None = getattr(run.land, "definiteness", None)
         self.since = run.scheduler.steady_from
+        """The step after which the settings no longer change."""
         self.steady = self.since < max(run.steps, 1)
-        """Whether the last step's settings are the ones that would hold for ever."""
+        self.is_lost = run.status in {"left", "undefined"}
 
-    def point(self, k: int) -> Point:
-        """Give a row of the path."""
-        return as_point(self.run.path[k])
+    @cached_property
+    def path(self) -> Array:
+        """The run's path, without a last position that is not finite."""
+        path = self.run.path
+        return path if np.isfinite(path[-1]).all() else path[:-1]
 
-    def loss(self, k: int) -> float:
-        """Give f at a row of the path."""
-        return float(self.run.loss[k])
+    def value(self, point: Point | Array) -> float:
+        """Evaluate f, which is the negative of a maximized formula."""
+        return float(self.land.f(np.asarray(point)))
 
-    @property
-    def lr(self) -> float:
-        """The last step's η, for a method that has one."""
-        return float(vars(self.optimizer)["lr"])
+    def shown_value(self, point: Point | Array) -> str:
+        """Write f at a point, with the sign that was typed."""
+        return figure(self.land.sign * self.value(point) + 0.0)
+
+    def at(self, point: Point | Array) -> str:
+        """Write a position."""
+        return position(self.land, as_point(point))
+
+    @cached_property
+    def tail(self) -> Tail:
+        """The last stretch of the run."""
+        return Tail(self.run)
 
     @cached_property
     def minimum(self) -> Point | None:
         """The isolated minimum that the ball has arrived at, or is heading for."""
         return destination(self.run)
 
-    @cached_property
-    def tail(self) -> Tail:
-        """The last stretch of the run."""
-        return Tail.of(self.run)
-
-    @cached_property
-    def theory(self) -> Prediction:
-        """The theory of the last step's settings, at that minimum."""
-        run = self.run
-        if not is_tame(run.start):
-            return Prediction()
-        return predict_at(self.land, self.optimizer, run.start, run.criteria, self.minimum)
+    @property
+    def goal(self) -> str:
+        """That minimum in words, such as "the minimum"."""
+        return the_minimum(self.land, self.minimum) if self.minimum else f"a {self.words.minimum}"
 
     @property
-    def verdict(self) -> str | None:
-        """The stability, where the theory is exact and the settings have stopped changing.
-
-        Mini-batches vary the curvature too, so under them only instability is certain.
-        """
-        if not (self.steady and self.theory.exact):
-            return None
-        stability = self.theory.stability
-        return None if self.run.noise.batch and stability != "unstable" else stability
-
-    @property
-    def foreseen(self) -> bool:
-        """Whether the closed form gives this very path."""
-        return self.since == 0 and not self.run.noise and self.theory.course is not None
-
-    @cached_property
-    def laggard(self) -> Direction:
-        """The direction that holds most of what the stopping rule measures, in the last steps."""
-        bowl = self.theory.bowl
-        assert bowl is not None
-        last = self.run.path[-3:]
-        sizes = np.nanmax(np.abs(bowl.offsets(last)), axis=0, initial=0)
-        return self.theory.directions[int(np.argmax(sizes * weights(bowl, self.run.criteria.stop)))]
-
-    @property
-    def needed(self) -> int | None:
-        """The steps that this very run takes with no fence and no cap, by the closed form."""
-        return self.theory.quick_steps if self.foreseen else None
+    def named_minimum(self) -> str:
+        """That minimum, with its position unless it is the only one."""
+        name = f"the {self.words.minimum}"
+        return (
+            f"{name} near {self.at(self.minimum)}" if self.minimum and self.goal != name else name
+        )
 
     @property
     def distance(self) -> float | None:
@@ -106,27 +91,103 @@ class Case:
             return bool(np.abs(offsets).max() < share)
         return self.distance is not None and self.distance < share * self.land.half_width
 
-    @property
-    def bottom(self) -> Point:
-        """The end, or the minimum that refines it."""
-        return self.run.minimum or (self.is_within(1e-3) and self.minimum) or self.run.end
-
-    @property
-    def cannot_rest(self) -> bool:
-        """Whether the minimum repels an adaptive ball once its memory of steep slopes has faded.
-
-        The method is then heavy ball with a step of (1 − β₁)η/eps, and no heavy ball is stable
-        above ηL = 4.
-        """
-        if not (self.traits.adaptive and self.steady and self.minimum):
+    @cached_property
+    def is_still(self) -> bool:
+        """Whether the ball has all but stopped moving."""
+        run = self.run
+        if run.status in {"stationary", "stalled"}:
+            return True
+        if self.is_lost or run.status == "arrived" or not run.steps:
             return False
-        bowl, settings = self.land.bowl_at(self.minimum), vars(self.optimizer)
-        step = (1 - settings.get("beta1", 0.0)) * self.lr
-        return bool(bowl and step * bowl.big_l > 4 * settings["eps"])
+        extent = np.ptp(self.tail.path, axis=0).max()
+        rounding = 1000 * EPSILON * np.abs(run.path[-1]).max()
+        has_slowed = self.tail.steps >= 20 and extent < 1e-3 * np.ptp(run.path, axis=0).max()
+        has_slowed &= extent < NOTHING * self.land.half_width
+        return bool(extent <= rounding or (has_slowed and not self.tail.descends))
+
+    @cached_property
+    def place(self) -> Place | None:
+        """What kind of place the ball has stopped in, if it has stopped."""
+        run = self.run
+        if run.status == "arrived" and run.criteria.stop != "gradient":
+            return Place("minimum", run.minimum) if run.minimum else None
+        if self.land.trains or not (self.is_still or run.status == "arrived"):
+            return None
+        if run.minimum and self.is_within(1e-3):
+            return Place("minimum", run.minimum)
+        return self.land.examine(run.end)
+
+    @cached_property
+    def lower(self) -> Point | None:
+        """A feasible point that is lower than that place, if one is known."""
+        if self.place is None:
+            return None
+        near = self.place.shape == "minimum" and self.is_within(1e-3)
+        return self.place.lower or lower_ground(
+            self.run, (near and self.minimum) or self.place.point
+        )
+
+    @cached_property
+    def rule(self) -> Optimizer | None:
+        """The method with a linear theory that takes this path: the ball's own, or its twin."""
+        if self.traits.theory:
+            return self.optimizer
+        if is_built_in(self.optimizer) and not self.traits.is_loop:
+            return None
+        return None if self.run.noise or self.since else linear_rule(self.land, self.path)
 
     @property
-    def raw_kappa(self) -> float | None:
-        """κ, on a fit whose x is so badly scaled that the cure is not in the sliders."""
-        bowl, scaling = self.land.bowl, (self.land.spec or {}).get("scaling")
-        kappa = bowl.big_l / bowl.mu if bowl and scaling and not self.land.kappas else 1.0
-        return kappa if kappa >= _HOPELESS_KAPPA else None
+    def lr(self) -> float:
+        """That method's η."""
+        return float(vars(self.rule)["lr"])
+
+    @cached_property
+    def theory(self) -> Prediction:
+        """The theory of the last step's settings, at the ball's minimum."""
+        run, method = self.run, self.rule or self.optimizer
+        if not is_tame(run.start):
+            return Prediction()
+        return predict_at(self.land, method, run.start, run.criteria, self.minimum)
+
+    @property
+    def stability(self) -> str | None:
+        """The stability, where the theory is exact and the settings have stopped changing.
+
+        Mini-batches vary the curvature too, so under them only instability is certain.
+        """
+        if not (self.steady and self.land.bowl and self.theory.exact):
+            return None
+        stability = self.theory.stability
+        return None if self.run.noise.batch and stability != "unstable" else stability
+
+    @property
+    def foreseen(self) -> bool:
+        """Whether the closed form gives this very path."""
+        return self.since == 0 and not self.run.noise and self.theory.course is not None
+
+    @cached_property
+    def laggard(self) -> int:
+        """Which of the bowl's axes holds most of what the stopping rule measures, at the end."""
+        bowl = self.minimum and self.land.bowl_at(self.minimum)
+        assert bowl
+        sizes = np.nanmax(np.abs(bowl.offsets(self.run.path[-3:])), axis=0, initial=0)
+        return int(np.argmax(sizes * weights(bowl, self.run.criteria.stop)))
+
+    @cached_property
+    def pace(self) -> Direction | None:
+        """How the offset from the minimum changed along that axis, if by a steady law.
+
+        It is measured on the last steps, and owes nothing to the method's theory.
+        """
+        bowl = self.minimum and self.land.bowl_at(self.minimum)
+        if not bowl or self.run.noise or not self.steady:
+            return None
+        path = self.path[self.since :]
+        path = path[-max(6, min(len(path) // 3, 200)) :]
+        law = fitted_recurrence(path, bowl, self.laggard, misfit=1e-3)
+        name = direction_names(len(bowl.minimum), self.words)[self.laggard]
+        return law and Direction(name, float(bowl.curvatures[self.laggard]), law, limiting=True)
+
+    def step_lengths(self, rows: slice) -> Array:
+        """Measure the steps between some rows of the path."""
+        return np.asarray(norm(np.diff(self.path[rows], axis=0).T))

@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from thalweg.analysis.case import Case
-from thalweg.analysis.measurement import rates
+from thalweg.analysis.measurement import fitted_recurrence
 from thalweg.analysis.theory.course import weights
 from thalweg.analysis.theory.noise import loss_floor
 from thalweg.analysis.theory.prediction import Direction
 from thalweg.basics.arrays import Array, norm
 from thalweg.basics.words import figure, figure_apart, place
 from thalweg.engine.trajectory import Trajectory
+from thalweg.landscapes.quadratic_model import Bowl
 
 _ABSENT = "–"
 _NEAR = 0.01
@@ -28,6 +29,7 @@ class Comparison(Case):
 
     def __init__(self, run: Trajectory) -> None:
         super().__init__(run)
+        self.rule = self.optimizer if self.traits.theory else None
         self.scope = None if self.theory.bowl is None else "exact" if self.theory.exact else "local"
 
     @cached_property
@@ -47,7 +49,7 @@ class Comparison(Case):
     def _telling(self) -> list[int]:
         """The directions worth a row: the softest, the stiffest, and the one that lags."""
         ways = self.theory.directions
-        return sorted({0, ways.index(self.laggard), len(ways) - 1}) if ways else []
+        return sorted({0, self.laggard, len(ways) - 1}) if ways else []
 
     @cached_property
     def measured(self) -> list[float | None]:
@@ -57,22 +59,26 @@ class Comparison(Case):
             return [None] * len(self.theory.directions)
         path = self.run.path[first:]
         if self.theory.exact:
-            return rates(path, bowl, self._telling, misfit=1e-5)
+            return self._rates(path, bowl, misfit=1e-5)
         # The lesser offset is driven by the square of the greater, and shows no rate of its own.
         path = path[-max(12, len(path) // 2) :]
         sizes = np.abs(bowl.offsets(path)).max(axis=0)
-        found = rates(path, bowl, self._telling, misfit=0.02)
+        found = self._rates(path, bowl, misfit=0.02)
         return [
             rate if size > 0.3 * sizes.max() else None
             for rate, size in zip(found, sizes, strict=True)
         ]
+
+    def _rates(self, path: Array, bowl: Bowl, misfit: float) -> list[float | None]:
+        laws = {axis: fitted_recurrence(path, bowl, axis, misfit) for axis in self._telling}
+        return [law.rate if (law := laws.get(i)) else None for i in range(len(bowl.axes))]
 
     @cached_property
     def rate(self) -> float | None:
         """The slowest rate that the path shows, if the direction that it ends in shows one."""
         if not self.theory.directions:
             return None
-        if self.measured[self.theory.directions.index(self.laggard)] is None:
+        if self.measured[self.laggard] is None:
             return None
         return max(rate for rate in self.measured if rate is not None)
 
@@ -104,7 +110,7 @@ class Comparison(Case):
             rows.append(["mean height", figure(self.floor), self._mean_height()])
         if not self.run.noise and self.run.criteria.stop != "never":
             rows += self._counts()
-        return [[self.land.worded(label), *cells] for label, *cells in rows]
+        return rows
 
     def _stability(self) -> str:
         theory = self.theory
@@ -143,25 +149,22 @@ class Comparison(Case):
         )
         rows = [["steps", _count(theory.steps, missing), seen]]
         if theory.settled != theory.steps or (arrived and run.settled != run.steps):
-            rows.append(["stays from", _count(theory.settled), _count(run.settled)])
+            rows.append(["settles from", _count(theory.settled), _count(run.settled)])
         return rows
 
     def notes(self) -> list[str]:
         """Say how far the table can be trusted."""
-        return [self.land.worded(note) for note in self._notes()]
-
-    def _notes(self) -> list[str]:
-        theory, run = self.theory, self.run
+        theory, run, minimum = self.theory, self.run, self.words.minimum
         notes = [theory.reason] if theory.reason else []
         if theory.bowl is None:
             return notes
         if not theory.exact:
             notes.append(
-                f"This theory is local: it holds only close to the minimum at "
+                f"This theory is local: it holds only close to the {minimum} at "
                 f"{place(theory.bowl.minimum)}, and cannot count the steps to get there."
             )
             if not self.is_within(10 * _NEAR):
-                notes.append("The ball does not end near that minimum.")
+                notes.append(f"The ball does not end near that {minimum}.")
         if self.since and theory.directions:
             notes.append(
                 f"The settings change until step {self.since:,}. The theory is that of the "
@@ -218,7 +221,9 @@ class Comparison(Case):
         dust = 1e-7 * math.hypot(*bowl.minimum) + 1e-100
         sizes = norm(bowl.offsets(run.path[first:]).T)
         clear = first + np.flatnonzero((sizes > dust) & (sizes < 1e100))
-        if not rate or self.rate is None or not self.laggard.limiting or not clear.size:
+        if not rate or self.rate is None or not clear.size:
+            return None
+        if not self.theory.directions[self.laggard].limiting:
             return None
         last = int(clear[-1])
         k = np.arange(run.steps + 1.0)

@@ -8,11 +8,11 @@ import numpy as np
 
 from thalweg.analysis import captions
 from thalweg.analysis.case import Case
+from thalweg.analysis.diagnoses import diagnose
 from thalweg.analysis.evidence import at_a_best_fit, goes_below
-from thalweg.analysis.explanations import explain
 from thalweg.analysis.verdicts import sentence
 from thalweg.basics.arrays import Point
-from thalweg.basics.words import counted, figure, place
+from thalweg.basics.words import counted, figure, place, terms
 from thalweg.engine.ranking import order
 from thalweg.engine.sweep import Outcomes
 from thalweg.engine.trajectory import Trajectory
@@ -57,7 +57,7 @@ def estimates_line(run: Trajectory) -> str:
 def run_html(run: Trajectory) -> str:
     """Sum up a run for a notebook."""
     conditions = captions.conditions(run.land, run.start, run.noise, run.criteria)
-    rows = {"conditions": conditions} | facts(run, run.start) | {"why": explain(run).text}
+    rows = {"conditions": conditions} | facts(run, run.start) | {"why": diagnose(Case(run)).text}
     rows["parameters"] = estimates_line(run)
     return _html(f"{run.name} · {captions.title(run.land)}", rows)
 
@@ -86,7 +86,7 @@ def _best(sweep: Outcomes) -> str:
     cost = np.where(settled < 0, np.inf, settled)
     cell = order(cost, np.where(settled < 0, late, level), trapped=level > 0)[0]
     if settled[cell] >= 0:
-        where = land.worded(" in a local minimum") if level[cell] else ""
+        where = f" at a local {terms(land.sign).minimum}" if level[cell] else ""
         result = f"stays{where} from step {settled[cell]:,}"
     elif not np.isfinite(late[cell]):
         return "none: every ball was lost"

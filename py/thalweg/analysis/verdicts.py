@@ -13,45 +13,27 @@ from thalweg.analysis.evidence import (
     resting_shape,
 )
 from thalweg.basics.arrays import Point, as_point
-from thalweg.basics.words import counted, figure, place
+from thalweg.basics.words import counted, figure, place, terms
 from thalweg.engine.trajectory import Trajectory
 from thalweg.landscapes import Landscape
 from thalweg.landscapes.refinement import Shape
 
-_RESTING_PLACES = {
-    "minimum": "at a minimum",
-    "maximum": "on a summit",
-    "saddle": "on a saddle",
-    "floor": "on a flat floor",
-    "plateau": "on level ground",
-    "slope": "on a slope too gentle to move it",
-}
-_ON_A_CURVE = {"saddle": "at an inflection", "floor": "on level ground"}
-_ON_A_BOUNDARY = {
-    "floor": "on a level stretch of the boundary",
-    **dict.fromkeys(("saddle", "maximum"), "on the boundary, at no minimum"),
-}
-
 
 def sentence(run: Trajectory) -> str:
-    """Word the status, such as "left the map after 23 steps"."""
-    return run.land.worded(_sentence(run))
-
-
-def _sentence(run: Trajectory) -> str:
-    after = f"after {counted(run.steps, 'step')}"
+    """Say how a run ended, as in "left the map after 23 steps"."""
+    land, after = run.land, f"after {counted(run.steps, 'step')}"
     halted = "the loop ended" if run.status == "ended" else "stopped"
-    if run.land.trains and run.status != "arrived":
+    if land.trains and run.status != "arrived":
         lost = run.status in {"left", "undefined"}
         when = f"{halted} {after}" if run.status == "ended" else after
-        return f"blew up {after}" if lost else f"{when}, {run.land.score(run.path[-1])}"
-    if run.land.separable and run.status not in {"left", "undefined"}:
-        ending = _arrival(run, after) if run.status == "arrived" else f"{halted} {after}"
+        return f"blew up {after}" if lost else f"{when}, {land.score(run.path[-1])}"
+    if land.separable and run.status not in {"left", "undefined"}:
+        ending = _arrival(run) if run.status == "arrived" else f"{halted} {after}"
         return f"{ending}; the labels are separable, so there is no minimum"
-    if run.status != "arrived" and at_a_best_fit(run):
-        return f"at one of many best fits {after}"
     if run.status == "arrived":
-        return _arrival(run, after)
+        return _arrival(run)
+    if at_a_best_fit(run):
+        return f"at one of many best fits {after}"
     if run.status == "left":
         return f"left the map {after}"
     if run.status == "stationary":
@@ -59,37 +41,42 @@ def _sentence(run: Trajectory) -> str:
     if run.status == "undefined":
         return _breakdown(run, after)
     if run.status == "stalled":
-        return f"stalled {after}, at {position(run.land, run.end)}"
-    minimum = destination(run)
+        return f"stalled {after}, at {position(land, run.end)}"
+    return f"{halted} {after}, {_whereabouts(run)}"
+
+
+def _whereabouts(run: Trajectory) -> str:
+    land, minimum = run.land, destination(run)
     if minimum is None:
-        return f"{halted} {after}, at {position(run.land, run.end)}"
-    land, distance = run.land, figure(math.dist(minimum, run.end))
-    among = land.lists_every_minimum and len(land.minima) > 1
-    nearest = among and minimum == land.nearest_minimum(run.end)
-    name = "the nearest minimum" if nearest else the_minimum(land, minimum)
-    return f"{halted} {after}, {distance} from {name}"
+        return f"at {position(land, run.end)}"
+    name = the_minimum(land, minimum)
+    if name != f"the {terms(land.sign).minimum}":
+        name += f" at {position(land, minimum)}"
+    return f"{figure(math.dist(minimum, run.end))} from {name}"
 
 
 def brief(run: Trajectory) -> str:
-    """Word the status in two or three words, for a row of results."""
+    """Say how a run ended in two or three words, for a row of results."""
     if run.land.separable and run.status in {"stationary", "stalled"}:
         return "no minimum"
     if run.status != "arrived" and at_a_best_fit(run):
         return "at a best fit"
     if run.status == "stationary":
-        return run.land.worded(_resting(run, resting_shape(run)))
-    if run.status == "arrived":
-        return f"{'trapped at' if is_trapped(run) else 'arrived at'} {run.steps:,}"
-    return f"{run.status} at {run.steps:,}"
+        return _resting(run, resting_shape(run))
+    if run.status != "arrived":
+        return f"{run.status} at {run.steps:,}"
+    if run.settled is None and run.is_final:
+        return f"passed by at {run.steps:,}"
+    return f"{'trapped at' if is_trapped(run) else 'arrived at'} {run.settled or run.steps:,}"
 
 
 def the_minimum(land: Landscape, minimum: Point) -> str:
-    """Name the minimum that a ball is heading for."""
-    if land.minima and land.minima != (minimum,):
-        return f"the minimum at {position(land, minimum)}"
+    """Name a minimum. It is "the" minimum only where it is proved that none is as low."""
+    noun = terms(land.sign).minimum
     if lower_point(land, minimum):
-        return "the local minimum"
-    return "a minimum" if math.isnan(land.lowest) else "the minimum"
+        return f"a local {noun}"
+    is_sole = land.lists_every_minimum and sum(map(land.is_lowest, land.minima)) == 1
+    return f"{'the' if is_sole else 'a'} {noun}"
 
 
 def position(land: Landscape, point: Point) -> str:
@@ -100,24 +87,39 @@ def position(land: Landscape, point: Point) -> str:
 
 
 def _resting(run: Trajectory, shape: Shape) -> str:
-    if shape in _ON_A_BOUNDARY and run.active:
-        return _ON_A_BOUNDARY[shape]
-    return (_RESTING_PLACES | _ON_A_CURVE if len(run.end) == 1 else _RESTING_PLACES)[shape]
+    words, is_curve = terms(run.land.sign), len(run.end) == 1
+    if run.active and shape in {"saddle", "maximum"}:
+        return f"on the boundary, at no {words.minimum}"
+    return {
+        "minimum": f"at a {words.minimum}",
+        "maximum": words.on_a_summit,
+        "saddle": "at an inflection" if is_curve else "on a saddle",
+        "floor": "on a level stretch of the boundary" if run.active else f"on a flat {words.floor}",
+        "plateau": "on level ground",
+        "slope": "on a slope too gentle to move it",
+    }[shape]
 
 
-def _arrival(run: Trajectory, after: str) -> str:
-    tolerance = figure(run.criteria.tolerance_on(run.land))
-    if run.criteria.stop == "loss":
-        return f"f {'below' if run.land.sign > 0 else 'above'} {tolerance} {after}"
-    if run.criteria.stop == "gradient":
+def _arrival(run: Trajectory) -> str:
+    """Say what was reached. The count is the one that races and tasks go by: until it settled."""
+    land, words, stop = run.land, terms(run.land.sign), run.criteria.stop
+    tolerance, where = figure(run.criteria.tolerance_on(land)), ""
+    if stop == "loss":
+        reached = f"f {words.below} {tolerance}"
+    elif stop == "gradient":
+        reached = f"{'projected ' * bool(land.region)}‖g‖ below {tolerance}"
         # A small gradient is also found on saddles and summits, which must not pass for success.
-        shape = false_bottom(run)
-        where = f", {_resting(run, shape)}" if shape else ""
-        return f"{'projected ' * bool(run.land.region)}‖g‖ below {tolerance} {after}{where}"
-    if is_trapped(run):
-        return f"in a local minimum {after}"
-    perfect = ", a perfect fit" if run.land.perfect else ""
-    return f"at {'a' if math.isnan(run.land.lowest) else 'the'} minimum {after}{perfect}"
+        where = f", {_resting(run, shape)}" if (shape := false_bottom(run)) else ""
+    else:
+        assert run.minimum
+        name = f"a local {words.minimum}" if is_trapped(run) else the_minimum(land, run.minimum)
+        reached, where = f"at {name}", ", a perfect fit" * (land.perfect and not is_trapped(run))
+    after = f"after {counted(run.steps, 'step')}"
+    if run.settled is None and run.is_final:
+        return f"{reached} {after}, but only in passing"
+    if run.settled in {None, run.steps}:
+        return f"{reached} {after}{where}"
+    return f"{reached} in passing {after}, and settled from step {run.settled:,}{where}"
 
 
 def overflowed(run: Trajectory) -> bool:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -85,3 +86,56 @@ def cannot_tell(names: Sequence[str]) -> str:
 def printable(text: object) -> str:
     """Put someone's text on one line, without anything that a terminal would act on."""
     return "".join(c if c.isprintable() else "\ufffd" for c in " ".join(str(text).split()))
+
+
+class Terms(NamedTuple):
+    """The words that differ between minimizing and maximizing. The defaults are for minimizing."""
+
+    minimum: str = "minimum"
+    minima: str = "minima"
+    maximum: str = "maximum"
+    downhill: str = "downhill"
+    uphill: str = "uphill"
+    lower: str = "lower"
+    higher: str = "higher"
+    lowest: str = "lowest"
+    below: str = "below"
+    falls: str = "falls"
+    falling: str = "falling"
+    fell: str = "fell"
+    rose: str = "rose"
+    bottom: str = "bottom"
+    valley: str = "valley"
+    floor: str = "floor"
+    bowl: str = "bowl"
+    on_a_summit: str = "on a summit"
+    descent: str = "descent"
+
+
+_MINIMIZING = Terms()
+_MAXIMIZING = Terms(
+    minimum="maximum",
+    minima="maxima",
+    maximum="minimum",
+    downhill="uphill",
+    uphill="downhill",
+    lower="higher",
+    higher="lower",
+    lowest="highest",
+    below="above",
+    falls="rises",
+    falling="rising",
+    fell="rose",
+    rose="fell",
+    bottom="top",
+    valley="ridge",
+    floor="crest",
+    bowl="dome",
+    on_a_summit="in a pit",
+    descent="ascent",
+)
+
+
+def terms(sign: float) -> Terms:
+    """Return the words for minimizing or, if `sign` is −1, for maximizing."""
+    return _MINIMIZING if sign > 0 else _MAXIMIZING

@@ -62,6 +62,11 @@ class Descent:
         return self._stepper.k
 
     @property
+    def is_traced(self) -> bool:
+        """Whether the steps run as straight-line Python, which is many times as quick."""
+        return self._stepper.is_traced
+
+    @property
     def ended(self) -> bool:
         """Whether the path and the status are known. The ball may have yet to settle."""
         return self._stepper.k >= int(self._stopping.steps[0])
@@ -150,6 +155,7 @@ class Descent:
             minima=self._stopping.minima,
             status=Status(self._stopping.status[0]).name.lower(),
             settled=None if settled == NOT_SETTLED else settled,
+            is_final=self.done,
             path=watched[: self.steps + 1],
             tail=watched[min(last_early_step(cap) + 1, len(watched) - 1) :],
             states=States(self._history, self.steps),

@@ -19,7 +19,7 @@ from thalweg.basics.words import counted, figures
 from thalweg.engine.code_errors import FILE_NAME, CodeError, advice_on, line_in
 from thalweg.optimizers.geometry.shapes import Geometry, Step, arrow
 from thalweg.optimizers.protocol import Optimizer, settings_of
-from thalweg.optimizers.traits import Traits
+from thalweg.optimizers.traits import Hint, Traits, Trouble
 
 _NO_YIELD = (
     "without reaching a yield. Yield x after every step, and give any inner loop a way to end."
@@ -67,11 +67,20 @@ def _one_arrow(step: Step) -> Geometry:
     return Geometry([arrow("step", step.p, whole)], sentence, [("the step", figures(whole))])
 
 
+def _hint(trouble: Trouble) -> Hint | None:
+    has_failed = trouble.diagnosis in {"not_moving", "cycle", "bouncing", "left", "too_large"}
+    reason = (
+        "Only the yielded x is projected. A loop that builds on it needs a parameter project, and "
+        "x = project(x - step)."
+    )
+    return Hint(reason) if has_failed and trouble.state.aims else None
+
+
 @dataclass(frozen=True)
 class Loop(Optimizer):
     """A generator function, whose defaults are the fields. `loop_reading` makes the subclasses."""
 
-    traits = Traits(is_loop=True, geometry=_one_arrow)
+    traits = Traits(is_loop=True, hint=_hint, geometry=_one_arrow)
     _function: ClassVar[Callable[..., Any]]
     _signature: ClassVar[inspect.Signature]
     _roles: ClassVar[Mapping[str, str]]

@@ -37,6 +37,8 @@ class Trajectory:
     """"arrived", "left", "stationary", "stalled", "ended", "stopped" or "undefined"."""
     settled: int | None
     """The first of 100 steps in a row within the tolerance, if there are any."""
+    is_final: bool
+    """False for a record made on the way, when it may not yet be known whether the ball stays."""
     path: Array
     """The start and every iterate: shape (steps + 1, n)."""
     tail: Array

@@ -1,6 +1,7 @@
 """Methods that scale each coordinate's step by what they have seen of its slope."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,36 @@ from thalweg.optimizers.kit import (
     stride,
     weight_decay,
 )
-from thalweg.optimizers.traits import Traits, Twin
+from thalweg.optimizers.traits import Hint, Limitation, Traits, Trouble, Twin
+
+_BOUNDS_ONLY = Limitation(
+    "scales each coordinate on its own, so it takes bounds only: on a slanted or round boundary "
+    "its projected step stops at a point that is no {minimum}",
+    takes_bounds=True,
+)
+
+
+def _hint(trouble: Trouble) -> Hint | None:
+    if trouble.diagnosis == "no_step" and trouble.optimizer.eps == 0:
+        reason = "It divides by the slope’s recent size, and with eps = 0 nothing guards against 0."
+        return Hint(reason, "Set eps to 10⁻⁸", {"eps": 1e-8})
+    if trouble.diagnosis in {"bouncing", "cycle", "passed_by"}:
+        return Hint(
+            "This method divides each slope by its recent size, so its steps need not shrink as "
+            "the ground levels out."
+        )
+    return None
+
+
+_adaptive = partial(
+    Traits,
+    constraints=_BOUNDS_ONLY,
+    summary="This method divides each slope by its recent size, so η sets the length of a step "
+    "more than the steepness does.",
+    hint=_hint,
+    no_theory="This method divides each step by the gradient’s recent size, so its error follows "
+    "no linear law. There is no rate or step-size limit to predict.",
+)
 
 
 def _betas(beta1: float, beta2: float, **rest: float) -> dict[str, object]:
@@ -36,9 +66,8 @@ class RMSprop(Optimizer):
 
     title = "RMSprop"
     rule = r"s \gets d\, s + (1 - d)\, g^2; p \gets p - \eta\, g / (\sqrt{s} + \text{eps})"
-    traits = Traits(
+    traits = _adaptive(
         core=True,
-        adaptive=True,
         twin=Twin("RMSprop", lambda lr, decay, eps: {"lr": lr, "alpha": decay, "eps": eps}),
     )
 
@@ -73,7 +102,7 @@ class Adam(Optimizer):
         r"s \gets \beta_2 s + (1 - \beta_2)\, g^2;"
         r"p \gets p - \eta\, \dfrac{m / (1 - \beta_1^k)}{\sqrt{s / (1 - \beta_2^k)} + \text{eps}}"
     )
-    traits = Traits(core=True, adaptive=True, corrects_bias=True, twin=Twin("Adam", _betas))
+    traits = _adaptive(core=True, corrects_bias=True, twin=Twin("Adam", _betas))
 
     lr: Real = stride(0.04)
     beta1: Real = momentum("β₁", 0.9)
@@ -102,7 +131,7 @@ class AdaGrad(Optimizer):
 
     title = "AdaGrad"
     rule = r"s \gets s + g^2; p \gets p - \eta\, g / (\sqrt{s} + \text{eps})"
-    traits = Traits(twin=Twin("Adagrad"))
+    traits = _adaptive(twin=Twin("Adagrad"))
 
     lr: Real = stride(0.2)
     eps: Real = guard(1e-10)
@@ -130,7 +159,7 @@ class AdamW(Optimizer):
         r"p \gets (1 - \eta w)\, p"
         r" - \eta\, \dfrac{m / (1 - \beta_1^k)}{\sqrt{s / (1 - \beta_2^k)} + \text{eps}}"
     )
-    traits = Traits(corrects_bias=True, twin=Twin("AdamW", _betas))
+    traits = _adaptive(corrects_bias=True, twin=Twin("AdamW", _betas))
 
     lr: Real = stride(0.04)
     beta1: Real = momentum("β₁", 0.9)
@@ -161,6 +190,10 @@ class Lion(Optimizer):
     rule = (
         r"p \gets (1 - \eta w)\, p - \eta \operatorname{sign}(\beta_1 m + (1 - \beta_1)\, g);"
         r"m \gets \beta_2 m + (1 - \beta_2)\, g"
+    )
+    traits = Traits(
+        constraints=_BOUNDS_ONLY,
+        summary="Lion uses only the sign of each slope, so its steps do not follow the steepness.",
     )
 
     lr: Real = stride(0.002)

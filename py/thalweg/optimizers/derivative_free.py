@@ -17,7 +17,7 @@ from thalweg.optimizers.kit import (
     length,
     where,
 )
-from thalweg.optimizers.traits import Traits
+from thalweg.optimizers.traits import Hint, Limitation, Traits, Trouble
 
 
 class Move(IntEnum):
@@ -44,6 +44,14 @@ def ordered(vertices: Array, values: Array) -> tuple[Array, Array]:
     return np.take_along_axis(vertices, order[:, None], 0), np.take_along_axis(values, order, 0)
 
 
+def _hint(trouble: Trouble) -> Hint | None:
+    if trouble.diagnosis != "not_moving":
+        return None
+    width = np.ptp(trouble.state.vertices, axis=0).max()
+    is_collapsed = width < 1e-7 * max(trouble.optimizer.size, np.abs(trouble.p).max())
+    return Hint("The simplex has shrunk to nothing.") if is_collapsed else None
+
+
 @dataclass(frozen=True)
 class NelderMead(Optimizer):
     """Flip a simplex's worst vertex through the middle c of the others (Nelder and Mead, 1965).
@@ -58,7 +66,17 @@ class NelderMead(Optimizer):
         r"\text{if it is still the worst, try } t = \pm 1/2, \text{ or else shrink}"
     )
     traits = Traits(
-        needs_gradient=False, patience=200, patience_per_variable=50, geometry=simplex_move
+        needs_gradient=False,
+        quadratic_cost="keeps a simplex of over {n:,} corners",
+        constraints=Limitation(
+            "compares points that may lie outside the region, and collapses if they are projected"
+        ),
+        patience=200,
+        patience_per_variable=50,
+        summary="The method uses no gradient. It compares values of f at the corners of a simplex, "
+        "and keeps replacing the worst.",
+        hint=_hint,
+        geometry=simplex_move,
     )
 
     size: Real = length("first size", "h", 0.5, folded=False)

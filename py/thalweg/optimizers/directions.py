@@ -21,6 +21,7 @@ from thalweg.optimizers.kit import (
     unit_guess,
     where,
 )
+from thalweg.optimizers.line_search import SEARCHES_FREELY
 from thalweg.optimizers.traits import Traits
 
 
@@ -37,7 +38,12 @@ class SteepestDescent(LineSearchMethod):
 
     title = "Steepest descent"
     rule = r"\alpha \gets \text{line search along } {-g(p)}; p \gets p - \alpha\, g(p)"
-    traits = Traits(patience=1, geometry=searching.steepest)
+    traits = Traits(
+        constraints=SEARCHES_FREELY,
+        patience=1,
+        summary="Each step goes straight {downhill}, as far as a line search decides.",
+        geometry=searching.steepest,
+    )
 
     search: str = line_search("exact", "backtracking", "wolfe")
 
@@ -72,7 +78,13 @@ class ConjugateGradient(LineSearchMethod):
         r"d \gets -g + \beta d, \quad p \gets p + \alpha d"
     )
     columns = {"beta": "share β", "alpha": "step length α"}
-    traits = Traits(patience=2, geometry=searching.conjugate)
+    traits = Traits(
+        constraints=SEARCHES_FREELY,
+        patience=2,
+        summary="Each direction keeps a share of the last, so as not to undo the last search. With "
+        "exact searches, a quadratic in n variables takes at most n steps, but for rounding.",
+        geometry=searching.conjugate,
+    )
 
     search: str = line_search("wolfe", "exact", "backtracking")
     formula: str = setting(
@@ -103,7 +115,13 @@ class CoordinateDescent(LineSearchMethod):
 
     title = "Coordinate descent"
     rule = r"i \gets \text{the next variable}; p_i \gets p_i - \alpha\, g_i(p)"
-    traits = Traits(patience_per_variable=1, geometry=searching.one_coordinate)
+    traits = Traits(
+        constraints=SEARCHES_FREELY,
+        patience_per_variable=1,
+        summary="Each step changes one variable and holds the rest. Where the best value of one "
+        "depends on another, the path is a staircase.",
+        geometry=searching.one_coordinate,
+    )
 
     search: str = line_search("exact", "backtracking", "wolfe")
 

@@ -26,7 +26,8 @@ from thalweg.optimizers.kit import (
     times,
     where,
 )
-from thalweg.optimizers.traits import Traits
+from thalweg.optimizers.line_search import SEARCHES_FREELY
+from thalweg.optimizers.traits import Limitation, Traits
 
 
 class Solved(NamedTuple):
@@ -40,7 +41,13 @@ class GaussNewton(LineSearchMethod):
 
     title = "Gauss-Newton"
     rule = r"d \gets \arg\min_d \|r + J d\|; p \gets p + \alpha d"
-    traits = Traits(needs_residuals=True, patience=1)
+    traits = Traits(
+        needs_residuals=True,
+        constraints=SEARCHES_FREELY,
+        patience=1,
+        summary="Each step aims at the best fit of the model’s linear part, which needs only the "
+        "model’s slopes.",
+    )
 
     search: str | None = line_search("backtracking", None, "exact", "wolfe")
 
@@ -77,7 +84,13 @@ class LevenbergMarquardt(Optimizer):
         r"p \gets p + s \text{ if } \rho > 0"
     )
     columns = {"damping": "damping λ", "radius": "next radius Δ", "ratio": "actual / predicted ρ"}
-    traits = Traits(needs_residuals=True, keeps_bounds=True, patience=100)
+    traits = Traits(
+        needs_residuals=True,
+        constraints=Limitation("holds a parameter on a bound, but on no other boundary", True),
+        patience=100,
+        summary="Each step is Gauss-Newton’s, damped to stay where the model’s linear part can be "
+        "trusted.",
+    )
 
     reach: Real = setting(
         Number("first radius, in sizes of p", "", Slider(0.01, 1000, 1), Bounds(above=0), True), 1.0

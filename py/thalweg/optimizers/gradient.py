@@ -15,7 +15,7 @@ from thalweg.optimizers.kit import (
     step_size,
 )
 from thalweg.optimizers.recurrences import GRADIENT_DESCENT, HEAVY_BALL, NESTEROV
-from thalweg.optimizers.traits import Traits, Twin
+from thalweg.optimizers.traits import Hint, Traits, Trouble, Twin
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,13 @@ class Momentum(Optimizer):
         return p + v, Velocity(v)
 
 
+def _looked_too_far(trouble: Trouble) -> Hint | None:
+    reason = "It looks ahead for the gradient, and looked where there is none."
+    ahead = trouble.p + trouble.optimizer.beta * trouble.state.v
+    is_cause = trouble.diagnosis == "no_step" and not np.isfinite(trouble.problem.grad(ahead)).all()
+    return Hint(reason) if is_cause else None
+
+
 @dataclass(frozen=True)
 class Nesterov(Optimizer):
     """Momentum that measures the slope where the ball is about to be (Nesterov, 1983).
@@ -78,6 +85,7 @@ class Nesterov(Optimizer):
         theory=NESTEROV,
         velocity=True,
         looks_ahead=True,
+        hint=_looked_too_far,
         twin=Twin("SGD", lambda lr, beta: {"lr": lr, "momentum": beta, "nesterov": beta > 0}),
     )
 

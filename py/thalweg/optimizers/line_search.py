@@ -11,9 +11,14 @@ from thalweg.basics.function import Function
 from thalweg.basics.inputs import POSITIVE, Bounds, InputError
 from thalweg.optimizers.protocol import Optimizer, setting
 from thalweg.optimizers.searches import backtrack, minimize_along, wolfe
+from thalweg.optimizers.traits import Limitation
 
 _NAMES = {None: "none", "wolfe": "strong Wolfe"}
 _SHARE = Bounds(above=0, below=1)
+
+SEARCHES_FREELY = Limitation(
+    "searches along lines that ignore the region, so projection would undo its search"
+)
 
 
 def line_search(*choices: str | None) -> Any:

@@ -1,6 +1,7 @@
 """Newton's method with the curvature learned on the way, from how the gradient changes."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,16 @@ from thalweg.optimizers.kit import (
     unit_guess,
     where,
 )
+from thalweg.optimizers.line_search import SEARCHES_FREELY
 from thalweg.optimizers.traits import Traits
+
+_quasi_newton = partial(
+    Traits,
+    constraints=SEARCHES_FREELY,
+    diagnosis="quasi_newton",
+    summary="The method learns the curvature from how the gradient changes along its steps, so it "
+    "aims much as Newton does, without a Hessian.",
+)
 
 
 class Secant(NamedTuple):
@@ -47,8 +57,10 @@ class BFGS(LineSearchMethod):
         r" + \rho\, (1 + \rho\, y^\top B y)\, s s^\top;"
         r"d \gets -B g, \quad p \gets p + \alpha d"
     )
-    traits = Traits(
-        keeps_matrix=True, patience=1, geometry=learned(lambda state, q: times(state.b, q))
+    traits = _quasi_newton(
+        quadratic_cost="keeps a {n:,} × {n:,} matrix",
+        patience=1,
+        geometry=learned(lambda state, q: times(state.b, q)),
     )
 
     search: str = line_search("wolfe", "backtracking", "exact")
@@ -103,7 +115,7 @@ class LBFGS(LineSearchMethod):
         r"B \gets \text{BFGS's updates by those pairs, from } (s^\top y / y^\top y)\, I;"
         r"d \gets -B g, \quad p \gets p + \alpha d"
     )
-    traits = Traits(
+    traits = _quasi_newton(
         patience=2, geometry=learned(lambda state, q: two_loops(state.pairs, state.gamma, q))
     )
 

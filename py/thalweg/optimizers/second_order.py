@@ -1,6 +1,7 @@
 """Methods that use the Hessian."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,46 @@ from thalweg.optimizers.kit import (
     times,
     where,
 )
-from thalweg.optimizers.traits import Traits
+from thalweg.optimizers.traits import Hint, Limitation, Traits, Trouble
+
+_second_order = partial(
+    Traits,
+    needs_hessian=True,
+    quadratic_cost="needs the {n:,} × {n:,} Hessian at every step",
+    constraints=Limitation(
+        "aims by the curvature, so its projected step can stop at a point that is no {minimum}"
+    ),
+)
+_NO_HESSIAN = Hint("It needs the curvature, which has no finite value there.")
+
+
+def _newton_hint(trouble: Trouble) -> Hint | None:
+    H = trouble.problem.hess(trouble.p)
+    if trouble.diagnosis in {"no_step", "not_moving"} and not np.isfinite(H).all():
+        return _NO_HESSIAN
+    if trouble.optimizer.shift or trouble.diagnosis not in {
+        "uphill",
+        "saddle",
+        "no_step",
+        "not_moving",
+    }:
+        return None
+    if Hessian(H).positive_definite and trouble.diagnosis != "uphill":
+        return None
+    reason = "Without its shift, Newton heads for any level point, not only for {minima}."
+    if trouble.diagnosis == "no_step":
+        reason = "Newton divides by the curvature, which is zero there in some direction."
+    return Hint(reason, "Shift the Hessian", {"shift": True})
+
+
+def _trust_hint(trouble: Trouble) -> Hint | None:
+    if trouble.diagnosis != "not_moving":
+        return None
+    if not np.isfinite(trouble.problem.hess(trouble.p)).all():
+        return _NO_HESSIAN
+    is_shrunk = trouble.state.radius < 1e-7 * trouble.optimizer.radius
+    reason = "Its model kept failing to predict f, so the trust region has shrunk to nothing."
+    return Hint(reason) if is_shrunk else None
 
 
 class NewtonState(NamedTuple):
@@ -46,7 +86,14 @@ class Newton(LineSearchMethod):
     title = "Newton"
     rule = r"p \gets p - \alpha\, (H + \lambda I)^{-1} g(p)"
     columns = {"shift": "shift λ", "alpha": "step length α"}
-    traits = Traits(core=True, needs_hessian=True, patience=1, geometry=models.newton)
+    traits = _second_order(
+        core=True,
+        patience=1,
+        summary="Newton uses the curvature as well as the slope, and aims for the {bottom} of the "
+        "quadratic that matches both.",
+        hint=_newton_hint,
+        geometry=models.newton,
+    )
 
     shift: bool = setting(switch("Shift the Hessian where it is no bowl", on=True), True)
     radius: Real = length("shift radius", "r", 1.0)
@@ -104,7 +151,13 @@ class TrustRegion(Optimizer):
         r"p \gets p + s \text{ if } \rho > 0.1"
     )
     columns = {"radius": "next radius Δ", "ratio": "actual / predicted ρ"}
-    traits = Traits(needs_hessian=True, patience=100, geometry=models.trust_region)
+    traits = _second_order(
+        patience=100,
+        summary="The ball steps only as far as it trusts its quadratic model of f. Where f does "
+        "not do as predicted, it refuses the step and shrinks that region.",
+        hint=_trust_hint,
+        geometry=models.trust_region,
+    )
 
     radius: Real = length("first radius", "Δ", 1.0, folded=False)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from thalweg.basics.arrays import Array
 from thalweg.optimizers.geometry.shapes import Geometry, Step
 from thalweg.optimizers.recurrences import LinearTheory, Recurrence
 
@@ -16,42 +17,84 @@ class Twin(NamedTuple):
     """Turns our settings into its arguments."""
 
 
+class Trouble(NamedTuple):
+    """What a method is told of a finished run, so that it can add a reason of its own."""
+
+    diagnosis: str
+    optimizer: Any
+    problem: Any
+    p: Array
+    """The last finite position."""
+    state: Any
+    """The method's state there."""
+
+
+class Hint(NamedTuple):
+    """A method's own reason for a diagnosis, and perhaps settings to try under a label."""
+
+    sentence: str
+    label: str = ""
+    settings: Mapping[str, Any] = {}
+
+
+class Limitation(NamedTuple):
+    """The constraints that a method cannot run under."""
+
+    reason: str
+    """Follows the method's name, as in "Newton aims by the curvature, so…"."""
+    takes_bounds: bool = False
+
+
 @dataclass(frozen=True)
 class Traits:
-    """Facts about a rule. A subclass or an edited copy may change the rule, and so has none."""
+    """Facts about a rule. A subclass or an edited copy may change the rule, and so has none.
 
-    core: bool = False
-    """Whether it is one of the six that race by default."""
+    In a sentence, a field of `Terms` in braces, such as {minimum}, follows the problem's sense.
+    """
+
+    # What it needs.
+    needs_gradient: bool = True
+    """If not, noise does not reach it, and a level start does not hold it."""
+    needs_hessian: bool = False
+    needs_residuals: bool = False
+    """Whether it works on a fit's residuals, all of them, which noise does not reach."""
+    quadratic_cost: str = ""
+    """What it does that grows as the square of the variables, with {n} for their number."""
+
+    # What it handles.
+    constraints: Limitation | None = None
+    """Without one, its steps may be projected onto any region."""
+    is_loop: bool = False
+    """Whether its state is a generator: one ball, fixed settings, and no step taken twice."""
+    patience: int = 0
+    """Consecutive null steps before its run is called stalled. With 0 it never is."""
+    patience_per_variable: int = 0
+
+    # What to say of it.
+    summary: str = ""
+    """How it finds its way, said when it has arrived."""
+    diagnosis: str = "arrived"
+    """The key of that explanation."""
+    hint: Callable[[Trouble], Hint | None] | None = None
+    geometry: Callable[[Step], Geometry] | None = None
+    """Describes a step. Without it, a step is shown as the arrows that add up to it."""
     theory: LinearTheory | None = None
     """Its law on a quadratic, if that is linear."""
+    no_theory: str = "Thalweg has no formula for this method’s rate or step-size limit."
+    core: bool = False
+    """Whether it is one of the six that race by default."""
+
+    # How its rule is built, for comparing a visitor's code with it and for exporting it.
     velocity: bool = False
     """Whether it keeps a velocity v that holds η."""
     looks_ahead: bool = False
     """Whether it takes the gradient at p + βv."""
-    adaptive: bool = False
-    """Whether it divides each slope by a running average of its size, so that it never rests."""
     corrects_bias: bool = False
     """Whether it divides its averages by 1 − βᵏ."""
-    needs_hessian: bool = False
-    keeps_matrix: bool = False
-    """Whether its state holds an n × n matrix."""
-    needs_residuals: bool = False
-    """Whether it works on a fit's residuals, all of them, which noise does not reach."""
-    keeps_bounds: bool = False
-    """Whether its own rule takes bounds into account."""
-    needs_gradient: bool = True
-    """If not, noise does not reach it, and a level start does not hold it."""
-    is_loop: bool = False
-    """Whether its state is a generator: one ball, fixed settings, and no step taken twice."""
-    patience: int = 0
-    """So many steps in a row that fail to move the ball show that none will. 0 if none do."""
-    patience_per_variable: int = 0
     twin: Twin | None = None
-    geometry: Callable[[Step], Geometry] | None = None
-    """Describes a step. Without it, a step is shown as the arrows that add up to it."""
 
     def patience_in(self, n: int) -> int:
-        """Give the patience in n variables."""
+        """Return the patience in n variables."""
         return self.patience + n * self.patience_per_variable
 
 

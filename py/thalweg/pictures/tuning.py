@@ -56,7 +56,10 @@ def heat(sweep: Outcomes, by: str) -> Heat:
         label = "steps to settle"
         values = np.where(sweep.settled < 0, np.nan, sweep.settled).clip(1)
     elif land.has_bottom and not goes_below(land, sweep.late_height):
-        label, values = "final loss above the minimum", sweep.late_height
+        label, values = (
+            f"final {'loss above the minimum' if land.sign > 0 else 'f below the maximum'}",
+            sweep.late_height,
+        )
     elif np.any((values := sweep.late_height + land.lowest) < 0):
         label, values = "final loss above the best one", values - np.nanmin(values)
     else:

@@ -1,12 +1,14 @@
 """Roll one ball."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from thalweg.analysis.explanations import Explanation, Facts, Remedy, explain
+from thalweg.analysis.case import Case
+from thalweg.analysis.diagnoses import Facts, Finding, Remedy, diagnose
+from thalweg.analysis.diagnoses.remedies import first_that_works
 from thalweg.analysis.summaries import run_html
 from thalweg.analysis.verdicts import sentence
 from thalweg.basics.arrays import Array
@@ -32,13 +34,17 @@ class Run(Trajectory):
         return sentence(self)
 
     @cached_property
-    def _explained(self) -> Explanation:
-        return explain(self)
+    def _case(self) -> Case:
+        return Case(self)
+
+    @cached_property
+    def _finding(self) -> Finding:
+        return diagnose(self._case)
 
     @property
     def explanation(self) -> str:
-        """Why the run ended as it did and what would help, in a sentence or two."""
-        return self._explained.text
+        """Why the run went as it did, in a few sentences."""
+        return self._finding.text
 
     @property
     def diagnosis(self) -> str:
@@ -47,13 +53,23 @@ class Run(Trajectory):
 
     @property
     def facts(self) -> Facts:
-        """The values that the explanation states, such as `lr` and `limit`."""
-        return self._explained.facts
+        """The values that the explanation states, such as `factor` and `limit`."""
+        return self._finding.facts
 
-    @property
+    @cached_property
     def remedy(self) -> Remedy | None:
-        """A change with which the ball is known to arrive, if one was found."""
-        return self._explained.remedy
+        """A change with which the ball arrives, if any. Trying one runs the method again."""
+        trials = self.trials()
+        while True:
+            try:
+                next(trials)
+            except StopIteration as end:
+                found: Remedy | None = end.value
+                return found
+
+    def trials(self) -> Generator[None, None, Remedy | None]:
+        """Look for the remedy, and yield between blocks of steps."""
+        return first_that_works(self._case, self._finding.proposals)
 
     @property
     def evaluations_by_step(self) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from thalweg.analysis.standings import Unit, finish_of
 from thalweg.analysis.verdicts import position, sentence
 from thalweg.basics.inputs import FINITE, InputError, one_of, record, whole_number
-from thalweg.basics.words import counted, figure, figure_apart
+from thalweg.basics.words import counted, figure, figure_apart, terms
 from thalweg.engine.criteria import MOST_STEPS
 from thalweg.engine.trajectory import CLOSE, Trajectory
 from thalweg.optimizers.traits import lr_limit
@@ -80,8 +80,9 @@ class Arrive(Goal):
         self.value = whole_number(f"The number of {unit}s", value, 1, most)
         self._unit, self.measure, self.horizon = unit, f"{unit}s", max(10 * self.value, 2000)
         land = scene.landscape
-        where = "" if all(map(land.is_lowest, land.minima)) else " at the lowest minimum"
-        self.words = land.worded(f"Arrive{where} within {counted(self.value, unit)}, and stay.")
+        words, are_equal = terms(land.sign), all(map(land.is_lowest, land.minima))
+        where = "" if are_equal else f" at the {words.lowest} {words.minimum}"
+        self.words = f"Arrive{where} within {counted(self.value, unit)}, and stay."
 
     def judge(self, run: Trajectory) -> Outcome:
         finish = finish_of(run)
@@ -138,9 +139,9 @@ class Reach(Goal):
         named = land.position("The minimum", value)
         minimum = land.nearest_minimum(named)
         if minimum is None or math.dist(minimum, named) > CLOSE * land.half_width:
-            raise InputError(land.worded(f"No minimum is known at {position(land, named)}."))
+            raise InputError(f"No {terms(land.sign).minimum} is known at {position(land, named)}.")
         self.value = list(minimum)
-        self.words = land.worded(f"Reach the minimum at {position(land, minimum)}, and stay.")
+        self.words = f"Reach the {terms(land.sign).minimum} at {position(land, minimum)}, and stay."
 
     def judge(self, run: Trajectory) -> Outcome:
         if run.settled is None:

@@ -25,7 +25,7 @@ const floatsUpTo = (/** @type {number} */ most) =>
 const bytes = (/** @type {number} */ length) => v.pipe(v.instance(Uint8Array), v.length(length));
 const pointIn = (/** @type {{ start: number[] }} */ scene) =>
   v.pipe(v.array(finite), v.length(scene.start.length));
-/** Theory knows nothing of a visitor's method, and a remedy could change the whole scene. */
+/** Theory knows nothing of a visitor's method. */
 const absent = v.pipe(
   v.optional(v.unknown(), null),
   v.transform(() => null),
@@ -123,7 +123,14 @@ function run({ scene }, { steps }) {
         spent: text(40),
         explanation: text(),
         finish: v.nullable(finish(scene)),
-        remedy: absent,
+        remedy: v.nullable(
+          v.object({
+            label: text(),
+            // A visitor's code may change its own ball's settings and the budget of steps, no more.
+            scene: v.object({ max_steps: v.optional(v.pipe(v.number(), v.integer())) }),
+            settings: byName(finite),
+          }),
+        ),
       }),
     ),
   });

@@ -11,6 +11,7 @@ import numpy as np
 from thalweg.analysis.theory.course import Course, weights
 from thalweg.basics.arrays import EPSILON, Point
 from thalweg.basics.inputs import InputError
+from thalweg.basics.words import Terms, terms
 from thalweg.engine.criteria import Criteria
 from thalweg.engine.loop_reading import as_optimizer
 from thalweg.engine.streaks import STREAK
@@ -28,15 +29,15 @@ _ON_A_NETWORK = (
     "how near the steps come to their limit."
 )
 _ON_THE_BOUNDARY = (
-    "The theory describes a ball that moves freely, and this minimum is on the region’s boundary, "
-    "where steps are projected."
+    "The theory describes a ball that moves freely, and this {minimum} is on the region’s "
+    "boundary, where steps are projected."
 )
 
 
-def direction_names(count: int) -> list[str]:
+def direction_names(count: int, words: Terms) -> list[str]:
     """Name a bowl's axes, the least curved first. A lone one needs no name."""
     if count <= 2:
-        return ["along the floor", "across the valley"] if count == 2 else [""]
+        return [f"along the {words.floor}", f"across the {words.valley}"] if count == 2 else [""]
     between = (f"along direction {i} of {count}" for i in range(2, count))
     return ["along the softest direction", *between, "along the stiffest direction"]
 
@@ -164,7 +165,7 @@ def predict_at(
     if land.trains:
         found = Prediction(reason=_ON_A_NETWORK)
     elif traits.theory is None and not traits.needs_hessian:
-        found = Prediction(reason=_no_theory(optimizer))
+        found = Prediction(reason=traits.no_theory)
     elif bowl is None and minimum and land.active_at(minimum):
         found = Prediction(reason=_ON_THE_BOUNDARY)
     elif bowl is None:
@@ -173,7 +174,8 @@ def predict_at(
         found = _newton(land, optimizer, begin, bowl, goal, min(units or [1]))
     else:
         found = _linear(land, optimizer, begin, bowl, goal)
-    return replace(found, units=units, reason=found.reason and land.worded(found.reason))
+    reason = found.reason and found.reason.format_map(terms(land.sign)._asdict())
+    return replace(found, units=units, reason=reason)
 
 
 def _goal(land: Landscape, criteria: Criteria) -> tuple[str, float] | None:
@@ -208,7 +210,10 @@ def _linear(
         directions=tuple(
             Direction(name, curvature, law, limiting=law.rate >= rate - tie)
             for name, curvature, law in zip(
-                direction_names(len(laws)), bowl.curvatures.tolist(), laws, strict=True
+                direction_names(len(laws), terms(land.sign)),
+                bowl.curvatures.tolist(),
+                laws,
+                strict=True,
             )
         ),
         bowl=bowl,
@@ -227,8 +232,8 @@ def _newton(
 ) -> Prediction:
     if land.bowl is None:
         return Prediction(
-            reason="Close to a minimum, Newton’s method about squares its error at each step. "
-            "That is faster than any fixed rate."
+            reason="Close to a {minimum}, Newton’s method about squares its error at each "
+            "step. That is faster than any fixed rate."
         )
     with np.errstate(all="ignore"):
         first = newton.step(land, np.array(start), newton.init(np.array(start)), 1)[1]
@@ -245,23 +250,14 @@ def _newton(
     at_once = Recurrence(0.0, 0.0, 0.0)
     return Prediction(
         exact=True,
-        reason="On a quadratic, Newton’s method lands on the minimum in one step, rounding apart.",
+        reason="On a quadratic, Newton’s method reaches the {minimum} in one step, rounding apart.",
         bowl=bowl,
         course=Course((at_once,) * offsets.size, offsets),
         goal=goal if sure else None,
     )
 
 
-def _no_theory(optimizer: Optimizer) -> str:
-    if traits_of(optimizer).adaptive:
-        return (
-            f"{optimizer.title} divides each step by the gradient’s recent size, so its error "
-            "follows no linear law. There is no rate or step-size limit to predict."
-        )
-    return "Thalweg has no formula for this method’s rate or step-size limit."
-
-
 def _no_bowl(minimum: Point | None) -> str:
     if minimum is None:
-        return "The theory describes an isolated minimum, and none is known on this landscape."
-    return "The theory needs a smooth bowl, and this minimum is flat or has a kink."
+        return "The theory describes an isolated {minimum}, and none is known on this landscape."
+    return "The theory needs a smooth {bowl}, and this {minimum} is flat or has a kink."

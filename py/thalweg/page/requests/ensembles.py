@@ -8,7 +8,7 @@ import numpy as np
 from thalweg.analysis.theory.noise import COVERAGE, ellipse95, inside95, stationary_covariance
 from thalweg.basics.arrays import Array, Counts, Point
 from thalweg.basics.inputs import InputError
-from thalweg.basics.words import counted
+from thalweg.basics.words import Terms, counted, terms
 from thalweg.engine.checked_steps import goes_singly
 from thalweg.engine.ensemble import Ensemble
 from thalweg.engine.stepper import Stepper, works_on_arrays
@@ -55,7 +55,7 @@ def _basins(setup: Scene, window: Window, theme: str) -> Job:
         minima = len(ensemble.stopping.minima.isolated)
         reply = {
             "pixels": basin_pixels(where, steps, minima, theme),
-            "legend": land.worded(_legend(where, steps, minima, criteria.max_steps)),
+            "legend": _legend(where, steps, minima, criteria.max_steps, terms(land.sign)),
         }
         if len(land.names) == 1:
             return reply
@@ -78,14 +78,15 @@ def _starts(window: Window, side: int) -> Array:
     return np.array(window.at(span, -span)).reshape(2, -1)
 
 
-def _legend(where: Counts, steps: Counts, minima: int, cap: int) -> str:
+def _legend(where: Counts, steps: Counts, minima: int, cap: int, words: Terms) -> str:
     low, high = step_range(where, steps)
-    hue = "Each minimum has its color" if minima > 1 else "Colored starts reach the minimum"
+    hue = f"Each {words.minimum} has its color"
+    hue = hue if minima > 1 else f"Colored starts reach a {words.minimum}"
     shade = f", darker for more steps ({low:,} to {high:,})" if high > low else ""
     others = {
         LOST: "Blank: leaves the map.",
         UNSETTLED: f"Grey: not there yet after {counted(cap, 'step')}.",
-        RESTING: "Tan: comes to rest elsewhere, as on a curve of minima or a saddle.",
+        RESTING: f"Tan: comes to rest elsewhere, as on a curve of {words.minima} or a saddle.",
     }
     sentences = [f"{hue}{shade}."] if np.any(where >= 0) else []
     return " ".join(sentences + [text for kind, text in others.items() if np.any(where == kind)])

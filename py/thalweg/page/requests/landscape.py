@@ -7,7 +7,7 @@ import numpy as np
 from thalweg.analysis.verdicts import the_minimum
 from thalweg.basics.arrays import Array, Point
 from thalweg.basics.controls import Number, Slider, tidy
-from thalweg.basics.words import counted, figure, place
+from thalweg.basics.words import counted, figure, place, terms
 from thalweg.engine.criteria import STOPS, Criteria
 from thalweg.engine.refusals import refusal
 from thalweg.landscapes import KINDS, Landscape, from_spec
@@ -101,11 +101,11 @@ def _facts(land: Landscape) -> str:
     if land.bowl:
         limit = f"Gradient descent needs η\u00a0<\u00a0{figure(2 / big_l)}."
         return f"C{curvatures[1:]}.\n{limit}"
-    if len(land.minima) == 1:
-        which = the_minimum(land, minimum)
-    else:  # The card has no room for a long position.
-        which = f"the minimum near {place(minimum)}" if len(minimum) <= 2 else "the nearest minimum"
-    return land.worded(f"At {which}: {curvatures}.")
+    which = the_minimum(land, minimum)
+    if len(land.minima) > 1:  # The card has no room for a long position.
+        noun = terms(land.sign).minimum
+        which = f"the {noun} near {place(minimum)}" if len(minimum) <= 2 else f"the nearest {noun}"
+    return f"At {which}: {curvatures}."
 
 
 def contour_lines(land: Landscape, window: Window, resolution: int) -> Array:

@@ -44,7 +44,16 @@ def roll(scene: object) -> Job:
     # The explanation may take far longer than the steps did.
     if len(run.land.names) > 2 and not (costly and run.path.size > _NUMBERS_A_SECOND):
         yield (yield from _described(run, costly, ended=True, done=False))
-    return (yield from _described(run, costly, ended=True, done=True))
+    reply = yield from _described(run, costly, ended=True, done=True)
+    trials = run.trials()
+    try:
+        next(trials)
+    except StopIteration as end:
+        remedy = end.value
+    else:  # Trying the remedies may take longer than the run did.
+        yield reply
+        remedy = yield from trials
+    return reply | {"ending": reply["ending"] | {"remedy": remedy and remedy._asdict()}}
 
 
 class _Drafts:
@@ -118,7 +127,7 @@ def _ending(run: Run, *, done: bool) -> Reply:
         # These must wait until it is known whether the ball stays.
         "explanation": run.explanation if done else "",
         "finish": finish_of(run)._asdict() if done else None,
-        "remedy": run.remedy._asdict() if done and run.remedy else None,
+        "remedy": None,
     }
 
 

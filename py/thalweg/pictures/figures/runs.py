@@ -11,6 +11,7 @@ from thalweg.analysis import captions
 from thalweg.analysis.evidence import goes_below
 from thalweg.basics.arrays import Array
 from thalweg.basics.inputs import one_of, whole_number
+from thalweg.basics.words import terms
 from thalweg.engine.trajectory import Trajectory
 from thalweg.pictures.colors import BALL_COLORS
 from thalweg.pictures.figures import style
@@ -115,7 +116,7 @@ def _draw_chart(run: Trajectory, ax: Axes, kind: str) -> Line2D:
 def _quantity(run: Trajectory, kind: str) -> tuple[str, Array]:
     land = run.land
     if kind == "distance":
-        return land.worded("distance to the nearest minimum"), run.distance
+        return f"distance to the nearest {terms(land.sign).minimum}", run.distance
     if kind == "gradient":
         return "projected ‖g‖" if land.region else "‖g‖", run.slope
     if kind == "step":

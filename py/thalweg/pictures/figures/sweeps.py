@@ -12,6 +12,7 @@ from matplotlib.patheffects import withStroke
 from thalweg.analysis import captions
 from thalweg.basics.arrays import Array
 from thalweg.basics.inputs import InputError, one_of
+from thalweg.basics.words import terms
 from thalweg.engine.sweep import OUTCOMES, Outcomes
 from thalweg.optimizers.protocol import controls_of
 from thalweg.pictures.colors import BALL_COLORS
@@ -25,7 +26,6 @@ def plot_sweep(sweep: Outcomes, ax: Axes | None, by: str | None) -> Axes:
     """Draw a sweep over one or two settings, with what theory says about it."""
     sweep = _tidied(sweep)
     colored = heat(sweep, one_of("by", by or best_coloring(sweep), ("steps", "loss")))
-    colored = colored._replace(label=sweep.conditions.land.worded(colored.label))
     ax = style.axes_for(ax, (6.4, 4.8))
     controls = controls_of(type(sweep.optimizer))
     names = [f"{controls[n].label} {getattr(controls[n], 'symbol', '')}" for n in sweep.axes]
@@ -102,7 +102,7 @@ def _draw_map(sweep: Outcomes, colored: Heat, ax: Axes) -> None:
             ax.plot([], [], "s", color=colors[theme], mec="gray", mew=0.5, label=text)
 
     if theory := guides(sweep):
-        where = "" if theory.exact else sweep.conditions.land.worded(", near the minimum")
+        where = "" if theory.exact else f", near the {terms(sweep.conditions.land.sign).minimum}"
         rim = [withStroke(linewidth=2.8, foreground="white")]
         ink: dict[str, Any] = {"color": style.INKS["light"], "path_effects": rim}
         edge = np.broadcast_arrays(*(theory.boundary[name] for name in sweep.axes))
@@ -135,7 +135,7 @@ def _draw_curve(sweep: Outcomes, colored: Heat, ax: Axes) -> None:
     ax.autoscale_view()
     style.chart_frame(ax)
     if theory := guides(sweep):
-        where = "" if theory.exact else sweep.conditions.land.worded(", near the minimum")
+        where = "" if theory.exact else f", near the {terms(sweep.conditions.land.sign).minimum}"
         marks = {"stability limit": (theory.boundary["lr"][0], "--")}
         if theory.best:
             marks["best by theory"] = theory.best["lr"], ":"

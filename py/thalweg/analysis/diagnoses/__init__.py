@@ -1,0 +1,62 @@
+"""Why a run went as it did, read from its path. One list serves every method and problem.
+
+A diagnosis is a function of a `Case`. It returns None if its test fails, and otherwise a `Finding`
+with its facts, its words and the changes worth trying. The first that holds is the run's.
+"""
+
+import numpy as np
+
+from thalweg.analysis.case import Case
+from thalweg.analysis.diagnoses import arrivals, breakdowns, motion, rests, training
+from thalweg.analysis.diagnoses.finding import Facts, Finding, Remedy
+from thalweg.optimizers.traits import Trouble
+
+__all__ = ["Facts", "Finding", "Remedy", "diagnose"]
+
+DIAGNOSES = (
+    motion.uphill,
+    breakdowns.unbounded,
+    motion.too_large,
+    breakdowns.no_step,
+    breakdowns.undefined,
+    breakdowns.separable,
+    breakdowns.left,
+    training.overfitting,
+    training.edge_of_stability,
+    training.learning,
+    rests.saddle,
+    rests.plateau,
+    arrivals.passed_by,
+    rests.local_minimum,
+    rests.many_minima,
+    arrivals.on_boundary,
+    arrivals.flew_through,
+    arrivals.tolerance_met,
+    arrivals.arrived,
+    rests.at_rest,
+    breakdowns.edge_of_domain,
+    breakdowns.kink,
+    breakdowns.not_moving,
+    motion.noise_floor,
+    motion.cycle,
+    motion.bouncing,
+    breakdowns.loop_ended,
+    motion.slow,
+    motion.out_of_steps,
+)
+
+
+@np.errstate(all="ignore")
+def diagnose(case: Case) -> Finding:
+    """Return the first diagnosis that holds, with what the method has to add to it."""
+    found = next(filter(None, (diagnosis(case) for diagnosis in DIAGNOSES)))
+    if case.traits.hint is None:
+        return found
+    last = len(case.path) - 1
+    state = case.run.states.after(last)
+    trouble = Trouble(found.facts.diagnosis, case.optimizer, case.land, case.path[last], state)
+    if (hint := case.traits.hint(trouble)) is None:
+        return found
+    own = [Remedy(hint.label, {}, dict(hint.settings))] if hint.settings else []
+    text = f"{found.text} {hint.sentence.format_map(case.words._asdict())}"
+    return Finding(found.facts, text, [*own, *found.proposals])

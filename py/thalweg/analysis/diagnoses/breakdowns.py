@@ -1,0 +1,175 @@
+"""Diagnoses of a run that could not go on, or that had no minimum to go to."""
+
+import math
+
+import numpy as np
+
+from thalweg.analysis.case import NOTHING, Case
+from thalweg.analysis.diagnoses.arrivals import named_constraints
+from thalweg.analysis.diagnoses.finding import Facts, Finding, sentences
+from thalweg.analysis.diagnoses.motion import with_limit
+from thalweg.analysis.diagnoses.remedies import quicker_steps, smaller_steps, without_fence
+from thalweg.analysis.verdicts import overflowed
+from thalweg.basics.arrays import Array, as_point, norm
+from thalweg.basics.words import counted, figure, place
+from thalweg.landscapes.rays import unbounded_ray
+
+
+def loop_ended(case: Case) -> Finding | None:
+    """A visitor's loop came to its own end."""
+    if case.run.status != "ended":
+        return None
+    text = {
+        0: "The loop ended before it yielded a new position.",
+        1: "The loop ended after one step. Each yield is a step, so it belongs inside the loop.",
+    }.get(
+        case.run.steps, "The loop came to its own end, and that ends the run."
+    )
+    return Finding(Facts("loop_ended"), text)
+
+
+def unbounded(case: Case) -> Finding | None:
+    """The ball is following a feasible ray along which f falls without limit."""
+    run, land, w = case.run, case.land, case.words
+    matrix = getattr(land, "definiteness", None)
+    if matrix and not (land.minima or land.floors):
+        text = f"A is {matrix}, so f has no {w.minimum}: it {w.falls} without limit."
+        return Finding(Facts("unbounded"), text)
+    if land.bowl or land.rows or run.status == "arrived" or case.is_still:
+        return None
+    path = case.path[-max(2, case.tail.steps) :]
+    if len(path) < 2 or not case.value(path[-1]) < case.value(path[0]):
+        return None
+    # A search may leap to where f overflows, and the ray is then drawn from before the leap.
+    origin = path[np.argmax(np.cumsum(np.abs(path).max(axis=1) < 1e6 * land.fence))]
+    direction = unbounded_ray(land, land.allows, origin, path[-1] - path[0], land.half_width)
+    if direction is None:
+        return None
+    way = f"in the direction {place(as_point(direction))}"
+    if direction.size == 1:
+        way = f"as {land.names[0]} {'grows' if direction[0] > 0 else 'shrinks'}"
+    return Finding(
+        Facts("unbounded", point=as_point(origin), direction=as_point(direction)),
+        f"The problem is unbounded: from {case.at(origin)}, f {w.falls} without limit {way}"
+        + (", and no constraint is in the way." if land.region else "."),
+    )
+
+
+def no_step(case: Case) -> Finding | None:
+    """The method's rule gave a position that is not finite, from a point where f is."""
+    if len(case.path) == len(case.run.path) or overflowed(case.run):
+        return None
+    point = as_point(case.path[-1])
+    text = f"At {case.at(point)} the method’s rule gave a step that is not a finite number."
+    return Finding(Facts("no_step", point=point), text)
+
+
+def undefined(case: Case) -> Finding | None:
+    """The ball is where f or its gradient has no finite value."""
+    run, land = case.run, case.land
+    if run.status != "undefined":
+        return None
+    if run.steps and overflowed(run):
+        facts, limit = with_limit(case, Facts("undefined"), is_local=False)
+        text = "The ball went so far that its numbers outgrew the largest that a computer holds."
+        return Finding(facts, sentences(text, limit), smaller_steps(case))
+    what = land.undefined_at(run.end)
+    if not what:
+        has_value = math.isfinite(case.value(run.end))
+        what = f"{'the gradient' if has_value else 'f'} has no finite value"
+    if not run.steps:
+        text = f"The ball began at {case.at(run.end)}, where {what}."
+        return Finding(Facts("undefined", point=run.end), text)
+    active = land.active_at(run.end)
+    on = f" on {named_constraints(active, with_multipliers=False)}," if active else ""
+    return Finding(
+        Facts("undefined", point=run.end),
+        f"A step {figure(case.step_lengths(slice(-2, None))[0])} long took the ball to "
+        f"{case.at(run.end)},{on} where {what}.",
+        smaller_steps(case),
+    )
+
+
+def separable(case: Case) -> Finding | None:
+    """A boundary parts the labels of a logistic fit."""
+    if not (case.land.separable and case.run.steps):
+        return None
+    return Finding(
+        Facts("separable"),
+        "A boundary parts the labels with no row on its wrong side, so a steeper sigmoid always "
+        "does better and the loss has no minimum. A ridge gives it one.",
+    )
+
+
+def left(case: Case) -> Finding | None:
+    """The ball crossed the fence, for no reason that an earlier diagnosis found."""
+    run, w = case.run, case.words
+    if run.status != "left":
+        return None
+    if not run.steps:
+        text = "The start lies beyond the fence around the map, so the run ended at once."
+        return Finding(Facts("left", point=run.start), text, without_fence(case))
+    origin, length = as_point(run.path[-2]), figure(case.step_lengths(slice(-2, None))[0])
+    text = f"The ball crossed the fence from {case.at(origin)}, with a step {length} long."
+    facts, more = with_limit(case, Facts("left", point=origin), is_local=False)
+    if case.stability == "stable" and case.foreseen and (needed := case.theory.quick_steps):
+        facts = Facts("left", point=origin, needed=needed)
+        more = f"But it is stable: without the fence it arrives after {counted(needed, 'step')}."
+    elif not more and case.tail.descends:
+        more = f"It was still going {w.downhill}."
+    return Finding(facts, sentences(text, more), without_fence(case) + smaller_steps(case))
+
+
+def _just_downhill(case: Case) -> tuple[Array, Array] | None:
+    """Return the gradient and a point right beside the end, if the ball is stuck on a slope."""
+    if not case.is_still or case.run.noise:
+        return None
+    p = case.path[-1]
+    g = case.land.projected_grad(p)
+    if not 1e-3 * case.land.typical_slope < norm(g) < math.inf:
+        return None
+    return g, p - NOTHING * case.land.half_width * g / norm(g)
+
+
+def edge_of_domain(case: Case) -> Finding | None:
+    """The ball is stuck, and right downhill of it f has no value."""
+    if not ((ahead := _just_downhill(case)) and math.isnan(case.value(ahead[1]))):
+        return None
+    return Finding(
+        Facts("edge_of_domain", point=case.run.end),
+        f"At {case.at(case.run.end)} the way {case.words.downhill} leads straight to where f has "
+        "no value, so the ball gets no further.",
+    )
+
+
+def kink(case: Case) -> Finding | None:
+    """The ball is stuck, and right downhill of it the gradient has jumped to point back."""
+    if not (ahead := _just_downhill(case)):
+        return None
+    (g, beyond), p = ahead, case.path[-1]
+    turn = case.land.grad(beyond) - case.land.grad(p)
+    # In a smooth but narrow valley the gradient turns too, by what the curvature accounts for.
+    is_smooth = norm(turn - case.land.hess(p) @ (beyond - p)) < 0.1 * norm(turn)
+    if is_smooth or not case.land.projected_grad(beyond) @ g < 0:
+        return None
+    return Finding(
+        Facts("kink", point=case.run.end),
+        f"At {case.at(p)} f has a kink: the gradient jumps, and points the other way just beyond. "
+        "So a step along it gets no further.",
+    )
+
+
+def not_moving(case: Case) -> Finding | None:
+    """The position repeats, or nearly so, at a point that is no minimum."""
+    if not case.is_still:
+        return None
+    run, land = case.run, case.land
+    slope = f"the {'projected ' * bool(land.active_at(run.end))}gradient there is"
+    slope += f" {figure(float(land.slope(run.path[-1])))} long"
+    if not np.any(run.path != run.path[0]):
+        text = f"The ball never moved from its start, though {slope}."
+    else:
+        text = f"The ball has stopped moving at {case.at(run.end)}, though {slope}."
+    if land.active_at(run.end) and not case.traits.theory:
+        text += " Projection can cancel a step that is not a multiple of the gradient."
+    return Finding(Facts("not_moving", point=run.end), text, quicker_steps(case))

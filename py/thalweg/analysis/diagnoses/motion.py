@@ -1,0 +1,269 @@
+"""Diagnoses of a ball that moves, but not to a minimum."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from thalweg.analysis.case import Case
+from thalweg.analysis.diagnoses.finding import Facts, Finding, sentences
+from thalweg.analysis.diagnoses.remedies import (
+    MORE_STEPS,
+    quicker_steps,
+    smaller_steps,
+    without_fence,
+)
+from thalweg.analysis.measurement import period
+from thalweg.analysis.theory.noise import stationary_covariance
+from thalweg.basics.arrays import Array, norm
+from thalweg.basics.words import counted, figure, figure_apart, joined
+
+_FIRST_STEPS, _LAST_STEPS = 20, 50
+"""How many are looked at, where each look costs a gradient."""
+_BAD_KAPPA, _WORTH_SCALING = 1000, 30
+
+
+def uphill(case: Case) -> Finding | None:
+    """Each step has a positive product with the gradient, from the first on."""
+    path, land, w = case.path, case.land, case.words
+    if len(path) < (6 if case.run.noise else 2) or case.run.settled is not None:
+        return None
+    if not (land.allows(path[0]) and land.grad(path[0]) @ (path[1] - path[0]) > 0):
+        return None
+    first = path[: _FIRST_STEPS + 1]
+    steps = np.diff(first, axis=0)
+    products = (land.grad(first[:-1].T).T * steps).sum(axis=1)
+    if np.any(products < 0) or case.value(path[-1]) <= case.value(path[0]):
+        return None
+    which = "Its first step" if len(steps) == 1 else f"Each of its first {len(steps)} steps"
+    way, right = ("with", "against") if land.sign > 0 else ("against", "with")
+    return Finding(
+        Facts("uphill"),
+        f"The ball went {w.uphill}. {which} went {way} the gradient, and a step {w.downhill} goes "
+        f"{right} it.",
+    )
+
+
+def too_large(case: Case) -> Finding | None:
+    """Successive steps reverse and grow, or the one step that lost the ball overshot."""
+    run, w = case.run, case.words
+    if run.status == "arrived" or case.is_still or len(case.path) < 2:
+        return None
+    path = case.path[: max(2, np.sum(np.abs(case.path).max(axis=1) < 1e100))][-_LAST_STEPS:]
+    steps = np.diff(path, axis=0)
+    factors = (steps[1:] * steps[:-1]).sum(axis=1) / np.square(steps[:-1]).sum(axis=1)
+    streak = int(np.append(factors[::-1] < -1 - 1e-7, False).argmin())
+    # A ball that is still on the map must have done so for the whole last half of its run.
+    needed = 1 if case.is_lost else max(2, min(case.tail.steps, _LAST_STEPS - 2))
+    if streak >= needed and not case.value(path[-1]) <= case.value(path[-2 - streak]):
+        factor, text = _growth(case, path[-2 - streak :], factors[-streak:])
+    elif case.is_lost and _overshot(case, path[-2], path[-1]):
+        factor = None
+        text = (
+            f"The step from {case.at(path[-2])} was too large. It set off {w.downhill}, but was "
+            f"{figure(norm(steps[-1]))} long, and overshot to {w.higher} ground."
+        )
+    else:
+        return None
+    if case.stability == "stable":
+        return None  # With momentum, a stable ball may swing wider at first.
+    facts, limit = with_limit(
+        case, Facts("too_large", factor=factor), is_local=_agrees(case, factor)
+    )
+    return Finding(facts, sentences(text, limit), smaller_steps(case) or without_fence(case))
+
+
+def _growth(case: Case, path: Array, factors: Array) -> tuple[float | None, str]:
+    """Describe a growing zigzag, with its factor if it has one."""
+    if factors.size > 1 and abs(factors[-1] / factors[-2] - 1) < 0.02:
+        factor = float(factors[-1])
+        return factor, (
+            "The step is too large: each one overshoots, and multiplies the error by "
+            f"{figure_apart(factor, -1)}, so the zigzag grows."
+        )
+    lengths = joined([figure(length) for length in norm(np.diff(path[:4], axis=0).T)])
+    text = f"The step is too large: from {case.at(path[0])} on, each one overshoots"
+    before, after = path[:2] - (case.minimum or np.nan)
+    if before.size == 1 and (factor := float(after[0] / before[0])) < -1:
+        shown = figure_apart(factor, -1)
+        return factor, f"{text}. The first multiplied the error by {shown}, and the next grew."
+    return None, f"{text}, and the next is longer: {lengths}."
+
+
+def _overshot(case: Case, before: Array, after: Array) -> bool:
+    land, step = case.land, after - before
+    sets_off_downhill = land.grad(before) @ step < 0
+    return bool(
+        sets_off_downhill and case.value(after) > case.value(before) and land.grad(after) @ step > 0
+    )
+
+
+def _agrees(case: Case, factor: float | None) -> bool:
+    """Tell whether the local theory's factor is the one that was measured."""
+    rate = case.theory.rate if factor and case.rule else None
+    return bool(rate and factor and abs(abs(factor) - rate) < 0.1 * abs(rate - 1))
+
+
+def with_limit(case: Case, facts: Facts, *, is_local: bool = True) -> tuple[Facts, str]:
+    """Add the stability limit that η is not below: on a quadratic, or if asked at the minimum."""
+    if not (case.rule and case.steady and (case.land.bowl or is_local)):
+        return facts, ""
+    theory, limit = case.theory, case.theory.lr_limit
+    if limit is None or theory.stability == "stable":
+        return facts, ""
+    beta = vars(case.rule).get("beta")
+    method = f"momentum {figure(beta)}" if beta else f"gradient {case.words.descent}"
+    whose = f"The steps are those of {method}, and " * (case.rule is not case.optimizer)
+    where = "" if theory.exact else f" at {case.named_minimum}"
+    relation = "exactly at" if theory.stability == "marginal" else "above"
+    shown = [figure(limit)] * 2
+    if theory.stability == "unstable":
+        shown = [figure_apart(case.lr, limit), figure_apart(limit, case.lr)]
+    text = f"{whose}η = {shown[0]} is {relation} the stability limit of {shown[1]}{where}."
+    return replace(facts, lr=case.lr, limit=limit), text
+
+
+def noise_floor(case: Case) -> Finding | None:
+    """Under noise, the loss has no trend over the last stretch, and the ball does not drift."""
+    run, tail = case.run, case.tail
+    if not (run.noise and tail.has_no_trend):
+        return None
+    early, late = np.array_split(tail.path, 2)
+    if norm(early.mean(axis=0) - late.mean(axis=0)) > tail.spread(tail.middle):
+        return None
+    # A ball that wanders about a minimum has its mean position well inside its own cloud.
+    minimum = case.minimum
+    if minimum and math.dist(tail.middle, minimum) > 0.6 * tail.spread(minimum):
+        return None
+    spread, expected = tail.spread(minimum or tail.middle), None
+    if minimum and not run.noise.batch and case.since <= run.steps - tail.steps:
+        covariance = stationary_covariance(case.land, case.optimizer, run.noise.sigma, minimum)
+        expected = None if covariance is None else math.sqrt(np.trace(covariance))
+        expected = expected if expected and 2 / 3 < spread / expected < 3 / 2 else None
+    return Finding(
+        Facts("noise_floor", point=minimum, spread=spread, expected=expected),
+        f"{_noise(case)}, so the ball has reached a noise floor. Over its last "
+        f"{tail.steps:,} steps it stayed about {figure(spread)} from "
+        f"{case.goal if minimum else 'its mean position'}"
+        + (f" (theory: {figure(expected)})." if expected else "."),
+    )
+
+
+def _noise(case: Case) -> str:
+    if case.run.noise.batch:
+        return "Each gradient comes from a random mini-batch"
+    return "Noise disturbs every gradient"
+
+
+def cycle(case: Case) -> Finding | None:
+    """The position repeats with a period."""
+    run = case.run
+    length = case.steady and not run.noise and period(case.path[case.since :])
+    if not length or case.stability == "stable":
+        return None
+    facts, limit = with_limit(case, Facts("cycle", period=length))
+    stride = figure(case.step_lengths(slice(-1 - length, None)).mean())
+    text = (
+        f"The ball is caught in a cycle of {length} points, with steps about {stride} long that "
+        "never shrink. More steps cannot help."
+    )
+    return Finding(facts, sentences(text, limit), smaller_steps(case))
+
+
+def bouncing(case: Case) -> Finding | None:
+    """The ball goes to and fro with steps that do not shrink, and the loss has no trend."""
+    tail = case.tail
+    if case.run.noise or case.stability == "stable":
+        return None
+    if not (tail.restless and tail.has_no_trend and not tail.descends):
+        return None
+    facts, limit = with_limit(case, Facts("bouncing"))
+    text = (
+        f"The ball keeps bouncing about: its last {tail.steps:,} steps were "
+        f"{figure(tail.strides.mean())} long on average, and did not shrink."
+    )
+    return Finding(facts, sentences(text, limit), smaller_steps(case))
+
+
+def slow(case: Case) -> Finding | None:
+    """The error falls by a steady measured factor, which gives the steps still needed."""
+    run = case.run
+    if run.criteria.stop == "never" or case.stability in {"unstable", "marginal"}:
+        return None
+    pace = case.pace
+    if pace is None or not pace.rate < 1 or not (case.land.bowl or _is_steady(case, pace.rate)):
+        return None
+    factor = pace.rate if pace.law.rings else pace.law.factor
+    needed, outlook = None, ""
+    if case.foreseen and (needed := case.theory.quick_steps):
+        outlook = f"It needs {counted(needed, 'step')} in all."
+    elif run.criteria.stop == "distance" and not case.land.digits and case.distance:
+        more = math.log(run.criteria.tolerance_on(case.land) / case.distance) / math.log(pace.rate)
+        if more >= 1:
+            needed = run.steps + math.ceil(more)
+            outlook = f"At that rate it needs about {figure(needed, 2)} steps in all."
+    how = "rings like a spring" if pace.law.rings else "zigzags" if pace.zigzags else "crawls"
+    text = (
+        f"The ball {' '.join(filter(None, [how, pace.name]))}: each step multiplies the error by "
+        f"{figure_apart(factor, math.copysign(1, factor))}."
+    )
+    faster = quicker_steps(case) + (smaller_steps(case)[:1] if pace.zigzags else [])
+    return Finding(
+        Facts("slow", factor=factor, needed=needed),
+        sentences(text, outlook, _bad_scaling(case)),
+        [*faster, MORE_STEPS],
+    )
+
+
+def _is_steady(case: Case, rate: float) -> bool:
+    """Tell whether the distance fell at about that rate over each half of the last stretch."""
+    tail = case.tail
+    if tail.steps < 10:
+        return False
+    distances = np.asarray(norm((tail.path - np.array(case.minimum)).T))
+    peaks = np.log([part.max() for part in np.array_split(distances, 4)])
+    measured = np.diff(peaks) / (len(distances) / 4)
+    return bool(np.all(np.abs(measured / math.log(rate) - 1) < 0.2))
+
+
+def _bad_scaling(case: Case) -> str:
+    """Blame the features' scales for a narrow valley, if standardizing them is the cure."""
+    land, scaling = case.land, (case.land.spec or {}).get("scaling")
+    if not scaling or case.traits.needs_hessian or case.traits.needs_residuals:
+        return ""
+    if land.kappas and case.minimum == land.center:
+        now, scaled = land.kappas[scaling], land.kappas["standardized"]
+    elif land.bowl and not land.kappas:
+        now, scaled = land.bowl.big_l / land.bowl.mu, 1.0
+    else:
+        return ""
+    if not now > max(_BAD_KAPPA, _WORTH_SCALING * scaled):
+        return ""
+    return (
+        f"The features’ scales make the valley narrow: κ = {figure(now)}, and "
+        f"{figure(scaled)} once they are standardized."
+    )
+
+
+def out_of_steps(case: Case) -> Finding:
+    """Nothing more was seen: say where the ball had got to."""
+    run, w = case.run, case.words
+    if not run.steps:
+        return Finding(Facts("out_of_steps"), "The run had no steps, so the ball has not moved.")
+    where = f"{figure(case.distance)} from {case.goal}" if case.distance else case.at(run.end)
+    where = where if case.distance else f"at {where}"
+    facts, limit = with_limit(case, Facts("out_of_steps", point=run.end), is_local=False)
+    if run.noise:
+        text = f"{_noise(case)}, so the run goes on to its last step. It ended {where}."
+    elif run.criteria.stop == "never":
+        text = (
+            f"The ball took the {counted(run.steps, 'step')} that you asked for, and ended {where}."
+        )
+    elif case.tail.descends:
+        text = f"The ball was still going {w.downhill} when its steps ran out, {where}."
+    else:
+        text = f"The ball used up its {counted(run.steps, 'step')} and ended {where}."
+    changes = smaller_steps(case) if limit else [MORE_STEPS, *quicker_steps(case)]
+    return Finding(
+        facts, sentences(text, limit, (not run.noise and _bad_scaling(case)) or ""), changes
+    )

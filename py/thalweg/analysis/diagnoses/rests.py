@@ -1,0 +1,96 @@
+"""Diagnoses of a ball that has stopped where the ground is level."""
+
+from thalweg.analysis.case import Case
+from thalweg.analysis.diagnoses.arrivals import named_constraints
+from thalweg.analysis.diagnoses.finding import Facts, Finding
+from thalweg.analysis.evidence import at_a_best_fit, false_bottom
+from thalweg.basics.words import cannot_tell, figure, figure_apart
+
+
+def saddle(case: Case) -> Finding | None:
+    """The gradient has vanished, but there is lower ground right beside the ball."""
+    place, w = case.place, case.words
+    if not (place and place.shape in {"saddle", "maximum"}):
+        return None
+    if case.run.status == "arrived" and not false_bottom(case.run):
+        return None
+    if active := case.land.active_at(place.point):
+        text = f"The ball is held by {named_constraints(active)}, but this is no {w.minimum}:"
+    else:
+        where = "at an inflection" if len(place.point) == 1 else "on a saddle"
+        where = w.on_a_summit if place.shape == "maximum" else where
+        text = f"The ball is {where}. The gradient has all but vanished, as at a {w.minimum}, but"
+    facts = Facts("saddle", point=place.point, lower=place.lower)
+    return Finding(facts, f"{text} f is {w.lower} right beside it.")
+
+
+def plateau(case: Case) -> Finding | None:
+    """The ground is level all around the ball."""
+    if not (case.place and case.place.shape == "plateau"):
+        return None
+    return Finding(
+        Facts("plateau", point=case.run.end),
+        f"The ground around {case.at(case.run.end)} is level, so the gradient shows no way to go.",
+    )
+
+
+def local_minimum(case: Case) -> Finding | None:
+    """The ball is at a minimum, and a lower point is known."""
+    place, w = case.place, case.words
+    if not (place and place.shape in {"minimum", "floor"} and (lower := case.lower)):
+        return None
+    if case.run.status == "arrived" and case.run.criteria.stop == "loss":
+        return None
+    active = case.land.active_at_minimum(place.point)
+    on = f", on {named_constraints(active)}" if active else ""
+    here, there = (case.land.sign * case.value(point) + 0.0 for point in (place.point, lower))
+    return Finding(
+        Facts("local_minimum", point=place.point, lower=lower),
+        f"This is only a local {w.minimum}{on}: f is {figure_apart(here, there)} here, and "
+        f"{figure_apart(there, here)} at {case.at(lower)}. A ball feels only the ground under it, "
+        "so where it ends depends on where it starts.",
+    )
+
+
+def many_minima(case: Case) -> Finding | None:
+    """The ball is at one of a curve or a patch of equally low points."""
+    land, w, facts = case.land, case.words, Facts("many_minima", point=case.run.end)
+    if at_a_best_fit(case.run):
+        loss = figure(0.0 if land.perfect else case.run.final_value)
+        return Finding(
+            facts,
+            f"The ball has the least loss found, {loss}, but the data "
+            f"{cannot_tell(land.undetermined)}. So many fits are as good, and the start and the "
+            "method pick one.",
+        )
+    if not (case.place and case.place.shape == "floor"):
+        return None
+    if matrix := getattr(land, "definiteness", None):
+        reason = f"A is {matrix}, so f is level along a line"
+    elif active := land.active_at(case.run.end):
+        reason = f"The ball is on {named_constraints(active)}, and f is level along the boundary"
+    else:
+        reason = f"f is level in some direction here, and nowhere {w.lower} close by"
+    return Finding(facts, f"{reason}. This is one of many {w.minima}, and the start picks which.")
+
+
+def at_rest(case: Case) -> Finding | None:
+    """The ball has stopped at a minimum without meeting its stopping rule."""
+    run, land, w = case.run, case.land, case.words
+    if not (case.place and (case.place.shape == "minimum" or case.is_within(1e-6))):
+        return None
+    stop, tolerance = run.criteria.stop, run.criteria.tolerance_on(land)
+    text = (
+        f"The ball has stopped moving at {case.at(run.end)}, which is at or very near {case.goal}."
+    )
+    if stop == "loss":
+        value = land.sign * case.value(run.end) + 0.0
+        text += (
+            f" There f is {figure_apart(value, tolerance)}, which is not {w.below} the tolerance "
+            f"of {figure_apart(tolerance, value)}."
+        )
+    elif digits := run.criteria.digits_on(land):
+        text += f" It does not have {digits} digits of every parameter."
+    elif stop == "gradient" or (stop == "distance" and case.minimum):
+        text += f" It does not meet the tolerance of {figure(tolerance)}."
+    return Finding(Facts("at_rest", point=run.end), text)
