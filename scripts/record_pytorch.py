@@ -1,4 +1,4 @@
-"""Record float64 paths from torch.optim into tests/pytorch_paths.npz.
+"""Record float64 paths from torch.optim into tests/optimizers/pytorch_paths.npz.
 
 Run it with any Python that has PyTorch and NumPy. It imports nothing from Thalweg: each f is
 stated afresh and differentiated by autograd, so the two sides can share no mistake.
@@ -16,7 +16,7 @@ import torch
 from numpy.typing import ArrayLike, NDArray
 from torch import Tensor, optim
 
-RECORDING = Path(__file__).parents[1] / "tests" / "pytorch_paths.npz"
+RECORDING = Path(__file__).parents[1] / "tests" / "optimizers" / "pytorch_paths.npz"
 STEPS = 200
 MOST_DRIFT = 1e-12
 """How far a path may move when its start moves by one ulp. The tests allow 1,000 times more."""

@@ -22,9 +22,7 @@ def loop_ended(case: Case) -> Finding | None:
     text = {
         0: "The loop ended before it yielded a new position.",
         1: "The loop ended after one step. Each yield is a step, so it belongs inside the loop.",
-    }.get(
-        case.run.steps, "The loop came to its own end, and that ends the run."
-    )
+    }.get(case.run.steps, "The loop came to its own end, and that ends the run.")
     return Finding(Facts("loop_ended"), text)
 
 

@@ -11,7 +11,7 @@ from thalweg.basics.inputs import InputError
 from thalweg.landscapes import datasets
 from thalweg.scenes import decks, files, links
 
-STORED = Path(__file__).with_name("stored_decks")
+STORED = Path(__file__).parents[1] / "released" / "stored_decks"
 SCENE = {"landscape": {"kind": "valley"}, "balls": [{"method": "Momentum"}]}
 
 
