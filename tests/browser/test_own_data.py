@@ -191,7 +191,7 @@ def a_workbook_offers_its_sheets_and_a_text_file_its_encodings(box):
     box.shows(["0", "3"], ["amps", "volts"])
 
     box.upload("cut.xlsx", b"PK\x03\x04" + bytes(50))
-    box.says("is damaged")
+    box.says("is a damaged workbook")
     box.shows(["0", "3"], ["amps", "volts"])
 
     box.upload("people.csv", "Рост;Вес\n1;3\n2;5\n".encode("cp1251"))

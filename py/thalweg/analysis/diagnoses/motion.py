@@ -126,10 +126,12 @@ def with_limit(case: Case, facts: Facts, *, is_local: bool = True) -> tuple[Fact
 def noise_floor(case: Case) -> Finding | None:
     """Under noise, the loss has no trend over the last stretch, and the ball does not drift."""
     run, tail = case.run, case.tail
-    if not (run.noise and tail.has_no_trend):
+    if not (run.noise and tail.steps):
         return None
     early, late = np.array_split(tail.path, 2)
     if norm(early.mean(axis=0) - late.mean(axis=0)) > tail.spread(tail.middle):
+        return None
+    if not tail.has_no_trend:
         return None
     # A ball that wanders about a minimum has its mean position well inside its own cloud.
     minimum = case.minimum
