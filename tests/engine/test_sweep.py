@@ -122,15 +122,6 @@ def searched(land, optimizer, noise=0.0):
         return end.value
 
 
-@pytest.mark.parametrize("method", [tw.GradientDescent, tw.Momentum, tw.Adam])
-def test_the_best_setting_stays_to_the_end_of_the_run(method):
-    land = tw.rosenbrock()
-    winner = searched(land, method(**suggested(method, land)))
-    whole = tw.descend(land, method(**winner.settings), stop="never")
-    assert whole.steps == 20_000
-    assert np.flatnonzero(whole.distance >= 1e-3)[-1] + 1 == winner.settled
-
-
 @pytest.mark.parametrize("method", [tw.GradientDescent, tw.Momentum, tw.Nesterov])
 def test_search_does_about_as_well_as_theory(method):
     land = tw.valley()

@@ -34,8 +34,8 @@ LOST = (Status.UNDEFINED, Status.LEFT)
 
 NOT_SETTLED = -1
 
-Until: TypeAlias = Literal["arrival", "settling", "end"]
-"""How long a ball that arrives is watched. Watched to the end, it has settled only if it stays."""
+Until: TypeAlias = Literal["arrival", "settling"]
+"""How long a ball that arrives is watched."""
 
 
 class Stopping:
@@ -69,9 +69,6 @@ class Stopping:
         """A noisy ball passes any point by chance and never rests; "never" asks for every step."""
         self._traits, self._steady_from = traits_of(scheduler.optimizer), scheduler.steady_from
         self._may_divide_by_zero = self.can_finish and not is_built_in(scheduler.optimizer)
-        # Adam, for one, bursts out of a long rest.
-        is_calm = self._traits.theory or self._traits.patience_in(1)
-        self._stays_at_rest = scheduler.constant and bool(is_calm)
 
         count = starts.shape[1]
         self.status = np.full(count, Status.STOPPED, dtype=np.int8)
@@ -159,10 +156,6 @@ class Stopping:
             self.steps[balls[status == Status.ENDED]] -= 1  # The idle step is none.
 
         lost = np.minimum(undefined, left)
-        if self._until == "end":
-            over = (self.judged + length >= cap) | ((rests < NEVER) & self._stays_at_rest)
-            held = over & (self._within >= STREAK) & (lost == NEVER)
-            settles = np.where(held, length - self._within + STREAK - 1, NEVER)
         settled = settles < lost
         self.settled[self.in_play[settled]] = first + settles[settled] - (STREAK - 1)
 

@@ -11,9 +11,7 @@ from thalweg.engine.criteria import USUAL_STEPS
 from thalweg.engine.ensemble import Ensemble
 from thalweg.engine.minima import Minima
 from thalweg.engine.ranking import order
-from thalweg.engine.scheduler import Scheduler
-from thalweg.engine.stepper import Stepper
-from thalweg.engine.stopping import NOT_SETTLED, Stopping, Until
+from thalweg.engine.stopping import NOT_SETTLED, Until
 from thalweg.engine.streaks import STREAK
 from thalweg.engine.sweep import Conditions
 from thalweg.optimizers import Optimizer
@@ -55,16 +53,10 @@ def sliders_of(optimizer: Optimizer, conditions: Conditions) -> dict[str, Slider
 
 
 def search(conditions: Conditions, optimizer: Optimizer) -> Generator[float, None, Winner]:
-    """Search the main settings, yielding the share of the work done.
-
-    Trials are cut short to save time, so the winner is tested over the whole run. If it fails, so
-    is every trial of a second search.
-    """
+    """Search the main settings, yielding the share of the work done."""
     cap = min(conditions.criteria.max_steps, _NOISY_STEPS if conditions.noise else USUAL_STEPS)
     brief = replace(conditions, criteria=replace(conditions.criteria, max_steps=cap))
     winner = yield from _best_trial(brief, optimizer, "settling", _ROUNDS)
-    if not (yield from _stays(conditions, retuned(optimizer, winner.settings), winner)):
-        return (yield from _best_trial(conditions, optimizer, "end", _ROUNDS[:1]))
     if "lr" not in winner.settings:
         return winner
 
@@ -78,24 +70,6 @@ def search(conditions: Conditions, optimizer: Optimizer) -> Generator[float, Non
             break
         yield _SHARE_SEARCHING + (1 - _SHARE_SEARCHING) * share
     return replace(winner, good_lr=_good_range(lr, ensemble))
-
-
-def _stays(
-    conditions: Conditions, optimizer: Optimizer, winner: Winner
-) -> Generator[float, None, bool]:
-    """Run one ball to the end, and tell whether it is never thrown out again."""
-    scheduler, start = Scheduler(optimizer, schedule=conditions.schedule), conditions.start
-    stepper = Stepper(conditions.land, scheduler, start, conditions.noise)
-    starts, noisy = np.array(start)[:, None], bool(conditions.noise)
-    stopping = Stopping(
-        winner.minima, conditions.criteria, scheduler, starts, noisy=noisy, until="end"
-    )
-    while stopping.in_play.size:
-        stopping.judge(stepper.advance(stopping.room(STREAK))[:, :, None])
-        yield _SHARE_SEARCHING
-    if winner.settled is None:
-        return not stopping.lost[0]
-    return bool(stopping.settled[0] == winner.settled)
 
 
 def _best_trial(
