@@ -13,22 +13,6 @@ from thalweg.engine.scheduler import Schedule
 from thalweg.fitting.kinds import fit
 from thalweg.fitting.line import line_fit
 from thalweg.fitting.network.kind import network
-from thalweg.landscapes import (
-    Landscape,
-    beale,
-    bowl,
-    bumps,
-    double_well,
-    edge_of_stability,
-    formula,
-    heavy_ball_trap,
-    himmelblau,
-    parabola,
-    quadratic,
-    rosenbrock,
-    two_dips,
-    valley,
-)
 from thalweg.optimizers import (
     BFGS,
     LBFGS,
@@ -50,6 +34,22 @@ from thalweg.optimizers import (
     RMSprop,
     SteepestDescent,
     TrustRegion,
+)
+from thalweg.problems import (
+    Landscape,
+    beale,
+    bowl,
+    bumps,
+    double_well,
+    edge_of_stability,
+    formula,
+    heavy_ball_trap,
+    himmelblau,
+    parabola,
+    quadratic,
+    rosenbrock,
+    two_dips,
+    valley,
 )
 from thalweg.scenes.run import Run, descend
 from thalweg.scenes.scene import Ball, Scene

@@ -6,7 +6,7 @@ from playwright.sync_api import CDPSession, Page
 
 from benchmarks.harness import Bench, Row
 from benchmarks.timing import show_whole_paths, wait_until_idle
-from thalweg.landscapes import KINDS
+from thalweg.problems import KINDS
 
 _VISIT = """async ([moves, landscapes]) => {
     const answered = async () => {

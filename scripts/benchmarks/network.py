@@ -13,7 +13,7 @@ import json, time
 import _tracemalloc as tracemalloc  # Pyodide has only the part that is written in C.
 import numpy as np
 import thalweg as tw
-from thalweg.landscapes.menu import _from_json
+from thalweg.problems.menu import _from_json
 from thalweg.page.descents import forget_descents
 from thalweg.page.entry import begin
 

@@ -13,9 +13,9 @@ from thalweg.analysis.comparison import Comparison
 from thalweg.analysis.evidence import is_trapped
 from thalweg.basics.arrays import identity
 from thalweg.engine.stepper import iterates
-from thalweg.landscapes import KINDS, heavy_ball_trap
 from thalweg.optimizers import CORE_METHODS, METHODS
 from thalweg.optimizers.protocol import suggested
+from thalweg.problems import KINDS, heavy_ball_trap
 
 GD, VALLEY = tw.GradientDescent, tw.valley()
 

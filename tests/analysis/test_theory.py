@@ -13,9 +13,9 @@ from thalweg.analysis.theory.noise import ellipse95, inside95, loss_floor, stati
 from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stepper import Stepper, iterates
-from thalweg.landscapes import edge_of_stability
 from thalweg.optimizers.protocol import suggested
 from thalweg.page.entry import begin
+from thalweg.problems import edge_of_stability
 
 LINEAR = [tw.GradientDescent, tw.Momentum, tw.Nesterov]
 valleys = st.builds(tw.valley, st.floats(1, 300), st.floats(0, 180))

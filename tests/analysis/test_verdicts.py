@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import thalweg as tw
-from thalweg.landscapes.quadratic_model import is_bowl_shaped
+from thalweg.minima.quadratic_model import is_bowl_shaped
 
 USUAL = {"center": 0, "half_width": 2.5}
 """The window that a link from release 0.1.0 spells out."""

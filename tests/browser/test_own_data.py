@@ -9,7 +9,7 @@ from data_box import DataBox, workbook
 from lab import ADDRESS_IS_WRITTEN, Lab
 from thalweg.basics.words import figure
 from thalweg.engine.criteria import STOPS
-from thalweg.landscapes import datasets
+from thalweg.problems import datasets
 
 WEIGHTS = "date,weight,mood\n2024-03-01,80 kg,fine\n2024-03-05,n/a,ill\n2024-03-09,78 kg,\n"
 WEIGHT_LINE = ["80", "−0.25"]

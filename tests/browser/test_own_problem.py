@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import thalweg as tw
 from lab import Lab
-from thalweg.landscapes import KINDS
+from thalweg.problems import KINDS
 
 FUNCTION = "Function"
 

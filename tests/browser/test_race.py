@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 import thalweg as tw
 from lab import Lab
-from thalweg.landscapes import KINDS
 from thalweg.optimizers.source import source_of
+from thalweg.problems import KINDS
 
 
 def a_first_visit_is_the_one_ball_game_and_one_click_races_all_six(lab):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import thalweg as tw
 from lab import Lab
-from thalweg.landscapes import from_spec
+from thalweg.problems import from_spec
 from thalweg.scenes import links
 
 MONKEY = Path(__file__).with_name("monkey.js").read_text()

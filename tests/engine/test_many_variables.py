@@ -11,10 +11,10 @@ import pytest
 
 import thalweg as tw
 from grounds import ground_for
-from thalweg.landscapes import KINDS
 from thalweg.optimizers.protocol import suggested
 from thalweg.optimizers.source import template_of
 from thalweg.page.entry import begin
+from thalweg.problems import KINDS
 
 
 def ask(name, scene, **arguments):

@@ -14,11 +14,11 @@ from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.sweep import Conditions
 from thalweg.engine.tuning import GOOD, search
-from thalweg.landscapes import KINDS, from_spec
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import controls_of, suggested
 from thalweg.pictures.basins import LOST, destinations
 from thalweg.pictures.tuning import best_coloring, guides
+from thalweg.problems import KINDS, from_spec
 
 
 def outcome(run):

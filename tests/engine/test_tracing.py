@@ -9,9 +9,9 @@ from thalweg.basics.tracer import Tracer, symbols
 from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stepper import Stepper
-from thalweg.landscapes import KINDS, from_spec
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import suggested
+from thalweg.problems import KINDS, from_spec
 
 TRACED = [
     tw.GradientDescent, tw.Momentum, tw.Nesterov, tw.RMSprop, tw.Adam, tw.AdaGrad, tw.AdamW, tw.Lion

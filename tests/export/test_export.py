@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import thalweg as tw
-from thalweg.landscapes import datasets
 from thalweg.page.requests import data, export
+from thalweg.problems import datasets
 from thalweg.scenes import files
 
 RACE = tw.Scene(

@@ -20,12 +20,12 @@ from grounds import ground_for
 from thalweg.engine.scheduler import SHAPES
 from thalweg.export import source
 from thalweg.export.pytorch.landscape import function
-from thalweg.landscapes import KINDS, datasets
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import suggested
 from thalweg.optimizers.source import template_of
 from thalweg.optimizers.traits import traits_of
 from thalweg.page.requests import export
+from thalweg.problems import KINDS, datasets
 
 TORCH = os.environ.get("THALWEG_TORCH_PYTHON") or (
     importlib.util.find_spec("torch") and sys.executable

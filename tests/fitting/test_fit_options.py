@@ -11,8 +11,8 @@ from scipy.special import expit
 import thalweg as tw
 from thalweg.checks.derivatives import central_differences
 from thalweg.fitting.objective import Objective
-from thalweg.landscapes import from_spec
 from thalweg.page.requests import data, fitting, model
+from thalweg.problems import from_spec
 from thalweg.scenes import links
 
 LINE, DECAY = "y = a + b x", "y = a exp(-k t) + c"

@@ -10,8 +10,8 @@ from thalweg.analysis.summaries import estimates
 from thalweg.basics.words import cannot_tell, figure
 from thalweg.checks.derivatives import central_differences
 from thalweg.fitting.objective import Objective
-from thalweg.landscapes import from_spec
-from thalweg.landscapes.menu import stored_apart
+from thalweg.problems import from_spec
+from thalweg.problems.menu import stored_apart
 
 GD, LM = tw.GradientDescent, tw.LevenbergMarquardt()
 RANDOM = np.random.RandomState(3)

@@ -12,11 +12,11 @@ from thalweg.checks.derivatives import gradient_errors, hessian_errors, seeded_p
 from thalweg.engine.refusals import refusal
 from thalweg.fitting.network import backpropagation
 from thalweg.fitting.network.kind import ACTIVATIONS, DATASETS
-from thalweg.landscapes import from_spec
 from thalweg.page.entry import begin
 from thalweg.page.requests.network import on_table, table_facts
 from thalweg.pictures.model import Diagram
 from thalweg.pictures.tuning import heat
+from thalweg.problems import from_spec
 from thalweg.scenes import links
 from thalweg.scenes.ready import ready_scenes
 

@@ -10,7 +10,7 @@ from thalweg.checks.on_formula import derivative_checks
 from thalweg.formulas.compiled import Compiled
 from thalweg.formulas.python import python
 from thalweg.formulas.reading import read
-from thalweg.landscapes import formula
+from thalweg.problems import formula
 
 x, y = sp.symbols("x y", real=True)
 

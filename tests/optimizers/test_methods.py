@@ -12,12 +12,12 @@ from grounds import ANYWHERE, every_pair, ground_for
 from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stepper import Stepper, iterates
-from thalweg.landscapes import KINDS, from_spec
-from thalweg.landscapes.classics import Himmelblau
-from thalweg.landscapes.quadratics import Valley
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import suggested
 from thalweg.optimizers.traits import traits_of
+from thalweg.problems import KINDS, from_spec
+from thalweg.problems.classics import Himmelblau
+from thalweg.problems.quadratics import Valley
 
 every_method = pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 every_gradient_method = pytest.mark.parametrize(

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import thalweg as tw
-from thalweg.landscapes import from_spec
 from thalweg.optimizers import METHODS
+from thalweg.problems import from_spec
 
 with np.load(Path(__file__).with_name("pytorch_paths.npz")) as recording:
     CASES, PATHS = json.loads(recording["cases"].item()), recording["paths"]

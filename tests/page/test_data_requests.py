@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 
 import thalweg as tw
-from thalweg.landscapes import from_spec
 from thalweg.page.requests import data, fitting
+from thalweg.problems import from_spec
 
 
 def read(content, wish=None, present=None, **choices):

@@ -1,10 +1,10 @@
 import numpy as np
 
 import thalweg as tw
-from thalweg.landscapes import KINDS
 from thalweg.page.gallery import gallery, kinds_in_turn
 from thalweg.pictures.colors import BALL_COLORS, rgb
 from thalweg.pictures.thumbnails import SIZE, thumbnail
+from thalweg.problems import KINDS
 
 
 def test_a_new_landscape_takes_its_place_with_a_picture_of_its_own(monkeypatch):

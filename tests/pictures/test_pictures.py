@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 import thalweg as tw
-from thalweg.landscapes import KINDS
 from thalweg.pictures.contour_labels import labels
 from thalweg.pictures.contours import contours
 from thalweg.pictures.levels import in_full, roundest
 from thalweg.pictures.relief import relief
 from thalweg.pictures.slice import Slice
 from thalweg.pictures.window import HeightScale, Window
+from thalweg.problems import KINDS
 
 MAPS = [land for kind in KINDS.values() if len((land := kind.make()).names) == 2]
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import thalweg as tw
-from thalweg.landscapes import Landscape
 from thalweg.pictures.contours import contours
 from thalweg.pictures.relief import relief
 from thalweg.pictures.slice import Slice
 from thalweg.pictures.window import Window
+from thalweg.problems import Landscape
 
 
 class Ripples(Landscape):

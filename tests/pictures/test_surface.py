@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 import thalweg as tw
-from thalweg.landscapes import KINDS
-from thalweg.landscapes.quadratics import Valley
 from thalweg.page.entry import begin
 from thalweg.pictures.surface import CEILING, Surface, needs_logarithm
 from thalweg.pictures.window import HeightScale, Window
+from thalweg.problems import KINDS
+from thalweg.problems.quadratics import Valley
 
 
 class Cliff(Valley):

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import thalweg as tw
+from thalweg.constraints.reading import read_region
 from thalweg.engine.refusals import refusal
 from thalweg.formulas.reading import read
-from thalweg.landscapes.constraints.reading import read_region
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import suggested
 

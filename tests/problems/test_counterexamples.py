@@ -3,9 +3,9 @@ import pytest
 
 import thalweg as tw
 from grounds import every_pair
-from thalweg.landscapes import edge_of_stability, heavy_ball_trap
 from thalweg.optimizers.protocol import suggested
 from thalweg.optimizers.traits import traits_of
+from thalweg.problems import edge_of_stability, heavy_ball_trap
 
 
 def test_the_trap_is_the_papers_function():

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import thalweg as tw
-from thalweg.landscapes import formula, from_spec
 from thalweg.page.entry import begin
+from thalweg.problems import formula, from_spec
 
 SUMMARIES = {
     "3": "f is 3 all over the map",

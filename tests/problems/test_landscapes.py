@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 import thalweg as tw
 from thalweg.basics.eigen import curvatures
 from thalweg.checks.derivatives import central_differences, gradient_errors, seeded_points
-from thalweg.landscapes import KINDS, from_spec
-from thalweg.landscapes.classics import Rosenbrock
+from thalweg.problems import KINDS, from_spec
+from thalweg.problems.classics import Rosenbrock
 
 every_landscape = pytest.mark.parametrize(
     "land",

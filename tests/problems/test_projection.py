@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize, nnls
 
-from thalweg.landscapes.constraints.region import Disc, Linear, Region
+from thalweg.constraints.region import Disc, Linear, Region
 
 KINDS = ["box", "slab", "cut box", "disc", "polytope", "degenerate", "polytope in a disc"]
 

@@ -8,7 +8,7 @@ import pytest
 
 import thalweg as tw
 from thalweg.basics.inputs import InputError
-from thalweg.landscapes import datasets
+from thalweg.problems import datasets
 from thalweg.scenes import decks, files, links
 
 STORED = Path(__file__).parents[1] / "released" / "stored_decks"

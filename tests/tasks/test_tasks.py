@@ -2,7 +2,7 @@ import pytest
 
 import thalweg as tw
 from thalweg.cli import main
-from thalweg.landscapes.menu import stored_apart
+from thalweg.problems.menu import stored_apart
 from thalweg.scenes import decks, links
 from thalweg.tasks import marking
 from thalweg.tasks.marking import mark

@@ -9,6 +9,8 @@ import thalweg as tw
 from thalweg.basics.arrays import squared_distance
 from thalweg.basics.eigen import _closed_form
 from thalweg.checks import CHECKS
+from thalweg.constraints.projection import onto_disc, onto_slab
+from thalweg.constraints.region import Region
 from thalweg.engine.confinement import _really_moved
 from thalweg.engine.fence import Fence
 from thalweg.engine.oracle import NoisyOracle
@@ -16,16 +18,14 @@ from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stepper import Stepper
 from thalweg.engine.stopping import Stopping
 from thalweg.fitting.line import LineFit
-from thalweg.landscapes.base import Landscape
-from thalweg.landscapes.classics import Beale, Himmelblau, Rosenbrock
-from thalweg.landscapes.constraints.projection import onto_disc, onto_slab
-from thalweg.landscapes.constraints.region import Region
-from thalweg.landscapes.own.quadratic_form import QuadraticForm
-from thalweg.landscapes.quadratics import AlignedBowl, Valley
-from thalweg.landscapes.traps import Bumps, DoubleWell, TwoDips
 from thalweg.optimizers.hessian import Hessian, _decomposed
 from thalweg.optimizers.line_search import step_length
 from thalweg.optimizers.searches import minimize_along, wolfe
+from thalweg.problems.base import Landscape
+from thalweg.problems.classics import Beale, Himmelblau, Rosenbrock
+from thalweg.problems.quadratic_form import QuadraticForm
+from thalweg.problems.quadratics import AlignedBowl, Valley
+from thalweg.problems.traps import Bumps, DoubleWell, TwoDips
 
 WOLFE = inspect.unwrap(wolfe)
 

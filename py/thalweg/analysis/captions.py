@@ -11,9 +11,9 @@ from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import SHAPES, Schedule
 from thalweg.engine.trajectory import Trajectory
 from thalweg.fitting.losses import LOSSES
-from thalweg.landscapes import KINDS, Landscape
 from thalweg.optimizers.protocol import controls_of, settings_of
 from thalweg.optimizers.traits import traits_of
+from thalweg.problems import KINDS, Landscape
 from thalweg.user_code.loading import Unrun
 
 _MOST_CHANGES_TOLD = 2

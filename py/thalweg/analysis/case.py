@@ -14,7 +14,7 @@ from thalweg.basics.arrays import EPSILON, Array, Point, as_point, norm
 from thalweg.basics.words import figure, terms
 from thalweg.engine.checked_steps import is_built_in
 from thalweg.engine.trajectory import Trajectory
-from thalweg.landscapes.refinement import Place
+from thalweg.minima.classify import Place
 from thalweg.optimizers import Optimizer
 from thalweg.optimizers.traits import traits_of
 

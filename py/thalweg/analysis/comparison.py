@@ -13,7 +13,7 @@ from thalweg.analysis.theory.prediction import Direction
 from thalweg.basics.arrays import Array, norm
 from thalweg.basics.words import figure, figure_apart, place
 from thalweg.engine.trajectory import Trajectory
-from thalweg.landscapes.quadratic_model import Bowl
+from thalweg.minima.quadratic_model import Bowl
 
 _ABSENT = "–"
 _NEAR = 0.01

@@ -6,8 +6,8 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Point, as_point, norm
 from thalweg.engine.trajectory import CLOSE, Trajectory
-from thalweg.landscapes import Landscape
-from thalweg.landscapes.refinement import Shape, search_from
+from thalweg.minima.classify import Shape, search_from
+from thalweg.problems import Landscape
 
 
 def resting_shape(run: Trajectory) -> Shape:

@@ -6,10 +6,10 @@ import numpy as np
 
 from thalweg.basics.arrays import EPSILON, Array, Point, as_point, norm
 from thalweg.engine.trajectory import Trajectory
-from thalweg.landscapes import Landscape
-from thalweg.landscapes.quadratic_model import Bowl
+from thalweg.minima.quadratic_model import Bowl
 from thalweg.optimizers import GradientDescent, Momentum, Optimizer
 from thalweg.optimizers.recurrences import Recurrence
+from thalweg.problems import Landscape
 
 _FEWEST_EQUATIONS = 4
 _LONGEST_CYCLE = 24

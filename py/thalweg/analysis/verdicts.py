@@ -15,8 +15,8 @@ from thalweg.analysis.evidence import (
 from thalweg.basics.arrays import Point, as_point
 from thalweg.basics.words import counted, figure, place, terms
 from thalweg.engine.trajectory import Trajectory
-from thalweg.landscapes import Landscape
-from thalweg.landscapes.refinement import Shape
+from thalweg.minima.classify import Shape
+from thalweg.problems import Landscape
 
 
 def sentence(run: Trajectory) -> str:

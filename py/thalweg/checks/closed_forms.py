@@ -8,9 +8,9 @@ from thalweg.basics.arrays import EPSILON, Array, norm
 from thalweg.basics.words import figure
 from thalweg.checks.check import Finding, check
 from thalweg.engine.stepper import iterates
-from thalweg.landscapes import Landscape, bowl, quadratic, valley
-from thalweg.landscapes.quadratics import Valley
 from thalweg.optimizers import GradientDescent, Momentum, Nesterov, Newton
+from thalweg.problems import Landscape, bowl, quadratic, valley
+from thalweg.problems.quadratics import Valley
 from thalweg.scenes.scene import Scene
 
 

@@ -4,11 +4,11 @@ import numpy as np
 
 from thalweg.basics.arrays import as_point, norm
 from thalweg.checks.check import Finding, check
+from thalweg.constraints.region import Constraint, Disc, Linear, Region
 from thalweg.engine.stepper import iterates
-from thalweg.landscapes import formula
-from thalweg.landscapes.constraints.region import Constraint, Disc, Linear, Region
-from thalweg.landscapes.quadratics import Valley
 from thalweg.optimizers import GradientDescent, Momentum, Nesterov, Optimizer
+from thalweg.problems import formula
+from thalweg.problems.quadratics import Valley
 from thalweg.scenes.scene import Scene
 
 _LINE = Linear("x + 2y ≥ 3", (-1.0, -2.0), -3.0)

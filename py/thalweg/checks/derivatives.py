@@ -7,8 +7,8 @@ import numpy as np
 from thalweg.basics.arrays import EPSILON, Array, norm
 from thalweg.checks.check import Finding, check
 from thalweg.checks.closed_forms import coupled_quadratic
-from thalweg.landscapes import KINDS, Landscape, himmelblau, rosenbrock
 from thalweg.optimizers import GradientDescent, Newton
+from thalweg.problems import KINDS, Landscape, himmelblau, rosenbrock
 from thalweg.scenes.scene import Scene
 
 _POINTS = 20

@@ -6,9 +6,9 @@ from thalweg.checks.check import Finding, check
 from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stepper import Stepper
-from thalweg.landscapes import valley
-from thalweg.landscapes.quadratics import Valley
 from thalweg.optimizers import GradientDescent
+from thalweg.problems import valley
+from thalweg.problems.quadratics import Valley
 from thalweg.scenes.scene import Scene
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from thalweg.basics.arrays import EPSILON, Array, column, spread
 from thalweg.basics.words import counted
 from thalweg.checks.check import Check, CheckResult, Finding
-from thalweg.landscapes import Landscape
+from thalweg.problems import Landscape
 
 _POINTS = 60
 _TOLERANCE = 1e-6

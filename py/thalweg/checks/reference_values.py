@@ -6,8 +6,8 @@ import numpy as np
 
 from thalweg.checks.check import Finding, check
 from thalweg.fitting.line import line_fit
-from thalweg.landscapes import beale, double_well, himmelblau, rosenbrock, valley
 from thalweg.optimizers import BFGS, GradientDescent
+from thalweg.problems import beale, double_well, himmelblau, rosenbrock, valley
 from thalweg.scenes.run import descend
 from thalweg.scenes.scene import Scene
 

@@ -6,8 +6,8 @@ from thalweg.basics.arrays import Array
 from thalweg.checks.check import Finding, check
 from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stepper import Stepper
-from thalweg.landscapes import Landscape, valley
 from thalweg.optimizers import Adam, Momentum, Nesterov, RMSprop
+from thalweg.problems import Landscape, valley
 from thalweg.scenes.scene import Ball, Scene
 
 

@@ -5,8 +5,8 @@ import numpy as np
 from thalweg.basics.arrays import Array, Real, dot, norm
 from thalweg.checks.check import Finding, check
 from thalweg.engine.stepper import iterates
-from thalweg.landscapes import bowl, himmelblau, rosenbrock, valley
 from thalweg.optimizers import BFGS, ConjugateGradient, SteepestDescent
+from thalweg.problems import bowl, himmelblau, rosenbrock, valley
 from thalweg.scenes.scene import Scene
 
 

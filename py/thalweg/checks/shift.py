@@ -7,8 +7,8 @@ import numpy as np
 from thalweg.basics.arrays import Point
 from thalweg.checks.check import Finding, check
 from thalweg.engine.stepper import iterates
-from thalweg.landscapes import Landscape, beale, double_well, himmelblau, rosenbrock
 from thalweg.optimizers import Newton
+from thalweg.problems import Landscape, beale, double_well, himmelblau, rosenbrock
 from thalweg.scenes.scene import Scene
 
 

@@ -17,8 +17,8 @@ from thalweg.cli import marks, report
 from thalweg.cli.errors import CommandError
 from thalweg.engine.code_errors import CodeError, own_lines, worded
 from thalweg.export import tables
-from thalweg.landscapes import datasets
-from thalweg.landscapes.menu import spelled_out
+from thalweg.problems import datasets
+from thalweg.problems.menu import spelled_out
 from thalweg.scenes import decks, files
 from thalweg.scenes.scene import Scene
 from thalweg.tasks import gradebook, marking

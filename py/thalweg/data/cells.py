@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from thalweg.basics.arrays import Array
 from thalweg.basics.inputs import InputError
-from thalweg.landscapes.datasets import MOST_POINTS
+from thalweg.problems.datasets import MOST_POINTS
 
 T = TypeVar("T")
 Row = tuple[str, ...]  # The garbage collector stops visiting tuples of text, but never lists.

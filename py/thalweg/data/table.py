@@ -28,7 +28,7 @@ from thalweg.data.layout import Layout, LeftOut, lines_in_words
 from thalweg.data.numbers import PLUS_MINUS, normalized, proven_marks, value_and_error
 from thalweg.data.text import read_text
 from thalweg.data.totals import ends_in_sums, find_totals, statistic
-from thalweg.landscapes.datasets import MOST_POINTS
+from thalweg.problems.datasets import MOST_POINTS
 
 _NOT_DATA = ("above the table", "comment", "header again", "total", "footer")
 _MOST_STATISTICS = 5

@@ -8,7 +8,7 @@ from thalweg.basics.arrays import Array
 from thalweg.basics.function import Function
 from thalweg.engine.loops import Running
 from thalweg.engine.oracle import Oracle
-from thalweg.landscapes import Landscape
+from thalweg.problems import Landscape
 
 
 def after_projection(state: Any, before: Array, aimed: Array, landed: Array) -> Any:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from thalweg.basics.arrays import EPSILON
 from thalweg.basics.inputs import FINITE, Bounds, InputError, one_of, whole_number
-from thalweg.landscapes import Landscape, base
+from thalweg.problems import Landscape, base
 
 USUAL_STEPS, MOST_STEPS = base.USUAL_STEPS, base.MOST_STEPS
 STOPS = {

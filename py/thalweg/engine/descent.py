@@ -18,8 +18,8 @@ from thalweg.engine.stepper import Entry, Stepper
 from thalweg.engine.stopping import LOST, NOT_SETTLED, Status, Stopping
 from thalweg.engine.streaks import NEVER, STREAK
 from thalweg.engine.trajectory import Trajectory
-from thalweg.landscapes import Landscape
 from thalweg.optimizers.protocol import settings_of
+from thalweg.problems import Landscape
 
 T = TypeVar("T", bound=Trajectory)
 

@@ -10,7 +10,7 @@ from thalweg.engine.ranking import last_early_step
 from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stepper import Stepper
 from thalweg.engine.stopping import Status, Stopping, Until
-from thalweg.landscapes import Landscape
+from thalweg.problems import Landscape
 
 _NUMBERS_PER_BLOCK = 800_000
 """Enough to make judging cheap beside stepping, and few enough for a slice of some milliseconds."""

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from thalweg.basics.arrays import Array, Mask, Point, Real, as_point, column, norm, squared_distance
-from thalweg.landscapes import Landscape
+from thalweg.problems import Landscape
 
 _MOST_MISSES = 4
 """Searches are slow, so after this many that find no new minimum the rest are left out."""

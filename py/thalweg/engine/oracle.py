@@ -18,8 +18,8 @@ from thalweg.basics.arrays import Array, Real, column
 from thalweg.basics.function import Function
 from thalweg.basics.inputs import NOT_NEGATIVE, InputError, whole_number
 from thalweg.engine.refusals import UnsuitedError
-from thalweg.landscapes import Landscape
 from thalweg.optimizers.traits import traits_of
+from thalweg.problems import Landscape
 
 MOST_IN_BATCH = 1024
 _DRAWN_AT_ONCE = 16_384

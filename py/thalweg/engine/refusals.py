@@ -2,9 +2,9 @@
 
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import joined, terms
-from thalweg.landscapes.base import MOST_FOR_MATRICES, Landscape
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.traits import Traits, traits_of
+from thalweg.problems.base import MOST_FOR_MATRICES, Landscape
 
 
 class UnsuitedError(InputError):

@@ -23,9 +23,9 @@ from thalweg.engine.refusals import UnsuitedError, refusal
 from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.streaks import NEVER
 from thalweg.engine.traced_steps import MOST_VARIABLES, TracedSteps
-from thalweg.landscapes import Landscape
 from thalweg.optimizers.protocol import Optimizer, retuned, settings_of
 from thalweg.optimizers.traits import traits_of
+from thalweg.problems import Landscape
 
 _LONGEST_BLOCK_SECONDS = 0.25
 _STEPS_BEFORE_TRACING = 25

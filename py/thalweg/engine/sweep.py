@@ -15,10 +15,10 @@ from thalweg.engine.ensemble import Ensemble
 from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Schedule, Scheduler
 from thalweg.engine.stopping import LOST, Status, Until
-from thalweg.landscapes import Landscape
 from thalweg.optimizers import Optimizer
 from thalweg.optimizers.protocol import retuned
 from thalweg.optimizers.traits import traits_of
+from thalweg.problems import Landscape
 
 _ENTRIES_AT_ONCE = 2**17
 """Of all the balls together. More would leave the processor's cache, and take too long to watch."""

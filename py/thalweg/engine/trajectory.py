@@ -13,10 +13,10 @@ from thalweg.engine.history import Evaluations, States
 from thalweg.engine.minima import Minima
 from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Scheduler
-from thalweg.landscapes import Landscape
+from thalweg.problems import Landscape
 
 if TYPE_CHECKING:
-    from thalweg.landscapes.constraints.region import Active
+    from thalweg.constraints.region import Active
 
 _LATE_LOOKS = 50
 CLOSE = 0.05

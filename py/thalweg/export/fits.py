@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from thalweg.export import source
 from thalweg.formulas.lowering import as_tree
 from thalweg.formulas.python import python
-from thalweg.landscapes import Landscape
+from thalweg.problems import Landscape
 
 
 def is_model(land: Landscape) -> bool:

@@ -10,9 +10,9 @@ import numpy as np
 from thalweg.engine.scheduler import Schedule
 from thalweg.export import fits, source
 from thalweg.export.source import Verbatim, call
-from thalweg.landscapes import KINDS, Landscape
-from thalweg.landscapes.menu import spelled_out
 from thalweg.optimizers.protocol import settings_of
+from thalweg.problems import KINDS, Landscape
+from thalweg.problems.menu import spelled_out
 from thalweg.scenes.scene import Ball, Scene
 
 _ENDING = """\

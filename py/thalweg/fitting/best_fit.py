@@ -9,7 +9,7 @@ from thalweg.basics.function import Function
 from thalweg.basics.least_squares import LeastSquares, column_norms
 from thalweg.fitting.objective import Objective
 from thalweg.fitting.uncertainty import has_run_off, uncertainty
-from thalweg.landscapes.refinement import Place, Shape
+from thalweg.minima.classify import Place, Shape
 from thalweg.optimizers.gauss_newton import LevenbergMarquardt, free_variables
 
 _MOST_REFUSALS = 100

@@ -6,10 +6,10 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, as_point
 from thalweg.basics.inputs import InputError
+from thalweg.constraints.reading import read_region
+from thalweg.constraints.region import Linear, Region
 from thalweg.formulas.models import Model
 from thalweg.formulas.tree import brief
-from thalweg.landscapes.constraints.reading import read_region
-from thalweg.landscapes.constraints.region import Linear, Region
 
 
 def read_bounds(text: object, model: Model) -> Region | None:

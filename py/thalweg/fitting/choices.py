@@ -19,9 +19,9 @@ from thalweg.fitting.observed import usual_loss
 from thalweg.fitting.rows import Columns, Rows
 from thalweg.fitting.templates import LINE, LOGISTIC, templates
 from thalweg.formulas.models import Model
-from thalweg.landscapes import datasets, from_spec
-from thalweg.landscapes.labels import Label
-from thalweg.landscapes.menu import spelled_out
+from thalweg.problems import datasets, from_spec
+from thalweg.problems.labels import Label
+from thalweg.problems.menu import spelled_out
 
 if TYPE_CHECKING:
     from thalweg.data.table import Table

@@ -18,10 +18,10 @@ from thalweg.fitting.regression import Regression
 from thalweg.fitting.summary import summary
 from thalweg.fitting.uncertainty import uncertainty
 from thalweg.formulas.mathml import Element, relation
-from thalweg.landscapes.base import Landscape
-from thalweg.landscapes.quadratic_model import Bowl
-from thalweg.landscapes.quadratics import even_step_slider
-from thalweg.landscapes.refinement import Place
+from thalweg.minima.classify import Place
+from thalweg.minima.quadratic_model import Bowl
+from thalweg.problems.base import Landscape
+from thalweg.problems.quadratics import even_step_slider
 
 _NUMBERS_A_BLOCK = 2_000_000
 _USUAL = {

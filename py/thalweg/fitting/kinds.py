@@ -7,7 +7,7 @@ from thalweg.basics.controls import Choice, Number, Slider
 from thalweg.basics.inputs import NOT_NEGATIVE, Bounds, one_of
 from thalweg.fitting.line import SAMPLE_X, SAMPLE_Y, SCALING
 from thalweg.fitting.losses import LOSSES
-from thalweg.landscapes.menu import listed
+from thalweg.problems.menu import listed
 
 if TYPE_CHECKING:
     from thalweg.fitting.fit import Fit

@@ -13,11 +13,11 @@ from thalweg.basics.eigen import curvatures
 from thalweg.basics.inputs import InputError, shown
 from thalweg.basics.words import counted, figure
 from thalweg.fitting.losses import LOSSES
-from thalweg.landscapes.datasets import MOST_POINTS
-from thalweg.landscapes.labels import Label
-from thalweg.landscapes.menu import listed
-from thalweg.landscapes.predictor import Examples, Predictor
-from thalweg.landscapes.quadratics import Valley
+from thalweg.problems.datasets import MOST_POINTS
+from thalweg.problems.labels import Label
+from thalweg.problems.menu import listed
+from thalweg.problems.predictor import Examples, Predictor
+from thalweg.problems.quadratics import Valley
 
 SCALING = Choice("x values", {name: name for name in ("raw", "centered", "standardized")})
 

@@ -9,8 +9,8 @@ from thalweg.fitting.losses import Loss, sigmoid
 from thalweg.fitting.objective import Objective
 from thalweg.fitting.rows import Rows
 from thalweg.formulas.models import Model
-from thalweg.landscapes.labels import Label
-from thalweg.landscapes.predictor import Examples, Predictor
+from thalweg.problems.labels import Label
+from thalweg.problems.predictor import Examples, Predictor
 
 
 def observed(model: Model, table: Rows, loss: Loss) -> tuple[Array, tuple[float, ...]]:

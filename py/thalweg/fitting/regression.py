@@ -22,11 +22,11 @@ from thalweg.fitting.solution import Solution
 from thalweg.fitting.starts import proposed_start
 from thalweg.fitting.uncertainty import uncertainty
 from thalweg.formulas.models import Model
-from thalweg.landscapes.base import Landscape, Position
-from thalweg.landscapes.predictor import Predictor
+from thalweg.problems.base import Landscape, Position
+from thalweg.problems.predictor import Predictor
 
 if TYPE_CHECKING:
-    from thalweg.landscapes.constraints.region import Region
+    from thalweg.constraints.region import Region
 
 _FEW_ROWS = 2000
 """So many cost little more than a handful."""

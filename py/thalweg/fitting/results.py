@@ -12,7 +12,7 @@ from thalweg.fitting.best_fit import step_ahead
 from thalweg.fitting.fit import Fit
 from thalweg.fitting.objective import Objective
 from thalweg.formulas.mathml import Element
-from thalweg.landscapes.predictor import percent
+from thalweg.problems.predictor import percent
 
 _MOST_DIGITS = 10
 

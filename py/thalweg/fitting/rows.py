@@ -10,7 +10,7 @@ from thalweg.basics.arrays import Array, Counts
 from thalweg.basics.inputs import InputError, listing, shown
 from thalweg.data.cells import is_missing
 from thalweg.formulas.short_names import short_names
-from thalweg.landscapes.labels import Label
+from thalweg.problems.labels import Label
 
 MOST_ROWS = 200_000
 _MOST_COLUMNS = 1000

@@ -8,9 +8,9 @@ from thalweg.fitting.best_fit import place_of
 from thalweg.fitting.objective import Objective
 from thalweg.fitting.separation import Separation
 from thalweg.fitting.uncertainty import uncertainty
-from thalweg.landscapes.base import Landscape
-from thalweg.landscapes.quadratic_model import Bowl
-from thalweg.landscapes.quadratics import room_for
+from thalweg.minima.quadratic_model import Bowl
+from thalweg.problems.base import Landscape
+from thalweg.problems.quadratics import room_for
 
 
 class Solution:

@@ -5,8 +5,8 @@ from typing import Any
 
 from thalweg.basics.controls import Number, Slider, power_of_ten_below, tidy, two_digits
 from thalweg.basics.inputs import FRACTION, NOT_NEGATIVE, POSITIVE, Bounds
-from thalweg.landscapes import Landscape
 from thalweg.optimizers.protocol import WholeNumber, setting
+from thalweg.problems import Landscape
 
 
 def step_size(share: float = 1.0) -> Any:

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from thalweg.basics.arrays import Array
-from thalweg.landscapes import KINDS, Landscape, from_spec
 from thalweg.optimizers import Momentum
 from thalweg.pictures.colors import BALL_COLORS
 from thalweg.pictures.thumbnails import thumbnail
+from thalweg.problems import KINDS, Landscape, from_spec
 from thalweg.scenes.ready import ready_scenes
 from thalweg.scenes.scene import Scene
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator
 import numpy as np
 
 from thalweg.basics.arrays import Array, Counts, Real
-from thalweg.landscapes import Landscape
+from thalweg.problems import Landscape
 
 _WORK_PER_PAUSE = 1e6
 _LOSS_WORK = 4e7

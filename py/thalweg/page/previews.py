@@ -8,8 +8,8 @@ import numpy as np
 from thalweg.basics.arrays import Array
 from thalweg.basics.words import counted
 from thalweg.fitting.rows import Rows
-from thalweg.landscapes.labels import Label
 from thalweg.page.jobs import Reply
+from thalweg.problems.labels import Label
 
 if TYPE_CHECKING:
     from thalweg.data.table import Table

@@ -3,12 +3,12 @@
 import json
 from importlib import import_module
 
-from thalweg.landscapes import KINDS
 from thalweg.optimizers import METHODS
 from thalweg.page import requests
 from thalweg.page.entry import begin
 from thalweg.page.jobs import Reply
 from thalweg.page.requests.opening import recording, reproduction
+from thalweg.problems import KINDS
 from thalweg.scenes import links
 
 _ON_DEMAND = {"formula", "quadratic", "fit", "network"}

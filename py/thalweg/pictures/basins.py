@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from thalweg.basics.arrays import Counts, norm
 from thalweg.engine.ensemble import Ensemble
 from thalweg.engine.stopping import Status
-from thalweg.landscapes import Landscape
 from thalweg.pictures.colors import opaque, rgb
 from thalweg.pictures.tuning import UNFINISHED
+from thalweg.problems import Landscape
 
 UNSETTLED, RESTING, LOST = -3, -2, -1
 """Outcomes other than a listed minimum. As indices they pick the last three colors."""

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from thalweg.basics.arrays import Array
-from thalweg.landscapes import Landscape
 from thalweg.pictures.contours import traced
 from thalweg.pictures.levels import in_full
 from thalweg.pictures.window import HeightScale, Window
+from thalweg.problems import Landscape
 
 # Lengths are in half-widths of the window, and allow for a phone's map of 300 pixels.
 _HALF_LETTER = 0.022

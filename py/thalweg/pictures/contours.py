@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from thalweg.basics.arrays import Array
-from thalweg.landscapes import Landscape
 from thalweg.pictures.levels import roundest
 from thalweg.pictures.window import HeightScale, Window
+from thalweg.problems import Landscape
 
 _LINES = 20
 

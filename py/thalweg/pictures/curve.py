@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from thalweg.basics.arrays import Array, Mask
-from thalweg.landscapes import Landscape
+from thalweg.problems import Landscape
 
 _SAMPLES = 1201
 _HALVINGS = 40

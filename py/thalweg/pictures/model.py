@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from thalweg.basics.arrays import Array
 from thalweg.basics.inputs import InputError
-from thalweg.landscapes import Landscape
-from thalweg.landscapes.predictor import Examples
 from thalweg.pictures.colors import opaque, ramp
+from thalweg.problems import Landscape
+from thalweg.problems.predictor import Examples
 
 CLASS_COLORS = {"light": ("#a85400", "#54278f"), "dark": ("#ffb866", "#c9b3ff")}
 _GROUNDS = {

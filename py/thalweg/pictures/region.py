@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from thalweg.basics.arrays import Array, Mask, Real
-from thalweg.landscapes import Landscape
 from thalweg.pictures.window import Window
+from thalweg.problems import Landscape
 
 VEILS = {"light": ("#faf8f2", 0.66), "dark": ("#0a0d14", 0.66)}
 """The color and opacity of what is laid over ruled-out ground. Hatching is for undefined ground."""

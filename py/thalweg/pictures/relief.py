@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from thalweg.landscapes import Landscape
 from thalweg.pictures.colors import CIVIDIS, opaque, ramp
 from thalweg.pictures.region import allowed, limits_of
 from thalweg.pictures.window import HeightScale, Window
+from thalweg.problems import Landscape
 
 _TONES, SHADES = 384, 128
 _PIXELS_PER_BAND = 60_000

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from thalweg.basics.arrays import Array, Point, Real, as_point, norm
 from thalweg.basics.inputs import InputError, shown
-from thalweg.landscapes import Landscape
-from thalweg.landscapes.quadratic_model import Bowl
+from thalweg.minima.quadratic_model import Bowl
 from thalweg.pictures.grid import Grid, refined
 from thalweg.pictures.region import Limit, limits_of
 from thalweg.pictures.window import Window
+from thalweg.problems import Landscape
 
 _WORK = 1e8
 """What one picture may cost, counted as points × variables × rows of data."""

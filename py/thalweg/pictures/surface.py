@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from thalweg.basics.arrays import Array, Counts, Mask
-from thalweg.landscapes import Landscape
 from thalweg.pictures.levels import evenly_round
 from thalweg.pictures.window import HeightScale, LinearScale, Window
+from thalweg.problems import Landscape
 
 CEILING = 1.1
 """A pole is cut off at this tone."""

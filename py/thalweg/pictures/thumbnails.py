@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from thalweg.basics.arrays import Array
-from thalweg.landscapes import Landscape
 from thalweg.pictures.colors import BALL_COLORS, opaque, rgb
 from thalweg.pictures.curve import heights
 from thalweg.pictures.model import CLASS_COLORS, Diagram, ground
@@ -15,6 +14,7 @@ from thalweg.pictures.region import VEILS, allowed, outline
 from thalweg.pictures.relief import relief
 from thalweg.pictures.slice import Slice
 from thalweg.pictures.window import HeightScale, Window
+from thalweg.problems import Landscape
 
 SIZE = 216
 _CONTOURS = 16

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from thalweg.basics.arrays import Array, Point, Real
-from thalweg.landscapes import Landscape
+from thalweg.problems import Landscape
 
 DECADES = 5
 

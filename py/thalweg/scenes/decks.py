@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from thalweg.basics.inputs import InputError, listing, one_of, record, shown
-from thalweg.landscapes import datasets
+from thalweg.problems import datasets
 from thalweg.scenes import files, links
 from thalweg.scenes.migrations import migrated
 

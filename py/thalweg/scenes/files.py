@@ -9,7 +9,7 @@ from typing import IO, Any
 from urllib.parse import quote, unquote_plus
 
 from thalweg.basics.inputs import InputError, record, shown
-from thalweg.landscapes.menu import spelled_out
+from thalweg.problems.menu import spelled_out
 from thalweg.scenes.migrations import migrated
 
 FORMAT = "thalweg-scene"

@@ -4,15 +4,6 @@ from typing import NamedTuple
 
 from thalweg.engine.scheduler import Schedule
 from thalweg.fitting.network.kind import network
-from thalweg.landscapes import (
-    bowl,
-    edge_of_stability,
-    formula,
-    heavy_ball_trap,
-    himmelblau,
-    rosenbrock,
-    valley,
-)
 from thalweg.optimizers import (
     BFGS,
     LBFGS,
@@ -24,6 +15,15 @@ from thalweg.optimizers import (
     Newton,
     SteepestDescent,
     TrustRegion,
+)
+from thalweg.problems import (
+    bowl,
+    edge_of_stability,
+    formula,
+    heavy_ball_trap,
+    himmelblau,
+    rosenbrock,
+    valley,
 )
 from thalweg.scenes.scene import Ball, Scene
 

@@ -18,8 +18,8 @@ from thalweg.engine.descent import Descent
 from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Schedule, Scheduler
 from thalweg.engine.trajectory import Trajectory
-from thalweg.landscapes.base import Landscape, Position, checked_start
 from thalweg.optimizers import Optimizer
+from thalweg.problems.base import Landscape, Position, checked_start
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

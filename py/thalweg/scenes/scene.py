@@ -14,10 +14,10 @@ from thalweg.engine.descent import Descent
 from thalweg.engine.loop_reading import as_optimizer
 from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import MOST_CHANGES, Change, Schedule, Scheduler
-from thalweg.landscapes import Landscape, from_spec
-from thalweg.landscapes.base import Position, checked_start
 from thalweg.optimizers import METHODS, Optimizer
 from thalweg.optimizers.protocol import checked_settings, settings_of, suggested
+from thalweg.problems import Landscape, from_spec
+from thalweg.problems.base import Position, checked_start
 from thalweg.scenes import files, links
 from thalweg.scenes.migrations import released_fit_options
 from thalweg.scenes.run import Run

@@ -15,9 +15,9 @@ from thalweg.engine.loop_reading import is_function, method_of
 from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Schedule
 from thalweg.engine.sweep import STATUS_NAMES, Conditions, Outcomes, outcomes_of
-from thalweg.landscapes.base import Landscape, Position, checked_start
 from thalweg.optimizers import Optimizer
 from thalweg.optimizers.protocol import controls_of, suggested
+from thalweg.problems.base import Landscape, Position, checked_start
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -11,8 +11,8 @@ import numpy as np
 from thalweg.basics.controls import Number
 from thalweg.basics.inputs import InputError, listing, one_of, record
 from thalweg.engine.trajectory import CLOSE
-from thalweg.landscapes.menu import from_spec, stored_apart
 from thalweg.optimizers.protocol import controls_of
+from thalweg.problems.menu import from_spec, stored_apart
 from thalweg.scenes import decks, links
 from thalweg.scenes.run import Run
 from thalweg.scenes.scene import MOST_BALLS, Ball, Scene

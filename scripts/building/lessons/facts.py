@@ -13,7 +13,7 @@ from thalweg.analysis.measurement import period
 from thalweg.analysis.standings import costs
 from thalweg.analysis.theory.noise import loss_floor, stationary_covariance
 from thalweg.basics.arrays import Array, Real
-from thalweg.landscapes.quadratic_model import Bowl
+from thalweg.minima.quadratic_model import Bowl
 from thalweg.optimizers.protocol import settings_of
 
 

@@ -18,7 +18,7 @@ from thalweg.engine.streaks import STREAK
 from thalweg.optimizers import GradientDescent
 
 if TYPE_CHECKING:
-    from thalweg.landscapes.constraints.region import Active
+    from thalweg.constraints.region import Active
 
 _MOST_NAMED, _LONGEST_NAME = 3, 40
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from thalweg.basics.arrays import Array, norm
-from thalweg.landscapes.quadratic_model import Bowl
+from thalweg.minima.quadratic_model import Bowl
 from thalweg.optimizers.recurrences import Recurrence
 
 _HORIZON = 1e15

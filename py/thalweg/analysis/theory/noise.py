@@ -8,9 +8,9 @@ from thalweg.analysis.theory.prediction import predict
 from thalweg.basics.arrays import Array, Mask, Point
 from thalweg.basics.eigen import curvatures
 from thalweg.basics.inputs import NOT_NEGATIVE
-from thalweg.landscapes import Landscape
-from thalweg.landscapes.quadratic_model import Bowl
+from thalweg.minima.quadratic_model import Bowl
 from thalweg.optimizers import Optimizer
+from thalweg.problems import Landscape
 
 COVERAGE = 0.95
 _RADIUS_95 = math.sqrt(-2 * math.log(1 - COVERAGE))

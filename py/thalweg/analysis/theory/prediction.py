@@ -15,13 +15,13 @@ from thalweg.basics.words import Terms, terms
 from thalweg.engine.criteria import Criteria
 from thalweg.engine.loop_reading import as_optimizer
 from thalweg.engine.streaks import STREAK
-from thalweg.landscapes import Landscape
-from thalweg.landscapes.base import checked_start
-from thalweg.landscapes.quadratic_model import Bowl
+from thalweg.minima.quadratic_model import Bowl
 from thalweg.optimizers import Optimizer
 from thalweg.optimizers.protocol import require_optimizer, settings_of
 from thalweg.optimizers.recurrences import Recurrence
 from thalweg.optimizers.traits import lr_limit, recurrence_of, traits_of
+from thalweg.problems import Landscape
+from thalweg.problems.base import checked_start
 
 _LONGEST_RINGING = 0.999
 _ON_A_NETWORK = (

@@ -9,7 +9,7 @@ import numpy as np
 from thalweg.basics.inputs import InputError
 from thalweg.export import fits, source
 from thalweg.export.pytorch.tracing import UntraceableError, symbol, written
-from thalweg.landscapes import Landscape
+from thalweg.problems import Landscape
 
 _ELEMENT = re.compile(r"\bp\[(\d+)\]")
 _TAKEN = re.compile(r"p|torch|abs|rows|X|Y|logit|predicted|losses|is_one|shrunk|SIGMA|[Ct]\d+")

@@ -1,7 +1,7 @@
 """The constraints, in PyTorch: bounds are a clamp, and any other projection is Thalweg's own."""
 
 from thalweg.export import script, source
-from thalweg.landscapes import Landscape
+from thalweg.problems import Landscape
 
 _CLAMP = '''\
 LOWER = {lower}

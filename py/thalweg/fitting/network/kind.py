@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from thalweg.basics.inputs import Bounds, InputError, one_of, shown, whole_number
-from thalweg.landscapes.menu import listed
+from thalweg.problems.menu import listed
 
 if TYPE_CHECKING:
     from thalweg.fitting.network.landscape import Network

@@ -19,9 +19,9 @@ from thalweg.fitting.network import backpropagation
 from thalweg.fitting.network.backpropagation import ACTIVATIONS, Layer, forward
 from thalweg.fitting.rows import Rows
 from thalweg.fitting.scaling import Units
-from thalweg.landscapes.base import MOST_FOR_MATRICES, Landscape, Position
-from thalweg.landscapes.predictor import Examples, Predictor
-from thalweg.landscapes.refinement import Place
+from thalweg.minima.classify import Place
+from thalweg.problems.base import MOST_FOR_MATRICES, Landscape, Position
+from thalweg.problems.predictor import Examples, Predictor
 
 _ROWS_AT_ONCE = 2048
 _WORK_AT_ONCE = 3_000_000

@@ -3,11 +3,11 @@
 import numpy as np
 
 from thalweg.basics.arrays import Point
-from thalweg.landscapes import from_spec
 from thalweg.page.jobs import Reply
 from thalweg.pictures.curve import graph, heights
 from thalweg.pictures.region import VEILS, stretch
 from thalweg.pictures.relief import SHADES, palette
+from thalweg.problems import from_spec
 
 
 def picture(landscape: object, center: Point, half_width: float, theme: str) -> Reply:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from thalweg.basics.inputs import InputError
 from thalweg.data import Question
-from thalweg.landscapes import datasets
 from thalweg.page.jobs import Reply
+from thalweg.problems import datasets
 
 if TYPE_CHECKING:
     from thalweg.data.table import Table

@@ -4,8 +4,8 @@ import base64
 
 from thalweg.analysis import captions as words
 from thalweg.basics.inputs import one_of
-from thalweg.landscapes.menu import stored_apart
 from thalweg.page.jobs import Reply
+from thalweg.problems.menu import stored_apart
 from thalweg.scenes import files, links
 from thalweg.scenes.scene import Scene
 

@@ -5,15 +5,15 @@ from typing import Any, cast
 
 from thalweg.basics.inputs import InputError
 from thalweg.checks.on_formula import derivative_checks
+from thalweg.constraints.reading import read_region
 from thalweg.formulas.mathml import Element, mathml, relation
 from thalweg.formulas.reading import constants_in, header, outline, read
 from thalweg.formulas.relations import lone_letters, relations
 from thalweg.formulas.tree import Expression
-from thalweg.landscapes import from_spec
-from thalweg.landscapes.constraints.reading import read_region
-from thalweg.landscapes.own.formula_landscape import Formula
 from thalweg.page.jobs import Reply
 from thalweg.page.requests.checks import described
+from thalweg.problems import from_spec
+from thalweg.problems.formula_landscape import Formula
 
 _MOST_ECHOED = 12
 

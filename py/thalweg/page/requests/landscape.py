@@ -10,7 +10,6 @@ from thalweg.basics.controls import Number, Slider, tidy
 from thalweg.basics.words import counted, figure, place, terms
 from thalweg.engine.criteria import STOPS, Criteria
 from thalweg.engine.refusals import refusal
-from thalweg.landscapes import KINDS, Landscape, from_spec
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import described
 from thalweg.page.jobs import Job, Reply, Timer
@@ -21,6 +20,7 @@ from thalweg.pictures.region import VEILS, outline
 from thalweg.pictures.relief import relief, relief_bands
 from thalweg.pictures.slice import Plane, Slice
 from thalweg.pictures.window import Window
+from thalweg.problems import KINDS, Landscape, from_spec
 
 _DRAFT_PIXELS = 192
 _DRAFT_SECONDS = 0.05

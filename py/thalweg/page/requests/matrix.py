@@ -1,8 +1,8 @@
 """Requests about a pasted matrix."""
 
-from thalweg.landscapes import from_spec, quadratic
-from thalweg.landscapes.menu import stored_apart
 from thalweg.page.jobs import Reply
+from thalweg.problems import from_spec, quadratic
+from thalweg.problems.menu import stored_apart
 
 
 def read(a: str, b: str) -> Reply:

@@ -9,9 +9,9 @@ import numpy as np
 
 from thalweg.basics.arrays import Array
 from thalweg.basics.words import figure
-from thalweg.landscapes import Landscape, from_spec
-from thalweg.landscapes.predictor import percent
 from thalweg.page.jobs import Job, Reply
+from thalweg.problems import Landscape, from_spec
+from thalweg.problems.predictor import percent
 
 if TYPE_CHECKING:
     from thalweg.pictures.model import Diagram

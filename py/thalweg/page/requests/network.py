@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from thalweg.basics.words import counted, joined
 from thalweg.fitting.network import kind as own_network
-from thalweg.landscapes import from_spec
-from thalweg.landscapes.menu import spelled_out, stored_apart
 from thalweg.page.jobs import Reply
 from thalweg.page.requests.checks import described
 from thalweg.page.requests.data import reading
+from thalweg.problems import from_spec
+from thalweg.problems.menu import spelled_out, stored_apart
 
 if TYPE_CHECKING:
     from thalweg.data.table import Table

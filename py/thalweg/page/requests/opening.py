@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from thalweg.basics.plain import plain
 from thalweg.checks import CHECKS
 from thalweg.checks.check import Check, Finding
-from thalweg.landscapes import valley
 from thalweg.optimizers import Momentum
 from thalweg.page.jobs import Reply
 from thalweg.page.requests.rolling import limit, roll
+from thalweg.problems import valley
 from thalweg.scenes.scene import Scene
 
 STEP_SIZES = 0.019, 0.020, 0.021

@@ -8,11 +8,11 @@ from thalweg.analysis.theory.prediction import predict
 from thalweg.analysis.verdicts import brief
 from thalweg.basics.arrays import Real
 from thalweg.basics.words import counted
-from thalweg.landscapes import Landscape
 from thalweg.optimizers.traits import traits_of
 from thalweg.page.descents import WORKER, descent_of, run_of
 from thalweg.page.jobs import Job, Reply, Timer
 from thalweg.page.measures import Measure, measures, shows
+from thalweg.problems import Landscape
 from thalweg.scenes.run import Run
 from thalweg.scenes.scene import Scene
 

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from thalweg.basics.arrays import Array, Point
-from thalweg.landscapes import from_spec
 from thalweg.page.descents import descent_of, run_of
 from thalweg.page.jobs import Job, Reply, Timer
 from thalweg.pictures.modes import modes
 from thalweg.pictures.slice import Plane, Slice
 from thalweg.pictures.window import Window
+from thalweg.problems import from_spec
 from thalweg.scenes.run import Run
 
 _DRAFT_SECONDS = 0.25

@@ -5,13 +5,13 @@ import base64
 import numpy as np
 
 from thalweg.basics.arrays import Point
-from thalweg.landscapes import Landscape, from_spec
 from thalweg.page.jobs import Job, Reply
 from thalweg.page.requests.landscape import region_outline
 from thalweg.pictures.levels import in_full
 from thalweg.pictures.relief import SHADES, palette
 from thalweg.pictures.surface import Surface, needs_logarithm
 from thalweg.pictures.window import Window
+from thalweg.problems import Landscape, from_spec
 
 _DRAFT_CELLS, _CELLS = 256, 2048
 

@@ -5,13 +5,13 @@ from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from thalweg.landscapes import Landscape
 from thalweg.pictures.contour_labels import labels
 from thalweg.pictures.contours import contours
 from thalweg.pictures.figures.style import INKS, name_axes, theme_of
 from thalweg.pictures.region import VEILS, Outline, outline
 from thalweg.pictures.relief import relief
 from thalweg.pictures.window import Window
+from thalweg.problems import Landscape
 
 _PIXELS = 800
 

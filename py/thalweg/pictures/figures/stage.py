@@ -12,12 +12,12 @@ from matplotlib.axes import Axes
 from thalweg.basics.arrays import Array
 from thalweg.basics.inputs import InputError
 from thalweg.engine.trajectory import Trajectory
-from thalweg.landscapes import Landscape
 from thalweg.pictures.curve import graph, heights
 from thalweg.pictures.figures import style
 from thalweg.pictures.figures.map import draw_map
 from thalweg.pictures.region import stretch
 from thalweg.pictures.slice import Slice
+from thalweg.problems import Landscape
 
 Variables = tuple[str, str] | None
 

@@ -8,8 +8,8 @@ from matplotlib.colors import to_rgba
 from thalweg.analysis import captions
 from thalweg.basics.inputs import InputError, shown
 from thalweg.basics.words import printable
-from thalweg.landscapes import Landscape
 from thalweg.pictures.figures.mathtext import mathtext
+from thalweg.problems import Landscape
 
 INKS = {"light": "#1c1c22", "dark": "#f4f4f0"}
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from thalweg.basics.arrays import Array, Real, coordinates, symmetric
-from thalweg.landscapes.base import Landscape
-from thalweg.landscapes.menu import listed
+from thalweg.problems.base import Landscape
+from thalweg.problems.menu import listed
 
 
 def _beyond(x: Real, edge: float) -> Real:

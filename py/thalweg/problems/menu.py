@@ -12,8 +12,8 @@ import numpy as np
 from thalweg.basics.arrays import Array
 from thalweg.basics.controls import Control
 from thalweg.basics.inputs import InputError, one_of, record
-from thalweg.landscapes import datasets
-from thalweg.landscapes.base import Landscape
+from thalweg.problems import datasets
+from thalweg.problems.base import Landscape
 
 P = ParamSpec("P")
 L = TypeVar("L", bound=Landscape)

@@ -7,10 +7,10 @@ import numpy as np
 
 from thalweg.basics.inputs import Bounds, InputError, one_of, point
 from thalweg.basics.words import figure_apart
-from thalweg.landscapes.menu import listed
+from thalweg.problems.menu import listed
 
 if TYPE_CHECKING:
-    from thalweg.landscapes.own.formula_landscape import Formula
+    from thalweg.problems.formula_landscape import Formula
 
 _HALF_WIDTHS = Bounds(at_least=1e-9, at_most=1e12)
 
@@ -41,12 +41,12 @@ def formula(
         names: Words that are each one name, where the text could be read two ways: ["cost"].
     """
     # Most visits type no formula, and should not wait for these at start-up.
+    from thalweg.constraints.reading import read_region
     from thalweg.formulas.reading import outline, read
     from thalweg.formulas.relations import lone_letters
-    from thalweg.landscapes.constraints.reading import read_region
-    from thalweg.landscapes.own.constrained_formula import ConstrainedFormula
-    from thalweg.landscapes.own.formula_landscape import FreeFormula
-    from thalweg.landscapes.survey.window import FURTHEST_CENTER
+    from thalweg.minima.survey.window import FURTHEST_CENTER
+    from thalweg.problems.constrained_formula import ConstrainedFormula
+    from thalweg.problems.formula_landscape import FreeFormula
 
     if isinstance(subject_to, list | tuple) and all(isinstance(line, str) for line in subject_to):
         subject_to = "; ".join(subject_to)

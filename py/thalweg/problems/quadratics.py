@@ -8,9 +8,9 @@ from thalweg.basics.arrays import Array, Point, Real, column, coordinates, dot
 from thalweg.basics.controls import Number, Slider, power_of_ten_below, tidy
 from thalweg.basics.eigen import Spectrum
 from thalweg.basics.inputs import Bounds, whole_number
-from thalweg.landscapes.base import Landscape
-from thalweg.landscapes.menu import listed
-from thalweg.landscapes.quadratic_model import Bowl
+from thalweg.minima.quadratic_model import Bowl
+from thalweg.problems.base import Landscape
+from thalweg.problems.menu import listed
 
 MOST_VARIABLES = 200
 _KAPPAS = Bounds(at_least=1, at_most=1e18)

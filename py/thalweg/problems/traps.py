@@ -5,8 +5,8 @@ import itertools
 import numpy as np
 
 from thalweg.basics.arrays import Array, Real, coordinates, symmetric
-from thalweg.landscapes.base import Landscape
-from thalweg.landscapes.menu import listed
+from thalweg.problems.base import Landscape
+from thalweg.problems.menu import listed
 
 
 class DoubleWell(Landscape):

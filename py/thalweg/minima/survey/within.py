@@ -7,12 +7,12 @@ import numpy as np
 from thalweg.basics.arrays import Array, Point, Real, as_point, norm, spread
 from thalweg.basics.controls import tidy
 from thalweg.basics.function import Function
+from thalweg.constraints.region import Region
 from thalweg.formulas.compiled import Compiled
-from thalweg.landscapes.constraints.refinement import Refiner
-from thalweg.landscapes.constraints.region import Region
-from thalweg.landscapes.survey.samples import Samples
-from thalweg.landscapes.survey.seeking import distinct
-from thalweg.landscapes.survey.window import FURTHEST_CENTER, USUAL_HALF_WIDTH, round_above
+from thalweg.minima.constrained import Refiner
+from thalweg.minima.survey.samples import Samples
+from thalweg.minima.survey.seeking import distinct
+from thalweg.minima.survey.window import FURTHEST_CENTER, USUAL_HALF_WIDTH, round_above
 
 _MOST_SEARCHES, _SCATTERED = 24, 64
 _WIDEST_WHOLE = 1e4

@@ -7,9 +7,9 @@ from thalweg.basics.controls import two_digits
 from thalweg.basics.eigen import DEFINITE, equilibrated, spectrum
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import figure, figures
-from thalweg.landscapes.base import Landscape
-from thalweg.landscapes.quadratic_model import Bowl
-from thalweg.landscapes.quadratics import MOST_VARIABLES, Quadratic, numbered_names, room_for
+from thalweg.minima.quadratic_model import Bowl
+from thalweg.problems.base import Landscape
+from thalweg.problems.quadratics import MOST_VARIABLES, Quadratic, numbered_names, room_for
 
 
 class QuadraticForm(Landscape):

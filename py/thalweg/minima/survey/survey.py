@@ -8,11 +8,11 @@ import numpy as np
 from thalweg.basics.arrays import Array, Mask, Point, as_point, norm
 from thalweg.basics.eigen import equilibrated
 from thalweg.formulas.compiled import Compiled
-from thalweg.landscapes.local_search import is_level, rounded
-from thalweg.landscapes.quadratic_model import trusted_bends
-from thalweg.landscapes.refinement import Shape, examine, search_from
-from thalweg.landscapes.survey.samples import MOST_SEEDS, Pole, Samples
-from thalweg.landscapes.survey.seeking import distinct, level_points, low_points
+from thalweg.minima.classify import Shape, examine, search_from
+from thalweg.minima.quadratic_model import trusted_bends
+from thalweg.minima.refine import is_level, rounded
+from thalweg.minima.survey.samples import MOST_SEEDS, Pole, Samples
+from thalweg.minima.survey.seeking import distinct, level_points, low_points
 
 MOST_MARKED = 200
 _MOST_EXAMINED = 12

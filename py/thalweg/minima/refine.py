@@ -12,7 +12,7 @@ import numpy as np
 from thalweg.basics.arrays import EPSILON, Array, norm
 from thalweg.basics.eigen import equilibrated, spectrum
 from thalweg.basics.function import Function
-from thalweg.landscapes.quadratic_model import is_bowl_shaped
+from thalweg.minima.quadratic_model import is_bowl_shaped
 
 PROBE = 1e-3
 """Where the Hessian cannot tell, the ground this share of `size` away does."""

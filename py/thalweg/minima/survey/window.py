@@ -7,7 +7,7 @@ import numpy as np
 from thalweg.basics.arrays import Point
 from thalweg.basics.controls import power_of_ten_below, tidy
 from thalweg.formulas.compiled import Compiled
-from thalweg.landscapes.survey.survey import Survey
+from thalweg.minima.survey.survey import Survey
 
 USUAL_HALF_WIDTH = 2.5
 FURTHEST_CENTER = 1e6

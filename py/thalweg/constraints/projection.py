@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from thalweg.basics.arrays import Array, Mask, column, norm
-from thalweg.landscapes.constraints.polyhedra import ROUNDING, Face, Polyhedron
+from thalweg.constraints.polyhedra import ROUNDING, Face, Polyhedron
 
 _MOST_HALVINGS = 120
 

@@ -10,10 +10,10 @@ import numpy as np
 
 from thalweg.basics.arrays import EPSILON, Array, Real, as_point, norm
 from thalweg.basics.function import Function
-from thalweg.landscapes import refinement
-from thalweg.landscapes.constraints.region import Region
-from thalweg.landscapes.local_search import PROBE, along_kinks, directions, rounded
-from thalweg.landscapes.refinement import Place
+from thalweg.constraints.region import Region
+from thalweg.minima import classify as refinement
+from thalweg.minima.classify import Place
+from thalweg.minima.refine import PROBE, along_kinks, directions, rounded
 
 _MOST_ROUNDS, _MOST_TRIALS = 200, 40
 _TOUCHING = 1e-9

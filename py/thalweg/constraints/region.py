@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from thalweg.basics.arrays import Array, Point, Real, Truth, column, norm
-from thalweg.landscapes.constraints import projection
-from thalweg.landscapes.constraints.polyhedra import ROUNDING, NoPointError, Polyhedron
+from thalweg.constraints import projection
+from thalweg.constraints.polyhedra import ROUNDING, NoPointError, Polyhedron
 
 
 @dataclass(frozen=True)

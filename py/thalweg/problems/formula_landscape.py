@@ -11,10 +11,10 @@ from thalweg.formulas.compiled import Compiled
 from thalweg.formulas.mathml import Element, mathml
 from thalweg.formulas.python import python
 from thalweg.formulas.tree import Expression, fault
-from thalweg.landscapes.base import Landscape
-from thalweg.landscapes.survey.proposals import propose
-from thalweg.landscapes.survey.summary import summary
-from thalweg.landscapes.survey.window import surveyed
+from thalweg.minima.survey.proposals import propose
+from thalweg.minima.survey.summary import summary
+from thalweg.minima.survey.window import surveyed
+from thalweg.problems.base import Landscape
 
 
 class Formula(Landscape):

@@ -8,8 +8,8 @@ import numpy as np
 from thalweg.basics.arrays import Array, Point, Truth, as_point, norm, spread
 from thalweg.basics.controls import tidy, two_digits
 from thalweg.basics.eigen import spectrum
-from thalweg.landscapes.survey.survey import Survey
-from thalweg.landscapes.survey.within import RegionSurvey
+from thalweg.minima.survey.survey import Survey
+from thalweg.minima.survey.within import RegionSurvey
 
 _FAVORITE = (-0.68, 0.44)
 """In half-widths: well out, and on no axis or diagonal, where symmetry would make the path dull."""

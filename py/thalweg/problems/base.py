@@ -22,15 +22,15 @@ from thalweg.basics.controls import Slider, power_of_ten_below
 from thalweg.basics.eigen import Spectrum, spectrum
 from thalweg.basics.function import Function
 from thalweg.basics.inputs import InputError, point, record, shown
-from thalweg.landscapes.local_search import PROBE
-from thalweg.landscapes.mirror import mirrored
-from thalweg.landscapes.quadratic_model import Bowl, is_bowl_shaped, scale_at
-from thalweg.landscapes.refinement import Place, examine, search_from
+from thalweg.minima.classify import Place, examine, search_from
+from thalweg.minima.quadratic_model import Bowl, is_bowl_shaped, scale_at
+from thalweg.minima.refine import PROBE
+from thalweg.problems.mirror import mirrored
 
 if TYPE_CHECKING:
+    from thalweg.constraints.region import Active, Region
     from thalweg.formulas.mathml import Element
-    from thalweg.landscapes.constraints.region import Active, Region
-    from thalweg.landscapes.predictor import Predictor
+    from thalweg.problems.predictor import Predictor
 
 Position: TypeAlias = float | Sequence[float] | Mapping[str, float] | Array
 """Numbers in the order of the names, a mapping by name, or one number for every variable."""

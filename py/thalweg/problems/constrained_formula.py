@@ -3,14 +3,14 @@
 import numpy as np
 
 from thalweg.basics.arrays import Array, Point, as_point
+from thalweg.constraints.region import Region
 from thalweg.formulas.tree import Expression, fault
-from thalweg.landscapes.constraints.region import Region
-from thalweg.landscapes.own.formula_landscape import Formula
-from thalweg.landscapes.quadratic_model import Bowl
-from thalweg.landscapes.refinement import Place
-from thalweg.landscapes.survey.proposals import propose_within
-from thalweg.landscapes.survey.summary import summary_within
-from thalweg.landscapes.survey.within import surveyed_within
+from thalweg.minima.classify import Place
+from thalweg.minima.quadratic_model import Bowl
+from thalweg.minima.survey.proposals import propose_within
+from thalweg.minima.survey.summary import summary_within
+from thalweg.minima.survey.within import surveyed_within
+from thalweg.problems.formula_landscape import Formula
 
 
 class ConstrainedFormula(Formula):

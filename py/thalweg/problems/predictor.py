@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from thalweg.basics.arrays import Array, Real
-from thalweg.landscapes.labels import Label
+from thalweg.problems.labels import Label
 
 
 class Examples(NamedTuple):

@@ -9,7 +9,8 @@ import numpy as np
 
 from thalweg.basics.arrays import EPSILON, Array, Point, as_point, norm
 from thalweg.basics.function import Function
-from thalweg.landscapes.local_search import (
+from thalweg.minima.quadratic_model import is_bowl_shaped
+from thalweg.minima.refine import (
     PROBE,
     UNDERFLOW,
     along_kinks,
@@ -23,7 +24,6 @@ from thalweg.landscapes.local_search import (
     polished,
     rounded,
 )
-from thalweg.landscapes.quadratic_model import is_bowl_shaped
 
 Shape: TypeAlias = Literal["minimum", "floor", "plateau", "saddle", "maximum", "slope"]
 """A "minimum" is isolated, and a "floor" is one of a curve of minima. A "saddle" is any level point

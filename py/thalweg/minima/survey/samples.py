@@ -8,7 +8,7 @@ import numpy as np
 
 from thalweg.basics.arrays import EPSILON, Array, Mask, Point, as_point, norm, spread
 from thalweg.basics.function import Function
-from thalweg.landscapes.survey.seeking import extremes
+from thalweg.minima.survey.seeking import extremes
 
 MOST_SEEDS = 300
 _SIDES = {1: 2401, 2: 97}

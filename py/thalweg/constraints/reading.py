@@ -10,11 +10,11 @@ import numpy as np
 from thalweg.basics.arrays import Array, as_point
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import figure
+from thalweg.constraints.region import Constraint, Disc, Linear, Region
 from thalweg.formulas.graph import Term
 from thalweg.formulas.lowering import lower
 from thalweg.formulas.relations import Relation, relations
 from thalweg.formulas.tree import Expression, Node, brief, fault
-from thalweg.landscapes.constraints.region import Constraint, Disc, Linear, Region
 
 MOST_CONSTRAINTS = 200
 _FURTHEST = 1e12

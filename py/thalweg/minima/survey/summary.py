@@ -7,9 +7,9 @@ import numpy as np
 from thalweg.basics.arrays import Point, as_point, norm
 from thalweg.basics.eigen import spectrum
 from thalweg.basics.words import counted, figure, place
-from thalweg.landscapes.local_search import directions
-from thalweg.landscapes.survey.survey import Survey
-from thalweg.landscapes.survey.within import RegionSurvey
+from thalweg.minima.refine import directions
+from thalweg.minima.survey.survey import Survey
+from thalweg.minima.survey.within import RegionSurvey
 
 
 def summary(survey: Survey, sign: int) -> str:

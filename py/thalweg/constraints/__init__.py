@@ -1,0 +1,1 @@
+"""Constraints: reading them, the region that they leave, and projection onto it."""

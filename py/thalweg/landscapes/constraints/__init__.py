@@ -1,1 +1,0 @@
-"""Constraints: the region that they leave, projection onto it, and the minima within it."""
