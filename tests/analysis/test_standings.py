@@ -5,7 +5,7 @@ import pytest
 
 import thalweg as tw
 from thalweg.analysis.standings import Entrant, finish_of, small_print, standings
-from thalweg.engine.ranking import order, places
+from thalweg.engine.ranking import Scores
 from thalweg.page.entry import begin
 
 
@@ -97,8 +97,8 @@ def test_on_a_floor_the_first_to_reach_it_wins_and_rounding_decides_nothing():
 @pytest.mark.parametrize(
     ("text", "start", "rates", "best"),
     [
-        ("x^4 - 3x^2 + x", 2, [0.01, 0.06, 0.12], "η = 0.12 stays from step"),
-        ("x^4 - 3x^2 + x", 2, [0.01, 0.06], "η = 0.06 stays at a local minimum from step"),
+        ("x^4 - 3x^2 + x", 2, [0.01, 0.06, 0.12], "η = 0.12 settles from step"),
+        ("x^4 - 3x^2 + x", 2, [0.01, 0.06], "η = 0.06 settles at a local minimum from step"),
         ("x + y", (0, 0), [0.0001, 0.001], "η = 0.001 ends at a loss of −0.191"),
         ("x^3 - 3x", 0, [0.0001, 0.001], "η = 0.001 ends at a loss of −0.8"),
     ],
@@ -108,12 +108,12 @@ def test_a_sweeps_best_is_a_races_and_speaks_of_no_false_minimum(text, start, ra
     assert best in swept._repr_html_()
 
 
-def test_the_search_takes_a_run_that_a_race_would_place_first():
-    random = np.random.default_rng(0)
-    for _ in range(200):
-        cost, loss = random.choice([3, 5, np.inf, np.inf], 4), random.choice([1, 2, np.nan], 4)
-        ranks = np.array(places(cost, loss, trapped=False))
-        assert np.all(np.diff(ranks[order(cost, loss)]) >= 0)
+def test_places_follow_the_rule_and_ties_share_one():
+    cost = np.array([np.inf, 9, 3, np.inf, 9, 4, np.inf, 20])
+    loss = np.array([np.nan, 0.2, 2, 1, 0.1, 2, 3, 0])
+    scores = Scores(cost, loss, trapped=loss == 2)
+    assert scores.places().tolist() == [8, 1, 5, 4, 1, 6, 7, 3]
+    assert scores.order().tolist() == [4, 1, 7, 3, 2, 5, 6, 0]
 
 
 def test_the_page_judges_what_its_runs_report_and_a_maximum_is_won_by_the_highest():

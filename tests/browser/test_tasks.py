@@ -74,7 +74,7 @@ def a_gradebook_is_marked_against_several_tasks(lab, marking, task, handed_in):
     file = {"name": "class.csv", "mimeType": "", "buffer": listed.encode("cp1252")}
     marking.locator("[type=file]").set_input_files(file)
     expect(marking.locator("[data-mark]")).to_have_text(["met", "unclear", "no link"])
-    lab.press("Task 2: Arrive within 200 steps, and stay.")
+    lab.press("Task 2: Arrive within 200 steps, and settle.")
     expect(marking.locator("[data-mark]")).to_have_text(["met", "met", "no link"])
     table = csv.reader(lab.download("Save as CSV").read_text("utf-8-sig").splitlines())
     assert [(*row[:2], row[3], row[-1]) for row in table] == [

@@ -64,7 +64,7 @@ def the_tuning_map_reads_and_sets_the_sliders(lab):
     ball = lab.scene().balls[0].optimizer
     run = tw.descend(tw.valley(), ball)
     assert ball.beta > 0.5
-    expect(readout).to_contain_text(f"arrives at step {run.steps}, stays from {run.settled}")
+    expect(readout).to_contain_text(f"arrives at step {run.steps}, settles from {run.settled}")
     lab.says(run.sentence)
     canvas.press("ArrowLeft")
     moved = lab.scene().balls[0].optimizer

@@ -12,8 +12,6 @@ from thalweg.engine.criteria import Criteria
 from thalweg.engine.ensemble import Ensemble
 from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Scheduler
-from thalweg.engine.sweep import Conditions
-from thalweg.engine.tuning import GOOD, search
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import controls_of, suggested
 from thalweg.pictures.basins import LOST, destinations
@@ -111,37 +109,6 @@ def test_basins_name_the_minimum_that_each_start_reaches():
     assert destinations(land, ensemble, can_arrive=True).tolist() == [*expected, LOST]
     assert set(expected) == {0, 1, 2, 3}
     assert ensemble.stopping.steps.tolist() == [run.steps for run in runs]
-
-
-def searched(land, optimizer, noise=0.0):
-    searching = search(Conditions(land, land.start, Criteria(), Noise(noise)), optimizer)
-    try:
-        while True:
-            assert 0 <= next(searching) <= 1
-    except StopIteration as end:
-        return end.value
-
-
-@pytest.mark.parametrize("method", [tw.GradientDescent, tw.Momentum, tw.Nesterov])
-def test_search_does_about_as_well_as_theory(method):
-    land = tw.valley()
-    ball = method(**suggested(method, land))
-    winner = searched(land, ball)
-    assert winner.settled == tw.descend(land, method(**winner.settings)).settled
-    assert winner.settled <= 1.02 * tw.descend(land, method(**tw.predict(land, ball).best)).settled
-    for lr, beyond in zip(winner.good_lr, (0.94, 1.06), strict=True):
-        inside, outside = (
-            tw.descend(land, method(**winner.settings | {"lr": value})).settled or np.inf
-            for value in (lr, lr * beyond)
-        )
-        assert inside <= GOOD * winner.settled < outside
-
-
-def test_under_noise_the_search_finds_the_lowest_final_loss():
-    winner = searched(tw.valley(), tw.GradientDescent(0.019), noise=1)
-    rivals = tw.sweep(tw.valley(), tw.GradientDescent, lr=np.linspace(0.001, 0.02, 20), noise=1)
-    assert winner.settled is None
-    assert winner.late_height <= 1.01 * np.nanmin(rivals.late_height)
 
 
 def test_a_mini_batch_gradient_is_that_of_its_rows():

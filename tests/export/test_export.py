@@ -128,9 +128,9 @@ def test_notebook_summaries_tell_the_result_and_escape_names():
     swept = tw.sweep(tw.valley(), Marked, lr=[0.01, 0.019, 0.021])._repr_html_()
     assert "at the minimum after 385 steps" in run
     assert "2 arrived, 1 left" in swept
-    assert "η = 0.019 stays from step 385" in swept
+    assert "η = 0.019 settles from step 385" in swept
     for html in run, swept:
         assert "&lt;i&gt;mine" in html
         assert "<i>" not in html
     assert "every ball was lost" in tw.sweep(tw.valley(), Marked, lr=[1])._repr_html_()
-    assert "stays from step 385" in tw.sweep(tw.valley(), Marked, lr=0.019)._repr_html_()
+    assert "settles from step 385" in tw.sweep(tw.valley(), Marked, lr=0.019)._repr_html_()

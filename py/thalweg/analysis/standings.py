@@ -14,7 +14,7 @@ from thalweg.analysis.verdicts import brief
 from thalweg.basics.arrays import Array
 from thalweg.basics.words import counted, figure
 from thalweg.engine.history import cost_of
-from thalweg.engine.ranking import places
+from thalweg.engine.ranking import Scores
 from thalweg.engine.trajectory import Trajectory
 
 _TELLING_DIGITS = 10
@@ -96,15 +96,20 @@ def costs(run: Trajectory) -> Array:
     return cost_of(run.states.evaluations(), len(run.land.names))
 
 
+def scores_of(finishes: Sequence[Finish], unit: Unit = "step") -> Scores:
+    """Return what finished runs are ranked by."""
+    return Scores(
+        np.array([math.inf if f.settled is None else f.spent(unit) for f in finishes], dtype=float),
+        np.array([f.loss for f in finishes], dtype=float),
+        np.array([f.trapped for f in finishes]),
+    )
+
+
 def standings(entrants: Sequence[Entrant], sign: float = 1, unit: Unit = "step") -> list[Standing]:
     """Place the balls, which keep their order. `sign` is −1 where f is maximized."""
     finishes, names = [entrant.finish for entrant in entrants], _names(entrants)
-    ranks = places(
-        [math.inf if (count := finish.spent(unit)) is None else count for finish in finishes],
-        [math.nan if finish.loss is None else finish.loss for finish in finishes],
-        [finish.trapped for finish in finishes],
-    )
-    results = _results(finishes, sign, unit)
+    ranks = scores_of(finishes, unit).places().tolist()
+    results = results_of(finishes, sign, unit)
     winners = [name for name, rank in zip(names, ranks, strict=True) if rank == 1]
     best = ranks.index(1)
 
@@ -118,7 +123,7 @@ def standings(entrants: Sequence[Entrant], sign: float = 1, unit: Unit = "step")
             own = f"{name} {'shares' if ranks.count(rank) > 1 else 'is'} {ordinal}" * (rank > 1)
         winner = _victory(winners, finishes[best], "" if own else results[best], unit)
         ahead = [f.settled or 0 for f, r in zip(finishes, ranks, strict=True) if r <= rank]
-        decided = max(ahead) if _is_home(finish) else None
+        decided = max(ahead) if _is_at_bottom(finish) else None
         number = entrants[index].number
         return Standing(number, rank, ordinal, results[index], decided, winner, own)
 
@@ -126,10 +131,10 @@ def standings(entrants: Sequence[Entrant], sign: float = 1, unit: Unit = "step")
 
 
 def small_print(entrants: Sequence[Entrant], sign: float = 1, unit: Unit = "step") -> str:
-    """Say what the places do not: a measure other than steps, and what makes the race uneven."""
+    """Note a measure other than steps, and any extra costs or different starts."""
     finishes, sentences = [entrant.finish for entrant in entrants], []
     measure = "loss" if sign > 0 else "f"
-    if not any(map(_is_home, finishes)) and any(map(_ranks_by_mean, finishes)):
+    if not any(map(_is_at_bottom, finishes)) and any(map(_ranks_by_mean, finishes)):
         sentences.append(f"Ranked by mean {measure} over the last tenth of the run.")
     elif any(f.trapped for f in finishes) and not all(f.trapped for f in finishes):
         sentences.append(f"A trapped ball ranks by its {measure}.")
@@ -149,7 +154,7 @@ def small_print(entrants: Sequence[Entrant], sign: float = 1, unit: Unit = "step
     return " ".join(sentences)
 
 
-def _is_home(finish: Finish) -> bool:
+def _is_at_bottom(finish: Finish) -> bool:
     return finish.settled is not None and not finish.trapped
 
 
@@ -170,7 +175,7 @@ def _listed(names: Sequence[str]) -> str:
     return " and ".join(names) if len(names) <= 2 else f"{len(names)} balls"
 
 
-def _results(finishes: Sequence[Finish], sign: float, unit: Unit) -> list[str]:
+def results_of(finishes: Sequence[Finish], sign: float, unit: Unit) -> list[str]:
     """Give each ball the number that it ranks by, with the digits that tell the losses apart."""
     losses = {finish.loss for finish in finishes if finish.settled is None} - {None}
     digits = next(

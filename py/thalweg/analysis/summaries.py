@@ -13,7 +13,7 @@ from thalweg.analysis.evidence import at_a_best_fit, goes_below
 from thalweg.analysis.verdicts import sentence
 from thalweg.basics.arrays import Point
 from thalweg.basics.words import counted, figure, place, terms
-from thalweg.engine.ranking import order
+from thalweg.engine.ranking import Scores
 from thalweg.engine.sweep import Outcomes
 from thalweg.engine.trajectory import Trajectory
 from thalweg.optimizers.protocol import controls_of
@@ -71,23 +71,19 @@ def sweep_html(sweep: Outcomes) -> str:
         rows[name] = f"{counted(values.size, 'value')} {span}"
     endings = zip(*np.unique(sweep.status, return_counts=True), strict=True)
     rows["endings"] = ", ".join(f"{count:,} {status}" for status, count in endings)
-    rows["best"] = _best(sweep)
+    rows["best"] = best_cell(sweep)
     name = getattr(method, "title", method.__name__)
     return _html(f"Sweep of {name} · {captions.title(about.land)}", rows)
 
 
-def _best(sweep: Outcomes) -> str:
-    settled, late = np.ravel(sweep.settled), np.ravel(sweep.late_height)
+def best_cell(sweep: Outcomes) -> str:
+    """Name the setting that would win a race of all a sweep's cells, and its result."""
     land = sweep.conditions.land
-    # A ball that has settled is as high as the minimum that is nearest in height.
-    local = [land.height(np.array(m)) for m in land.minima + land.beyond if not land.is_lowest(m)]
-    levels = np.array([0, *local])
-    level = levels[np.abs(late[:, None] - levels).argmin(axis=1)]
-    cost = np.where(settled < 0, np.inf, settled)
-    cell = order(cost, np.where(settled < 0, late, level), trapped=level > 0)[0]
-    if settled[cell] >= 0:
-        where = f" at a local {terms(land.sign).minimum}" if level[cell] else ""
-        result = f"stays{where} from step {settled[cell]:,}"
+    scores = Scores.of_sweep(sweep.settled, sweep.late_height, sweep.trap_height)
+    cell, late = scores.order()[0], scores.loss
+    if scores.cost[cell] < np.inf:
+        where = f" at a local {terms(land.sign).minimum}" if scores.trapped[cell] else ""
+        result = f"settles{where} from step {int(scores.cost[cell]):,}"
     elif not np.isfinite(late[cell]):
         return "none: every ball was lost"
     elif land.has_bottom and not goes_below(land, late):

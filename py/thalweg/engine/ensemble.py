@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Mask, norm
+from thalweg.basics.arrays import Array, Counts, Mask, norm
 from thalweg.engine.criteria import Criteria
 from thalweg.engine.minima import Minima
 from thalweg.engine.oracle import Noise
-from thalweg.engine.ranking import last_early_step
+from thalweg.engine.ranking import Scores, last_early_step
 from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stepper import Stepper
-from thalweg.engine.stopping import Status, Stopping, Until
+from thalweg.engine.stopping import NOT_SETTLED, Status, Stopping, Until
+from thalweg.engine.trajectory import CLOSE
 from thalweg.problems import Landscape
 
 _NUMBERS_PER_BLOCK = 800_000
@@ -47,6 +48,8 @@ class Ensemble:
         )
         self.end = starts.copy()
         """Where each ball was last seen."""
+        self.trap_height = np.full(starts.shape[1], np.nan)
+        """The height of the local minimum in which each ball has settled, or else NaN."""
         self._late_sum, self._late_steps = np.zeros((2, starts.shape[1]))
         self._go_on_with(self.stopping.kept)
 
@@ -59,6 +62,12 @@ class Ensemble:
     def done(self) -> bool:
         """Whether every outcome is known."""
         return not self.stopping.in_play.size
+
+    @property
+    def first_at_bottom(self) -> float:
+        """The earliest step from which a ball has settled at the lowest minimum, or infinity."""
+        steps = self.stopping.settled[np.isnan(self.trap_height)].astype(float)
+        return float(steps.min(initial=np.inf, where=steps != NOT_SETTLED))
 
     def advance(self) -> None:
         """Take and judge one block of steps."""
@@ -74,11 +83,28 @@ class Ensemble:
                 self._late_sum[balls] += np.sum(self._land.height(late.swapaxes(0, 1)), axis=0)
             self._late_steps[balls] += len(late)
         stays = self.stopping.judge(block, self._stepper.last_steps)
+        self._find_traps(balls[self.stopping.settled[balls] != NOT_SETTLED])
         if self._until == "arrival":
             over = np.flatnonzero(self.stopping.status[balls] == Status.ARRIVED)
             rows = self.stopping.steps[balls[over]] - taken - 1
             self.end[:, balls[over]] = block[rows, :, over].T
         self._go_on_with(stays)
+
+    def _find_traps(self, settled: Counts) -> None:
+        land, minima = self._land, self.stopping.minima.isolated
+        if not (settled.size and minima) or self._criteria.stop == "loss":
+            return
+        points = np.transpose(minima)
+        heights = np.asarray(land.height(points))
+        rounding = 1e-10 * land.typical_slope * land.half_width
+        if np.any(is_local := heights > min(0, heights.min()) + rounding):
+            distances = np.array([norm(self.end[:, settled] - m[:, None]) for m in points.T])
+            nearest = distances.argmin(axis=0)
+            is_there = (
+                self._criteria.stop == "distance" or distances.min(0) < CLOSE * land.half_width
+            )
+            trapped = is_local[nearest] & is_there
+            self.trap_height[settled[trapped]] = heights[nearest[trapped]]
 
     def _go_on_with(self, stays: Mask) -> None:
         if not stays.any():
@@ -113,8 +139,12 @@ class Ensemble:
             points = points[:, norm(points - points[:, :1]) > 0.1 * self._land.half_width]
         return picked
 
+    def scores(self) -> Scores:
+        """Return what the balls are ranked by."""
+        return Scores.of_sweep(self.stopping.settled, self.late_height(), self.trap_height)
+
     def late_height(self) -> Array:
-        """Give each ball's mean loss above the minimum over the last tenth of the steps.
+        """Return each ball's mean loss above the minimum over the last tenth of the steps.
 
         A ball that came to an end before then gets its last height, and a lost one NaN.
         """

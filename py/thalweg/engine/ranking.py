@@ -1,34 +1,54 @@
-"""Which of several runs is best. A race and a search both ask here.
+"""The one rule by which races, sweeps, contests and tasks rank runs.
 
-Runs that settle at the bottom come first, the cheapest ahead. The others follow by their late loss,
-so a ball that is trapped in a local minimum is behind any that got lower. Lost balls come last.
-
-`cost` is what a run spent until it settled, in any one unit, and infinite if it never did. `loss`
-is its mean over the last tenth of the steps, and NaN if the ball was lost.
+Runs that settle at the lowest minimum come first, the cheapest ahead. The others follow by their
+loss, so a ball that is trapped in a local minimum is behind any that got lower. Lost balls come
+last.
 """
 
-import numpy as np
-from numpy.typing import ArrayLike
+from typing import NamedTuple, Self
 
-from thalweg.basics.arrays import Array, Counts
+import numpy as np
+
+from thalweg.basics.arrays import Array, Counts, Mask
 
 
 def last_early_step(cap: int) -> int:
-    """Give the step after which the last tenth of a run begins."""
+    """Return the step after which the last tenth of a run begins."""
     return cap - -(-cap // 10)
 
 
-def order(cost: ArrayLike, loss: ArrayLike, trapped: ArrayLike = False) -> Counts:
-    """List the runs from the best to the worst. Of two that tie, the lower comes first."""
-    return np.lexsort((np.asarray(loss), np.asarray(cost), _level(cost, loss, trapped)))
+class Scores(NamedTuple):
+    """What some runs are ranked by, with one entry for each run."""
 
+    cost: Array
+    """The steps or evaluations until it settled, or infinity."""
+    loss: Array
+    """That of its local minimum if trapped, NaN if lost, or else the mean over the last tenth."""
+    trapped: Mask
 
-def places(cost: ArrayLike, loss: ArrayLike, trapped: ArrayLike) -> list[int]:
-    """Give each run its place, from 1. Runs that tie share a place."""
-    keys = list(zip(_level(cost, loss, trapped).tolist(), np.asarray(cost).tolist(), strict=True))
-    return [1 + sum(other < key for other in keys) for key in keys]
+    @classmethod
+    def of_sweep(cls, settled: Counts, late_height: Array, trap_height: Array) -> Self:
+        """Score the cells of a sweep, as one flat list."""
+        trapped = ~np.isnan(trap_height)
+        loss = np.where(trapped, trap_height, late_height)
+        return cls(np.where(settled < 0, np.inf, settled).ravel(), loss.ravel(), trapped.ravel())
 
+    @property
+    def cost_to_bottom(self) -> Array:
+        """The cost, or infinity for a trapped ball."""
+        return np.where(self.trapped, np.inf, self.cost)
 
-def _level(cost: ArrayLike, loss: ArrayLike, trapped: ArrayLike) -> Array:
-    at_bottom = np.isfinite(cost) & np.logical_not(trapped)
-    return np.where(at_bottom, -np.inf, np.where(np.isnan(loss), np.inf, loss))
+    def places(self) -> Counts:
+        """Return each run's place, from 1. Runs that tie share a place."""
+        loss = np.where(np.isnan(self.loss), np.inf, self.loss)
+        level = np.where(self.cost_to_bottom < np.inf, -np.inf, loss)
+        order = np.lexsort((self.cost, level))
+        keys = np.array([level, self.cost])[:, order]
+        is_new = np.append(True, np.any(keys[:, 1:] != keys[:, :-1], axis=0))
+        places = np.empty_like(order)
+        places[order] = np.maximum.accumulate(is_new * np.arange(1, order.size + 1))
+        return places
+
+    def order(self) -> Counts:
+        """List the runs from the best to the worst. Of two that tie, the lower comes first."""
+        return np.lexsort((self.loss, self.places()))

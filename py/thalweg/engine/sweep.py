@@ -14,7 +14,7 @@ from thalweg.engine.criteria import Criteria
 from thalweg.engine.ensemble import Ensemble
 from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Schedule, Scheduler
-from thalweg.engine.stopping import LOST, Status, Until
+from thalweg.engine.stopping import LOST, Status
 from thalweg.optimizers import Optimizer
 from thalweg.optimizers.protocol import retuned
 from thalweg.optimizers.traits import traits_of
@@ -23,7 +23,7 @@ from thalweg.problems import Landscape
 _ENTRIES_AT_ONCE = 2**17
 """Of all the balls together. More would leave the processor's cache, and take too long to watch."""
 _FEWEST_AT_ONCE = 16
-OUTCOMES = ("status", "steps", "settled", "late_height")
+OUTCOMES = ("status", "steps", "settled", "late_height", "trap_height")
 """The arrays of Outcomes."""
 STATUS_NAMES = np.array([status.name.lower() for status in Status])
 
@@ -39,20 +39,18 @@ class Conditions:
     schedule: Schedule | None = None
 
     def affordable(self, optimizer: Optimizer) -> int:
-        """Say how many balls may move together: fewer, the more numbers each of them needs."""
+        """Return how many balls may move together, which depends on the size of their state."""
         n = len(self.start)
         state = optimizer.init(np.array(self.start)) if is_built_in(optimizer) else ()
         entries = max(8, n * n if traits_of(optimizer).needs_hessian else n, *map(np.size, state))
         return max(_FEWEST_AT_ONCE, _ENTRIES_AT_ONCE // entries)
 
-    def ensemble(
-        self, optimizer: Optimizer, settings: Mapping[str, Array], until: Until = "settling"
-    ) -> Ensemble:
+    def ensemble(self, optimizer: Optimizer, settings: Mapping[str, Array]) -> Ensemble:
         """Begin one run for each entry of the settings' arrays. All meet the same noise."""
         count = len(next(iter(settings.values()), [0]))
         starts = np.repeat(np.array(self.start)[:, None], count, axis=1)
         scheduler = Scheduler(retuned(optimizer, settings), schedule=self.schedule)
-        return Ensemble(self.land, scheduler, starts, self.criteria, self.noise, until=until)
+        return Ensemble(self.land, scheduler, starts, self.criteria, self.noise)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,9 +64,11 @@ class Outcomes:
     status: NDArray[np.str_]
     steps: Counts
     settled: Counts
-    """The step from which the ball stays at the minimum, or −1."""
+    """The first of 100 steps in a row within the tolerance, or −1."""
     late_height: Array
     """The mean loss above the minimum over the last tenth of the steps; NaN for a lost ball."""
+    trap_height: Array
+    """The height of the local minimum in which the ball settled, or else NaN."""
 
     @property
     def lost(self) -> Mask:
@@ -90,13 +90,9 @@ class Sweeper:
 
     def record(self) -> Outcomes:
         """Write down the outcomes."""
-        stopping = self.ensemble.stopping
-        flat = (
-            STATUS_NAMES[stopping.status],
-            stopping.steps,
-            stopping.settled,
-            self.ensemble.late_height(),
-        )
+        ensemble, stopping = self.ensemble, self.ensemble.stopping
+        ends = STATUS_NAMES[stopping.status], stopping.steps, stopping.settled
+        flat = (*ends, ensemble.late_height(), ensemble.trap_height)
         outcomes: list[Any] = [values.reshape(self._shape) for values in flat]
         return Outcomes(*self._about, *outcomes)
 

@@ -15,8 +15,8 @@ from thalweg.optimizers.protocol import retuned
 from thalweg.pictures.colors import VIRIDIS, opaque, ramp, rgb
 
 UNFINISHED = {
-    "too slow, or never settles": {"light": "#8f96a8", "dark": "#596178"},
-    "stuck": {"light": "#d9b48c", "dark": "#86623c"},
+    "not settled": {"light": "#8f96a8", "dark": "#596178"},
+    "stuck or trapped": {"light": "#d9b48c", "dark": "#86623c"},
     "left the map": {"light": "#efece4", "dark": "#10141e"},
 }
 """The colors of cells that have no number to show."""
@@ -50,11 +50,11 @@ def heat_colors(tones: Array) -> Array:
 
 
 def heat(sweep: Outcomes, by: str) -> Heat:
-    """Color by the "steps" from which a ball stays, or by its final "loss"."""
-    land = sweep.conditions.land
+    """Color by the "steps" to settle at the lowest minimum, or by its final "loss"."""
+    land, trapped = sweep.conditions.land, ~np.isnan(sweep.trap_height)
     if by == "steps":
         label = "steps to settle"
-        values = np.where(sweep.settled < 0, np.nan, sweep.settled).clip(1)
+        values = np.where((sweep.settled < 0) | trapped, np.nan, sweep.settled).clip(1)
     elif land.has_bottom and not goes_below(land, sweep.late_height):
         label, values = (
             f"final {'loss above the minimum' if land.sign > 0 else 'f below the maximum'}",
@@ -68,19 +68,14 @@ def heat(sweep: Outcomes, by: str) -> Heat:
     high = float(known.max(initial=0)) or 1.0
     low = min(max(float(known.min(initial=high)), high * 1e-12), high / 2)
     tone = np.log(np.clip(values, low, high) / low) / np.log(high / low)
-    return Heat(
-        label,
-        low,
-        high,
-        tone,
-        np.where(sweep.lost, 2, np.isin(sweep.status, ("stationary", "stalled", "ended"))),
-    )
+    stuck = np.isin(sweep.status, ("stationary", "stalled", "ended")) | trapped
+    return Heat(label, low, high, tone, np.where(sweep.lost, 2, stuck))
 
 
 def best_coloring(sweep: Outcomes) -> str:
-    """Choose "steps", unless hardly a ball that stays on the map ever settles."""
-    stayed = np.isfinite(sweep.late_height).sum()
-    return "steps" if (sweep.settled >= 0).sum() > 0.1 * stayed else "loss"
+    """Choose "steps", unless hardly a ball that stays on the map settles at the bottom."""
+    at_bottom = (sweep.settled >= 0) & np.isnan(sweep.trap_height)
+    return "steps" if at_bottom.sum() > 0.1 * np.isfinite(sweep.late_height).sum() else "loss"
 
 
 def log_ticks(low: float, high: float) -> list[tuple[float, str]]:

@@ -82,7 +82,7 @@ class Arrive(Goal):
         land = scene.landscape
         words, are_equal = terms(land.sign), all(map(land.is_lowest, land.minima))
         where = "" if are_equal else f" at the {words.lowest} {words.minimum}"
-        self.words = f"Arrive{where} within {counted(self.value, unit)}, and stay."
+        self.words = f"Arrive{where} within {counted(self.value, unit)}, and settle."
 
     def judge(self, run: Trajectory) -> Outcome:
         finish = finish_of(run)
@@ -141,7 +141,9 @@ class Reach(Goal):
         if minimum is None or math.dist(minimum, named) > CLOSE * land.half_width:
             raise InputError(f"No {terms(land.sign).minimum} is known at {position(land, named)}.")
         self.value = list(minimum)
-        self.words = f"Reach the {terms(land.sign).minimum} at {position(land, minimum)}, and stay."
+        self.words = (
+            f"Reach the {terms(land.sign).minimum} at {position(land, minimum)}, and settle."
+        )
 
     def judge(self, run: Trajectory) -> Outcome:
         if run.settled is None:

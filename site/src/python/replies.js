@@ -156,6 +156,7 @@ function tuningMap({ names }, { axes }) {
     axes: v.strictTuple(names.map(axis)),
     colorings: v.object({ steps: coloring, loss: coloring }),
     suggested: v.picklist(["steps", "loss"]),
+    best: text(),
     partial: v.boolean(),
     bar: bytes(4 * 64),
     unfinished: v.strictTuple([kind, kind, kind]),

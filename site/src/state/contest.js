@@ -81,7 +81,7 @@ export async function tune(balls) {
     enter({ share: 0 });
     const { final, error } = await ask(
       "tuning.tune",
-      { scene: solo(frozenAt(ball, cursor.value)) },
+      { scene: solo(frozenAt(ball, cursor.value)), unit: unit.value },
       { channel: channelOf(ball.number), priority: PRIORITY.checks, onDraft: enter },
     );
     // Otherwise a newer search has taken this ball over.

@@ -1,22 +1,22 @@
 """Requests that try many settings of one ball: the tuning map, and the search for the best."""
 
-from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 
-from thalweg.analysis.evidence import is_trapped
-from thalweg.analysis.standings import Finish, costs
+from thalweg.analysis.captions import settings_line
+from thalweg.analysis.standings import Unit, results_of
+from thalweg.analysis.summaries import best_cell
+from thalweg.analysis.tuning import GOOD, TRIALS, Winner, search, sliders_of
 from thalweg.basics.arrays import Counts
 from thalweg.basics.controls import Slider
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import counted, figure
 from thalweg.engine.checked_steps import goes_singly
-from thalweg.engine.descent import Descent
-from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stepper import works_on_arrays
+from thalweg.engine.streaks import STREAK
 from thalweg.engine.sweep import Conditions, Outcomes, Sweeper
-from thalweg.engine.tuning import GOOD, TRIALS, Winner, search, sliders_of
-from thalweg.optimizers.protocol import controls_of, retuned
+from thalweg.optimizers.protocol import controls_of
 from thalweg.page.descents import finished, scene_of
 from thalweg.page.jobs import Job, Reply, Timer
 from thalweg.pictures.colors import opaque
@@ -28,7 +28,6 @@ from thalweg.pictures.tuning import (
     heat_colors,
     slider_ticks,
 )
-from thalweg.scenes.run import Run
 from thalweg.scenes.scene import Scene
 
 _SIDES = {1: (48, 256), 2: (20, 128)}
@@ -37,7 +36,6 @@ _SINGLE_SIDES = {1: (16, 64), 2: (8, 18)}
 """The same for a rule that moves one ball at a time."""
 _GLIMPSE_SECONDS = 0.025
 """After this long, the cells that are decided are shown without waiting for the slow ones."""
-_SINGLE_SEARCH_STEPS = 1000
 _MOST_WORK_TO_SEARCH, _MOST_WORK_TO_MAP, _WORK_PER_STEP = 2000, 50_000, 200_000
 """Of one ball, and of all a map's balls, by `Landscape.work`."""
 _FEWEST_CELLS = {1: 24, 2: 64}
@@ -93,7 +91,7 @@ def _pictured(
     pixels = {by: h.pixels(theme) for by, h in heats.items()}
     for picture in pixels.values() if undecided is not None else ():
         picture.reshape(-1, 4)[undecided] = 0
-    theory = guides(sweep)
+    theory, budget = guides(sweep), counted(sweep.conditions.criteria.max_steps, "step")
     return {
         "axes": [
             {"name": name, "values": sweep.axes[name], "ticks": slider_ticks(slider)}
@@ -110,6 +108,7 @@ def _pictured(
             for by, h in heats.items()
         },
         "suggested": best_coloring(sweep),
+        "best": f"Best cell within {budget}: {best_cell(sweep)}." if undecided is None else "",
         "partial": undecided is not None,
         "bar": opaque(heat_colors(np.linspace(1, 0, 64))),
         "unfinished": [
@@ -130,71 +129,37 @@ def _pictured(
     }
 
 
-def tune(scene: object) -> Job:
+def tune(scene: object, unit: Unit = "step") -> Job:
     """Search for the ball's best settings, reporting progress."""
-    setup = scene_of(scene)
-    optimizer, timer = setup.balls[0].optimizer, Timer(0.1)
-    conditions = _conditions(setup, _MOST_WORK_TO_SEARCH)
-    if not works_on_arrays(setup.landscape, setup.balls[0].scheduler(), setup.start):
-        cap = min(setup.criteria.max_steps, _SINGLE_SEARCH_STEPS)
-        conditions = replace(conditions, criteria=replace(setup.criteria, max_steps=cap))
-    searching = search(conditions, optimizer)
+    setup, timer = scene_of(scene), Timer(0.1)
+    searching = search(_conditions(setup, _MOST_WORK_TO_SEARCH), setup.balls[0].optimizer, unit)
     while True:
         try:
             share = next(searching)
         except StopIteration as end:
-            winner: Winner = end.value
-            break
+            return _entry(end.value)
         yield {"share": share} if timer.rings() else None
 
-    about = winner.conditions
-    scheduler = Scheduler(retuned(optimizer, winner.settings), schedule=about.schedule)
-    # A run that settles is costed up to that step, and one that does not in full.
-    criteria = replace(
-        about.criteria, stop="never", max_steps=winner.settled or about.criteria.max_steps
-    )
-    descent = Descent(about.land, scheduler, about.start, criteria, about.noise)
-    yield from finished(descent)
-    return _verdict(winner, descent.record(Run), setup)
 
-
-def _verdict(winner: Winner, run: Run, setup: Scene) -> Reply:
-    controls = controls_of(type(run.scheduler.optimizer))
-    symbols = {name: getattr(control, "symbol", "") or name for name, control in controls.items()}
-    steps = run.steps if winner.settled is None else min(winner.settled, run.steps)
-    spent = {"step": steps, "evaluation": int(costs(run)[steps])}
-    trapped = winner.settled is not None and is_trapped(
-        replace(run, criteria=setup.criteria, status="arrived")
-    )
-    loss = winner.late_height if np.isfinite(winner.late_height) else None
-
-    def result(took: str) -> str:
-        if winner.settled is not None:
-            return took + ", to a local minimum" * trapped
-        return "every trial left the map" if loss is None else f"loss {figure(loss)} after {took}"
-
-    good = "–"
+def _entry(winner: Winner) -> Reply:
+    run, good = winner.run, "–"
     if winner.good_lr:
         low, high = winner.good_lr
         good = f"{figure(low, 2)} to {figure(high, 2)} (×\u00a0{figure(high / low, 2)})"
+    settings = settings_line(winner.settings, controls_of(type(run.scheduler.optimizer)))
     return {
         "share": 1,
-        "settings": {} if loss is None and winner.settled is None else winner.settings,
-        "best": ", ".join(
-            f"{symbols[n]}\u00a0=\u00a0{figure(v)}" for n, v in winner.settings.items()
-        )
-        or "nothing to tune",
-        "results": {unit: result(counted(count, unit)) for unit, count in spent.items()},
+        "settings": winner.settings,
+        "best": settings.replace(" = ", "\u00a0=\u00a0") or "nothing to tune",
+        "results": {u: results_of([winner.finish], run.land.sign, u)[0] for u in get_args(Unit)},
         "evaluations": run.evaluations.text,
         "good": good,
-        "finish": Finish(
-            run.status, "", winner.settled, trapped, loss, [], spent["evaluation"]
-        )._asdict(),
+        "finish": winner.finish._asdict(),
         "method": (
-            f"Each ball gets up to {TRIALS:,} trials over its sliders, from its start and with the "
-            "same noise. Trials rank by the step from which the ball stays at a minimum, or else "
-            "by its final loss above it, and the winner is tested over the whole run. A good η "
-            f"is within a factor of {GOOD} of the best result. The winners rank by steps or "
-            "evaluations, as the chart counts."
+            f"Each ball gets up to {TRIALS:,} trials of {counted(winner.trial_steps, 'step')}, "
+            "with the same noise. The best of them and its present setting then race on the "
+            f"scene’s {counted(run.criteria.max_steps, 'step')}. A ball has settled after "
+            f"{STREAK} steps in a row within the tolerance, and is not watched after that. "
+            f"A good η is within a factor of {GOOD} of the best result."
         ),
     }

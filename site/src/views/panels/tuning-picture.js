@@ -15,6 +15,7 @@ import { plotIn, writeUpright } from "../plot.js";
  * @property {{ name: string, values: Float64Array, ticks: Ticks }[]} axes
  * @property {Record<string, Coloring>} colorings
  * @property {string} suggested
+ * @property {string} best The best cell, in words.
  * @property {boolean} partial Whether some cells are still blank.
  * @property {Uint8Array} bar
  * @property {{ label: string, color: string }[]} unfinished

@@ -3,7 +3,7 @@
 import { computed, effect, signal } from "@preact/signals-core";
 import { ballColor, inks, theme } from "../../lib/appearance.js";
 import { blank, canvasSize } from "../../lib/canvas.js";
-import { el, setText } from "../../lib/dom.js";
+import { aside, el, setText } from "../../lib/dom.js";
 import { onArrows } from "../../lib/keyboard.js";
 import { clamp, figure, whole } from "../../lib/numbers.js";
 import { rebuild, stable } from "../../lib/reactive.js";
@@ -104,7 +104,8 @@ function reading({ axes, cells, unfinished }, cell) {
   let outcome = Number.isNaN(loss)
     ? `${ending} at step ${whole(steps)}`
     : `${ending}; final loss ${figure(loss)}`;
-  if (settled >= 0) outcome = `arrives at step ${whole(steps)}, stays from ${whole(settled)}`;
+  if (settled >= 0) outcome = `arrives at step ${whole(steps)}, settles from ${whole(settled)}`;
+  if (settled >= 0 && cells.unfinished[index]) outcome += ", trapped";
   return `${where.join(", ")}: ${outcome}`;
 }
 
@@ -230,7 +231,9 @@ export function mount(host) {
     choices(),
     el("div", { className: "actions" }, bestByTheory(), saveButton(asFigure)),
   ];
-  host.append(readout, canvas, legend(), actions, axes);
+  const best = aside();
+  effect(() => setText(best, map.value?.best ?? ""));
+  host.append(readout, canvas, legend(), best, actions, axes);
   const size = canvasSize(canvas);
   const hovered = signal(/** @type {number[] | null} */ (null));
 
