@@ -25,6 +25,9 @@ class Rough(tw.Landscape):
 
     title, start, minima, safe_step = "Rough", (1.0, 1.0), (), 0.1
 
+    def __init__(self):
+        self.known.lists_every_minimum = True
+
     def value(self, x, y):
         return np.abs(x) - x * x / 20 + y * y
 
@@ -38,7 +41,10 @@ class Rough(tw.Landscape):
 class Holed(tw.Landscape):
     """f = x − log x + y², which has no value for x ≤ 0."""
 
-    title, start, minima, safe_step, finite_within = "Holed", (2.0, 1.0), ((1.0, 0.0),), 0.2, 0
+    title, start, minima, safe_step = "Holed", (2.0, 1.0), ((1.0, 0.0),), 0.2
+
+    def __init__(self):
+        self.known.finite_within = 0
 
     def value(self, x, y):
         return x - np.log(x) + y * y
@@ -64,7 +70,7 @@ class SignDescent:
 class Unlisted(tw.Landscape):
     """A loss of five variables that knows none of its minima, as a network's does not."""
 
-    title, names, minima, lists_every_minimum = "Unlisted", tuple("abcde"), (), False
+    title, names = "Unlisted", tuple("abcde")
     start, center, safe_step = (1.0, 0.5, -0.5, 2.0, 0.1), (0.0,) * 5, 0.1
 
     def f(self, p):
@@ -327,7 +333,7 @@ def test_diagnoses_on_any_landscape_come_true(ball):
     diagnosis = run.diagnosis
     with np.errstate(all="ignore"):
         path = iterates(*ball, 4000)
-        distance, loss = np.sqrt(land.squared_distance(path.T)), land.f(path.T)
+        distance, loss = np.sqrt(land.known.squared_distance(path.T)), land.f(path.T)
     if diagnosis == "cycle":
         width = np.ptp(path[-run.facts.period :], axis=0).max()
         assert 0 <= np.abs(path[-1] - path[-1 - run.facts.period]).max() < 0.01 * width

@@ -232,7 +232,7 @@ def test_local_theory_is_about_the_minimum_that_the_ball_reaches():
     land, optimizer = tw.himmelblau(), tw.GradientDescent(0.002)
     start = (0.0, -0.5)
     run = tw.descend(land, optimizer, start)
-    assert land.nearest_minimum(run.end) != land.nearest_minimum(start)
+    assert land.known.nearest_minimum(run.end) != land.known.nearest_minimum(start)
     reply = ask("compare", land, optimizer, start=start)
     theory, measured = map(float, table(reply)["rate per step"])
     assert reply["scope"] == "local"

@@ -51,7 +51,7 @@ def test_the_default_tolerance_on_the_loss_is_near_the_minimums(window):
 def test_with_no_minimum_the_default_loss_is_that_of_the_maps_lowest_ground():
     land = tw.quadratic([[1, 0], [0, -1]], [0, 0])
     least = land.value(0, land.half_width)
-    assert land.default_tolerance("loss") == pytest.approx(least, rel=0.2)
+    assert land.known.default_tolerance("loss") == pytest.approx(least, rel=0.2)
 
 
 def test_a_narrow_pit_in_a_wide_window_is_arrived_at():
@@ -76,7 +76,7 @@ def test_a_level_point_with_lower_ground_beside_it_is_no_minimum(text, start):
     land = tw.formula(text)
     run = tw.descend(land, tw.GradientDescent(0.1), start)
     assert (run.status, run.minimum, land.minima) == ("stationary", None, ())
-    place = land.examine(run.end)
+    place = land.known.examine(run.end)
     assert place.shape == "saddle"
     assert land.value(*place.lower) < 0
 
@@ -95,7 +95,7 @@ def test_a_level_point_with_lower_ground_beside_it_is_no_minimum(text, start):
 def test_an_awkward_minimum_is_found_and_no_other(text, window, minimum):
     land = tw.formula(text, **window)
     np.testing.assert_allclose(land.minima, [minimum], rtol=0, atol=1e-12)
-    assert not land.floors
+    assert not land.known.floors
     assert land.summary.startswith("Found one minimum")
     run = tw.descend(land, tw.GradientDescent(land.safe_step), minimum)
     assert (run.status, run.steps) == ("arrived", 0)
@@ -103,7 +103,7 @@ def test_an_awkward_minimum_is_found_and_no_other(text, window, minimum):
 
 def test_a_minimum_that_is_level_to_rounding_is_no_floor():
     land = tw.formula("(x/1000 + 1.674)^6 + cosh(y/1000 + 0.7x/1000) + exp(z/1000) - z/1000")
-    assert not land.floors
+    assert not land.known.floors
     np.testing.assert_allclose(land.minima, [(-1674, 1171.8, 0)], atol=5)
 
 
@@ -118,8 +118,8 @@ def test_a_local_minimum_is_measured_against_the_lowest_minimum(window):
     land = tw.formula(STYBLINSKI_TANG, **window)
     run = tw.descend(land, tw.GradientDescent(0.01), (2, -2))
     assert run.status == "arrived"
-    assert not land.is_lowest(run.minimum)
-    gap = land.value(*run.minimum) - land.value(*land.low_points[-1])
+    assert not land.known.is_lowest(run.minimum)
+    gap = land.value(*run.minimum) - land.value(*land.known.low_points[-1])
     assert gap == pytest.approx(14.1367, abs=1e-4)
 
 
@@ -143,8 +143,8 @@ def test_an_ill_scaled_fit_has_a_true_minimum(model, window):
     assert not run.shifted.any()
     assert run.minimum == pytest.approx((300, 4e-4), rel=0.02)
     assert run.end == pytest.approx(run.minimum, rel=1e-3)
-    assert land.is_lowest(run.minimum)
-    assert land.bowl_at(run.minimum)
+    assert land.known.is_lowest(run.minimum)
+    assert land.known.bowl_at(run.minimum)
     assert "falls without bound" not in land.summary
 
 
@@ -167,7 +167,7 @@ def test_the_quartic_exercise():
     run = tw.descend(land, tw.GradientDescent(0.01), 6, stop="never", max_steps=70)
     assert run.end == pytest.approx((2.249964607,), abs=1e-9)
     assert tw.descend(land, tw.Newton(), 6).path[1] == pytest.approx([13 / 3])
-    assert land.saddles == ((0,),)
+    assert land.known.saddles == ((0,),)
 
 
 def test_the_cosh_exercise():
@@ -225,7 +225,7 @@ def test_arrival_is_true_and_does_not_depend_on_the_window(seed, n):
 def blind(text):
     """Make a landscape whose survey has missed every minimum."""
     land = tw.formula(text, **USUAL)
-    land.minima = land.beyond = ()
+    land.minima = land.known.beyond = ()
     return land
 
 
@@ -263,7 +263,7 @@ def test_an_unstable_or_endlessly_falling_ball_leaves_where_it_crosses_the_fence
     run = tw.descend(land, tw.GradientDescent(step), -2)
     reach = np.abs(run.path - land.center).max(axis=1)
     assert (run.status, run.minimum) == ("left", None)
-    assert reach[:-1].max() <= land.fence < reach[-1]
+    assert reach[:-1].max() <= land.known.fence < reach[-1]
     cell = tw.sweep(land, tw.GradientDescent, lr=[step], start=-2)
     assert (cell.status[0], cell.steps[0]) == ("left", run.steps)
 
@@ -271,7 +271,7 @@ def test_an_unstable_or_endlessly_falling_ball_leaves_where_it_crosses_the_fence
 @pytest.mark.parametrize("text", ["exp(x)", "tanh(x) + y^2", "1 + exp(-x) + y^2", "1/(1 + x^2)"])
 def test_a_tail_that_levels_out_is_no_minimum(text):
     land = tw.formula(text)
-    assert (land.minima, land.beyond, land.floors, land.half_width) == ((), (), (), 2.5)
+    assert (land.minima, land.known.beyond, land.known.floors, land.half_width) == ((), (), (), 2.5)
     for ball in tw.Newton(), tw.GradientDescent(0.3):
         assert tw.descend(land, ball, 1, max_steps=1500).status != "arrived"
 
@@ -289,7 +289,7 @@ def test_definiteness_and_arrival_do_not_depend_on_a_variables_unit(unit, n):
     np.testing.assert_allclose(run.minimum, minimum, rtol=1e-10)
     assert run.end[1] == pytest.approx(unit, rel=0.01)
     assert is_bowl_shaped(land, minimum, land.half_width)
-    assert land.examine(run.minimum).shape == "minimum"
+    assert land.known.examine(run.minimum).shape == "minimum"
 
 
 def test_a_start_far_outside_the_window_simply_works():

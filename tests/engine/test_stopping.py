@@ -12,7 +12,7 @@ from thalweg.engine.stepper import iterates
 def judged_step_by_step(land, path, cap):
     """The stopping rule in plain words, as an oracle for the vectorized one."""
     near = [min(math.dist(p, m) for m in land.minima) < 1e-3 for p in path]
-    out = [not np.abs(p - land.center).max() <= land.fence for p in path]
+    out = [not np.abs(p - land.center).max() <= land.known.fence for p in path]
     for k in range(cap + 1):
         if near[k]:
             stays = (n for n in range(k, cap + 1) if all(near[n : n + 100]) and not any(out[:n]))

@@ -100,12 +100,12 @@ def test_memory_does_not_grow_with_the_steps():
 
 def test_basins_name_the_minimum_that_each_start_reaches():
     land, ball = tw.himmelblau(), tw.GradientDescent(0.014)
-    starts = np.append(np.reshape(land.sample(4**2), (2, -1)), [[30], [0]], axis=1)
+    starts = np.append(np.reshape(land.known.sample(4**2), (2, -1)), [[30], [0]], axis=1)
     ensemble = Ensemble(land, Scheduler(ball), starts, Criteria(), Noise(), until="arrival")
     while not ensemble.done:
         ensemble.advance()
     runs = [tw.descend(land, ball, start) for start in starts.T]
-    expected = [land.minima.index(land.nearest_minimum(run.end)) for run in runs[:-1]]
+    expected = [land.minima.index(land.known.nearest_minimum(run.end)) for run in runs[:-1]]
     assert destinations(land, ensemble, can_arrive=True).tolist() == [*expected, LOST]
     assert set(expected) == {0, 1, 2, 3}
     assert ensemble.stopping.steps.tolist() == [run.steps for run in runs]

@@ -242,7 +242,7 @@ def defined(land):
 @pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "network"])
 def test_the_written_f_is_the_landscapes_own(kind):
     land = KINDS[kind].make()
-    f, points = defined(land), land.sample(16)
+    f, points = defined(land), land.known.sample(16)
     np.testing.assert_allclose([f(p) for p in points.T], land.f(points), rtol=1e-12)
 
 

@@ -61,7 +61,7 @@ def test_a_mean_that_no_float_holds_does_not_bend_the_slope():
 @every_data
 def test_standardized_data_is_solved_in_one_step(x, y):
     land = tw.line_fit(x, y, "standardized")
-    tolerance = land.default_tolerance("distance")
+    tolerance = land.known.default_tolerance("distance")
     run = tw.descend(land, suggested(tw.GradientDescent, land), tolerance=tolerance)
     assert (run.status, run.steps) == ("arrived", 1)
     assert math.dist(run.path[-1], land.minima[0]) <= 1e-15 * land.half_width
@@ -84,7 +84,7 @@ def test_an_offset_in_y_moves_the_map_without_widening_it(scaling):
 @every_scaling
 def test_the_sample_keeps_the_usual_map_and_tolerances(scaling):
     land = tw.line_fit(scaling=scaling)
-    tolerances = [land.default_tolerance(stop) for stop in ("distance", "gradient", "loss")]
+    tolerances = [land.known.default_tolerance(stop) for stop in ("distance", "gradient", "loss")]
     assert (land.half_width, *tolerances) == (2.5, 1e-3, 1e-6, land.lowest + 1e-6)
 
 
@@ -93,7 +93,7 @@ def test_the_sample_keeps_the_usual_map_and_tolerances(scaling):
 def test_each_tolerance_can_be_reached_and_means_a_close_fit(x, y, stop):
     land = tw.line_fit(x, y, "standardized")
     run = tw.descend(
-        land, tw.GradientDescent(0.3), stop=stop, tolerance=land.default_tolerance(stop)
+        land, tw.GradientDescent(0.3), stop=stop, tolerance=land.known.default_tolerance(stop)
     )
     assert run.status == "arrived"
     assert 10 < run.steps < 100

@@ -208,7 +208,7 @@ def test_scaling_is_advised_where_it_is_the_cure():
 @pytest.mark.parametrize("loss", ["log", "mse"])
 def test_separable_labels_have_no_minimum(model, data, partly, loss):
     land = tw.fit(model, data, loss)
-    assert (land.separable, land.minima, land.floors) == (True, (), ())
+    assert (land.known.separable, land.minima, land.known.floors) == (True, (), ())
     assert ("partly separable" in land.summary) == partly
     for ball in GD(land.safe_step), LM, tw.Newton():
         run = tw.descend(land, ball, max_steps=120)
@@ -221,7 +221,7 @@ def test_labels_that_barely_overlap_have_a_minimum():
     x, y = np.array([-90, -50, -0.1, 0.1, 40, 80]), np.array([0, 0, 1, 0, 1, 1])
     land = tw.fit(LOGISTIC, {"x": x, "y": y}, "log")
     found = minimize(lambda p: np.logaddexp(0, (1 - 2 * y) * (p[0] + p[1] * x)).mean(), (0, 0))
-    assert (land.separable, land.lowest) == (False, pytest.approx(found.fun))
+    assert (land.known.separable, land.lowest) == (False, pytest.approx(found.fun))
 
 
 @pytest.mark.parametrize(
@@ -235,7 +235,7 @@ def test_labels_that_barely_overlap_have_a_minimum():
 )
 def test_parameters_that_the_data_leave_open_are_named(model, data, names):
     land = tw.fit(model, data)
-    assert (land.undetermined, land.minima) == (names, ())
+    assert (land.known.undetermined, land.minima) == (names, ())
     assert "no standard error" in land.summary
     assert ("2 rows cannot determine 3" in land.summary) == (land.rows == 2)
     for ball in LM, tw.GaussNewton(), tw.BFGS():
@@ -340,7 +340,7 @@ def test_names_mean_what_their_fields_mean_by_them(model, data, truth):
 @pytest.mark.parametrize("y", [[0, 0, 1, 0, 0, 0, 1, 1, 1, 1, 1, 1], [1, 1, 1, 2, 1, 2, 2, 2]])
 def test_a_sigmoid_that_steepens_for_ever_has_no_best_fit(y):
     land = tw.fit(LOGISTIC, {"x": np.arange(1.0, len(y) + 1), "y": y}, "half_mse")
-    assert (land.minima, land.floors) == ((), ())
+    assert (land.minima, land.known.floors) == ((), ())
     run = tw.descend(land, LM)
     assert (run.minimum, run.diagnosis) == (None, "plateau")
 

@@ -82,7 +82,7 @@ def test_a_quartic_in_calendar_years_has_one_best_fit():
     design = sympy.Matrix([[Fraction(year) ** power for power in range(5)] for year in x])
     exact = [float(value) for value in design.solve_least_squares(sympy.Matrix(y))]
     land = tw.fit("y = b0 + b1 x + b2 x^2 + b3 x^3 + b4 x^4", {"x": list(x), "y": y})
-    assert (land.undetermined, len(land.minima)) == ((), 1)
+    assert (land.known.undetermined, len(land.minima)) == ((), 1)
     assert land.minima[0] == pytest.approx(exact, rel=5e-3)
     assert np.isfinite(land.standard_errors(land.minima[0])).all()
     assert tw.descend(land, tw.LevenbergMarquardt()).status == "arrived"
@@ -137,8 +137,8 @@ NOISE = np.random.RandomState(1).randn(30)
 def test_a_fit_that_runs_off_is_no_best_fit_and_has_no_standard_errors(model, y, bounds):
     land = tw.fit(model, {"x": X, "y": y}, subject_to=bounds)
     assert land.summary.startswith("No best fit was found")
-    assert (land.minima, land.floors) == ((), ())
-    assert np.isnan(land.standard_errors(land.low_points[0])).all()
+    assert (land.minima, land.known.floors) == ((), ())
+    assert np.isnan(land.standard_errors(land.known.low_points[0])).all()
 
 
 @pytest.mark.parametrize(
@@ -151,8 +151,8 @@ def test_a_fit_that_runs_off_is_no_best_fit_and_has_no_standard_errors(model, y,
 )
 def test_redundant_parameters_have_not_run_off(model, y, undetermined):
     land = tw.fit(model, {"x": X, "y": y})
-    assert land.undetermined == undetermined
-    assert 1e-3 < max(map(abs, land.floors[0])) / y.max() < 10
+    assert land.known.undetermined == undetermined
+    assert 1e-3 < max(map(abs, land.known.floors[0])) / y.max() < 10
 
 
 @pytest.mark.parametrize("scaling", ["raw", "standardized"])
@@ -161,7 +161,7 @@ def test_a_redundant_column_is_caught_under_any_scaling_and_on_long_tables(rows,
     u, y = np.random.RandomState(0).rand(2, rows)
     for w in u + 2000, 0 * u + 0.1:
         land = tw.fit("y = a + b u + c w", {"u": u, "w": w, "y": y}, scaling=scaling)
-        assert "c" in land.undetermined
+        assert "c" in land.known.undetermined
 
 
 @pytest.mark.parametrize(

@@ -136,7 +136,7 @@ def test_true_heights_are_read_off_the_axis_as_values_of_f(land):
     surface = Surface(land, Window.of(land), logarithmic=False)
     values, tones = np.transpose(surface.ticks())
     assert len(values) >= 3
-    points = land.sample(16)
+    points = land.known.sample(16)
     read = np.polyval(np.polyfit(tones, values, 1), surface.lift(points.T)[:, 2])
     assert read == pytest.approx(land.sign * land.f(points))
 

@@ -53,7 +53,7 @@ def test_any_kind_of_ground_gets_a_map_and_true_words(text):
         assert "undefined" not in words
         assert "too large to hold" not in words
         if run.sentence.startswith("at the minimum"):
-            assert run.loss[-1] <= np.nanmin(land.value(*land.sample(50**2))) + 0.01
+            assert run.loss[-1] <= np.nanmin(land.value(*land.known.sample(50**2))) + 0.01
 
 
 @pytest.mark.parametrize(
@@ -82,23 +82,23 @@ def test_any_kind_of_ground_gets_a_map_and_true_words(text):
 def test_level_points_are_found_to_full_precision(text, minima, saddles):
     land = formula(text)
     np.testing.assert_allclose(land.minima, minima, rtol=0, atol=1e-14)
-    np.testing.assert_allclose(land.saddles, saddles, rtol=0, atol=1e-14)
-    assert not land.floors
+    np.testing.assert_allclose(land.known.saddles, saddles, rtol=0, atol=1e-14)
+    assert not land.known.floors
 
 
 def test_the_search_agrees_with_the_built_in_himmelblau():
     typed, known = formula("(x^2 + y - 11)^2 + (x + y^2 - 7)^2", half_width=5), tw.himmelblau()
     np.testing.assert_allclose(sorted(typed.minima), sorted(known.minima), rtol=1e-14)
-    assert len(typed.saddles) == 4
-    assert all(map(typed.is_lowest, typed.minima))
+    assert len(typed.known.saddles) == 4
+    assert all(map(typed.known.is_lowest, typed.minima))
 
 
 @pytest.mark.parametrize("text", ["x^2 - 2xy + y^2", "|x^2 + y^2 - 1|", "(u e^v - 2v e^-u)^2"])
 def test_a_curve_of_minima_is_drawn_and_not_listed(text):
     land = formula(text)
     assert not land.minima
-    assert len(land.floors) > 50
-    assert np.abs(land.value(*np.transpose(land.floors))).max() < 1e-12
+    assert len(land.known.floors) > 50
+    assert np.abs(land.value(*np.transpose(land.known.floors))).max() < 1e-12
 
 
 @pytest.mark.parametrize(
@@ -179,7 +179,7 @@ def test_only_what_the_visitor_left_open_is_chosen(text, given, center, half_wid
 @pytest.mark.parametrize("text", ["x^3 - 3x + y^2", "x^2 + y^2 - 0.01x^3", "x^2 - 0.1x^3"])
 def test_lower_ground_is_shown_by_points_from_near_to_far(text):
     land = formula(text)
-    points = np.transpose(land.low_points)
+    points = np.transpose(land.known.low_points)
     assert np.all(np.diff(land.f(points)) < 0)
     assert np.abs(points[:, land.f(points) < land.value(*land.minima[0])][:, 0]).max() < 200
 
@@ -196,8 +196,8 @@ def test_a_minimum_beyond_a_given_window_is_named():
 
 def test_one_variable_has_its_maxima_and_level_inflections():
     land = formula("x^3(x - 1)^4")
-    assert (land.minima, land.saddles) == (((1,),), ((0,),))
-    np.testing.assert_allclose(land.maxima, [[3 / 7]])
+    assert (land.minima, land.known.saddles) == (((1,),), ((0,),))
+    np.testing.assert_allclose(land.known.maxima, [[3 / 7]])
     assert "1 maximum and 1 level inflection" in land.summary
 
 

@@ -45,9 +45,11 @@ def test_floats_and_arrays_agree(land):
 def test_listed_minima_are_minima(land):
     for minimum in land.minima:
         assert np.linalg.norm(land.gradient(*minimum)) < 1e-12
-        assert land.examine(minimum).shape == "minimum"
+        assert land.known.examine(minimum).shape == "minimum"
     assert (
-        land.value(*land.sample(80_000 // (len(land.names) * (50 if land.trains else 1)))).min()
+        land.value(
+            *land.known.sample(80_000 // (len(land.names) * (50 if land.trains else 1)))
+        ).min()
         >= land.lowest
     )
 

@@ -21,8 +21,8 @@ from thalweg.fitting.line import LineFit
 from thalweg.optimizers.hessian import Hessian, _decomposed
 from thalweg.optimizers.line_search import step_length
 from thalweg.optimizers.searches import minimize_along, wolfe
-from thalweg.problems.base import Landscape
 from thalweg.problems.classics import Beale, Himmelblau, Rosenbrock
+from thalweg.problems.known import Known
 from thalweg.problems.quadratic_form import QuadraticForm
 from thalweg.problems.quadratics import AlignedBowl, Valley
 from thalweg.problems.traps import Bumps, DoubleWell, TwoDips
@@ -100,9 +100,9 @@ MISTAKES = {
         "m", squared_distance, "total += offset", "total = np.maximum(total, offset)",
     ),
     "the tolerance is not squared": ("m", Stopping._arrivals, "self._tolerance * ", ""),
-    "a looser tolerance": ("m", Landscape.default_tolerance, "1e-3", "1.1e-3"),
+    "a looser tolerance": ("m", Known.default_tolerance, "1e-3", "1.1e-3"),
     "steps counted from one too many": ("m", Stopping.judge, "first + row", "first + 1 + row"),
-    "the fence stands twice as far": ("m", Fence.__init__, "_land.fence if", "_land.fence * 2 if"),
+    "the fence stands twice as far": ("m", Fence.__init__, ".fence if", ".fence * 2 if"),
     "conjugate gradient forgets d": ("n", tw.ConjugateGradient.step, "d = -g + beta", "d = -g + 0"),
     "β over the new gradient": (
         "n", tw.ConjugateGradient.step, "last > 0, last", "last > 0, dot(g, g)",

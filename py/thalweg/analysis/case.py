@@ -86,8 +86,8 @@ class Case:
 
         A fit's parameters differ too much in size for that, so there it is a share of each.
         """
-        if self.land.digits and self.minimum:
-            offsets = np.subtract(self.run.end, self.minimum) / self.land.scale(self.minimum)
+        if self.land.known.digits and self.minimum:
+            offsets = np.subtract(self.run.end, self.minimum) / self.land.known.scale(self.minimum)
             return bool(np.abs(offsets).max() < share)
         return self.distance is not None and self.distance < share * self.land.half_width
 
@@ -115,7 +115,7 @@ class Case:
             return None
         if run.minimum and self.is_within(1e-3):
             return Place("minimum", run.minimum)
-        return self.land.examine(run.end)
+        return self.land.known.examine(run.end)
 
     @cached_property
     def lower(self) -> Point | None:
@@ -168,7 +168,7 @@ class Case:
     @cached_property
     def laggard(self) -> int:
         """Which of the bowl's axes holds most of what the stopping rule measures, at the end."""
-        bowl = self.minimum and self.land.bowl_at(self.minimum)
+        bowl = self.minimum and self.land.known.bowl_at(self.minimum)
         assert bowl
         sizes = np.nanmax(np.abs(bowl.offsets(self.run.path[-3:])), axis=0, initial=0)
         return int(np.argmax(sizes * weights(bowl, self.run.criteria.stop)))
@@ -179,7 +179,7 @@ class Case:
 
         It is measured on the last steps, and owes nothing to the method's theory.
         """
-        bowl = self.minimum and self.land.bowl_at(self.minimum)
+        bowl = self.minimum and self.land.known.bowl_at(self.minimum)
         if not bowl or self.run.noise or not self.steady:
             return None
         path = self.path[self.since :]

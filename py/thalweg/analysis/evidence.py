@@ -12,20 +12,24 @@ from thalweg.problems import Landscape
 
 def resting_shape(run: Trajectory) -> Shape:
     """Classify the end of a run, where the gradient is small."""
-    return run.land.examine(run.end).shape
+    return run.land.known.examine(run.end).shape
 
 
 def at_a_best_fit(run: Trajectory) -> bool:
     """Tell whether a ball has the least loss of a fit whose data leave some parameters open."""
     land = run.land
-    if not (land.undetermined and land.floors) or run.noise or run.status in {"left", "undefined"}:
+    if (
+        not (land.known.undetermined and land.known.floors)
+        or run.noise
+        or run.status in {"left", "undefined"}
+    ):
         return False
     return bool(abs(float(land.height(run.path[-1]))) <= _rounding(land))
 
 
 def _rounding(land: Landscape) -> float:
     """Give the height that cannot be told from none."""
-    return 1e-9 * abs(land.lowest) + 1e-14 * land.typical_slope * land.half_width
+    return 1e-9 * abs(land.lowest) + 1e-14 * land.known.typical_slope * land.half_width
 
 
 def on_the_floor_from(run: Trajectory) -> int | None:
@@ -55,11 +59,11 @@ def destination(run: Trajectory) -> Point | None:
         return run.minimum
     thrown = run.status in {"left", "undefined"} and not run.loss[-1] < run.loss[0]
     point = run.start if thrown or not is_tame(run.end) else run.end
-    if land.lists_every_minimum and len(land.minima) > 1:
+    if land.known.lists_every_minimum and len(land.minima) > 1:
         # The nearest may lie beyond a ridge.
         below = search_from(land, np.array(point), land.half_width)
         point = point if below is None else as_point(below)
-    place = land.minimum_from(point)
+    place = land.known.minimum_from(point)
     return place.point if place and place.shape == "minimum" else None
 
 
@@ -79,9 +83,16 @@ def false_bottom(run: Trajectory) -> Shape | None:
 def lower_point(land: Landscape, point: Point, *others: Point) -> Point | None:
     """Find a point that shows f to be lower elsewhere: by choice a minimum close by."""
     value = float(land.f(np.array(point)))
-    rounding = 1e-10 * land.typical_slope * land.half_width + 1e-13 * abs(value)
-    near = tuple(m for m in land.minima + land.beyond if math.dist(m, point) < land.fence)
-    for points in near, land.minima + others + land.floors, *zip(land.low_points), land.beyond:
+    rounding = 1e-10 * land.known.typical_slope * land.half_width + 1e-13 * abs(value)
+    near = tuple(
+        m for m in land.minima + land.known.beyond if math.dist(m, point) < land.known.fence
+    )
+    for points in (
+        near,
+        land.minima + others + land.known.floors,
+        *zip(land.known.low_points),
+        land.known.beyond,
+    ):
         with np.errstate(all="ignore"):
             drops = np.nan_to_num(value - land.f(np.transpose(points or [point])), posinf=0)
         if np.max(drops) > rounding:

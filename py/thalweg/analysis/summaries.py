@@ -86,7 +86,7 @@ def best_cell(sweep: Outcomes) -> str:
         result = f"settles{where} from step {int(scores.cost[cell]):,}"
     elif not np.isfinite(late[cell]):
         return "none: every ball was lost"
-    elif land.has_bottom and not goes_below(land, late):
+    elif land.known.has_bottom and not goes_below(land, late):
         side = "above the minimum" if land.sign > 0 else "below the maximum"
         result = f"ends {figure(late[cell])} {side}"
     else:

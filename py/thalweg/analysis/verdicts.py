@@ -27,7 +27,7 @@ def sentence(run: Trajectory) -> str:
         lost = run.status in {"left", "undefined"}
         when = f"{halted} {after}" if run.status == "ended" else after
         return f"blew up {after}" if lost else f"{when}, {land.score(run.path[-1])}"
-    if land.separable and run.status not in {"left", "undefined"}:
+    if land.known.separable and run.status not in {"left", "undefined"}:
         ending = _arrival(run) if run.status == "arrived" else f"{halted} {after}"
         return f"{ending}; the labels are separable, so there is no minimum"
     if run.status == "arrived":
@@ -57,7 +57,7 @@ def _whereabouts(run: Trajectory) -> str:
 
 def brief(run: Trajectory) -> str:
     """Say how a run ended in two or three words, for a row of results."""
-    if run.land.separable and run.status in {"stationary", "stalled"}:
+    if run.land.known.separable and run.status in {"stationary", "stalled"}:
         return "no minimum"
     if run.status != "arrived" and at_a_best_fit(run):
         return "at a best fit"
@@ -75,7 +75,7 @@ def the_minimum(land: Landscape, minimum: Point) -> str:
     noun = terms(land.sign).minimum
     if lower_point(land, minimum):
         return f"a local {noun}"
-    is_sole = land.lists_every_minimum and sum(map(land.is_lowest, land.minima)) == 1
+    is_sole = land.known.lists_every_minimum and sum(map(land.known.is_lowest, land.minima)) == 1
     return f"{'the' if is_sole else 'a'} {noun}"
 
 
@@ -96,6 +96,7 @@ def _resting(run: Trajectory, shape: Shape) -> str:
         "saddle": "at an inflection" if is_curve else "on a saddle",
         "floor": "on a level stretch of the boundary" if run.active else f"on a flat {words.floor}",
         "plateau": "on level ground",
+        "stationary": "at a stationary point",
         "slope": "on a slope too gentle to move it",
     }[shape]
 
@@ -113,7 +114,10 @@ def _arrival(run: Trajectory) -> str:
     else:
         assert run.minimum
         name = f"a local {words.minimum}" if is_trapped(run) else the_minimum(land, run.minimum)
-        reached, where = f"at {name}", ", a perfect fit" * (land.perfect and not is_trapped(run))
+        reached, where = (
+            f"at {name}",
+            ", a perfect fit" * (land.known.perfect and not is_trapped(run)),
+        )
     after = f"after {counted(run.steps, 'step')}"
     if run.settled is None and run.is_final:
         return f"{reached} {after}, but only in passing"

@@ -4,7 +4,7 @@ A vector has the shape (n,) or (n, balls), and a matrix (n, n) or (n, n, balls).
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -150,3 +150,12 @@ def squared_distance(p: Array, points: Sequence[Point], scales: Sequence[Point] 
         least = total if least is None else np.minimum(least, total)
     distance: Real = like(p[0], math.inf) if least is None else least
     return distance
+
+
+def one_by_one(evaluate: Callable[[Array], Real], p: Array, shape: tuple[int, ...] = ()) -> Array:
+    """Evaluate a function of one position, whose result has this shape, for each ball."""
+    p = np.asarray(p, float)
+    if p.ndim == 1:
+        return evaluate(np.ascontiguousarray(p))  # type: ignore[return-value]
+    found = np.array([evaluate(np.ascontiguousarray(one)) for one in p.reshape(len(p), -1).T])
+    return np.moveaxis(found, 0, -1).reshape(shape + p.shape[1:])

@@ -45,11 +45,11 @@ class Criteria:
 
     def tolerance_on(self, land: Landscape) -> float:
         """Give the tolerance, which by default suits the landscape."""
-        return land.default_tolerance(self.stop) if self.tolerance is None else self.tolerance
+        return land.known.default_tolerance(self.stop) if self.tolerance is None else self.tolerance
 
     def digits_on(self, land: Landscape) -> int:
         """Give the digits of each variable that arriving takes, or 0 if the rule is another."""
-        return land.digits if self.stop == "distance" and self.tolerance is None else 0
+        return land.known.digits if self.stop == "distance" and self.tolerance is None else 0
 
     def negligible_on(self, land: Landscape) -> tuple[float, float]:
         """Give the movement and the slope below which a ball is at rest.
@@ -59,5 +59,7 @@ class Criteria:
         tolerance = self.tolerance_on(land)
         reach = {"distance": tolerance, "loss": math.sqrt(abs(tolerance))}.get(self.stop, math.inf)
         move = min(1e-12 * land.half_width, 1e-6 * reach)
-        slope = min(1e-9 * land.typical_slope, tolerance if self.stop == "gradient" else math.inf)
+        slope = min(
+            1e-9 * land.known.typical_slope, tolerance if self.stop == "gradient" else math.inf
+        )
         return max(move, 4 * EPSILON * max(map(abs, land.center))), slope

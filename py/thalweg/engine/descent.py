@@ -42,7 +42,7 @@ class Descent:
         criteria.require_room(land)
         noise = noise.on(scheduler.optimizer)
         self.land, self.noise, self._scheduler, self._criteria = land, noise, scheduler, criteria
-        self._sparing = noise.spares(land)
+        self._sparing = noise.spares(land) or not land.vectorized
         begin = functools.partial(Stepper, land, scheduler, start, noise)
         self._stepper = begin()
         self._blocks = [np.array([start])]
@@ -113,7 +113,11 @@ class Descent:
         """Look for a minimum from the ball, at the end of its run and now and then before."""
         land, criteria, stopping = self.land, self._criteria, self._stopping
         status = stopping.status[0]
-        if land.lists_every_minimum or (status == Status.ARRIVED and criteria.stop == "distance"):
+        if (
+            land.known.lists_every_minimum
+            or not land.has_hessian
+            or (status == Status.ARRIVED and criteria.stop == "distance")
+        ):
             return
         if not (self.ended or self.taken >= self._next_search):
             return

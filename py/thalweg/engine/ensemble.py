@@ -96,7 +96,7 @@ class Ensemble:
             return
         points = np.transpose(minima)
         heights = np.asarray(land.height(points))
-        rounding = 1e-10 * land.typical_slope * land.half_width
+        rounding = 1e-10 * land.known.typical_slope * land.half_width
         if np.any(is_local := heights > min(0, heights.min()) + rounding):
             distances = np.array([norm(self.end[:, settled] - m[:, None]) for m in points.T])
             nearest = distances.argmin(axis=0)
@@ -115,7 +115,7 @@ class Ensemble:
     def _search(self) -> None:
         """Look for minima from the balls that did not arrive, where one could change an outcome."""
         land, stopping = self._land, self.stopping
-        if land.lists_every_minimum or self._restarts == _MOST_RESTARTS:
+        if land.known.lists_every_minimum or self._restarts == _MOST_RESTARTS:
             return
         with np.errstate(all="ignore"):
             fell = land.f(self.end) <= land.f(land.projected(self._starts))

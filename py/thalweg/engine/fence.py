@@ -26,9 +26,11 @@ class Fence:
         self._minima, self._land, self._starts = minima, minima.land, minima.land.projected(starts)
         self._cap = criteria.max_steps
         self._center = np.array(self._land.center)[:, None]
-        self.waits = criteria.fence and not self._land.fence_is_final
+        self.waits = criteria.fence and not self._land.known.fence_is_final
         """Whether a ball that has crossed runs on."""
-        self._radius = np.full(starts.shape[1], self._land.fence if criteria.fence else math.inf)
+        self._radius = np.full(
+            starts.shape[1], self._land.known.fence if criteria.fence else math.inf
+        )
         if self.waits:
             reach = np.abs(starts - self._center).max(axis=0)
             self._radius = np.where(reach > self._radius, 2 * reach, self._radius)

@@ -28,7 +28,7 @@ class Minima:
     @property
     def isolated(self) -> tuple[Point, ...]:
         """Every minimum at which a ball can arrive."""
-        return self.land.minima + self.land.beyond + self.found
+        return self.land.minima + self.land.known.beyond + self.found
 
     def nearest(self, point: Point) -> Point | None:
         """Find the isolated minimum closest to a point."""
@@ -36,13 +36,13 @@ class Minima:
 
     def squared_distance(self, p: Array, *, scaled: bool = False) -> Real:
         """Measure to the nearest isolated minimum, with each variable in its own scale if asked."""
-        if self.land.lists_every_minimum and not (scaled and self._is_scaled):
-            return self.land.squared_distance(p)
+        if self.land.known.lists_every_minimum and not (scaled and self._is_scaled):
+            return self.land.known.squared_distance(p)
         return squared_distance(p, self.isolated, self._scales if scaled else ())
 
     @cached_property
     def _scales(self) -> list[Point]:
-        return [self.land.scale(minimum) for minimum in self.isolated]
+        return [self.land.known.scale(minimum) for minimum in self.isolated]
 
     @cached_property
     def _is_scaled(self) -> bool:
@@ -52,7 +52,7 @@ class Minima:
         """Tell which balls are below their starts, and nearer than those to a lower minimum."""
         now, then = self.land.f(p), self.land.f(starts)
         drawn = np.zeros(p.shape[1], dtype=bool)
-        for bottom in map(np.array, self.isolated + self.floors + self.land.floors):
+        for bottom in map(np.array, self.isolated + self.floors + self.land.known.floors):
             least, there = self.land.f(bottom), column(bottom, p)
             rounding = 1e-9 * (then - least) + 1e-12 * np.abs(least)
             drawn |= (least <= now + rounding) & (norm(p - there) <= norm(starts - there))
@@ -68,7 +68,7 @@ class Minima:
         for points, may_add_floors in (ends, False), (exits, True):
             misses = 0
             for p in points:
-                place = self.land.minimum_from(as_point(p)) if np.isfinite(p).all() else None
+                place = self.land.known.minimum_from(as_point(p)) if np.isfinite(p).all() else None
                 if place and place.shape == "minimum" and not minima._knows(place.point):
                     minima = replace(minima, found=(*minima.found, place.point))
                     continue
@@ -82,5 +82,5 @@ class Minima:
         return self if point in self.floors else replace(self, floors=(*self.floors, point))
 
     def _knows(self, minimum: Point) -> bool:
-        same = 1e-4 * self.land.default_tolerance("distance")
+        same = 1e-4 * self.land.known.default_tolerance("distance")
         return bool(self.squared_distance(np.array(minimum), scaled=True) <= same * same)

@@ -31,9 +31,9 @@ def refusal(method: object, land: Landscape) -> str:
 
 def _reason(traits: Traits, land: Landscape) -> str:
     n = len(land.names)
-    if land.trains and n > MOST_FOR_MATRICES and traits.quadratic_cost:
-        cost = traits.quadratic_cost.format(n=n)
-        return f"{cost}, which is too costly beyond {MOST_FOR_MATRICES} weights"
+    if not land.has_hessian and traits.quadratic_cost:
+        cost, unit = traits.quadratic_cost.format(n=n), "weights" if land.trains else "variables"
+        return f"{cost}, which is too costly beyond {MOST_FOR_MATRICES} {unit}"
     if traits.needs_residuals and land.trains:
         return "needs every row’s gradient, and a network gives their mean"
     if traits.needs_residuals and not land.has_residuals:

@@ -55,7 +55,9 @@ class Stepper:
         self.k = 0
         members = self.p.shape[1] if own_draws else None
         self.oracle = NoisyOracle(land, noise, members) if noise else Oracle(land)
-        self._can_trace = not (land.region or land.work or (noise and noise.batch))
+        self._can_trace = land.vectorized and not (
+            land.region or land.work or (noise and noise.batch)
+        )
         self._failure: BaseException | None = None
         self._checked, self._oracles = None, [self.oracle]
         optimizer = scheduler.optimizer
@@ -180,7 +182,7 @@ class Stepper:
         return landed, after_projection(state, before, aimed, landed)
 
     def _is_near(self) -> bool:
-        return bool(np.abs(self.p - self._land.center).max() <= self._land.fence)
+        return bool(np.abs(self.p - self._land.center).max() <= self._land.known.fence)
 
     def keep(self, wanted: Mask) -> None:
         """Drop the balls that are not wanted, with their state and their settings."""

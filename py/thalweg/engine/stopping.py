@@ -189,7 +189,7 @@ class Stopping:
     def _first_undefined_and_left(self, block: Array, halts: Counts) -> tuple[Counts, Counts]:
         land, fence, first = self._land, self.fence, self.judged + 1
         undefined, extent = np.full(block.shape[2], NEVER), fence.extent(block)
-        doubtful = np.flatnonzero(~(extent < land.finite_within))
+        doubtful = np.flatnonzero(~(extent < land.known.finite_within))
         if doubtful.size:
             p = block[:, :, doubtful].swapaxes(0, 1)
             if not (self._sparing and self._is_finite(p[:, -1]).all()):

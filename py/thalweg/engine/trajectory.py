@@ -75,7 +75,7 @@ class Trajectory:
         if self.criteria.stop == "distance":
             return self.minima.nearest(self.end)
         # A small gradient or loss is also found far from any minimum.
-        place = self.land.minimum_from(self.end)
+        place = self.land.known.minimum_from(self.end)
         close = place and math.dist(place.point, self.end) < CLOSE * self.land.half_width
         return place.point if place and close else None
 
@@ -120,7 +120,7 @@ class Trajectory:
         if not self.land.region:
             return ()
         land, minimum = self.land, self.minimum
-        return land.active_at_minimum(minimum) if minimum else land.active_at(self.end)
+        return land.known.active_at_minimum(minimum) if minimum else land.active_at(self.end)
 
     @cached_property
     def distance(self) -> Array:

@@ -2,11 +2,13 @@
 
 import math
 from functools import cached_property
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
-from thalweg.basics.arrays import EPSILON, Array, Counts, Point, Real, as_point, column, norm
-from thalweg.basics.controls import Slider, two_digits
+from thalweg.basics.arrays import Array, Counts, Point, Real, as_point, column, norm
+from thalweg.basics.controls import Slider
 from thalweg.basics.eigen import Spectrum
 from thalweg.basics.function import Function
 from thalweg.basics.least_squares import column_norms
@@ -21,8 +23,11 @@ from thalweg.formulas.mathml import Element, relation
 from thalweg.minima.classify import Place
 from thalweg.minima.quadratic_model import Bowl
 from thalweg.problems.base import Landscape
+from thalweg.problems.known import Known
 from thalweg.problems.quadratics import even_step_slider
 
+DIGITS = 6
+"""A ball has arrived when it has so many digits of every parameter."""
 _NUMBERS_A_BLOCK = 2_000_000
 _USUAL = {
     "loss": "half_mse",
@@ -38,17 +43,15 @@ _USUAL = {
 class Fit(Regression):
     """A quadratic loss is evaluated from J's triangle, at the same cost for any number of rows."""
 
-    fence_is_final = False
     has_residuals = True
-    digits = 6
 
     @cached_property
-    def _scales(self) -> dict[Point, Point]:
-        return {}
+    def known(self) -> Known:
+        return _BestFit(self)
 
     @cached_property
-    def _bowls(self) -> dict[Point, Bowl]:
-        return {}
+    def safe_step(self) -> float:
+        return self.step_slider.suggested if self.bowl else super().safe_step
 
     @cached_property
     def _loss(self) -> Function:
@@ -64,21 +67,9 @@ class Fit(Regression):
         return self.solution.bowl if self._raw.is_quadratic else None
 
     @cached_property
-    def finite_within(self) -> float:  # type: ignore[override]
-        return 0.0 if self._triangle is None else Landscape.finite_within
-
-    @cached_property
     def steps_at_once(self) -> int:  # type: ignore[override]
         affordable = max(1, _NUMBERS_A_BLOCK // (self.rows * (len(self.names) + 8)))
         return affordable if self._triangle is None else Landscape.steps_at_once
-
-    @cached_property
-    def safe_step(self) -> float:  # type: ignore[override]
-        if self.bowl:
-            return self.step_slider.suggested
-        bends = [self.curvatures(np.array(p)).greatest for p in {self.start, self.center}]
-        steepest = float(np.fmax.reduce(np.array([*bends, 0.0])))
-        return two_digits(1 / steepest) if 1e-300 < steepest < math.inf else 1.0
 
     def typeset(self) -> Element:
         return relation(self.model.left.tree, "=", self.model.right.tree)
@@ -92,13 +83,6 @@ class Fit(Regression):
     def axes(self) -> tuple[str, ...]:
         is_raw = self._scaling == "raw"
         return self.names if is_raw else tuple(f"scaled {name}" for name in self.names)
-
-    @cached_property
-    def typical_slope(self) -> float:
-        """The map's corners may be absurd models, so their slopes say nothing."""
-        if self.bowl:
-            return self.bowl.mu * self.solution.half_width
-        return self.objective.baseline / self.solution.half_width
 
     def curvatures(self, p: Array) -> Spectrum:
         if self.bowl and np.ndim(p) == 1:  # The Hessian's entries cannot hold a tiny μ.
@@ -150,16 +134,50 @@ class Fit(Regression):
         p = np.asarray(p, float)
         return mixed(self._triangle, p - column(self.solution.end, p))
 
+    @property
+    def step_slider(self) -> Slider:
+        return even_step_slider(self.bowl) if self.bowl else super().step_slider
+
+
+def _solved(name: str) -> Any:
+    return property(attrgetter(f"land.solution.{name}"))
+
+
+class _BestFit(Known):
+    """What is known of a fit, from its solution and by Gauss-Newton."""
+
+    land: Fit
+    digits, fence_is_final, has_map = DIGITS, False, True
+    floors = _solved("floors")
+    low_points = _solved("low_points")
+    lists_every_minimum = _solved("lists_every_minimum")
+    fence = _solved("fence")
+    separable = _solved("separable")
+    undetermined = _solved("undetermined")
+    perfect = _solved("perfect")
+
+    def __init__(self, land: Fit) -> None:
+        super().__init__(land)
+        self._scales, self._bowls = dict[Point, Point](), dict[Point, Bowl | None]()
+
+    @cached_property
+    def finite_within(self) -> float:
+        return 0.0 if self.land._triangle is None else 1e30
+
     def bowl_at(self, minimum: Point) -> Bowl | None:
-        """On many rows, probing for a kink would cost more than most runs do."""
-        if self.active_at(minimum):  # The model describes a ball only clear of the bounds.
-            return None
-        if self.bowl or not self._is_large:
-            return super().bowl_at(minimum)
         if minimum not in self._bowls:
-            self._bowls[minimum] = Bowl(minimum, *self.curvatures(np.array(minimum)))
-        bowl = self._bowls[minimum]
-        return bowl if bowl.mu > 100 * EPSILON * bowl.big_l else None
+            self._bowls[minimum] = super().bowl_at(minimum)
+        return self._bowls[minimum]
+
+    def _is_bowl_shaped(self, p: Array) -> bool:
+        """On many rows, probing for a kink would cost more than most runs do."""
+        return self.land._is_large or super()._is_bowl_shaped(p)
+
+    @cached_property
+    def typical_slope(self) -> float:
+        """The map's corners may be absurd models, so their slopes say nothing."""
+        land = self.land
+        return super().typical_slope if land.bowl else land.objective.baseline / land.half_width
 
     def examine(self, point: Point) -> Place:
         """Judge by the loss, since probes of one length cannot suit every parameter."""
@@ -169,8 +187,11 @@ class Fit(Regression):
             probed = Place("slope", point) if self.separable else super().examine(point)
             # A true floor would have been found above. This is where the model has saturated.
             return probed._replace(shape="plateau") if probed.shape == "floor" else probed
-        least = self.f(np.array(place.point))
-        if self.f(np.array(point)) - least <= 1e-9 * least + 1e-14 * self.objective.baseline:
+        least = self.land.f(np.array(place.point))
+        if (
+            self.land.f(np.array(point)) - least
+            <= 1e-9 * least + 1e-14 * self.land.objective.baseline
+        ):
             return Place(place.shape, point)
         return Place("slope", point) if self.lists_every_minimum else super().examine(point)
 
@@ -178,12 +199,14 @@ class Fit(Regression):
         if self.separable:
             return None
         end, at_rest = refined(
-            self.objective, self.projected(np.array(point)), 30 if self._is_large else 500
+            self.land.objective,
+            self.land.projected(np.array(point)),
+            30 if self.land._is_large else 500,
         )
-        for listed in self.minima:
+        for listed in self.land.minima:
             if norm((end - listed) / self.scale(listed)) < 0.1 * self.default_tolerance("distance"):
                 return Place("minimum", listed)
-        return place_of(self.objective, end) if at_rest else None
+        return place_of(self.land.objective, end) if at_rest else None
 
     def scale(self, minimum: Point) -> Point:
         """Give each variable its size or, near 0, a thousandth of what would span the data.
@@ -192,17 +215,15 @@ class Fit(Regression):
         """
         if minimum not in self._scales:
             p = np.array(minimum)
-            slopes = np.maximum(column_norms(self.linearized(p)[1]), 1e-150)
+            slopes = np.maximum(column_norms(self.land.linearized(p)[1]), 1e-150)
             # An offset that every y shares counts only as far as its rounding demands.
-            signal = math.sqrt(2 * self.objective.baseline) + 1e-3 * norm(slopes * p)
-            blur = uncertainty(self.objective, p).rounding / self.default_tolerance("distance")
-            units = np.max([np.abs(p), 1e-3 * signal / slopes, blur], axis=0)
+            signal = math.sqrt(2 * self.land.objective.baseline) + 1e-3 * norm(slopes * p)
+            rounding = uncertainty(self.land.objective, p).rounding / self.default_tolerance(
+                "distance"
+            )
+            units = np.max([np.abs(p), 1e-3 * signal / slopes, rounding], axis=0)
             self._scales[minimum] = as_point(units)
         return self._scales[minimum]
 
     def default_tolerance(self, stop: str) -> float:
         return 10.0 ** -(self.digits + 1) if stop == "distance" else super().default_tolerance(stop)
-
-    @property
-    def step_slider(self) -> Slider:
-        return even_step_slider(self.bowl) if self.bowl else super().step_slider

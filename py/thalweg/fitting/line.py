@@ -17,7 +17,7 @@ from thalweg.problems.datasets import MOST_POINTS
 from thalweg.problems.labels import Label
 from thalweg.problems.menu import listed
 from thalweg.problems.predictor import Examples, Predictor
-from thalweg.problems.quadratics import Valley
+from thalweg.problems.quadratics import KnownValley, Valley
 
 SCALING = Choice("x values", {name: name for name in ("raw", "centered", "standardized")})
 
@@ -54,7 +54,8 @@ class LineFit(Valley):
         self.weight = weight = round(LOSSES[loss].share(x.size) * x.size)
         """The loss as a multiple of half the mean square."""
         self.x, self.y, self.rows = x, y, x.size
-        self.fence_is_final = x is SAMPLE_X
+        self.known = _CloseFit(self)
+        self.known.fence_is_final = x is SAMPLE_X
         self.columns = tuple(columns)
         """The labels of x and y, if they were given."""
         x_mean, y_mean = math.fsum(x) / x.size, math.fsum(y) / y.size
@@ -95,22 +96,6 @@ class LineFit(Valley):
         self.start = a + (shift if tilt * t_mean > shift else -shift), b + tilt
         self.close_fit = min(max(scatter / 10, 1e-5 * spread), spread / 100)
         """A line this near the best one, in y and on average over the points, is as good."""
-
-    def default_tolerance(self, stop: str) -> float:
-        """Give the "distance", "gradient" or "loss" below which the line is a close fit.
-
-        One fixed number cannot serve: a slope that is off by 0.001 is exact when y is in the
-        billions, and useless when x is.
-        """
-        if stop == "loss":
-            return self.lowest + power_of_ten_below(self.weight * self.close_fit**2 / 10)
-        if stop == "distance":
-            wanted = min(
-                self.close_fit / math.sqrt(self.big_l / self.weight), 1e-3 * self.half_width
-            )
-            rounding = EPSILON * max(self.half_width, *map(abs, self.center))
-            return power_of_ten_below(max(wanted, 1000 * rounding))
-        return power_of_ten_below(1e-3 * self.close_fit * math.sqrt(self.mu * self.weight))
 
     def line(self, a: Real, b: Real) -> tuple[Real, Real]:
         """Turn a position into an intercept and a slope in the data's own units."""
@@ -230,3 +215,28 @@ def _column(name: str, values: ArrayLike | None) -> Array:
     if numbers.ndim != 1 or not np.all(np.abs(numbers) < 1e30):
         raise InputError(f"{name} must be a flat list of finite numbers, each smaller than 10³⁰.")
     return numbers
+
+
+class _CloseFit(KnownValley):
+    land: LineFit
+
+    def default_tolerance(self, stop: str) -> float:
+        """Give the "distance", "gradient" or "loss" below which the line is a close fit.
+
+        One fixed number cannot serve: a slope that is off by 0.001 is exact when y is in the
+        billions, and useless when x is.
+        """
+        if stop == "loss":
+            return self.land.lowest + power_of_ten_below(
+                self.land.weight * self.land.close_fit**2 / 10
+            )
+        if stop == "distance":
+            wanted = min(
+                self.land.close_fit / math.sqrt(self.land.big_l / self.land.weight),
+                1e-3 * self.land.half_width,
+            )
+            rounding = EPSILON * max(self.land.half_width, *map(abs, self.land.center))
+            return power_of_ten_below(max(wanted, 1000 * rounding))
+        return power_of_ten_below(
+            1e-3 * self.land.close_fit * math.sqrt(self.land.mu * self.land.weight)
+        )

@@ -49,13 +49,9 @@ class Regression(Landscape):
     """
 
     minima = _solved("minima")
-    floors = _solved("floors")
-    low_points = _solved("low_points")
-    lists_every_minimum = _solved("lists_every_minimum")
     lowest = _solved("lowest")
     center = _solved("center")
     half_width = _solved("half_width")
-    fence_widths = _solved("fence_widths")
     separable = _solved("separable")
     undetermined = _solved("undetermined")
     perfect = _solved("perfect")
@@ -177,7 +173,12 @@ class Regression(Landscape):
     @np.errstate(all="ignore")
     def is_futile(self) -> bool:
         """Whether a search found nothing better than a constant. A linear model needs no search."""
-        if self._inner.output.is_linear or not self.model.features or self._ridge or self.perfect:
+        if (
+            self._inner.output.is_linear
+            or not self.model.features
+            or self._ridge
+            or self.solution.perfect
+        ):
             return False
         on = self.objective
         return on.misfit(self.solution.end) >= (1 - 1e-6) * on.constant_loss
@@ -217,7 +218,7 @@ class Regression(Landscape):
         """Give them for `parameters(p)`. Where one is NaN, `summary` says why."""
         point = self.position("p", p)
         errors = uncertainty(self.objective, np.array(point)).errors
-        has_best = self.minima or self.floors or self.minimum_from(point)
+        has_best = self.minima or self.solution.floors or self.known.minimum_from(point)
         return errors if has_best and not (self._ridge or self.is_futile) else np.nan * errors
 
     def predictions(self, p: Position) -> Array:

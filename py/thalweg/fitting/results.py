@@ -9,7 +9,7 @@ import numpy as np
 from thalweg.basics.arrays import Array, Mask, norm
 from thalweg.basics.words import figure
 from thalweg.fitting.best_fit import step_ahead
-from thalweg.fitting.fit import Fit
+from thalweg.fitting.fit import DIGITS, Fit
 from thalweg.fitting.objective import Objective
 from thalweg.formulas.mathml import Element
 from thalweg.problems.predictor import percent
@@ -29,14 +29,14 @@ class Best(NamedTuple):
     @classmethod
     def of(cls, land: Fit) -> "Best | None":
         """Judge the digits by the step that Gauss-Newton would still take."""
-        if not (land.minima or land.floors):
+        if not (land.minima or land.known.floors):
             return None
-        objective, p = land.objective, np.array((*land.minima, *land.floors)[0])
-        step, slopes, r = step_ahead(objective, p, 1e-20 if land.floors else 0.0)
+        objective, p = land.objective, np.array((*land.minima, *land.known.floors)[0])
+        step, slopes, r = step_ahead(objective, p, 1e-20 if land.known.floors else 0.0)
         rounding = 1e-14 * (norm(slopes * p) + norm(r)) / slopes
         mixed = rounding if objective.basis is None else np.abs(objective.basis) @ rounding
-        left = np.zeros(p.size) if land.floors else 2 * np.abs(objective.parameters(step))
-        is_open = np.array([name in land.undetermined for name in land.names])
+        left = np.zeros(p.size) if land.known.floors else 2 * np.abs(objective.parameters(step))
+        is_open = np.array([name in land.known.undetermined for name in land.names])
         return cls(objective.parameters(p), left + mixed, land.standard_errors(p), is_open)
 
     def value(self, at: int) -> str:
@@ -84,7 +84,7 @@ def ball_cells(values: Array, best: Best | None) -> list[list[str]]:
         return [[figure(value, _MOST_DIGITS), "", ""] for value in values]
     gaps = np.where(best.is_open, np.inf, np.abs(values - best.values) + best.doubts)
     sizes = np.maximum(np.abs(best.values), 1e11 * best.doubts)
-    if np.all(gaps <= 10.0**-Fit.digits * sizes):
+    if np.all(gaps <= 10.0**-DIGITS * sizes):
         return [[_to_within(v, gap), "", ""] for v, gap in zip(values, gaps, strict=True)]
     smaller = np.minimum(np.abs(values), np.abs(best.values))
     return list(map(_split, values, map(_digits, smaller, gaps)))

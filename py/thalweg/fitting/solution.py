@@ -9,12 +9,11 @@ from thalweg.fitting.objective import Objective
 from thalweg.fitting.separation import Separation
 from thalweg.fitting.uncertainty import uncertainty
 from thalweg.minima.quadratic_model import Bowl
-from thalweg.problems.base import Landscape
 from thalweg.problems.quadratics import room_for
 
 
 class Solution:
-    """Where the search ended. Attributes that `Landscape` has too mean the same here."""
+    """Where the search ended. Attributes that `Landscape` or `Known` has too mean the same here."""
 
     def __init__(
         self,
@@ -35,7 +34,7 @@ class Solution:
         self.center = place.point if place else start
         self.half_width = room_for(start, self.center)
         # Without a best fit, the parameters may have to grow for ever.
-        self.fence_widths = Landscape.fence_widths if place else 1e9
+        self.fence = (10 if place else 1e9) * self.half_width
 
         self.undetermined: tuple[str, ...] = ()
         self.perfect = False

@@ -49,9 +49,9 @@ def _failure(fit: Regression) -> str:
 
 
 def _least_loss(fit: Regression) -> str:
-    if fit.perfect:
+    if fit.known.perfect:
         return "The model fits every row exactly, but for rounding."
-    what = "least loss" if fit.lists_every_minimum else "loss at the lowest minimum found"
+    what = "least loss" if fit.known.lists_every_minimum else "loss at the lowest minimum found"
     return f"The {what} is {figure(fit.lowest, 6)}."
 
 

@@ -3,11 +3,13 @@
 `size` is a length over which the function changes much, such as its map's half-width.
 """
 
-from typing import Literal, NamedTuple, TypeAlias
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from thalweg.basics.arrays import EPSILON, Array, Point, as_point, norm
+from thalweg.basics.eigen import Spectrum
 from thalweg.basics.function import Function
 from thalweg.minima.quadratic_model import is_bowl_shaped
 from thalweg.minima.refine import (
@@ -25,9 +27,15 @@ from thalweg.minima.refine import (
     rounded,
 )
 
-Shape: TypeAlias = Literal["minimum", "floor", "plateau", "saddle", "maximum", "slope"]
+if TYPE_CHECKING:
+    from thalweg.constraints.region import Region
+
+Shape: TypeAlias = Literal[
+    "minimum", "floor", "plateau", "saddle", "maximum", "slope", "stationary"
+]
 """A "minimum" is isolated, and a "floor" is one of a curve of minima. A "saddle" is any level point
-with both higher and lower ground beside it. On a "slope" the gradient is small, but not zero."""
+with both higher and lower ground beside it. On a "slope" the gradient is small, but not zero. A
+"stationary" point is one whose kind cannot be told."""
 
 
 class Place(NamedTuple):
@@ -39,8 +47,14 @@ class Place(NamedTuple):
     """A point that shows it to be no minimum."""
 
 
-def search_from(function: Function, start: Array, size: float) -> Array | None:
+def search_from(
+    function: Function, start: Array, size: float, region: "Region | None" = None
+) -> Array | None:
     """Go downhill to where no step helps, to full precision. None if the way has no end."""
+    if region:
+        from thalweg.minima.constrained import Refiner
+
+        return Refiner(function, region, size).search_from(start)
 
     def endless(p: Array) -> bool:
         return not norm(p - start) < 1e12 * size
@@ -58,8 +72,12 @@ def search_from(function: Function, start: Array, size: float) -> Array | None:
         return rounded(function, p[:, None], size, by_value=not level)[:, 0]
 
 
-def examine(function: Function, p: Array, size: float) -> Place:
+def examine(function: Function, p: Array, size: float, region: "Region | None" = None) -> Place:
     """Classify a point at which the gradient is small, or has a kink."""
+    if region:
+        from thalweg.minima.constrained import Refiner
+
+        return Refiner(function, region, size).examine(p)
     with np.errstate(all="ignore"):
         here, reach = as_point(p), max(PROBE * size, 1e6 * EPSILON * np.abs(p).max())
         if is_at_bottom(function, p, size):
@@ -125,3 +143,18 @@ def _lowest_reached(
     if done(p) or (ended and is_level(function, p, size)):
         return p
     return along_kinks(function, p, size, done)[0]
+
+
+@np.errstate(all="ignore")
+def examine_without_hessian(
+    function: Function, p: Array, size: float, extremes: Callable[[Array], Spectrum]
+) -> Place:
+    """Classify by a few probes, which can refute a minimum but not prove one."""
+    g, reach, here = function.grad(p), PROBE * size, as_point(p)
+    least = extremes(p).vectors[0]
+    probes = function.projected(p[:, None] + reach * np.c_[-g / (norm(g) or 1), least, -least])
+    falls = np.less(function.f(probes), function.f(p) - blur(function, p, size))
+    if not falls.any():
+        return Place("stationary", here)
+    is_saddle = falls[1] and falls[2]
+    return Place("saddle" if is_saddle else "slope", here, as_point(probes[:, falls.argmax()]))

@@ -38,10 +38,10 @@ def labels(land: Landscape, window: Window) -> list[Label]:
     scale = HeightScale(land, window)
     lines = traced(land, window, scale, _RESOLUTION)
     spacings = np.gradient([line.tone for line in lines])
-    marks = np.reshape([land.start, *land.minima, *land.saddles], (-1, 2))
+    marks = np.reshape([land.start, *land.minima, *land.known.saddles], (-1, 2))
     taken = (marks - window.center) / window.half_width
     # The start and the lowest minima need room for a ball and a name, and the rest very little.
-    is_major = [True, *map(land.is_lowest, land.minima), *(False for _ in land.saddles)]
+    is_major = [True, *map(land.known.is_lowest, land.minima), *(False for _ in land.known.saddles)]
     reaches = np.where(is_major, 0, 0.05 - _APART)
     found: list[Label] = []
     # Every other line comes first, so that a few labels span all the heights.

@@ -65,7 +65,10 @@ class Slice(Landscape):
         self.title, self.sign = land.title, land.sign
         self.center, self.half_width = window.center, window.half_width
         self.start = as_point(plane.project(np.array(land.start)))
-        self.minima, self.saddles = self._in_plane(land.minima), self._in_plane(land.saddles)
+        self.minima, self.known.saddles = (
+            self._in_plane(land.minima),
+            self._in_plane(land.known.saddles),
+        )
         self.bowl = land.bowl and _section(land.bowl, plane)
         # The f that `height` is measured from. Only on a bowl is the plane's least known.
         self.lowest = float(self.f(np.array(self.bowl.minimum))) if self.bowl else 0.0
@@ -157,8 +160,8 @@ class Slice(Landscape):
             yield grid is not None
 
     def is_lowest(self, point: Point) -> bool:
-        nearest = self.land.nearest_minimum(as_point(self.plane.lift(np.array(point))))
-        return nearest is not None and self.land.is_lowest(nearest)
+        nearest = self.land.known.nearest_minimum(as_point(self.plane.lift(np.array(point))))
+        return nearest is not None and self.land.known.is_lowest(nearest)
 
     def _in_plane(self, points: tuple[Point, ...]) -> tuple[Point, ...]:
         """Project the points that are within a pixel or two of the plane."""
@@ -197,7 +200,7 @@ def _in_sight(land: Landscape, path: Array) -> Array:
     with np.errstate(all="ignore"):
         reach = np.abs(path - land.center).max(axis=1)
         descends = -math.inf < land.f(path[-1]) <= land.f(path[0])
-    limit = _FARTHEST if descends and reach[-1] < _FARTHEST else max(land.fence, 4 * reach[0])
+    limit = _FARTHEST if descends and reach[-1] < _FARTHEST else max(land.known.fence, 4 * reach[0])
     beyond = np.flatnonzero(~(reach[1:] <= limit))
     return path[: beyond[0] + 1] if beyond.size else path
 

@@ -35,7 +35,7 @@ def needs_logarithm(land: Landscape) -> bool:
     """Tell whether true heights would flatten most of the map under a few steep walls."""
     tones = LinearScale(land, Window.of(land)).samples
     # A logarithm bends a saddle out of shape, so there it is put off for longer.
-    return bool(tones[tones.size // 2] < _LOW_MEDIAN / (2 if land.saddles else 1))
+    return bool(tones[tones.size // 2] < _LOW_MEDIAN / (2 if land.known.saddles else 1))
 
 
 class Surface:

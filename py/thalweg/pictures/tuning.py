@@ -55,7 +55,7 @@ def heat(sweep: Outcomes, by: str) -> Heat:
     if by == "steps":
         label = "steps to settle"
         values = np.where((sweep.settled < 0) | trapped, np.nan, sweep.settled).clip(1)
-    elif land.has_bottom and not goes_below(land, sweep.late_height):
+    elif land.known.has_bottom and not goes_below(land, sweep.late_height):
         label, values = (
             f"final {'loss above the minimum' if land.sign > 0 else 'f below the maximum'}",
             sweep.late_height,

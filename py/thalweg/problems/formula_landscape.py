@@ -13,15 +13,44 @@ from thalweg.formulas.python import python
 from thalweg.formulas.tree import Expression, fault
 from thalweg.minima.survey.proposals import propose
 from thalweg.minima.survey.summary import summary
+from thalweg.minima.survey.survey import Survey
 from thalweg.minima.survey.window import surveyed
+from thalweg.minima.survey.within import RegionSurvey
 from thalweg.problems.base import Landscape
+from thalweg.problems.known import Known
+from thalweg.problems.mirror import mirrored
+
+
+class Surveyed(Known):
+    """What a survey of the map has found."""
+
+    lists_every_minimum, has_map = False, True
+
+    def __init__(self, land: Landscape, survey: Survey | RegionSurvey) -> None:
+        super().__init__(land)
+        self._survey = survey
+        self.beyond, self.floors, self.low_points = survey.beyond, survey.floors, survey.low_points
+
+    @cached_property
+    def typical_slope(self) -> float:
+        """The median ‖g‖, unless that dwarfs a valley's floor and would hide a slow ball on it."""
+        slope = super().typical_slope
+        for minimum in self.land.minima[:1] * (not self.land.region):
+            with np.errstate(all="ignore"):
+                (lo, *_), (along, *_) = self.land.curvatures(np.array(minimum))
+                reach = 0.01 * self.land.half_width
+                felt = self.land.grad(minimum + reach * along) @ along / reach
+            if lo / 2 < felt < 2 * lo:  # Not so at a flat minimum, or on a bent floor.
+                slope = min(slope, 1e4 * float(lo) * self.land.half_width)
+        return slope
+
+    def is_lowest(self, point: Point) -> bool:
+        """Tell whether no lower ground has been seen, on the map or beyond it."""
+        return self._survey.is_lowest(point)
 
 
 class Formula(Landscape):
     """A typed function, or its negative if it is to be maximized."""
-
-    finite_within = 0.0
-    lists_every_minimum = fence_is_final = False
 
     def __init__(self, expression: Expression, *, maximize: bool) -> None:
         self.expression, self.names = expression, expression.variables
@@ -42,7 +71,8 @@ class Formula(Landscape):
     @cached_property
     def summary(self) -> str:
         """What was found on the map, in one sentence."""
-        return self.worded(self._summary_of_survey())
+        text = self._summary_of_survey()
+        return text if self.sign > 0 else mirrored(text)
 
     def _summary_of_survey(self) -> str:
         raise NotImplementedError
@@ -70,28 +100,11 @@ class FreeFormula(Formula):
             why = "too large to hold everywhere" if overflows else "not defined anywhere"
             message = f"f is {why} on this map. Move the window, or change its size."
             raise fault(message, expression.tree.start, expression.tree.end)
+        self.known = Surveyed(self, survey)
         self.center, self.half_width = survey.center, survey.size
-        self.minima, self.beyond, self.floors = survey.minima, survey.beyond, survey.floors
-        self.saddles, self.maxima = survey.saddles, survey.maxima
-        self.lowest, self.low_points = survey.lowest, survey.low_points
+        self.minima, self.lowest = survey.minima, survey.lowest
+        self.known.saddles, self.known.maxima = survey.saddles, survey.maxima
         self.start, self.safe_step = propose(survey)
-
-    @cached_property
-    def typical_slope(self) -> float:
-        """The median ‖g‖, unless that dwarfs a valley's floor and would hide a slow ball on it."""
-        slope = super().typical_slope
-        for minimum in self.minima[:1]:
-            with np.errstate(all="ignore"):
-                (lo, *_), (along, *_) = self.curvatures(np.array(minimum))
-                reach = 0.01 * self.half_width
-                felt = self.grad(minimum + reach * along) @ along / reach
-            if lo / 2 < felt < 2 * lo:  # Not so at a flat minimum, or on a bent floor.
-                slope = min(slope, 1e4 * float(lo) * self.half_width)
-        return slope
-
-    def is_lowest(self, point: Point) -> bool:
-        """Tell whether no lower ground has been seen, on the map or beyond it."""
-        return self._survey.is_lowest(point)
 
     def _summary_of_survey(self) -> str:
         return summary(self._survey, self.sign)

@@ -17,6 +17,7 @@ class QuadraticForm(Landscape):
 
     def __init__(self, a: Array, b: Array) -> None:
         self.a, self.b, self.names = a, b, numbered_names(len(b))
+        self.known.lists_every_minimum = True
         # Balanced units keep the signs of the eigenvalues, and make their sizes comparable.
         units, balanced = equilibrated(a)
         values, vectors = spectrum(balanced)
@@ -36,21 +37,21 @@ class QuadraticForm(Landscape):
         if np.any(values[bent] < 0):
             if np.any(values[bent] > 0):
                 self.definiteness = "indefinite"
-                self.saddles = (self.center,) if is_level else ()
+                self.known.saddles = (self.center,) if is_level else ()
             else:
                 self.definiteness = "negative definite" if bent.all() else "negative semidefinite"
             self.summary = f"A is {self.definiteness}: {spread}. So f falls without bound."
         elif not is_level:
             self.summary = "A is singular, and no p solves Ap = b. So f falls without bound."
         elif not bent.all():
-            self.floors = (self.center,)
+            self.known.floors = (self.center,)
             self.summary = "A is singular. Every solution of Ap = b is a minimum."
         else:
-            self.minima, self.fence_is_final = (self.center,), False
+            self.minima, self.known.fence_is_final = (self.center,), False
             solution = f": p = {figures(np.array(self.center), 6)}" if len(b) <= 4 else ""
             self.summary = f"A is positive definite. The minimum solves Ap = b{solution}."
-        if not (self.minima or self.floors):
-            self.lowest = float(np.min(self.f(self.sample(256))))
+        if not (self.minima or self.known.floors):
+            self.lowest = float(np.min(self.f(self.known.sample(256))))
 
     def f(self, p: Array) -> Real:
         p = np.asanyarray(p, float)

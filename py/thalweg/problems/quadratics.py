@@ -1,6 +1,7 @@
 """Bowls and valleys with constant curvature, on which the theory is exact."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from thalweg.basics.eigen import Spectrum
 from thalweg.basics.inputs import Bounds, whole_number
 from thalweg.minima.quadratic_model import Bowl
 from thalweg.problems.base import Landscape
+from thalweg.problems.known import Known
 from thalweg.problems.menu import listed
 
 MOST_VARIABLES = 200
@@ -45,11 +47,6 @@ class Quadratic(Landscape):
         )
 
     @property
-    def typical_slope(self) -> float:
-        """The slope along the floor, so that a slow ball is not taken for one at rest."""
-        return self.bowl.mu * self.half_width
-
-    @property
     def step_slider(self) -> Slider:
         return even_step_slider(self.bowl)
 
@@ -72,10 +69,20 @@ def room_for(start: Point, center: Point) -> float:
     return next(m * decade for m in (1, 2.5, 5, 10) if m * decade >= wanted)
 
 
+class KnownValley(Known):
+    """A valley's fence is the edge of its map."""
+
+    @cached_property
+    def fence(self) -> float:
+        return self.land.half_width
+
+
 class Valley(Quadratic):
     """Two variables in closed form: u runs along the floor from the minimum, and w across it."""
 
-    fence_widths = 1.0
+    @cached_property
+    def known(self) -> Known:
+        return KnownValley(self)
 
     def __init__(
         self,
@@ -117,7 +124,11 @@ class Valley(Quadratic):
 class AlignedBowl(Quadratic):
     """f = ½ Σ λᵢpᵢ²: each variable is a direction of its own curvature."""
 
-    fence_is_final = False
+    @cached_property
+    def known(self) -> Known:
+        known = Known(self)
+        known.fence_is_final = False
+        return known
 
     def __init__(self, curvatures: Array, start: Point) -> None:
         n = curvatures.size

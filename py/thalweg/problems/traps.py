@@ -6,6 +6,7 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Real, coordinates, symmetric
 from thalweg.problems.base import Landscape
+from thalweg.problems.known import Known
 from thalweg.problems.menu import listed
 
 
@@ -14,8 +15,10 @@ class DoubleWell(Landscape):
 
     start = (1.0, 0.1)
     minima = ((0.0, 1.0), (0.0, -1.0))
-    saddles = ((0.0, 0.0),)
     safe_step = 0.1
+
+    def __init__(self) -> None:
+        self.known.saddles = ((0.0, 0.0),)
 
     def f(self, p: Array) -> Real:
         x, y = coordinates(p)
@@ -56,6 +59,13 @@ def _troughs() -> tuple[float, ...]:
 _TROUGHS = _troughs()
 
 
+class _Grid(Known):
+    def squared_distance(self, p: Array) -> Real:
+        # The minima form a grid, so each coordinate has a nearest trough of its own.
+        dx, dy = (np.min([np.abs(t - trough) for trough in _TROUGHS], axis=0) for t in p)
+        return np.asarray(dx * dx + dy * dy)
+
+
 class Bumps(Landscape):
     """f = h(x) + h(y) with h(t) = t²/10 + (1 − cos 3t)/3: a bowl dented by 25 minima."""
 
@@ -63,6 +73,9 @@ class Bumps(Landscape):
     start = (-4.7, 2.8)
     minima = tuple((x, y) for x, y in itertools.product(_TROUGHS, _TROUGHS))
     safe_step = 0.2
+
+    def __init__(self) -> None:
+        self.known = _Grid(self)
 
     def f(self, p: Array) -> Real:
         x, y = coordinates(p)
@@ -75,11 +88,6 @@ class Bumps(Landscape):
     def hess(self, p: Array) -> Array:
         x, y = coordinates(p)
         return symmetric(_ripple_curvature(x), 0.0, _ripple_curvature(y))
-
-    def squared_distance(self, p: Array) -> Real:
-        # The minima form a grid, so each coordinate has a nearest trough of its own.
-        dx, dy = (np.min([np.abs(t - trough) for trough in _TROUGHS], axis=0) for t in p)
-        return np.asarray(dx * dx + dy * dy)
 
 
 class TwoDips(Landscape):

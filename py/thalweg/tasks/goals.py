@@ -61,7 +61,7 @@ def _require_arrival(scene: Scene) -> None:
         raise InputError(
             "A ball that takes exactly N steps never arrives. Choose another stop rule."
         )
-    if scene.criteria.stop == "distance" and (land.trains or land.separable):
+    if scene.criteria.stop == "distance" and (land.trains or land.known.separable):
         raise InputError("There is no known minimum to arrive at here. Set a loss as the goal.")
 
 
@@ -80,7 +80,7 @@ class Arrive(Goal):
         self.value = whole_number(f"The number of {unit}s", value, 1, most)
         self._unit, self.measure, self.horizon = unit, f"{unit}s", max(10 * self.value, 2000)
         land = scene.landscape
-        words, are_equal = terms(land.sign), all(map(land.is_lowest, land.minima))
+        words, are_equal = terms(land.sign), all(map(land.known.is_lowest, land.minima))
         where = "" if are_equal else f" at the {words.lowest} {words.minimum}"
         self.words = f"Arrive{where} within {counted(self.value, unit)}, and settle."
 
@@ -105,7 +105,7 @@ class Loss(Goal):
         self._sign, self.measure = land.sign, "loss" if land.sign > 0 else "f"
         self.value = FINITE.check("The goal’s value", value)
         side = "below" if land.sign > 0 else "above"
-        if land.lists_every_minimum and land.sign * self.value <= land.lowest:
+        if land.known.lists_every_minimum and land.sign * self.value <= land.lowest:
             best = figure(land.sign * land.lowest, 6)
             raise InputError(f"No point is {side} {best}, so this goal cannot be met.")
         if criteria.stop != "never":
@@ -137,7 +137,7 @@ class Reach(Goal):
         _require_arrival(scene)
         land = scene.landscape
         named = land.position("The minimum", value)
-        minimum = land.nearest_minimum(named)
+        minimum = land.known.nearest_minimum(named)
         if minimum is None or math.dist(minimum, named) > CLOSE * land.half_width:
             raise InputError(f"No {terms(land.sign).minimum} is known at {position(land, named)}.")
         self.value = list(minimum)

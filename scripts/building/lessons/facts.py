@@ -67,7 +67,7 @@ class Facts:
     @cached_property
     def _bowl(self) -> Bowl:
         minimum = destination(self.run)
-        if minimum is None or (bowl := self.run.land.bowl_at(minimum)) is None:
+        if minimum is None or (bowl := self.run.land.known.bowl_at(minimum)) is None:
             raise ValueError("This landscape has no bowl for theory to describe.")
         return bowl
 

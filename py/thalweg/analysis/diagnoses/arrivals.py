@@ -40,7 +40,9 @@ def passed_by(case: Case) -> Finding | None:
 def on_boundary(case: Case) -> Finding | None:
     """The ball is at a minimum that lies on a constraint."""
     place, land, w = case.place, case.land, case.words
-    if not (place and place.shape == "minimum" and (active := land.active_at_minimum(place.point))):
+    if not (
+        place and place.shape == "minimum" and (active := land.known.active_at_minimum(place.point))
+    ):
         return None
     normals = [each.constraint.normal(np.array(place.point)) for each in active]
     named = named_constraints(active, with_multipliers=False)

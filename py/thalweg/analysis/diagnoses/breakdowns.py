@@ -30,7 +30,7 @@ def unbounded(case: Case) -> Finding | None:
     """The ball is following a feasible ray along which f falls without limit."""
     run, land, w = case.run, case.land, case.words
     matrix = getattr(land, "definiteness", None)
-    if matrix and not (land.minima or land.floors):
+    if matrix and not (land.minima or land.known.floors):
         text = f"A is {matrix}, so f has no {w.minimum}: it {w.falls} without limit."
         return Finding(Facts("unbounded"), text)
     if land.bowl or land.rows or run.status == "arrived" or case.is_still:
@@ -39,7 +39,7 @@ def unbounded(case: Case) -> Finding | None:
     if len(path) < 2 or not case.value(path[-1]) < case.value(path[0]):
         return None
     # A search may leap to where f overflows, and the ray is then drawn from before the leap.
-    origin = path[np.argmax(np.cumsum(np.abs(path).max(axis=1) < 1e6 * land.fence))]
+    origin = path[np.argmax(np.cumsum(np.abs(path).max(axis=1) < 1e6 * land.known.fence))]
     direction = unbounded_ray(land, land.allows, origin, path[-1] - path[0], land.half_width)
     if direction is None:
         return None
@@ -90,7 +90,7 @@ def undefined(case: Case) -> Finding | None:
 
 def separable(case: Case) -> Finding | None:
     """A boundary parts the labels of a logistic fit."""
-    if not (case.land.separable and case.run.steps):
+    if not (case.land.known.separable and case.run.steps):
         return None
     return Finding(
         Facts("separable"),
@@ -124,7 +124,7 @@ def _just_downhill(case: Case) -> tuple[Array, Array] | None:
         return None
     p = case.path[-1]
     g = case.land.projected_grad(p)
-    if not 1e-3 * case.land.typical_slope < norm(g) < math.inf:
+    if not 1e-3 * case.land.known.typical_slope < norm(g) < math.inf:
         return None
     return g, p - NOTHING * case.land.half_width * g / norm(g)
 

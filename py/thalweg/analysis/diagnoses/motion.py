@@ -199,7 +199,7 @@ def slow(case: Case) -> Finding | None:
     needed, outlook = None, ""
     if case.foreseen and (needed := case.theory.quick_steps):
         outlook = f"It needs {counted(needed, 'step')} in all."
-    elif run.criteria.stop == "distance" and not case.land.digits and case.distance:
+    elif run.criteria.stop == "distance" and not case.land.known.digits and case.distance:
         more = math.log(run.criteria.tolerance_on(case.land) / case.distance) / math.log(pace.rate)
         if more >= 1:
             needed = run.steps + math.ceil(more)

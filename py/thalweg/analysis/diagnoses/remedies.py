@@ -123,7 +123,7 @@ def _steps_in_theory(case: Case, theory: Prediction, criteria: Criteria) -> int 
     steps = theory.settled if is_counted else None
     if steps is None or steps > criteria.max_steps:
         return None
-    if not (criteria.fence and case.land.fence_is_final):
+    if not (criteria.fence and case.land.known.fence_is_final):
         return steps
     assert theory.course is not None
     assert theory.bowl is not None
@@ -133,7 +133,7 @@ def _steps_in_theory(case: Case, theory: Prediction, criteria: Criteria) -> int 
         # An outline that has begun to fall keeps falling, and so bounds the rest of the path.
         now, then = course.outline(np.array([followed, followed + 2.0]))
         reach = max(reach, (now @ np.abs(axes)).max() if np.all(then <= now) else math.inf)
-    return steps if reach < (1 - 1e-9) * case.land.fence else None
+    return steps if reach < (1 - 1e-9) * case.land.known.fence else None
 
 
 def _steps_in_trial(

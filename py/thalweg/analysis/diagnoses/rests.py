@@ -41,7 +41,7 @@ def local_minimum(case: Case) -> Finding | None:
         return None
     if case.run.status == "arrived" and case.run.criteria.stop == "loss":
         return None
-    active = case.land.active_at_minimum(place.point)
+    active = case.land.known.active_at_minimum(place.point)
     on = f", on {named_constraints(active)}" if active else ""
     here, there = (case.land.sign * case.value(point) + 0.0 for point in (place.point, lower))
     return Finding(
@@ -56,12 +56,12 @@ def many_minima(case: Case) -> Finding | None:
     """The ball is at one of a curve or a patch of equally low points."""
     land, w, facts = case.land, case.words, Facts("many_minima", point=case.run.end)
     if at_a_best_fit(case.run):
-        loss = figure(0.0 if land.perfect else case.run.final_value)
+        loss = figure(0.0 if land.known.perfect else case.run.final_value)
         return Finding(
             facts,
             f"The ball has the least loss found, {loss}, but the data "
-            f"{cannot_tell(land.undetermined)}. So many fits are as good, and the start and the "
-            "method pick one.",
+            f"{cannot_tell(land.known.undetermined)}. So many fits are as good, and the start "
+            "and the method pick one.",
         )
     if not (case.place and case.place.shape == "floor"):
         return None

@@ -149,9 +149,9 @@ def predict(
     require_optimizer(optimizer)
     if any(np.ndim(value) for value in settings_of(optimizer).values()):
         raise InputError("A prediction takes one value of each setting.")
-    place = land.minimum_from(begin if near is None else land.position("near", near))
+    place = land.known.minimum_from(begin if near is None else land.position("near", near))
     minimum = place.point if place and place.shape == "minimum" else None
-    minimum = minimum or land.nearest_minimum(begin)
+    minimum = minimum or land.known.nearest_minimum(begin)
     return predict_at(land, optimizer, begin, Criteria(stop, tolerance), minimum)
 
 
@@ -160,8 +160,8 @@ def predict_at(
 ) -> Prediction:
     """Predict how a method behaves near a given minimum."""
     goal, traits = _goal(land, criteria), traits_of(optimizer)
-    bowl = None if minimum is None else land.bowl_at(minimum)
-    units = land.scale(minimum) if minimum and criteria.digits_on(land) else None
+    bowl = None if minimum is None else land.known.bowl_at(minimum)
+    units = land.known.scale(minimum) if minimum and criteria.digits_on(land) else None
     if land.trains:
         found = Prediction(reason=_ON_A_NETWORK)
     elif traits.theory is None and not traits.needs_hessian:

@@ -23,7 +23,7 @@ Runs = Mapping[int | None, Trajectory]
 
 def foresee(scene: Scene) -> Runs:
     """Roll the balls that hold no code, if only a run can tell how they end."""
-    if scene.landscape.lists_every_minimum and scene.landscape.fence_is_final:
+    if scene.landscape.known.lists_every_minimum and scene.landscape.known.fence_is_final:
         return {}
     return {b.number: scene.descent(b).finish(Trajectory) for b in scene.balls if b.code is None}
 
@@ -31,11 +31,11 @@ def foresee(scene: Scene) -> Runs:
 def rules_for(scene: Scene, ball: Ball, runs: Runs) -> dict[str, object]:
     """Give the arguments of ending(...) that are one ball's own."""
     land, rules = scene.landscape, dict[str, object]()
-    if scene.criteria.fence and not land.fence_is_final:
+    if scene.criteria.fence and not land.known.fence_is_final:
         reach = float(np.abs(np.subtract(ball.start or scene.start, land.center)).max())
         if ball.number not in runs or _returns(runs[ball.number]):
             rules["fence"] = Verbatim("math.inf")
-        elif reach > land.fence:
+        elif reach > land.known.fence:
             rules["fence"] = 2 * reach
     traits = traits_of(ball.optimizer)
     spared = scene.noise and not scene.noise.on(ball.optimizer)
@@ -48,7 +48,9 @@ def rules_for(scene: Scene, ball: Ball, runs: Runs) -> dict[str, object]:
 
 
 def _returns(run: Trajectory) -> bool:
-    return run.status != "left" and bool(np.abs(run.path - run.land.center).max() > run.land.fence)
+    return run.status != "left" and bool(
+        np.abs(run.path - run.land.center).max() > run.land.known.fence
+    )
 
 
 def _can_finish(scene: Scene, *only: Ball) -> bool:
@@ -76,7 +78,7 @@ def definition(scene: Scene, runs: Runs) -> str:
             arrival = f'if {measure} < {_tolerance(scene)!r}:\n    return "arrived"'
             tests.append(_unless_noisy(scene, arrival))
     if criteria.fence:
-        parameters.append(f"fence={float(land.fence)!r}")
+        parameters.append(f"fence={float(land.known.fence)!r}")
         offset = "(p - CENTER)" if any(land.center) else "p"
         constants += [f"CENTER = {source.tensor(land.center)}"] if any(land.center) else []
         tests.append(f'if {offset}.abs().max() > fence:\n    return "left"')
@@ -125,14 +127,14 @@ def _measure(scene: Scene, runs: Runs) -> tuple[str | None, list[str]]:
         if ball.number in runs:
             found = runs[ball.number].minima.found
         else:
-            place = land.minimum_from(ball.start or scene.start)
+            place = land.known.minimum_from(ball.start or scene.start)
             found = (place.point,) if place and place.shape == "minimum" else ()
-        same = 1e-4 * land.default_tolerance("distance")
+        same = 1e-4 * land.known.default_tolerance("distance")
         minima += [new for new in found if all(math.dist(new, old) > same for old in minima)]
     if not minima:
         return None, []
     constants = [f"MINIMA = {source.tensor(minima)}"]
-    scales = np.array([land.scale(minimum) for minimum in minima])
+    scales = np.array([land.known.scale(minimum) for minimum in minima])
     if criteria.tolerance is not None or (scales == 1).all():
         return "(MINIMA - p).norm(dim=1).min()", constants
     constants.append(f"SCALES = {source.tensor(scales)}  # The variables differ widely in size.")

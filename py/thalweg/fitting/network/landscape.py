@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Counts, Point, Real, as_point, norm
+from thalweg.basics.arrays import Array, Counts, Point, Real, as_point, norm, one_by_one
 from thalweg.basics.controls import two_digits
 from thalweg.basics.eigen import Spectrum
-from thalweg.basics.inputs import InputError
 from thalweg.basics.lanczos import extremes
 from thalweg.basics.words import counted, figure
 from thalweg.fitting.losses import LOSSES, sigmoid
@@ -19,8 +18,7 @@ from thalweg.fitting.network import backpropagation
 from thalweg.fitting.network.backpropagation import ACTIVATIONS, Layer, forward
 from thalweg.fitting.rows import Rows
 from thalweg.fitting.scaling import Units
-from thalweg.minima.classify import Place
-from thalweg.problems.base import MOST_FOR_MATRICES, Landscape, Position
+from thalweg.problems.base import Landscape, Position
 from thalweg.problems.predictor import Examples, Predictor
 
 _ROWS_AT_ONCE = 2048
@@ -46,9 +44,8 @@ class Network(Landscape):
     """A position lists each layer's weights by rows and then its biases, as PyTorch does."""
 
     trains = True
-    minima = ()
     lowest = 0.0
-    half_width, fence_widths = 0.5, 20_000.0
+    half_width = 0.5
 
     def __init__(
         self, table: Rows, hidden: tuple[int, ...], activation: str, loss: str, seed: int
@@ -78,6 +75,7 @@ class Network(Landscape):
             names += [f"W{k}[{i + 1},{j + 1}]" for i in range(after) for j in range(before)]
             names += [f"b{k}[{i + 1}]" for i in range(after)]
         self.names, self.center = tuple(names), (0.0,) * len(names)
+        self.known.lists_every_minimum, self.known.has_map, self.known.fence = True, False, 10_000.0
         self._seed, self.start = seed, self._drawn(seed)
         self.most_steps = _MOST_IN_A_PATH // len(names)
         self.usual_steps = min(1500, self.most_steps)
@@ -144,19 +142,19 @@ class Network(Landscape):
         return self._readings[key].slope
 
     def f(self, p: Array) -> Real:
-        return _each(self._value, p)
+        return one_by_one(self._value, p)
 
     def grad(self, p: Array) -> Array:
-        return _each(self._gradient, p, (len(self.names),))
+        return one_by_one(self._gradient, p, (len(self.names),))
 
     def slope(self, p: Array) -> Real:
-        return _each(self._slope, p)
+        return one_by_one(self._slope, p)
 
     def batch_grad(self, p: Array, rows: Counts) -> Array:
         if rows.ndim > 1:
             return np.array(list(map(self.batch_grad, p.T, rows))).T
         batch = [(self.x[:, rows], self.y[:, rows])]
-        return _each(lambda one: self._passes(one, batch)[1], p, (len(self.names),))
+        return one_by_one(lambda one: self._passes(one, batch)[1], p, (len(self.names),))
 
     def batch_loss(self, p: Array, rows: Counts) -> float:
         """Give the loss of which `batch_grad` is the gradient, at one position."""
@@ -181,13 +179,6 @@ class Network(Landscape):
 
         return times
 
-    def hess(self, p: Array) -> Array:
-        """Only a method asks for this, and only a small network answers."""
-        n = len(self.names)
-        if n > MOST_FOR_MATRICES:
-            raise InputError(f"The Hessian of {n:,} weights is too costly. Use the gradient alone.")
-        return _each(lambda one: np.array([*map(self.hessian_times(one), np.eye(n))]), p, (n, n))
-
     @cached_property
     def probe(self) -> Array:
         """A unit vector with some of every direction in it."""
@@ -207,13 +198,6 @@ class Network(Landscape):
                 found = extremes(self.hessian_times(p), direction + 0.3 * self.probe, 12, 0.01)
             direction = found.vectors[-1] * math.copysign(1, found.vectors[-1] @ self.probe)
             yield float(found.greatest)
-
-    def examine(self, point: Point) -> Place:
-        return Place("plateau", point)
-
-    @cached_property
-    def typical_slope(self) -> float:
-        return float(self.slope(np.array(self.start))) or 1.0
 
     @np.errstate(all="ignore")
     def _output(self, p: Array, inputs: Array) -> Array:
@@ -239,7 +223,7 @@ class Network(Landscape):
         parts = _in_parts(*self._standardized(self._held_out))
         return on._replace(
             held_out=self._held_out,
-            held_out_loss=lambda p: _each(lambda one: self._loss(one, parts), p),
+            held_out_loss=lambda p: one_by_one(lambda one: self._loss(one, parts), p),
         )
 
     def predictions(self, p: Position) -> Array:
@@ -276,12 +260,3 @@ def _in_parts(x: Array, y: Array) -> Parts:
 def _key(p: Array) -> tuple[int, float]:
     """Name a position briefly. In the browser a hash has only 32 bits, so it gets company."""
     return hash(p.tobytes()), p.item(-1)
-
-
-def _each(evaluate: Callable[[Array], Real], p: Array, shape: tuple[int, ...] = ()) -> Array:
-    """Evaluate ball by ball: the rows of data already fill the arrays."""
-    p = np.asarray(p, float)
-    if p.ndim == 1:
-        return evaluate(np.ascontiguousarray(p))  # type: ignore[return-value]
-    found = np.array([evaluate(np.ascontiguousarray(one)) for one in p.reshape(len(p), -1).T])
-    return np.moveaxis(found, 0, -1).reshape(shape + p.shape[1:])

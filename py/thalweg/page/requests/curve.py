@@ -21,7 +21,7 @@ def picture(landscape: object, center: Point, half_width: float, theme: str) -> 
         **graph(land, left, right)._asdict(),
         "allowed": ends and {"ends": ends, "veil": VEILS[theme]},
         "minima": [
-            {"at": [*at, level], "lowest": land.is_lowest(at)}
+            {"at": [*at, level], "lowest": land.known.is_lowest(at)}
             for at, level in zip(land.minima, levels, strict=True)
         ],
         "colors": [f"#{color.tobytes().hex()}" for color in unshaded],

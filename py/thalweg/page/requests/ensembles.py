@@ -122,7 +122,7 @@ def cloud(scene: object) -> Job:
 def _cloud(setup: Scene, steps: list[int], frames: Array) -> Reply:
     land, scheduler = setup.landscape, setup.balls[0].scheduler()
     x, y = frames[-1, :, 0].tolist()
-    minimum = land.nearest_minimum((x, y))
+    minimum = land.known.nearest_minimum((x, y))
     outlines: list[Array] = []
     outline_of, inside = np.full((2, len(steps)), np.nan)
     last, covariance = None, None

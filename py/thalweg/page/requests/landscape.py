@@ -39,8 +39,8 @@ def describe(landscape: object) -> Reply:
         "axes": land.axes,
         "pictures": _pictures(land),
         "start": land.start,
-        "minima": [{"at": at, "lowest": land.is_lowest(at)} for at in land.minima],
-        "saddles": land.saddles,
+        "minima": [{"at": at, "lowest": land.known.is_lowest(at)} for at in land.minima],
+        "saddles": land.known.saddles,
         "facts": _facts(land) or f"{counted(len(land.names), 'variable')}.",
         "box": kind.box,
         "shape": {name: control.describe(land) for name, control in kind.controls.items()},
@@ -52,9 +52,9 @@ def describe(landscape: object) -> Reply:
         "stops": {"distance": "when the ball comes to rest"} if land.trains else {},
         "steps": {"usual": land.usual_steps, "most": land.most_steps},
         "sign": land.sign,
-        "floors": land.floors,
+        "floors": land.known.floors,
         "rows": land.rows,
-        "hasMinimum": land.has_bottom,
+        "hasMinimum": land.known.has_bottom,
         "isQuadratic": land.bowl is not None,
     }
 
@@ -85,7 +85,7 @@ def _facts(land: Landscape) -> str:
     if land.region:  # On a boundary, f's own curvatures say little about a run.
         limits = counted(len(land.region.constraints), "constraint")
         return f"{counted(len(land.names), 'variable')}, {limits}."
-    minimum = land.nearest_minimum(land.start)
+    minimum = land.known.nearest_minimum(land.start)
     if minimum is None:
         return ""
     with np.errstate(all="ignore"):

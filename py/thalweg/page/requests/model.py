@@ -83,7 +83,7 @@ def picture(
 
 
 def _best(land: Landscape, diagram: "Diagram") -> Array | None:
-    known = (*land.minima, *land.floors)
+    known = (*land.minima, *land.known.floors)
     return diagram.curve(np.array(known[0])) if known and diagram.kind == "curve" else None
 
 
@@ -108,7 +108,7 @@ def _scores(land: Landscape, diagram: "Diagram", p: Array) -> Generator[None, No
             right = (yield from diagram.right(p, rows)) if model.classifies else None
             share = "" if right is None else f", {percent(right, rows.y.size)} right"
             scores.append(f"{name} {figure(loss)}{share}")
-    if scores and model.classifies and (known := land.minima + land.floors):
+    if scores and model.classifies and (known := land.minima + land.known.floors):
         right = yield from diagram.right(np.array(known[0]), model.training)
         scores[0] = f"Ball: {scores[0].lower()}"
         scores.append(f"Best fit: {percent(right, model.training.y.size)} right")

@@ -38,7 +38,7 @@ def plane(
             "window": {"center": cut.center, "halfWidth": cut.half_width},
             "axes": cut.axes,
             "minima": [{"at": at, "lowest": cut.is_lowest(at)} for at in cut.minima],
-            "saddles": cut.saddles,
+            "saddles": cut.known.saddles,
             "label": cut.label,
             "caption": cut.caption,
         }

@@ -25,10 +25,12 @@ def ground(landscape: object, center: Point, half_width: float, heights: str | N
     """Give the mesh, with its landmarks and height ticks: a rough draft, then in full detail."""
     land = from_spec(landscape)
     surface = _surface(land, Window(center, half_width), heights)
-    minima, saddles = (surface.lift(np.reshape(at, (-1, 2))) for at in (land.minima, land.saddles))
+    minima, saddles = (
+        surface.lift(np.reshape(at, (-1, 2))) for at in (land.minima, land.known.saddles)
+    )
     facts = {
         "minima": minima.astype(np.float32),
-        "lowest": [land.is_lowest(at) for at in land.minima],
+        "lowest": [land.known.is_lowest(at) for at in land.minima],
         "saddles": saddles.astype(np.float32),
         "ticks": [{"text": in_full(value), "height": tone} for value, tone in surface.ticks()],
         "logarithmic": surface.logarithmic,

@@ -10,7 +10,7 @@ def offers(scene: object) -> Reply:
     """List the controls that a task on this scene can allow, and the minima that it can name."""
     setup = Scene.from_data(scene)
     land = setup.landscape
-    minima = sorted(land.minima, key=lambda point: not land.is_lowest(point))
+    minima = sorted(land.minima, key=lambda point: not land.known.is_lowest(point))
     return {
         "controls": offered_controls(setup),
         "minima": [{"value": point, "label": position(land, point)} for point in minima],

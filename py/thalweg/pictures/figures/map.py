@@ -33,12 +33,12 @@ def draw_map(land: Landscape, ax: Axes, title: str) -> None:
     if region := outline(land, window):
         _draw_region(region, ax, theme)
 
-    lowest = [at for at in land.minima if land.is_lowest(at)]
+    lowest = [at for at in land.minima if land.known.is_lowest(at)]
     for points, marker, size, color in (
         (lowest, "o", 12, "white"),
         ([at for at in land.minima if at not in lowest], "o", 4, "white"),
-        ([*lowest, *land.floors], ".", 2, "white"),
-        (land.saddles, "x", 6, ink),
+        ([*lowest, *land.known.floors], ".", 2, "white"),
+        (land.known.saddles, "x", 6, ink),
     ):
         across, up = np.reshape(points, (-1, 2)).T
         ax.plot(across, up, linestyle="", marker=marker, ms=size, color=color, mfc="none")

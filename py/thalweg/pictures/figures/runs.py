@@ -121,14 +121,14 @@ def _quantity(run: Trajectory, kind: str) -> tuple[str, Array]:
         return "projected ‖g‖" if land.region else "‖g‖", run.slope
     if kind == "step":
         return "distance moved", run.step_length
-    if land.trains or land.separable:  # No minimum is known to measure from.
+    if land.trains or land.known.separable:  # No minimum is known to measure from.
         return "loss", run.loss
     heights = np.asarray(land.height(run.path.T))
-    bottoms = run.minima.isolated + run.minima.floors + land.floors
-    if bottoms and not land.lists_every_minimum:  # The run may have found a lower one.
+    bottoms = run.minima.isolated + run.minima.floors + land.known.floors
+    if bottoms and not land.known.lists_every_minimum:  # The run may have found a lower one.
         heights = heights - np.min(land.height(np.transpose(bottoms)))
     # By the landscape where it can tell, so that runs on one chart show the same quantity.
-    is_bottomless = not land.has_bottom if land.minima else not (bottoms or land.lowest == 0)
+    is_bottomless = not land.known.has_bottom if land.minima else not (bottoms or land.lowest == 0)
     if is_bottomless or goes_below(land, heights):
         return "f", land.sign * run.loss
     label = "loss above the minimum" if land.sign > 0 else "f below the maximum"

@@ -1,0 +1,197 @@
+"""What is known of a problem besides f. Each fact is worked out when first asked for."""
+
+import math
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from thalweg.basics.arrays import (
+    EPSILON,
+    Array,
+    Point,
+    Real,
+    as_point,
+    norm,
+    spread,
+    squared_distance,
+)
+from thalweg.minima.classify import Place, examine, examine_without_hessian, search_from
+from thalweg.minima.quadratic_model import Bowl, is_bowl_shaped, scale_at
+from thalweg.minima.refine import PROBE
+
+if TYPE_CHECKING:
+    from thalweg.constraints.region import Active
+    from thalweg.problems.base import Landscape
+
+_MOST_REMEMBERED = 512
+
+
+class Known:
+    """A landscape's notable points and scales. The defaults hold where nothing is known."""
+
+    beyond: tuple[Point, ...] = ()
+    """Isolated minima off the map."""
+    floors: tuple[Point, ...] = ()
+    """Points on curves or patches of minima."""
+    low_points: tuple[Point, ...] = ()
+    """The lowest point that a survey found near the map, then ever lower ones beyond."""
+    saddles: tuple[Point, ...] = ()
+    """In one variable, the level inflections."""
+    maxima: tuple[Point, ...] = ()
+    """Listed in one variable only."""
+
+    digits: int = 0
+    """If not 0, the default distance is relative, and gives each variable so many digits."""
+    separable: bool = False
+    """Whether f is the loss on labels that a boundary parts, and so has no minimum."""
+    undetermined: tuple[str, ...] = ()
+    """The parameters that the data cannot tell apart at the best fit."""
+    perfect: bool = False
+    """Whether the best fit meets every row."""
+
+    def __init__(self, land: "Landscape") -> None:
+        self.land, self._searched = land, dict[Point, Place | None]()
+
+    @cached_property
+    def lists_every_minimum(self) -> bool:
+        """Whether there is no minimum to look for besides `land.minima` and `floors`."""
+        return bool(self.land.minima)
+
+    @cached_property
+    def has_map(self) -> bool:
+        """Whether the landscape's window was chosen for it, so that f may be sampled there."""
+        return self.lists_every_minimum and self.land.vectorized
+
+    @cached_property
+    def fence(self) -> float:
+        """How far from the center, in any variable, a ball may go before it has left."""
+        can_tell = self.lists_every_minimum or self.land.has_hessian
+        return (10 if can_tell else 1e9) * self.land.half_width
+
+    @cached_property
+    def fence_is_final(self) -> bool:
+        """If not, a ball that crosses the fence has left only if it is heading for no minimum."""
+        return self.lists_every_minimum
+
+    @cached_property
+    def finite_within(self) -> float:
+        """The distance from the center within which f and its gradient are known to be finite."""
+        return 1e30 if self.lists_every_minimum else 0.0
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def typical_slope(self) -> float:
+        """The scale against which a gradient is negligible: the median ‖g‖ over `sample`."""
+        if bowl := self.land.bowl:  # Along the floor, lest a slow ball be taken for one at rest.
+            return bowl.mu * self.land.half_width
+        slopes = norm(self.land.grad(self.sample(256)))
+        slopes = np.sort(slopes[np.isfinite(slopes) & (slopes > 0)])
+        return float(slopes[slopes.size // 2]) if slopes.size else 1.0
+
+    def sample(self, count: int) -> Array:
+        """Spread about `count` points over the map, one a column. With no map, give the start."""
+        land, n = self.land, len(self.land.names)
+        if not self.has_map:
+            return land.projected(np.array(land.start)[:, None])
+        if n <= 2:
+            side = round(count ** (1 / n))
+            shares = np.reshape(np.meshgrid(*n * [(np.arange(side) + 0.5) / side]), (n, -1))
+        else:
+            shares = spread(count, n).T
+        return land.projected(np.array(land.center)[:, None] + (shares * 2 - 1) * land.half_width)
+
+    def is_lowest(self, point: Point) -> bool:
+        """Tell whether no lower ground is known than at this point, rounding apart."""
+        rounding = 1e-10 * self.typical_slope * self.land.half_width
+        return not self.land.height(np.array(point)) > rounding
+
+    @cached_property
+    def has_bottom(self) -> bool:
+        """Whether the lowest known ground is a minimum, so that heights are measured from one."""
+        return any(map(self.is_lowest, self.land.minima + self.floors + self.beyond))
+
+    def squared_distance(self, p: Array) -> Real:
+        """Measure the squared distance to the nearest listed minimum, infinite if there is none."""
+        return squared_distance(p, self.land.minima)
+
+    def nearest_minimum(self, point: Point) -> Point | None:
+        """Find the listed minimum closest to a point."""
+        return min(self.land.minima, key=lambda minimum: math.dist(minimum, point), default=None)
+
+    def examine(self, point: Point) -> Place:
+        """Classify a point at which a ball has all but stopped."""
+        land, size = self.land, self.land.half_width
+        minimum = self.nearest_minimum(point)
+        if minimum and math.dist(minimum, point) < (PROBE if land.bowl else 1e-9) * size:
+            return Place("minimum", point)
+        if land.bowl or land.trains:
+            return Place("slope" if land.bowl else "plateau", point)
+        if not land.has_hessian:
+            return examine_without_hessian(land, np.array(point), size, land.curvatures)
+        return examine(land, np.array(point), size, land.region)
+
+    def minimum_from(self, point: Point) -> Place | None:
+        """Find the minimum, isolated or on a floor, that a ball at this point is heading for.
+
+        That is the nearest one where all are listed, and otherwise what a local search finds.
+        """
+        if self.lists_every_minimum:
+            nearest = self.nearest_minimum(point)
+            return None if nearest is None else Place("minimum", nearest)
+        if point not in self._searched:
+            if len(self._searched) > _MOST_REMEMBERED:
+                self._searched.clear()
+            self._searched[point] = self._search(point)
+        return self._searched[point]
+
+    def _search(self, point: Point) -> Place | None:
+        land, size = self.land, self.land.half_width
+        found = search_from(land, np.array(point), size, land.region) if land.has_hessian else None
+        if found is None:
+            return None
+        listed = min(land.minima + self.beyond, key=lambda m: math.dist(m, found), default=None)
+        if listed and math.dist(listed, found) < 1e-7 * size * min(self.scale(listed)):
+            return Place("minimum", listed)
+        place = self.examine(as_point(found))
+        return place if place.shape in {"minimum", "floor"} else None
+
+    def active_at_minimum(self, minimum: Point) -> "tuple[Active, ...]":
+        """List the active constraints. Their multipliers are NaN where f has a kink."""
+        active, p = self.land.active_at(minimum), np.array(minimum)
+        with np.errstate(all="ignore"):
+            g = self.land.grad(p)
+            left = norm(g + sum(each.push(p) for each in active))
+        if left <= 1e-3 * norm(g) + 1e-6 * self.typical_slope:
+            return active
+        return tuple(each._replace(multiplier=math.nan) for each in active)
+
+    def bowl_at(self, minimum: Point) -> Bowl | None:
+        """Fit the quadratic model at a minimum, unless that is flat, kinked or on a boundary."""
+        land, p = self.land, np.array(minimum)
+        if land.bowl or land.active_at(minimum) or not self._is_bowl_shaped(p):
+            return land.bowl
+        bowl = Bowl(minimum, *land.curvatures(p))
+        # Beyond the closed forms, an eigenvalue is known only to the rounding of the greatest.
+        return bowl if bowl.mu > (100 * EPSILON * bowl.big_l if p.size > 2 else 0) else None
+
+    def _is_bowl_shaped(self, p: Array) -> bool:
+        return self.land.has_hessian and is_bowl_shaped(self.land, p, self.land.half_width)
+
+    def scale(self, minimum: Point) -> Point:
+        """Give each variable's unit of distance from a minimum."""
+        if self.lists_every_minimum:
+            return (1.0,) * len(minimum)
+        return scale_at(self.land, np.array(minimum), self.land.half_width)
+
+    def default_tolerance(self, stop: str) -> float:
+        """Give the "distance", "gradient" or "loss" below which a ball has arrived."""
+        land = self.land
+        if stop == "distance":
+            return 1e-3 * min(1.0, land.half_width)
+        if stop == "loss":
+            least = land.lowest
+            if math.isnan(least):
+                least = float(np.min(land.f(self.sample(256)))) if self.has_map else 0.0
+            return land.sign * float(least + max(1e-6, 16 * EPSILON * abs(least)))
+        return 1e-6
