@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import thalweg as tw
 from lab import Lab
-from thalweg.pictures.contour_labels import labels
+from thalweg.pictures.contours import labels
 from thalweg.pictures.window import Window
 
 

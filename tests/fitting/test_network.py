@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import thalweg as tw
-from thalweg.checks.backpropagation import check_backpropagation
 from thalweg.checks.derivatives import gradient_errors, hessian_errors, seeded_points
+from thalweg.checks.on_demand import check_backpropagation
 from thalweg.engine.refusals import refusal
 from thalweg.fitting.network import backpropagation
 from thalweg.fitting.network.kind import ACTIVATIONS, DATASETS

@@ -6,7 +6,7 @@ import pytest
 import sympy as sp
 from scipy.optimize import rosen, rosen_der, rosen_hess
 
-from thalweg.checks.on_formula import derivative_checks
+from thalweg.checks.on_demand import derivative_checks
 from thalweg.formulas.compiled import Compiled
 from thalweg.formulas.python import python
 from thalweg.formulas.reading import read

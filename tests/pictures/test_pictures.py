@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 import thalweg as tw
-from thalweg.pictures.contour_labels import labels
-from thalweg.pictures.contours import contours
+from thalweg.pictures.contours import contours, labels
 from thalweg.pictures.levels import in_full, roundest
 from thalweg.pictures.relief import relief
 from thalweg.pictures.slice import Slice

@@ -3,30 +3,17 @@
 from collections.abc import Iterable
 
 from thalweg.basics.inputs import one_of
-from thalweg.checks import (
-    closed_forms,
-    constrained,
-    derivatives,
-    noise,
-    reference_values,
-    scripted,
-    searching,
-    shift,
-)
+from thalweg.checks import closed_forms, conditions, derivatives, reference_values
 from thalweg.checks.check import CHECKS, CheckResult
 
 __all__ = [
     "CHECKS",
     "CheckResult",
     "closed_forms",
-    "constrained",
+    "conditions",
     "derivatives",
-    "noise",
     "reference_values",
     "run_checks",
-    "scripted",
-    "searching",
-    "shift",
 ]
 
 

@@ -1,4 +1,4 @@
-"""Contour lines, at round values of f."""
+"""Contour lines at round values of f, and where their labels go."""
 
 import math
 from typing import NamedTuple
@@ -6,11 +6,23 @@ from typing import NamedTuple
 import numpy as np
 
 from thalweg.basics.arrays import Array
-from thalweg.pictures.levels import roundest
+from thalweg.pictures.levels import in_full, roundest
 from thalweg.pictures.window import HeightScale, Window
 from thalweg.problems import Landscape
 
 _LINES = 20
+
+# Lengths are in half-widths of the window, and allow for a phone's map of 300 pixels.
+_HALF_LETTER = 0.022
+_APART = 0.22
+_LEAST_GAP, _AMPLE_GAP = 0.025, 0.08
+_MOST_STRAY = 0.015
+_FREE = np.array([[-0.76, -0.8], [0.94, 0.78]])
+"""The corners of the part that the axes' numbers and the caption leave free."""
+
+_MOST_LABELS = 10
+_PLACES_TRIED = 150
+_RESOLUTION = 128
 
 
 class Contour(NamedTuple):
@@ -75,3 +87,71 @@ def _mesh(land: Landscape, window: Window, resolution: int) -> tuple[Array, Arra
     offsets = np.stack(np.meshgrid(u0 + reach * span, fine * np.sinh(across)), axis=-1)
     x, y = np.moveaxis(offsets @ land.bowl.axes + land.bowl.minimum, -1, 0)
     return x, y
+
+
+class Label(NamedTuple):
+    """A value of the visitor's f, at a place from −1 to 1 across the window."""
+
+    text: str
+    right: float
+    up: float
+    angle: float
+    """Of the contour there, in radians anticlockwise, and never upside down."""
+
+
+def labels(land: Landscape, window: Window) -> list[Label]:
+    """Label contours where they run straight, clear of each other and of the landmarks."""
+    scale = HeightScale(land, window)
+    lines = traced(land, window, scale, _RESOLUTION)
+    spacings = np.gradient([line.tone for line in lines])
+    marks = np.reshape([land.start, *land.minima, *land.known.saddles], (-1, 2))
+    taken = (marks - window.center) / window.half_width
+    # The start and the lowest minima need room for a ball and a name, and the rest very little.
+    is_major = [True, *map(land.known.is_lowest, land.minima), *(False for _ in land.known.saddles)]
+    reaches = np.where(is_major, 0, 0.05 - _APART)
+    found: list[Label] = []
+    # Every other line comes first, so that a few labels span all the heights.
+    for index in [*range(0, len(lines), 2), *range(1, len(lines), 2)]:
+        line = lines[index]
+        if np.isnan(line.value) or len(found) == _MOST_LABELS:
+            continue
+        text = in_full(line.value)
+        reach = _HALF_LETTER * len(text)
+        places = (line.points - window.center) / window.half_width
+        places = places[np.all((_FREE[0] + reach < places) & (places < _FREE[1] - reach), axis=1)]
+        places = places[:: 1 + len(places) // _PLACES_TRIED]
+        with np.errstate(all="ignore"):
+            slopes, angles, strays = _shape(scale, window, places, line.tone, reach)
+            gaps = spacings[index] / slopes
+        distances = np.hypot(*(places[:, None] - taken).T).T - reaches - reach
+        room = distances.min(axis=1, initial=np.inf)
+        fits = (gaps > _LEAST_GAP) & (strays < _MOST_STRAY) & (room > _APART)
+        if not fits.any():
+            continue
+        merit = np.minimum(gaps / _AMPLE_GAP, 1) + np.minimum(room, 0.45) - 0.2 * abs(angles)
+        best = np.argmax(np.where(fits, merit, -np.inf))
+        found.append(Label(text, *(round(float(n), 4) for n in (*places[best], angles[best]))))
+        taken, reaches = np.vstack([taken, places[best]]), np.append(reaches, reach)
+    return found
+
+
+def _shape(
+    scale: HeightScale, window: Window, places: Array, level: float, reach: float
+) -> tuple[Array, Array, Array]:
+    """Measure the tone's slope, the contour's angle, and how far a label would stray from it."""
+
+    def tone(offsets: Array) -> Array:
+        x, y = np.moveaxis(window.center + window.half_width * (places + offsets), -1, 0)
+        return scale.tone(x, y)
+
+    step = 1e-3
+    east, north, west, south = tone(step * np.array([[[1, 0]], [[0, 1]], [[-1, 0]], [[0, -1]]]))
+    slopes = np.hypot(east - west, north - south) / (2 * step)
+    angles = np.arctan((west - east) / (north - south))
+    along = reach * np.column_stack([np.cos(angles), np.sin(angles)])
+    strays = abs(tone(np.array([-along, 0 * along, along])) - level).max(axis=0) / slopes
+    # On the floor of a narrow valley, a label would lie across both sides of its contour.
+    across = _HALF_LETTER * np.column_stack([-np.sin(angles), np.cos(angles)])
+    one, other = tone(np.array([-across, across])) - level
+    near, far = tone(np.array([-across, across]) / 4) - level
+    return slopes, angles, np.where((one * other < 0) & (near * far < 0), strays, np.inf)

@@ -287,7 +287,6 @@ const SHAPES = {
       settings: v.optional(byName(finite)),
       best: v.optional(text(200)),
       results: v.optional(v.object({ step: text(200), evaluation: text(200) })),
-      evaluations: v.optional(text(80)),
       good: v.optional(text(80)),
       finish: v.optional(finish(scene)),
       method: v.optional(text()),

@@ -19,7 +19,6 @@ import { unit } from "./views.js";
  * @property {string} [best]
  * @property {Record<"step" | "evaluation", string>} [results]
  * @property {string} [error]
- * @property {string} [evaluations]
  * @property {string} [good]
  * @property {object} [finish] What Python needs to place it.
  * @property {string} [method] How the contest is judged.

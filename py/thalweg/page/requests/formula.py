@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, cast
 
 from thalweg.basics.inputs import InputError
-from thalweg.checks.on_formula import derivative_checks
+from thalweg.checks.on_demand import derivative_checks
 from thalweg.constraints.reading import read_region
 from thalweg.formulas.mathml import Element, mathml, relation
 from thalweg.formulas.reading import constants_in, header, outline, read

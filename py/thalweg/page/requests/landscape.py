@@ -14,8 +14,7 @@ from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import described
 from thalweg.page.jobs import Job, Reply, Timer
 from thalweg.page.measures import shows
-from thalweg.pictures.contour_labels import labels
-from thalweg.pictures.contours import contours
+from thalweg.pictures.contours import contours, labels
 from thalweg.pictures.region import VEILS, outline
 from thalweg.pictures.relief import relief, relief_bands
 from thalweg.pictures.slice import Plane, Slice

@@ -31,7 +31,7 @@ def menus() -> Reply:
 
 def check(landscape: object) -> Reply:
     """Hold this network's backward pass to finite differences."""
-    from thalweg.checks.backpropagation import check_backpropagation
+    from thalweg.checks.on_demand import check_backpropagation
 
     land: Any = from_spec(landscape)
     return described(check_backpropagation(land))

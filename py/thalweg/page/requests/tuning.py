@@ -152,7 +152,6 @@ def _entry(winner: Winner) -> Reply:
         "settings": winner.settings,
         "best": settings.replace(" = ", "\u00a0=\u00a0") or "nothing to tune",
         "results": {u: results_of([winner.finish], run.land.sign, u)[0] for u in get_args(Unit)},
-        "evaluations": run.evaluations.text,
         "good": good,
         "finish": winner.finish._asdict(),
         "method": (

@@ -1,19 +1,105 @@
-"""The map: relief, contours and landmarks."""
+"""What a path is drawn on: a curve, the map or a slice. The first ball on an Axes chooses it."""
+
+import textwrap
+from collections.abc import Callable
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from thalweg.pictures.contour_labels import labels
-from thalweg.pictures.contours import contours
+from thalweg.basics.arrays import Array
+from thalweg.basics.inputs import InputError
+from thalweg.engine.trajectory import Trajectory
+from thalweg.pictures.contours import contours, labels
+from thalweg.pictures.curve import graph, heights
+from thalweg.pictures.figures import style
 from thalweg.pictures.figures.style import INKS, name_axes, theme_of
-from thalweg.pictures.region import VEILS, Outline, outline
+from thalweg.pictures.region import VEILS, Outline, outline, stretch
 from thalweg.pictures.relief import relief
+from thalweg.pictures.slice import Slice
 from thalweg.pictures.window import Window
 from thalweg.problems import Landscape
 
+Variables = tuple[str, str] | None
+
 _PIXELS = 800
+
+
+class _Stage(NamedTuple):
+    landscape: object
+    variables: Variables
+    project: Callable[[Array], Array]
+
+
+_stages: WeakKeyDictionary[Artist, _Stage] = WeakKeyDictionary()
+"""By an artist of the picture, so that an Axes that is cleared forgets it."""
+
+
+def place(run: Trajectory, ax: Axes, number: int, variables: Variables) -> Array:
+    """Draw the landscape, unless an earlier ball has, and give the path's points on it."""
+    land, n = run.land, len(run.land.names)
+    if variables is not None and n <= 2:
+        raise InputError("variables chooses a slice, which needs three variables or more.")
+    identity = land.spec or (repr(land), land.center)
+    stage = next((_stages[drawn] for drawn in ax.lines if drawn in _stages), None)
+    if stage is None:
+        if n == 1:
+            project = _draw_curve(run, ax)
+        elif n == 2:
+            draw_map(land, ax, style.title_of(land))
+            project = np.asarray
+        else:
+            project = _draw_slice(run, ax, number, variables)
+        stage = _stages[ax.lines[-1]] = _Stage(identity, variables, project)
+    if stage.landscape != identity:
+        raise InputError("This Axes shows another landscape. Give each landscape its own.")
+    if variables not in (None, stage.variables):
+        raise InputError("This Axes shows another slice. Give each slice its own.")
+    return stage.project(run.path)
+
+
+def _draw_slice(
+    run: Trajectory, ax: Axes, number: int, variables: Variables
+) -> Callable[[Array], Array]:
+    cut = Slice.of(run.land, run.path, variables)
+    draw_map(cut, ax, style.title_of(run.land))
+    caption = style.verbatim(f"Ball {number}: {cut.caption}")
+    style.add_caption(ax, textwrap.fill(caption, 72))
+    return cut.project
+
+
+def _draw_curve(run: Trajectory, ax: Axes) -> Callable[[Array], Array]:
+    land, ink = run.land, style.INKS[style.theme_of(ax)]
+    left, right = _shown(land, run)
+    curve = graph(land, left, right)
+    ax.plot(curve.x, curve.y, color=ink, alpha=0.6, linewidth=1.6)
+    ax.fill_between(curve.x, curve.y, curve.bottom, color=ink, alpha=0.06, linewidth=0)
+    for ends in curve.undefined:
+        ax.axvspan(*ends, facecolor="none", edgecolor=ink, alpha=0.2, hatch="//", linewidth=0)
+    if allowed := stretch(land, left, right):
+        for edge, side in zip(allowed, (2 * left - right, 2 * right - left), strict=True):
+            ax.axvspan(side, edge, color=ink, alpha=0.14, linewidth=0)
+            ax.axvline(edge, color=ink, alpha=0.85, linewidth=1.4)
+    minima = np.ravel(run.minima.isolated)
+    ax.plot(minima, heights(land, minima), "o", ms=12, color=ink, alpha=0.6, mfc="none")
+    ax.set(xlim=(left, right), ylim=(curve.bottom, curve.top))
+    style.name_axes(ax, style.title_of(land), land.axes[0], "f")
+    style.chart_frame(ax)
+    return lambda path: np.column_stack([path, heights(land, path[:, 0])])
+
+
+def _shown(land: Landscape, run: Trajectory) -> tuple[float, float]:
+    """Take the landscape’s window, widened to the start and to the minimum reached."""
+    [middle], margin = land.center, land.half_width / 10
+    shown = [*run.start, *(run.minimum or ())]
+    return (
+        min(middle - land.half_width, min(shown) - margin),
+        max(middle + land.half_width, max(shown) + margin),
+    )
 
 
 def draw_map(land: Landscape, ax: Axes, title: str) -> None:

@@ -15,9 +15,9 @@ from thalweg.basics.words import terms
 from thalweg.engine.trajectory import Trajectory
 from thalweg.pictures.colors import BALL_COLORS
 from thalweg.pictures.figures import style
+from thalweg.pictures.figures.map import Variables, place
 from thalweg.pictures.figures.model import draw_model
 from thalweg.pictures.figures.modes import plot_modes
-from thalweg.pictures.figures.stage import Variables, place
 
 KINDS = ("map", "loss", "distance", "gradient", "step", "modes", "model")
 _DOTTED_STEPS = 60

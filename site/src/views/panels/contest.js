@@ -12,9 +12,11 @@ const INVITATION =
   "its best setting, and compare those.";
 
 /** @param {[number, Entry]} entry */
-function row([number, { best = "", results, error = "", evaluations = "", good = "" }]) {
+function row([number, { best = "", results, error = "", good = "" }]) {
   const ball = ballNumbered(number);
-  const outcome = el("span", {}, results?.[unit.value] ?? error, el("small", {}, evaluations));
+  const shown = results?.[unit.value] ?? error;
+  const evaluations = results && results.evaluation !== shown ? results.evaluation : "";
+  const outcome = el("span", {}, shown, el("small", {}, evaluations));
   return [ball ? `${number} ${nameOf(ball, 0)}` : "", best, outcome, good];
 }
 

@@ -1,0 +1,157 @@
+"""Checks that steps meet their methods' conditions: Wolfe's, Newton's shift, and KKT."""
+
+import math
+
+import numpy as np
+
+from thalweg.basics.arrays import Array, Point, Real, as_point, dot, norm
+from thalweg.checks.check import Finding, check
+from thalweg.constraints.region import Constraint, Disc, Linear, Region
+from thalweg.engine.stepper import iterates
+from thalweg.optimizers import (
+    BFGS,
+    ConjugateGradient,
+    GradientDescent,
+    Momentum,
+    Nesterov,
+    Newton,
+    Optimizer,
+    SteepestDescent,
+)
+from thalweg.problems import (
+    Landscape,
+    beale,
+    bowl,
+    double_well,
+    formula,
+    himmelblau,
+    rosenbrock,
+    valley,
+)
+from thalweg.problems.quadratics import Valley
+from thalweg.scenes.scene import Scene
+
+_LINE = Linear("x + 2y ≥ 3", (-1.0, -2.0), -3.0)
+_DISC = Disc("(x − 2)² + (y − 2)² ≤ 4", (2.0, 2.0), 2.0, steepness=4.0)
+
+
+@check(
+    "n",
+    "Conjugate gradient ends a quadratic in n steps",
+    lambda: Scene(valley(), [ConjugateGradient("exact"), SteepestDescent()]),
+)
+def _n_steps() -> Finding:
+    left, before = [], []
+    for land, variant in (valley(), "polak-ribiere"), (bowl(4, 10), "fletcher-reeves"):
+        path = iterates(land, ConjugateGradient("exact", variant), land.start, len(land.start))
+        distances = np.asarray(norm((path - land.minima[0]).T))
+        left.append(distances[-1] / distances[0])
+        before.append(distances[-2] / distances[0])
+    detail = (
+        "worst share of the distance that is left after n exact searches, in 2 and 4 variables; "
+        f"one step earlier it is at least {min(before):.2g}"
+    )
+    return Finding(np.max(left), 0, 1e-10, detail)
+
+
+def _excess(f: Array, g: Array, moves: Array, c1: Real, c2: Real) -> Array:
+    """Give by how much each step breaks a condition, as a share of the fall its slope promised."""
+    promised, slope_after = -dot(g[:, :-1], moves), dot(g[:, 1:], moves)
+    return np.asarray(np.maximum(c1 + np.diff(f) / promised, np.abs(slope_after) / promised - c2))
+
+
+@check(
+    "o",
+    "Every accepted α meets Wolfe’s conditions",
+    lambda: Scene(rosenbrock(), [BFGS(c=0.3, c2=0.7)]),
+)
+def _wolfe_conditions() -> Finding:
+    excess = []
+    for land, method in [
+        (rosenbrock(), BFGS()),
+        (rosenbrock(), ConjugateGradient()),
+        (himmelblau(), SteepestDescent("wolfe", c=0.8, c2=0.9)),
+    ]:
+        path = iterates(land, method, land.start, 6).T
+        f = np.asarray(land.f(path))
+        excess += list(_excess(f, land.grad(path), np.diff(path), method.c, method.c2))
+    detail = (
+        f"worst breach, in {len(excess)} steps of three methods, of sufficient decrease or of the "
+        "strong curvature condition, both worked out anew from the path"
+    )
+    return Finding(np.max([0, *excess]), 0, 1e-12, detail)
+
+
+def _examine(land: Landscape, start: Point, radius: float) -> tuple[float, bool]:
+    """Give a step's error in its equation, and whether it heads downhill within the radius."""
+    before, after = iterates(land, Newton(radius=radius), start, 1)
+    move, g = after - before, land.grad(before)
+    hxx, hxy, hyy = land.hessian(*start)
+    steepness = math.hypot(*g)
+
+    # A timid step would be short and downhill too, so it must also solve the stated equation.
+    lo = (hxx + hyy) / 2 - math.hypot((hxx - hyy) / 2, hxy)
+    shift = max(0, -lo) + steepness / radius
+    residual = (np.array([[hxx, hxy], [hxy, hyy]]) * move).sum(axis=1) + shift * move + g
+    is_sound = bool((g * move).sum() < 0 and math.hypot(*move) <= radius)
+    return math.hypot(*residual) / steepness, is_sound
+
+
+@check(
+    "i",
+    "Shifted Newton goes downhill, at most r",
+    lambda: Scene(himmelblau(), [Newton(), Newton(shift=False)]),
+)
+def _shifted_newton() -> Finding:
+    places = [
+        (himmelblau(), (0.0, 0.0)),
+        (double_well(), (1.0, 0.1)),
+        (rosenbrock(), (0.0, 1.0)),
+        (beale(), (1.0, 1.0)),
+    ]
+    steps = [_examine(land, start, r) for land, start in places for r in (1.0, 0.1)]
+    errors, sound = zip(*steps, strict=True)
+    detail = (
+        "worst relative error in (H + λI)·step = −g, for Hessian H, shift λ and gradient g; "
+        f"{sum(sound)} of {len(steps)} steps head downhill and are no longer than the radius r"
+    )
+    return Finding(np.max(errors), 0, 1e-12, detail, holds=all(sound))
+
+
+def _residual(optimizer: Optimizer, steps: int, *constraints: Constraint) -> tuple[float, bool]:
+    """Give the worst error in the conditions where a ball ends, and whether every λ is positive."""
+    land = Valley(1.0, 3.0)
+    land.region = Region(constraints, 2)
+    x, y = end = iterates(land, optimizer, (-1.0, 2.0), steps)[-1]
+
+    # Written out here, so that the region's own arithmetic is no witness for itself.
+    values = {_LINE: 3 - x - 2 * y, _DISC: (x - 2) ** 2 + (y - 2) ** 2 - 4}
+    slopes = {_LINE: np.array([-1.0, -2.0]), _DISC: 2 * (end - 2)}
+    active, g = land.active_at(as_point(end)), land.grad(end)
+    balance = g + sum(multiplier * slopes[c] for c, multiplier in active)
+    errors = [
+        norm(balance) / norm(g),
+        *(values[c] for c in constraints),
+        *(abs(multiplier * values[c]) for c, multiplier in active),
+    ]
+    return float(np.max(errors)), all(multiplier > 0 for _, multiplier in active)
+
+
+def _scene() -> Scene:
+    land = formula("(x - 3)^2 + 10(y - 3)^2", subject_to="x + y <= 3")
+    return Scene(land, [GradientDescent(0.03), Nesterov(0.02, 0.6)], (-1.5, 0.0))
+
+
+@check("p", "A constrained minimum meets the KKT conditions", _scene)
+def _kkt() -> Finding:
+    errors, positive = zip(
+        _residual(Nesterov(0.3, 0.2), 70, _LINE),
+        _residual(Momentum(0.3, 0.1), 70, _DISC),
+        _residual(GradientDescent(0.4), 35, _LINE, _DISC),
+        strict=True,
+    )
+    detail = (
+        "worst error in g + Σ λ∇c = 0, c ≤ 0 and λc = 0, where projected balls end on a "
+        f"half-plane, a disc and both; every λ is positive in {sum(positive)} of {len(positive)}"
+    )
+    return Finding(np.max(errors), 0, 1e-9, detail, holds=all(positive))
