@@ -54,7 +54,7 @@ def test_steepest_ascent():
     run = tw.descend(land, tw.SteepestDescent(), (0, 0))
     np.testing.assert_allclose(run.path[1:3], [(1.2, -0.4), (1.6, 0.8)], rtol=1e-11)
     assert run.end == pytest.approx((2, 1), abs=1e-3)
-    assert run.sentence.startswith(("at the maximum", "at a maximum"))
+    assert run.sentence.startswith("at the maximum")
 
 
 lands = st.sampled_from([tw.rosenbrock(), tw.himmelblau(), tw.beale(), tw.bumps()])

@@ -96,7 +96,7 @@ def test_each_linear_method_ends_at_the_constrained_minimum(cut, method, start):
     assert run.minimum == pytest.approx(CORNER, abs=1e-14)
     assert run.active[0].multiplier == pytest.approx(60 / 11)
     assert "x + y ≤ 3 (multiplier 5.45)" in run.explanation
-    assert run.sentence.startswith(("at the minimum", "at a minimum"))
+    assert run.sentence.startswith("at the minimum")
     assert tw.descend(cut, method, start, 500, stop="never").end == pytest.approx(CORNER, abs=1e-12)
     assert tw.descend(cut, method, start, stop="gradient").slope[-1] < 1e-6
     assert tw.descend(cut, method, start, stop="loss").steps > 0

@@ -104,20 +104,82 @@ def test_a_curve_of_minima_is_drawn_and_not_listed(text):
 @pytest.mark.parametrize(
     ("text", "sentence", "lowest"),
     [
-        ("x^2 + 10y^2", "at a minimum", True),
+        ("x^2 + 10y^2", "at the minimum", True),
         ("x^2 + y^2 - 0.01x^3", "at a local minimum", False),
         ("x^3 - 3x + y^2", "at a local minimum", False),
         ("-exp(-1000(x^2 + y^2))", "at a minimum", True),
-        ("(x-5)^2 + y^2", "at a minimum", True),
+        ("(x-5)^2 + y^2", "at the minimum", True),
         ("(x - y)^2", "resting on a flat floor", True),
     ],
 )
 def test_the_proposed_start_and_step_lead_to_a_minimum(text, sentence, lowest):
     land = formula(text)
     run = tw.descend(land, tw.GradientDescent(land.safe_step))
-    assert run.sentence.replace("at the", "at a").startswith(sentence)
+    assert run.sentence.startswith(sentence)
     assert (run.diagnosis != "local_minimum") == lowest
     assert lowest or land.value(*run.facts.lower) < run.loss[-1]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "minimum"),
+    [
+        ("x cos(0.15 pi x)", {}, [-1.82569]),
+        ("x cos(0.15 pi x)", {"half_width": 20}, [-13.66037]),
+        ("4(1/r^12 - 1/r^6)", {}, [2 ** (1 / 6)]),
+        ("1000000/q + 1.25q", {}, [800_000**0.5]),
+        ("max p^7 (1-p)^3", {}, [0.7]),
+        ("-x exp(-x/0.12)", {}, [0.12]),
+        ("x cos(x/7.8)", {}, [-6.71060]),
+    ],
+)
+def test_the_defaults_arrive_at_the_nearest_minimum_worth_seeing(text, options, minimum):
+    land = formula(text, **options)
+    run = tw.descend(land, tw.GradientDescent(land.safe_step), max_steps=2000)
+    assert (run.status, land.center) == ("arrived", (0,))
+    assert run.minimum == pytest.approx(minimum, rel=1e-5)
+    assert abs(minimum[0]) < land.half_width <= max(2.5, 2 * abs(minimum[0]))
+
+
+def test_a_product_that_is_zero_on_the_whole_boundary_has_its_maximum_found():
+    land = formula("x y z u v", maximize=True, subject_to="8x+y+6z+7u+2v<=12, x,y,z,u,v>=0")
+    run = tw.descend(land, tw.GradientDescent(land.safe_step))
+    assert -land.lowest == pytest.approx(2.4**5 / 672)
+    assert run.status == "arrived"
+    assert -land.value(*run.minimum) == pytest.approx(2.4**5 / 672)
+    assert "f = 0.118" in land.summary
+
+
+def test_the_lowest_minimum_found_is_not_called_the_minimum():
+    land = formula(
+        "0.3(x-1)^2+cos(2x)+0.3(y-2)^2+3cos(2y)+0.3(z-3)^2+cos(5z)+0.1u^2+3cos(5u)",
+    )
+    run = tw.descend(land, tw.GradientDescent(land.safe_step))
+    assert run.sentence.startswith("at a minimum")
+    assert land.summary.startswith("Found at least")
+
+
+def test_a_typed_quadratic_has_the_pictures_and_theory_of_its_matrix():
+    typed, matrix = formula("x^2+y^2+z^2+x y"), tw.quadratic([[2, 1, 0], [1, 2, 0], [0, 0, 2]])
+    views = [ask("landscape.describe", landscape=land.spec)["pictures"] for land in (typed, matrix)]
+    assert views[0] == views[1] == ["modes", "slice"]
+    method, start = tw.Momentum(0.1, 0.5), (1, 2, 3)
+    ours, theirs = (tw.predict(land, method, start) for land in (typed, matrix))
+    assert ours.exact
+    assert (ours.rate, ours.lr_limit) == pytest.approx((theirs.rate, theirs.lr_limit))
+    assert ours.steps == theirs.steps == tw.descend(typed, method, start).steps
+
+
+@pytest.mark.parametrize(
+    "text", ["x^2 + |y| + y^2", "x^2 - y^2", "(x - y)^2", "x^2 + 1e-30x^4", "x^2 + 0log(x + 1)"]
+)
+def test_only_a_positive_definite_quadratic_is_a_bowl(text):
+    assert formula(text).bowl is None
+
+
+def test_making_and_evaluating_a_formula_survey_nothing(monkeypatch):
+    monkeypatch.delattr("thalweg.problems.formula_landscape.surveyed")
+    land = formula("x^4 + x y", subject_to="y >= 0")
+    assert (land.value(1, 2), land.gradient(1, 2)) == (3, (6, 1))
 
 
 def test_distance_is_not_measured_to_a_minimum_that_the_ball_is_not_heading_for():
@@ -133,9 +195,9 @@ def test_maximizing_speaks_of_the_visitors_function():
     assert (land.sign, land.value(2, 1), land.gradient(0, 0)) == (-1, -5, (-6, 2))
     assert land.summary == "Found one maximum, at (2, 1) where f = 5."
     run = tw.descend(land, tw.Newton())
-    assert run.sentence.endswith(" maximum after 1 step")
+    assert run.sentence == "at the maximum after 1 step"
     assert "the top of the quadratic" in run.explanation
-    assert "Close to a maximum" in tw.predict(land, tw.Newton()).reason
+    assert "reaches the maximum in one step" in tw.predict(land, tw.Newton()).reason
     assert "f grows without bound" in formula("1/(x^2 + y^2)", maximize=True).summary
     stuck = tw.descend(formula("x^2 + y^2", maximize=True), tw.GradientDescent(0.1), (0, 0))
     assert stuck.sentence == "resting in a pit after 0 steps"
@@ -235,7 +297,7 @@ def test_fifty_variables_get_a_minimum_and_a_start_that_descends(term, minimum):
 )
 def test_unusable_arguments_are_refused(arguments, words):
     with pytest.raises(tw.InputError, match=words):
-        formula(**arguments)
+        tw.descend(formula(**arguments), tw.Newton())
 
 
 @pytest.mark.parametrize(

@@ -75,8 +75,7 @@ def the_minimum(land: Landscape, minimum: Point) -> str:
     noun = terms(land.sign).minimum
     if lower_point(land, minimum):
         return f"a local {noun}"
-    is_sole = land.known.lists_every_minimum and sum(map(land.known.is_lowest, land.minima)) == 1
-    return f"{'the' if is_sole else 'a'} {noun}"
+    return f"{'the' if land.known.has_sole_minimum else 'a'} {noun}"
 
 
 def position(land: Landscape, point: Point) -> str:

@@ -7,10 +7,13 @@ import numpy as np
 from thalweg.basics.arrays import Array, Counts, Real
 from thalweg.basics.function import Function
 from thalweg.formulas.derivatives import gradient, hessian
+from thalweg.formulas.graph import Term
 from thalweg.formulas.lowering import lower
 from thalweg.formulas.primitives import KINKED, PARTIAL, ROOTED
 from thalweg.formulas.tape import Tape
 from thalweg.formulas.tree import Expression
+
+_POLYNOMIAL = {"variable", "constant", "add", "sub", "neg", "mul", "chain", "square"}
 
 
 class Compiled(Function):
@@ -41,6 +44,16 @@ class Compiled(Function):
         for (i, j), term in entries.items():
             places[i, j] = places[j, i] = distinct.setdefault(term, len(distinct))
         return Tape(list(distinct), self._domain), places
+
+    @cached_property
+    def is_quadratic(self) -> bool:
+        """Whether f is a polynomial of degree 2 at most."""
+        graph = self._term.graph
+        terms = [Term(graph, index) for index in graph.needed([self._term])]
+        is_polynomial = all(
+            term.args[1].value if term.op == "div" else term.op in _POLYNOMIAL for term in terms
+        )
+        return is_polynomial and all(h.value is not None for h in hessian(self._slopes).values())
 
     @property
     def hessian_tape(self) -> Tape:

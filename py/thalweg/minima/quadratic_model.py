@@ -31,6 +31,11 @@ class Bowl(NamedTuple):
         """The greatest curvature."""
         return float(self.curvatures[-1])
 
+    @property
+    def is_resolved(self) -> bool:
+        """Whether μ is surely positive: beyond two variables it is known only to L's rounding."""
+        return self.mu > (100 * EPSILON * self.big_l if len(self.minimum) > 2 else 0)
+
     def offsets(self, points: Array) -> Array:
         """Turn positions, one a row, into offsets along each axis."""
         with np.errstate(all="ignore"):

@@ -5,20 +5,20 @@ from functools import cached_property
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Point, Real
+from thalweg.basics.arrays import Array, Point, Real, column, dot
 from thalweg.basics.inputs import one_of
+from thalweg.constraints.region import Region
 from thalweg.formulas.compiled import Compiled
 from thalweg.formulas.mathml import Element, mathml
 from thalweg.formulas.python import python
 from thalweg.formulas.tree import Expression, fault
+from thalweg.minima.quadratic_model import Bowl, is_bowl_shaped
 from thalweg.minima.survey.proposals import propose
 from thalweg.minima.survey.summary import summary
 from thalweg.minima.survey.survey import Survey
 from thalweg.minima.survey.window import surveyed
-from thalweg.minima.survey.within import RegionSurvey
 from thalweg.problems.base import Landscape
 from thalweg.problems.known import Known
-from thalweg.problems.mirror import mirrored
 
 
 class Surveyed(Known):
@@ -26,16 +26,18 @@ class Surveyed(Known):
 
     lists_every_minimum, has_map = False, True
 
-    def __init__(self, land: Landscape, survey: Survey | RegionSurvey) -> None:
+    def __init__(self, land: "Formula") -> None:
         super().__init__(land)
-        self._survey = survey
+        self._survey = survey = land.survey
+        self.saddles, self.maxima = survey.saddles, survey.maxima
+        self.has_sole_minimum = land.is_convex_quadratic
         self.beyond, self.floors, self.low_points = survey.beyond, survey.floors, survey.low_points
 
     @cached_property
     def typical_slope(self) -> float:
         """The median ‖g‖, unless that dwarfs a valley's floor and would hide a slow ball on it."""
         slope = super().typical_slope
-        for minimum in self.land.minima[:1] * (not self.land.region):
+        for minimum in self.land.minima[:1] * (not (self.land.region or self.land.bowl)):
             with np.errstate(all="ignore"):
                 (lo, *_), (along, *_) = self.land.curvatures(np.array(minimum))
                 reach = 0.01 * self.land.half_width
@@ -50,11 +52,58 @@ class Surveyed(Known):
 
 
 class Formula(Landscape):
-    """A typed function, or its negative if it is to be maximized."""
+    """A typed function, or its negative if it is to be maximized. It is surveyed on demand."""
 
-    def __init__(self, expression: Expression, *, maximize: bool) -> None:
-        self.expression, self.names = expression, expression.variables
+    def __init__(
+        self,
+        expression: Expression,
+        region: Region | None,
+        center: Point | None,
+        half_width: float | None,
+        *,
+        maximize: bool,
+    ) -> None:
+        self.expression, self.names, self.region = expression, expression.variables, region
         self.sign, self.function = -1 if maximize else 1, Compiled(expression, negated=maximize)
+        self._window = center, half_width
+
+    @cached_property
+    def survey(self) -> Survey:
+        """The window, and what was found there."""
+        survey = surveyed(self.function, self.region, *self._window)
+        if survey.samples.defined:
+            return survey
+        if self.region:
+            error = fault("f has no value anywhere in this region, as far as the map goes.", 0, 0)
+            vars(error).update(field="subject_to")
+            raise error
+        why = "too large to hold everywhere" if survey.samples.overflows else "not defined anywhere"
+        message = f"f is {why} on this map. Move the window, or change its size."
+        raise fault(message, self.expression.tree.start, self.expression.tree.end)
+
+    known = cached_property(Surveyed)
+    center = cached_property(lambda self: self.survey.center)
+    half_width = cached_property(lambda self: self.survey.size)
+    minima = cached_property(lambda self: self.survey.minima)
+    lowest = cached_property(lambda self: self.survey.lowest)
+    summary = cached_property(lambda self: summary(self.survey, self.sign))
+    _proposal = cached_property(lambda self: propose(self.survey))
+    start = cached_property(lambda self: self._proposal[0])
+    safe_step = cached_property(lambda self: self._proposal[1])
+
+    @cached_property
+    def is_convex_quadratic(self) -> bool:
+        """Whether f is a positive definite quadratic, and so has one minimum in any region."""
+        origin = np.zeros(len(self.names))
+        return self.function.is_quadratic and is_bowl_shaped(self, origin, self.half_width)
+
+    @cached_property
+    def bowl(self) -> Bowl | None:  # type: ignore[override]
+        """The whole of f, if that is a positive definite quadratic without constraints."""
+        if self.region or not self.is_convex_quadratic:
+            return None
+        found = (Bowl(p, *self.curvatures(np.array(p))) for p in self.minima + self.survey.beyond)
+        return next((bowl for bowl in found if bowl.is_resolved), None)
 
     def typeset(self) -> Element:
         return mathml(self.expression)
@@ -68,43 +117,14 @@ class Formula(Landscape):
     def hess(self, p: Array) -> Array:
         return self.function.hess(p)
 
-    @cached_property
-    def summary(self) -> str:
-        """What was found on the map, in one sentence."""
-        text = self._summary_of_survey()
-        return text if self.sign > 0 else mirrored(text)
-
-    def _summary_of_survey(self) -> str:
-        raise NotImplementedError
+    def height(self, p: Array) -> Real:
+        if not self.bowl:
+            return super().height(p)
+        # Measured from the minimum, it keeps its digits however low it gets.
+        p = np.asanyarray(p, float)
+        height: Real = dot(p - column(self.bowl.minimum, p), self.grad(p)) / 2
+        return height
 
     def python(self, module: str = "np", names: Sequence[str] | None = None) -> str:
         """Write the visitor's f, not its negative, for "np" or "torch"."""
         return python(self.expression, one_of("module", module, ("np", "torch")), names)
-
-
-class FreeFormula(Formula):
-    """A typed function without constraints, with what is on its map."""
-
-    def __init__(
-        self,
-        expression: Expression,
-        center: Point | None,
-        half_width: float | None,
-        *,
-        maximize: bool,
-    ) -> None:
-        super().__init__(expression, maximize=maximize)
-        self._survey = survey = surveyed(self.function, center, half_width)
-        if not survey.samples.defined:
-            overflows = survey.samples.overflows
-            why = "too large to hold everywhere" if overflows else "not defined anywhere"
-            message = f"f is {why} on this map. Move the window, or change its size."
-            raise fault(message, expression.tree.start, expression.tree.end)
-        self.known = Surveyed(self, survey)
-        self.center, self.half_width = survey.center, survey.size
-        self.minima, self.lowest = survey.minima, survey.lowest
-        self.known.saddles, self.known.maxima = survey.saddles, survey.maxima
-        self.start, self.safe_step = propose(survey)
-
-    def _summary_of_survey(self) -> str:
-        return summary(self._survey, self.sign)

@@ -59,6 +59,11 @@ class Known:
         return bool(self.land.minima)
 
     @cached_property
+    def has_sole_minimum(self) -> bool:
+        """Whether it is proved that one minimum is lower than all others."""
+        return self.lists_every_minimum and sum(map(self.is_lowest, self.land.minima)) == 1
+
+    @cached_property
     def has_map(self) -> bool:
         """Whether the landscape's window was chosen for it, so that f may be sampled there."""
         return self.lists_every_minimum and self.land.vectorized
@@ -172,8 +177,7 @@ class Known:
         if land.bowl or land.active_at(minimum) or not self._is_bowl_shaped(p):
             return land.bowl
         bowl = Bowl(minimum, *land.curvatures(p))
-        # Beyond the closed forms, an eigenvalue is known only to the rounding of the greatest.
-        return bowl if bowl.mu > (100 * EPSILON * bowl.big_l if p.size > 2 else 0) else None
+        return bowl if bowl.is_resolved else None
 
     def _is_bowl_shaped(self, p: Array) -> bool:
         return self.land.has_hessian and is_bowl_shaped(self.land, p, self.land.half_width)

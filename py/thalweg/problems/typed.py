@@ -45,8 +45,7 @@ def formula(
     from thalweg.formulas.reading import outline, read
     from thalweg.formulas.relations import lone_letters
     from thalweg.minima.survey.window import FURTHEST_CENTER
-    from thalweg.problems.constrained_formula import ConstrainedFormula
-    from thalweg.problems.formula_landscape import FreeFormula
+    from thalweg.problems.formula_landscape import Formula
 
     if isinstance(subject_to, list | tuple) and all(isinstance(line, str) for line in subject_to):
         subject_to = "; ".join(subject_to)
@@ -73,13 +72,9 @@ def formula(
             "So far from the origin, the map’s half-width must be at least "
             f"{figure_apart(least, size)}, not {figure_apart(size, least)}."
         )
-    land: Formula
-    if limits is not None and (region := read_region(limits, expression, field)):
-        land = ConstrainedFormula(expression, region, middle, size, maximize=maximize)
-        land.spec = {"subject_to": subject_to}
-    else:
-        land = FreeFormula(expression, middle, size, maximize=maximize)
+    region = None if limits is None else read_region(limits, expression, field)
+    land = Formula(expression, region, middle, size, maximize=maximize)
     function = text[parts.start : parts.end].strip() if is_parted else text
     decided = {"text": function, "maximize": maximize, "names": expression.names}
-    land.spec = {**(land.spec or {}), **decided}
+    land.spec = {"subject_to": subject_to, **decided} if region else decided
     return land

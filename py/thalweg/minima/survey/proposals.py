@@ -1,43 +1,69 @@
 """A start and a step size for a surveyed function, chosen by trying gradient descent."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Point, Truth, as_point, norm, spread
+from thalweg.basics.arrays import Array, Counts, Mask, Point, Truth, as_point, norm, spread
 from thalweg.basics.controls import tidy, two_digits
 from thalweg.basics.eigen import spectrum
 from thalweg.minima.survey.survey import Survey
-from thalweg.minima.survey.within import RegionSurvey
 
 _FAVORITE = (-0.68, 0.44)
 """In half-widths: well out, and on no axis or diagonal, where symmetry would make the path dull."""
 _STARTS, _TRIAL_STEPS = 16, 150
 _CAUTION = np.array([1, 0.5, 0.2, 0.1, 0.03, 0.01, 1e-3, 1e-4])
-# Under constraints there are fewer trials, as each step is projected.
-_STARTS_WITHIN, _TRIAL_STEPS_WITHIN = 8, 60
-_CAUTION_WITHIN = np.array([1, 0.5, 0.2, 0.05, 0.01, 1e-3])
+_PATIENCE = 1e-3
+"""With ημ above this, gradient descent closes in on a minimum well within the usual steps."""
 
 
+@np.errstate(all="ignore")
 def propose(survey: Survey) -> tuple[Point, float]:
-    """Pick a start that leads to the lowest minimum if one does, and the boldest calm step."""
-    with np.errstate(all="ignore"):
-        starts = np.hstack([_candidates(survey), _close_starts(survey)])
-        steps = _CAUTION[:, None] * _boldest(survey, starts)
-        steps = np.vectorize(two_digits)(np.clip(steps, 1e-290, 1e290))
-        calm, left_over = _try(survey, starts, steps)
-    rows = np.where(calm.any(axis=0), calm.argmax(axis=0), 2)
-    columns = np.arange(starts.shape[1])
-    calm, left_over = calm[rows, columns], left_over[rows, columns]
-    aims = bool(survey.minima or survey.floors)
-    merit = calm * (2 + aims * np.add(left_over < 0.02, left_over < 1, dtype=int)) - (rows > 3)
-    steps = steps[rows, columns]
-    if survey.hints:
-        # Far out in a widened window, walls can be so steep that a calm step never gets home.
-        merit -= steps < 0.03 * steps[merit == merit.max()].max()
-    best = int(merit.argmax())
+    """Pick a start that leads to the lowest minimum on the map, and the boldest calm step."""
+    f, goals = survey.f, _goals(survey)
+    far = _candidates(survey)
+    starts = np.hstack([far, _close_starts(survey, goals)])
+    steps = _CAUTION[:, None] * _boldest(survey, starts)
+    steps = np.vectorize(two_digits)(np.clip(steps, 1e-290, 1e290))
+    calm, left_over, ends = _try(survey, starts, steps)
+    chosen = np.where(calm.any(axis=0), calm.argmax(axis=0), 2), np.arange(starts.shape[1])
+    steps, left_over = steps[chosen], left_over[chosen]
+    wishes = [calm[chosen]]
+    if goals:
+        others = [p for p in survey.minima + survey.saddles if p not in goals]
+        ends = ends[:, *chosen]
+        wishes += [left_over < 1, _distance(ends, goals) < _distance(ends, others)]
+    if goals and goals[0] in survey.bowls:
+        # Walls far from the minimum can be so steep that a step which is calm there never arrives.
+        mu, big_l = spectrum(f.hess(np.array(goals[0]))).values[[0, -1]]
+        wishes += [steps * big_l >= 0.03, (steps * big_l >= 0.9) | (steps * mu >= _PATIENCE)]
+    elif survey.hints:
+        wishes += [steps >= 0.03 * steps[_preferred(wishes)].max()]
+    wishes += [chosen[1] < far.shape[1], (left_over < 0.02) & bool(goals), chosen[0] <= 3]
+    best = _preferred(wishes)[0]
     return as_point(starts[:, best]), float(steps[best])
+
+
+def _goals(survey: Survey) -> list[Point]:
+    """List the lowest minima on the map. Across a pole, the positive side is the one meant."""
+    bottoms = sorted(survey.minima + survey.floors, key=survey.value)
+    goals = [p for p in bottoms if not survey.is_below(bottoms[0], p)]
+    return [max(goals)] if goals and survey.pole and not survey.floors else goals
+
+
+def _distance(points: Array, marks: Sequence[Point]) -> Array:
+    """Measure from each point to the nearest mark."""
+    columns = np.reshape(marks, (-1, len(points))).T
+    return np.asarray(norm(points[:, None] - columns[:, :, None]).min(axis=0, initial=math.inf))
+
+
+def _preferred(wishes: Sequence[Truth]) -> Counts:
+    """Narrow the candidates by each wish in turn that some still meet, and return their indices."""
+    chosen = np.ones(np.shape(wishes[0]), dtype=bool)
+    for wish in wishes:
+        chosen = chosen & wish if np.any(chosen & wish) else chosen
+    return np.flatnonzero(chosen)
 
 
 def _shares(n: int) -> Array:
@@ -49,138 +75,86 @@ def _shares(n: int) -> Array:
 
 
 def _candidates(survey: Survey) -> Array:
-    """List round points with a fair slope."""
-    f, center, size = survey.f, survey.samples.center, survey.size
-    digits, offsets = 1 - math.floor(math.log10(size / 2)), size * _shares(survey.f.n)
-    if not np.isfinite(f.f(center + offsets)).any():
+    """List points with a fair slope: round ones, well inside any region, if there are such."""
+    f, region, samples, size = survey.f, survey.region, survey.samples, survey.size
+    digits, offsets = 1 - math.floor(math.log10(size / 2)), size * _shares(f.n)
+    if not (region or np.isfinite(f.f(samples.center + offsets)).any()):
         offsets = np.abs(offsets) + 0.05 * size
-    points = np.vectorize(tidy)(np.round(center + offsets, digits)) + 0.0
-    if not np.isfinite(f.f(points)).any():
-        points = survey.samples.points
+    points = np.vectorize(tidy)(np.round(samples.center + offsets, digits)) + 0.0
+    if region or not np.isfinite(f.f(points)).any():
+        spare = samples.points[:, :: -(-samples.values.size // 256)]
+        points = np.hstack([samples.project(points), spare])
+    if region:
+        for neat in (np.round(points, digits + more) + 0.0 for more in (10, 3, 1)):
+            points = np.where(region.contains(neat), neat, points)
     value, slope = f.f(points), norm(f.grad(points))
-    fair = np.sort(slope[np.isfinite(value) & (slope > 0) & (slope < math.inf)])
-    usual = fair[fair.size // 2] if fair.size else 1.0
-    marks = np.reshape(survey.minima + survey.saddles + survey.floors, (-1, f.n)).T
-    clearance = norm(points[:, None] - marks[:, :, None]).min(axis=0, initial=math.inf)
-    wishes = (
-        np.isfinite(value),
-        np.isfinite(slope),
-        slope > 0,
-        slope > 0.02 * (fair[int(0.9 * fair.size)] if fair.size else 0),
-        slope < 5 * usual,
-        clearance > 0.05 * size,
-        clearance > 0.3 * size,
-        np.ptp(np.abs(points - center), axis=0) > 0.05 * size,
-    )
-    return _preferred(points, wishes, _STARTS)
+    clearance = _distance(points, survey.minima + survey.saddles + survey.floors) / size
+    # A variable with no slope may sit on a ridge, which the ball would follow to a saddle.
+    wishes = [np.isfinite(value), np.isfinite(slope), slope > 0, np.all(f.grad(points), axis=0)]
+    if region:
+        walls = [-c.violation(points) / size for c in region.constraints if not c.equality]
+        room = np.min(np.array(walls), axis=0, initial=math.inf)
+        wishes += [np.abs(points - samples.center).max(axis=0) < size, clearance > 0.05]
+        is_round = np.all(np.round(points, digits) == points, axis=0)
+        wishes += [room > 1e-9, is_round, clearance > 0.3, room > 0.15, clearance > 0.7]
+    else:
+        fair = np.sort(slope[np.all(wishes[:3], axis=0)]).tolist() or [1.0]
+        wishes += [slope > 0.02 * fair[int(0.9 * len(fair))], slope < 5 * fair[len(fair) // 2]]
+        is_skew = np.ptp(np.abs(points - samples.center), axis=0) > 0.05 * size
+        wishes += [clearance > 0.05, clearance > 0.3, is_skew]
+    # Under constraints there are fewer trials, as each step is projected.
+    chosen, most = _preferred(wishes), _STARTS if not region else 8 if f.n <= 10 else 1
+    return np.asarray(points[:, chosen[:: -(-chosen.size // most)]])
 
 
-def _preferred(points: Array, wishes: Iterable[Truth], most: int) -> Array:
-    """Narrow the points by each wish in turn that some still meet, and thin them out."""
-    chosen = np.ones(points.shape[1], dtype=bool)
-    for wish in wishes:
-        chosen = chosen & wish if np.any(chosen & wish) else chosen
-    points = points[:, chosen]
-    return np.asarray(points[:, :: -(-points.shape[1] // most)])
-
-
-def _close_starts(survey: Survey) -> Array:
-    """List last resorts around a lone minimum, whose basin may be a small part of the map."""
+def _close_starts(survey: Survey, goals: list[Point]) -> Array:
+    """List last resorts around the lowest minimum, whose basin may be a small part of the map."""
     f, size = survey.f, survey.size
-    if len(survey.minima) != 1 and not (f.n > 2 and survey.minima):
+    if not goals or goals[0] in survey.floors or (survey.region and f.n > 10):
         return np.empty((f.n, 0))
     offsets = np.outer(np.resize(_FAVORITE, f.n), size * np.array([0.3, 0.1, 0.03, 0.01]))
-    points = np.round(np.transpose(survey.minima[:1]) + offsets, 3 - math.floor(math.log10(size)))
+    points = np.round(np.transpose(goals[:1]) + offsets, 3 - math.floor(math.log10(size)))
+    points = survey.samples.project(points)
     slope = norm(f.grad(points))
-    return np.asarray(points[:, np.isfinite(f.f(points) + slope) & (slope > 0)])
+    is_apart = _distance(points, goals) > 1e-3 * size
+    return np.asarray(points[:, np.isfinite(f.f(points) + slope) & (slope > 0) & is_apart])
 
 
 def _boldest(survey: Survey, starts: Array) -> Array:
     """Keep to 1/L at the start and at the minima, and the first stride to a part of the map."""
     f = survey.f
-    bottoms = np.reshape(survey.bowls + survey.beyond[:1], (-1, f.n)).T
+    bottoms = np.reshape(survey.bowls or survey.beyond[:1], (-1, f.n)).T
     sharpest = np.fmax.reduce(spectrum(f.hess(bottoms)).values[-1], initial=0)
     bend = np.fmax.reduce(np.abs(spectrum(f.hess(starts)).values))
     bend = np.fmax(bend, sharpest if sharpest < math.inf else 0)
     # On a kink a ball bounces for ever by the length of its stride.
-    kinked = f.rough and len(survey.bowls) < len(survey.minima + survey.floors)
-    stride = survey.size * np.where((bend == 0) | kinked, 0.02, 0.25) * max(1, f.n / 2) ** 0.5
+    kinked = f.rough and (survey.region or len(survey.bowls) < len(survey.minima + survey.floors))
+    short = 0.05 if survey.region else 0.02
+    stride = (
+        survey.size * np.where((bend == 0) | bool(kinked), short, 0.25) * max(1, f.n / 2) ** 0.5
+    )
     boldest = np.fmin(1 / bend, stride / norm(f.grad(starts)))
     return np.where(np.isfinite(boldest) & (boldest > 0), boldest, 0.1)
 
 
-def _try(survey: Survey, starts: Array, steps: Array) -> tuple[Array, Array]:
-    """Tell which trials never climb, and what share of its height each has left at the end."""
+def _try(survey: Survey, starts: Array, steps: Array) -> tuple[Mask, Array, Array]:
+    """Return which trials never climb, the share of its height that each has left, and its end."""
     f, points = survey.f, starts[:, None] + np.zeros_like(steps)
     first, gradient = f.f_and_grad(points)
     least = first
     goal = min(map(survey.value, survey.minima + survey.floors), default=survey.lowest)
     height = np.abs(first - goal)
-    bounce = (0.1 if f.rough else 1e-9) * height + 1e-13 * np.abs(first)
+    bounce = (0.1 if f.rough else 1e-9) * height + 1e-12 * np.abs(first)
     calm = np.ones(steps.shape, dtype=bool)
-    for k in range(_TRIAL_STEPS):
-        points = points - steps * gradient
+    for k in range(_TRIAL_STEPS if not survey.region else 60 if f.n <= 10 else 15):
+        points = survey.samples.project(points - steps * gradient)
         value, gradient = f.f_and_grad(points)
         # A slope that leads off the map or into a hole is not the step's fault, given some time.
         over = ~(np.isfinite(value) & np.isfinite(gradient).all(axis=0))
         over |= np.abs(points - starts[:, None]).max(axis=0) > 3 * survey.size
-        calm &= np.where(over, k >= 10, value <= least + bounce) | np.isnan(points[0])
+        calm &= np.where(over, k >= 10 and not survey.region, value <= least + bounce) | np.isnan(
+            points[0]
+        )
         least = np.where(over, least, np.fmin(least, value))
         points[:, over] = np.nan
-    return calm, np.where(np.isnan(points[0]), math.inf, np.abs(least - goal) / height)
-
-
-def propose_within(survey: RegionSurvey) -> tuple[Point, float]:
-    """Pick a start in the region that leads to the lowest minimum, and the boldest calm step."""
-    f, region, size = survey.f, survey.region, survey.size
-    with np.errstate(all="ignore"):
-        starts = _candidates_within(survey)
-        bottoms = np.reshape(survey.minima[:8], (-1, f.n)).T
-        bends = np.fmax.reduce(np.abs(spectrum(f.hess(np.hstack([starts, bottoms]))).values))
-        bends, count = np.where(np.isfinite(bends), bends, 0.0), starts.shape[1]
-        bend = np.maximum(bends[:count], bends[count:].max(initial=0))
-        stride = size * np.where((bend == 0) | f.rough, 0.05, 0.25)
-        boldest = np.fmin(1 / bend, stride / norm(f.grad(starts)))
-        steps = _CAUTION_WITHIN[:, None] * np.where(
-            np.isfinite(boldest) & (boldest > 0), boldest, 0.1
-        )
-        steps = np.vectorize(two_digits)(np.clip(steps, 1e-290, 1e290))
-        points = starts[:, None] + np.zeros_like(steps)
-        first, gradient = f.f_and_grad(points)
-        least, calm, height = first, np.ones(steps.shape, dtype=bool), np.abs(first - survey.lowest)
-        bounce = (0.1 if f.rough else 1e-9) * height + 1e-12 * np.abs(first)
-        for _ in range(_TRIAL_STEPS_WITHIN if f.n <= 10 else _TRIAL_STEPS_WITHIN // 4):
-            points = region.project(points - steps * gradient)
-            value, gradient = f.f_and_grad(points)
-            calm &= (value <= least + bounce) & np.isfinite(gradient).all(axis=0)
-            least = np.fmin(least, value)
-        rows, columns = np.where(calm.any(axis=0), calm.argmax(axis=0), 2), np.arange(count)
-        merit = calm * (1 + (least - survey.lowest < 0.02 * height))
-    best = int(merit[rows, columns].argmax())
-    return as_point(starts[:, best]), float(steps[rows[best], best])
-
-
-def _candidates_within(survey: RegionSurvey) -> Array:
-    """List points of the region with a slope: round ones inside it, if there are any."""
-    f, region, size = survey.f, survey.region, survey.size
-    points = np.array(survey.center)[:, None] + size * _shares(f.n)
-    points = np.vectorize(tidy)(np.round(points, 1 - math.floor(math.log10(size / 2)))) + 0.0
-    inside = np.append(region.contains(points), np.zeros(survey.points.shape[1], dtype=bool))
-    points = np.hstack([region.project(points), survey.points])
-    neat = np.vectorize(tidy)(points) + 0.0
-    points = np.where(region.contains(neat), neat, points)
-    walls = np.array([-c.violation(points) for c in region.constraints if not c.equality])
-    g, marks = f.grad(points), np.reshape(survey.minima + survey.floors, (-1, f.n)).T
-    clearance = norm(points[:, None] - marks[:, :, None]).min(axis=0, initial=math.inf)
-    wishes = (
-        np.isfinite(f.f(points)),
-        np.isfinite(norm(g)),
-        np.abs(points.T - survey.center).max(axis=1) < size,
-        norm(g) > 0,
-        clearance > 0.05 * size,
-        inside,
-        clearance > 0.3 * size,
-        np.all(walls > 0.15 * size, axis=0),
-        clearance > 0.7 * size,
-    )
-    return _preferred(points, wishes, _STARTS_WITHIN if f.n <= 10 else 1)
+    return calm, np.where(np.isnan(points[0]), math.inf, np.abs(least - goal) / height), points

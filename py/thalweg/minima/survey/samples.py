@@ -8,6 +8,7 @@ import numpy as np
 
 from thalweg.basics.arrays import EPSILON, Array, Mask, Point, as_point, norm, spread
 from thalweg.basics.function import Function
+from thalweg.constraints.region import Region
 from thalweg.minima.survey.seeking import extremes
 
 MOST_SEEDS = 300
@@ -23,21 +24,27 @@ class Pole(NamedTuple):
 
 
 class Samples:
-    """A grid in one or two variables, and scattered points in more."""
+    """A grid in one or two variables, and scattered points in more, projected onto any region."""
 
-    def __init__(self, f: Function, center: Point, size: float) -> None:
+    def __init__(self, f: Function, region: Region | None, center: Point, size: float) -> None:
         n = len(center)
         self._f, self.center, self.size = f, np.array(center)[:, None], size
-        self.is_grid = n in _SIDES
+        self._region, self.is_grid = region, n in _SIDES
         self.cell = 2 * size / (_SIDES.get(n, 2) - 1)
         if self.is_grid:
             span = np.linspace(-size, size, _SIDES[n])
-            self._points = np.array(np.meshgrid(*(middle + span for middle in center)))
+            self._points = self.project(
+                np.array(np.meshgrid(*(middle + span for middle in center)))
+            )
         else:
-            self._points = self.center + size * (2 * spread(_SCATTERED, n).T - 1)
-            if np.isfinite(f.f(self._points)).mean() < 0.02:
+            count = _SCATTERED // 8 if region and n > 4 else _SCATTERED
+            self._points = points = self.project(self.center + size * (2 * spread(count, n).T - 1))
+            if region:
+                # Nearly all land on the boundary, where x·y·z is 0 and x log(x) has no value.
+                self._points = np.hstack([points, (points + points.mean(axis=1)[:, None]) / 2])
+            elif np.isfinite(f.f(points)).mean() < 0.02:
                 # With a logarithm of each variable, one orthant in 2ⁿ has values.
-                self._points = self.center + np.abs(self._points - self.center)
+                self._points = self.center + np.abs(points - self.center)
         values, gradient = np.asarray(f.f(self._points)), f.grad(self._points)
         defined = np.isfinite(values)
         self._values, self._slopes = np.where(defined, values, np.nan), norm(gradient)
@@ -48,6 +55,10 @@ class Samples:
         self.slopes = np.sort(self._slopes[(self._slopes > 0) & (self._slopes < math.inf)])
         self.constant, self.plane = self._flatness(gradient[:, defined])
 
+    def project(self, points: Array) -> Array:
+        """Move points to the nearest that meet the constraints."""
+        return self._region.project(points) if self._region else points
+
     def _flatness(self, gradient: Array) -> tuple[bool, bool]:
         if not self.defined:
             return False, False
@@ -56,7 +67,7 @@ class Samples:
         rise = gradient[:, 0] @ (self.points - self.points[:, :1])
         plane = self.defined == 1 and np.ptp(gradient, axis=1).max() <= 16 * EPSILON * steepest
         plane = plane and np.ptp(self.values - rise) <= 1e-9 * np.ptp(self.values) + dust
-        return bool(constant), bool(plane and not constant)
+        return bool(constant), bool(plane and not (constant or self._region))
 
     def slope(self, share: float) -> float:
         """Give the slope that this share of the sloping samples stay under."""
@@ -116,10 +127,14 @@ class Samples:
         turn = np.linspace(0, 2 * np.pi, 128, endpoint=False)
         ways = np.round([np.cos(turn), np.sin(turn)], 12)
         if n != 2:
-            ways = np.column_stack([np.eye(n), np.ones(n)])
+            slope = np.nan_to_num(self._f.grad(self.lowest(1)))
+            ways = np.hstack([np.eye(n), np.ones((n, 1))])
+            # Projecting is slow in many variables, so there the slope picks one line.
+            ways = slope / (norm(slope[:, 0]) or 1) if self._region else ways
             ways = np.hstack([ways, -ways])
         radii = self.size * np.append(np.geomspace(1.1, 10, 24), np.geomspace(15, 1e6, 16))
         rings = self.center[:, :, None] + ways[:, :, None] * radii[:: 1 if n <= 2 else 3]
+        rings = self.project(rings)
         lowest = np.nan_to_num(self._f.f(rings), nan=np.inf, neginf=np.inf).argmin(axis=0)
         best = rings[:, lowest, np.arange(lowest.size)]
         # Far out, terms that cancel leave rounding errors. They change with the last digits.

@@ -6,15 +6,14 @@ import numpy as np
 
 from thalweg.basics.arrays import Point, as_point, norm
 from thalweg.basics.eigen import spectrum
-from thalweg.basics.words import counted, figure, place
+from thalweg.basics.words import counted, figure, place, terms
 from thalweg.minima.refine import directions
 from thalweg.minima.survey.survey import Survey
-from thalweg.minima.survey.within import RegionSurvey
 
 
 def summary(survey: Survey, sign: int) -> str:
-    """Word the findings as for minimizing."""
-    samples, n = survey.samples, survey.f.n
+    """Describe the findings for the visitor's f, which is maximized if `sign` is −1."""
+    samples, n, words = survey.samples, survey.f.n, terms(sign)
     area = "map" if n == 2 else "window"
     within = "on the map" if n == 2 else "in the window"
     if samples.constant:
@@ -24,11 +23,12 @@ def summary(survey: Survey, sign: int) -> str:
         return f"f is {figure(sign * survey.lowest)} {where}, so there is no slope to follow."
     if samples.plane:
         shape = "a straight line" if n == 1 else "a tilted plane"
-        return f"{within.capitalize()} f is {shape}, with the same slope everywhere and no minimum."
+        slope = f"with the same slope everywhere and no {words.minimum}"
+        return f"{within.capitalize()} f is {shape}, {slope}."
 
     best = min(survey.minima + survey.floors, key=survey.value, default=None)
-    clauses = [_bottoms(survey, sign) if best else f"Found no minimum {within}"]
-    if others := _others(survey, best):
+    clauses = [_bottoms(survey, sign) if best else f"Found no {words.minimum} {within}"]
+    if others := _others(survey, best, sign):
         clauses[0] += f", {'and' if best else 'only'} {others}"
     if survey.pole:
         way = "falls" if survey.pole.falls == (sign > 0) else "grows"
@@ -39,24 +39,25 @@ def summary(survey: Survey, sign: int) -> str:
         if len(survey.beyond) > 1:
             clauses[-1] = f"found {len(survey.beyond)} beyond it, one at {place(survey.beyond[0])}"
     if best and not (survey.is_lowest(best) or (survey.pole and survey.pole.falls)):
-        lower = next(p for p in survey.low_points if survey.is_below(*map(survey.value, (p, best))))
-        inside = np.abs(np.subtract(lower, survey.center)).max() <= survey.size * (1 + 1e-9)
-        where = f"elsewhere {within}" if inside else f"beyond the {area}"
-        clauses.append(f"there is lower ground {where}")
+        lower = next(p for p in survey.low_points if survey.is_below(p, best))
+        where = f"elsewhere {within}" if survey.reach(lower) <= 1 else f"beyond the {area}"
+        clauses.append(f"there is {words.lower} ground {where}")
+    elif survey.region and not (best or survey.beyond) and len(survey.low_points) > 1:
+        clauses.append(f"the region has {words.lower} ground beyond it")
     if samples.defined < 0.97:
         why = "too large to hold" if samples.overflows else "not defined"
-        clauses.append(f"f is {why} on part of the {area}")
+        clauses.append(f"f is {why} on part of the {'region' if survey.region else area}")
     return f"{'; '.join(clauses)}."
 
 
-def _others(survey: Survey, best: Point | None) -> str:
-    saddles, tops = len(survey.saddles), len(survey.maxima)
+def _others(survey: Survey, best: Point | None, sign: int) -> str:
+    saddles, tops, opposite = len(survey.saddles), len(survey.maxima), terms(-sign)
     name = "level inflection" if survey.f.n == 1 else "saddle"
-    parts = [f"{tops} {'maximum' if tops == 1 else 'maxima'}"] if tops else []
+    parts = [f"{tops} {opposite.minimum if tops == 1 else opposite.minima}"] if tops else []
     parts += [counted(saddles, name)] * bool(saddles)
     # It may be level only to rounding, as where an exponential has died away.
-    if best and survey.floors and survey.is_below(*map(survey.value, (best, survey.floors[0]))):
-        parts.append("a floor at another height")
+    if best and survey.floors and survey.is_below(best, survey.floors[0]):
+        parts.append(f"a {terms(sign).floor} at another height")
     return " and ".join(parts)
 
 
@@ -67,25 +68,29 @@ def _bottoms(survey: Survey, sign: int) -> str:
         return f"f = {figure(sign * value if abs(value) > dust else 0)}"
 
     def ties(points: tuple[Point, ...]) -> int:
-        return sum(not survey.is_below(survey.value(points[0]), survey.value(p)) for p in points)
+        return sum(not survey.is_below(points[0], p) for p in points)
 
-    minima, floors = survey.minima, survey.floors
-    if floors and not (minima and survey.is_below(*map(survey.value, (minima[0], floors[0])))):
+    minima, floors, region, words = survey.minima, survey.floors, survey.region, terms(sign)
+    one, many = (noun + " in the region" * bool(region) for noun in (words.minimum, words.minima))
+    if floors and not (minima and survey.is_below(minima[0], floors[0])):
         same = ties(floors) == len(floors)
         shape = "a level patch" if survey.patch else "a curve" if same else "curves"
-        shape = shape if survey.f.n == 2 else "a level stretch" if survey.f.n == 1 else "a floor"
-        text = f"Found {shape} of minima" + f" where {worth(floors[0])}" * same
-        count = "1 isolated minimum" if len(minima) == 1 else f"{len(minima)} isolated minima"
+        shape = {1: "a level stretch", 2: shape}.get(survey.f.n, f"a {words.floor}")
+        text = f"Found {'a whole set' if region else shape} of {many}"
+        text += f" where {worth(floors[0])}" * same
+        count = f"{len(minima)} isolated {words.minimum if len(minima) == 1 else words.minima}"
         return f"{text}, and {count}" if minima else text
     first = f"at {place(minima[0])} where {worth(minima[0])}"
+    touched = region.active(np.array(minima[0]), np.zeros(survey.f.n)) if region else ()
+    first = "on its boundary " * any(not each.constraint.equality for each in touched) + first
     if len(minima) == 1:
-        return f"Found one minimum, {first}{'' if survey.bowls else _why_no_bowl(survey)}"
-    count = f"{'at least ' * (survey.crowded or not survey.samples.is_grid)}{len(minima)} minima"
+        return f"Found one {one}, {first}{'' if survey.bowls else _why_no_bowl(survey)}"
+    count = f"{'at least ' * (survey.crowded or not survey.samples.is_grid)}{len(minima)} {many}"
     if ties(minima) == len(minima):
         return f"Found {count}, each with {worth(minima[0])}"
     if ties(minima) > 1:
-        return f"Found {count}, the lowest {ties(minima)} with {worth(minima[0])}"
-    return f"Found {count}, the lowest {first}"
+        return f"Found {count}, the {words.lowest} {ties(minima)} with {worth(minima[0])}"
+    return f"Found {count}, the {words.lowest} of them {first}"
 
 
 def _why_no_bowl(survey: Survey) -> str:
@@ -99,29 +104,3 @@ def _why_no_bowl(survey: Survey) -> str:
         bends = spectrum(f.hess(p))
     flat = bends.least == 0 and bends.greatest < math.inf
     return f", so flat that {'the' if f.n == 1 else 'a'} curvature is zero" if flat else ""
-
-
-def summary_within(survey: RegionSurvey, sign: int) -> str:
-    """Word the findings as for minimizing. Nothing is claimed of ground that was not looked at."""
-    best = min(survey.minima + survey.floors + survey.beyond, key=survey.value, default=None)
-    if best is None:
-        falls = len(survey.low_points) > 1
-        return (
-            f"Found no minimum in the region{'; it has ever lower ground beyond the map' * falls}."
-        )
-    value, isolated = survey.value(best), survey.minima + survey.beyond
-    worth = f"f = {figure(sign * value if abs(value) > 1e-14 * min(survey.size, 1) else 0)}"
-    edge = survey.region.active(np.array(best), np.zeros(len(best)))
-    where = f"{'on its boundary ' * any(not a.constraint.equality for a in edge)}at {place(best)}"
-    if best in survey.floors:
-        text = f"Found many minima side by side in the region, where {worth}"
-    elif len(isolated) == 1:
-        text = f"Found one minimum in the region, {where} where {worth}"
-    else:
-        ties = sum(not survey.is_below(best, other) for other in isolated)
-        which = f"the lowest {where} where" if ties == 1 else f"the lowest {ties} with"
-        which = "each with" if ties == len(isolated) else which
-        count = f"{'at least ' * (survey.f.n > 2 or len(isolated) > 8)}{len(isolated)}"
-        text = f"Found {count} minima in the region, {which} {worth}"
-    text += "" if survey.is_lowest(best) else "; there is lower ground elsewhere in it"
-    return f"{text}{'; f is not defined on part of it' * (survey.defined < 0.97)}."

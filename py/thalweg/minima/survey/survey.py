@@ -7,6 +7,7 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Mask, Point, as_point, norm
 from thalweg.basics.eigen import equilibrated
+from thalweg.constraints.region import Region
 from thalweg.formulas.compiled import Compiled
 from thalweg.minima.classify import Shape, examine, search_from
 from thalweg.minima.quadratic_model import trusted_bends
@@ -15,13 +16,16 @@ from thalweg.minima.survey.samples import MOST_SEEDS, Pole, Samples
 from thalweg.minima.survey.seeking import distinct, level_points, low_points
 
 MOST_MARKED = 200
-_MOST_EXAMINED = 12
+_MOST_EXAMINED, _MOST_SEARCHES = 12, 24
 _APART = 0.01
 """Points that no Hessian describes are one if they are within this share of the half-width."""
 
 
 class Survey:
-    """Samples the map, and searches on from the samples that look promising."""
+    """Samples the map, and searches on from the samples that look promising.
+
+    With a region, all that it lists is in the region, and it does not look for saddles or poles.
+    """
 
     minima: tuple[Point, ...] = ()
     """The isolated minima on the map, the lowest first."""
@@ -40,28 +44,39 @@ class Survey:
     crowded = False
     """Whether there were more minima than could be followed or marked."""
     pole: Pole | None = None
-    lowest: float
+    lowest = math.nan
     """The least value of f on the map or at a minimum beyond it."""
-    low_points: tuple[Point, ...]
+    low_points: tuple[Point, ...] = ()
     """Where that is, then ever lower and further points beyond the map."""
 
     def __init__(
-        self, f: Compiled, center: Point, size: float, hints: tuple[Point, ...] = ()
+        self,
+        f: Compiled,
+        region: Region | None,
+        center: Point,
+        size: float,
+        hints: tuple[Point, ...] = (),
     ) -> None:
         """`hints` are the minima for whose sake this window was chosen."""
-        self.f, self.center, self.size, self.hints = f, center, size, hints
+        self.f, self.region, self.center, self.size, self.hints = f, region, center, size, hints
         self._found: list[tuple[Point, Shape, bool]] = []
         """Each point, its shape, and whether its Hessian told that."""
-        self._examined: list[tuple[float, Shape]] = []
+        self._examined: list[tuple[Point, Shape]] = []
         with np.errstate(all="ignore"):
-            self.samples = samples = Samples(f, center, size)
+            self.samples = samples = Samples(f, region, center, size)
             if not samples.defined:
                 return
             self._slack = 1e-10 * samples.slope(0.5) * size
             lows, far = samples.lowest(1), samples.lower_beyond()
-            if not (samples.constant or samples.plane):
-                self._classify(np.reshape(hints, (-1, f.n)).T)
-                lows = self._search_grid() if samples.is_grid else self._search_scatter()
+            hinted = np.reshape(hints, (-1, f.n)).T
+            if region:
+                self._refine(np.hstack([hinted, self._seeds()]))
+            elif not (samples.constant or samples.plane):
+                self._classify(hinted)
+                if samples.is_grid:
+                    lows = self._search_grid()
+                else:
+                    self._refine(self._seeds())
             if far.size and all(f.f(far[:, -1]) < self.value(p) for p, *_ in self._found):
                 self._refine(far[:, -1:])
             self._sort_out()
@@ -71,14 +86,27 @@ class Survey:
         """Evaluate f."""
         return float(self.f.f(np.array(point)))
 
-    def is_below(self, value: float, other: float) -> bool:
-        """Compare two values of f, rounding apart."""
-        return value < other - self._slack - 1e-14 * abs(other)
+    def is_below(self, point: Point, other: Point) -> bool:
+        """Tell whether f is lower at the first point, rounding apart."""
+        return self.value(point) < self.value(other) - self._slack - 1e-14 * abs(self.value(other))
 
-    def _search_scatter(self) -> Array:
-        lows = self.samples.lowest(min(8, max(2, 48 // self.f.n)))
-        self._refine(lows)
-        return lows
+    def is_lowest(self, point: Point) -> bool:
+        """Tell whether no lower ground has been seen, on the map or beyond it."""
+        return not ((self.pole and self.pole.falls) or self.is_below(self.low_points[-1], point))
+
+    def reach(self, point: Point) -> float:
+        """Measure the distance from the center in half-widths: at most 1 on the map."""
+        return float(np.abs(np.subtract(point, self.center)).max()) / self.size / (1 + 1e-9)
+
+    def _seeds(self) -> Array:
+        """Pick a few low samples to search from, one at a time."""
+        samples = self.samples
+        if not samples.is_grid:
+            lows = samples.lowest(64)
+            return lows[:, distinct(lows, 0.2 * self.size)[: min(12, max(2, 48 // self.f.n))]]
+        dips = np.hstack([samples.lowest(1), samples.dips()])
+        dips = dips[:, np.argsort(self.f.f(dips), kind="stable")]
+        return dips[:, distinct(dips, 3 * samples.cell)[:_MOST_SEARCHES]]
 
     def _search_grid(self) -> Array:
         samples = self.samples
@@ -89,6 +117,8 @@ class Survey:
         self._search_from_many(dips, samples.levels())
         if any(shape == "floor" for _, shape, _ in self._found):
             self._search_from_many(samples.troughs(), dips[:, :0])
+        if not any(shape in {"minimum", "floor"} for _, shape, _ in self._found):
+            self._refine(self._seeds()[:, 1:4])  # A slope that leaves the map may lead to one.
         self.crowded = dips.shape[1] == MOST_SEEDS
         # A pit too narrow for the grid deepens with each zoom too, but it has a bottom.
         for pole in poles if self.f.partial else ():
@@ -99,9 +129,20 @@ class Survey:
         return lows
 
     def _refine(self, starts: Array) -> None:
+        f, size, region = self.f, self.size, self.region
         for start in starts.T:
-            if (end := search_from(self.f, start, self.size)) is not None:
-                self._classify(end[:, None], anywhere=True)
+            if not region:
+                if (end := search_from(f, start, size)) is not None:
+                    self._classify(end[:, None], anywhere=True)
+                continue
+            floors = [p for p, shape, _ in self._found if shape == "floor"]
+            if len(floors) >= 3 and not self.is_below(as_point(start), floors[0]):
+                continue  # Examining is slow, and a few points speak for a floor.
+            end = search_from(f, start, size, region)
+            if end is not None and all(math.dist(end, p) > 1e-4 * size for p, *_ in self._found):
+                shape = examine(f, end, size, region).shape
+                if shape in {"minimum", "floor", "plateau"}:
+                    self._found.append((as_point(end), shape, shape == "minimum"))
 
     def _search_from_many(self, dips: Array, others: Array) -> None:
         f, size, cell = self.f, self.size, self.samples.cell
@@ -143,11 +184,11 @@ class Survey:
 
     def _examine(self, p: Array, spare: int) -> Shape | None:
         """Examining is slow, so three points of a curve speak for the others at their height."""
-        value = float(self.f.f(p))
+        here = as_point(p)
         peers = [
             shape
             for other, shape in self._examined
-            if not (self.is_below(value, other) or self.is_below(other, value))
+            if not (self.is_below(here, other) or self.is_below(other, here))
         ]
         if len(peers) >= 3 and len(set(peers[-3:])) == 1 and peers[-1] != "minimum":
             return peers[-1]
@@ -157,7 +198,7 @@ class Survey:
         # On the scale of a map that is far too small for it, a flat minimum is level to rounding.
         if shape == "floor" and far > 10 * self.size and examine(self.f, p, far).shape == "minimum":
             shape = "minimum"
-        self._examined.append((value, shape))
+        self._examined.append((here, shape))
         return shape
 
     def _by_returning(self, points: Array, shapes: list[Shape | None]) -> list[Shape | None]:
@@ -194,7 +235,7 @@ class Survey:
 
     def _sort_out(self) -> None:
         minima, self.bowls = self._isolated(on_map=True), self._listed("minimum", told=True)
-        self.crowded = len(minima) > (50 if self.crowded else MOST_MARKED)
+        self.crowded = len(minima) > (8 if self.region else 50 if self.crowded else MOST_MARKED)
         self.minima, self.beyond = minima[:MOST_MARKED], self._isolated(on_map=False)[:MOST_MARKED]
         # Smooth ground that is level to the last digit has only underflowed.
         patch = self._listed("plateau", told=False) if self.f.piecewise else ()
@@ -204,7 +245,7 @@ class Survey:
         self.floors_beyond = tuple(
             p
             for p in self._listed("floor", told=False, on_map=False)
-            if self.is_below(self.value(p), self.value(as_point(2 * np.array(p) - self.center)))
+            if not self.region and self.is_below(p, as_point(2 * np.array(p) - self.center))
         )
         flat = self._listed("saddle", told=False)
         # More than a few flat ones are samples of a line, such as x = 0 on x³ + 0y.
@@ -224,13 +265,8 @@ class Survey:
         bottoms = self.minima + self.floors + self.beyond + self.floors_beyond
         bottom = min(bottoms, key=self.value, default=None)
         dust = 1e-13 * float(np.median(np.abs(self.samples.values)))
-        if bottom and self.value(bottom) <= self.lowest + dust:
+        if bottom and self.value(bottom) <= self.lowest + dust + self._slack * bool(self.region):
             self.lowest = self.value(bottom)
-            best = best if self.is_below(self.value(best), self.lowest) else bottom
-        lower = [p for p in map(as_point, far.T) if self.is_below(self.value(p), self.value(best))]
+            best = best if self.is_below(best, bottom) else bottom
+        lower = [p for p in map(as_point, far.T) if self.is_below(p, best)]
         self.low_points = (best, *lower)
-
-    def is_lowest(self, point: Point) -> bool:
-        """Tell whether no lower ground has been seen, on the map or beyond it."""
-        falls = self.pole is not None and self.pole.falls
-        return not (falls or self.is_below(self.value(self.low_points[-1]), self.value(point)))
