@@ -1,0 +1,140 @@
+"""What is said of generated runs, claim by claim, beside the truth by construction."""
+
+import functools
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import thalweg as tw
+from benchmarks.generated_problems import Problem
+from benchmarks.harness import Bench, Row
+from benchmarks.oracle import Oracle
+from thalweg.basics.arrays import Array
+from thalweg.optimizers.protocol import suggested
+from thalweg.optimizers.traits import traits_of
+
+PROBLEMS, RUNS_OF_A_PROBLEM = 300, 8
+Gradient = Callable[[Array], Array]
+
+
+def descent(f: Any, grad: Gradient, x: Array, lr: float = 0.1) -> Iterator[Array]:
+    while True:
+        x = x - lr * grad(x)
+        yield x
+
+
+def heavy_ball(f: Any, grad: Gradient, x: Array, lr: float = 0.1) -> Iterator[Array]:
+    v = 0 * x
+    while True:
+        v = 0.8 * v - lr * grad(x)
+        x = x + v
+        yield x
+
+
+def slipped(f: Any, grad: Gradient, x: Array, lr: float = 0.1, *, slip: str) -> Iterator[Array]:
+    """Gradient descent with one of the usual slips."""
+    first = grad(x)
+    for _ in range(12 if slip == "short" else 10**6):
+        g = grad(x)
+        wrong = {
+            "plus": -g,
+            "unassigned": 0 * g,
+            "stale": first,
+            "normalized": g / np.linalg.norm(g),
+            "one variable": g * (np.arange(len(g)) == 0),
+        }
+        x = x - lr * wrong.get(slip, g)
+        yield x
+
+
+def _loop_with(slip: str) -> Callable[..., Iterator[Array]]:
+    def loop(f: Any, grad: Gradient, x: Array, lr: float = 0.1) -> Iterator[Array]:
+        yield from slipped(f, grad, x, lr, slip=slip)
+
+    loop.__name__ = loop.__qualname__ = slip
+    return loop
+
+
+SLIPS = ("plus", "unassigned", "stale", "normalized", "one variable", "short")
+TWINS: dict[Any, Callable[[float], tw.Optimizer]] = {
+    descent: tw.GradientDescent,
+    heavy_ball: lambda lr: tw.Momentum(lr, 0.8),
+}
+BALLS: list[Any] = [
+    *(method for method in tw.METHODS.values() if not traits_of(method).needs_residuals),
+    *[tw.GradientDescent, tw.Momentum, *TWINS] * 2,
+    *map(_loop_with, SLIPS),
+]
+
+
+def _ball(problem: Problem, start: Array, random: np.random.RandomState, kind: Any) -> Any:
+    """Give a method settings from timid to reckless."""
+    boldness = random.choice([0.003, 0.1, 0.5, 0.9, 1.5, 1.9, 2.05, 3, 30])
+    steepest = max(np.abs(problem.curvatures(start)).max(), problem.weights[0] / problem.width**2)
+    lr = float(f"{boldness / min(steepest, 1e3 * problem.weights.max() / problem.width**2):.3g}")
+    if not isinstance(kind, type):
+        return functools.partial(kind, lr=lr)
+    settings = suggested(kind, problem.land)
+    if "lr" in settings:
+        stride = float(f"{0.1 * boldness * problem.width:.3g}")
+        settings["lr"] = lr if traits_of(kind).theory else stride
+    if "beta" in settings and traits_of(kind).theory:
+        settings["beta"] = float(random.choice([0.3, 0.8, 0.95]))
+    if kind is tw.Newton and random.rand() < 0.5:
+        settings |= {"shift": False, "search": None}
+    return kind(**settings)
+
+
+class Outcome(NamedTuple):
+    """How the words about one run stood up."""
+
+    diagnosis: str
+    claims: int
+    false: list[str]
+
+
+def outcomes(seed: int) -> Iterator[Outcome]:
+    """Run several balls on one problem, and check all that is said of each."""
+    problem, random = Problem(seed), np.random.RandomState([seed, 1])
+    for kind in random.choice(np.array(BALLS, object), RUNS_OF_A_PROBLEM):
+        start = problem.start(random)
+        ball = _ball(problem, start, random, kind)
+        conditions = {
+            "start": tuple(start.tolist()),
+            "max_steps": int(random.choice([3, 40, 300, 300, 1000])),
+            "stop": str(random.choice(["distance"] * 5 + ["gradient", "loss", "never"])),
+            "noise": float(random.choice([0] * 6 + [0.1]) * problem.weights[0] / problem.width),
+            "fence": bool(random.rand() < 0.8),
+        }
+        try:
+            run = tw.descend(problem.land, ball, **conditions)
+        except tw.InputError:
+            if problem.constraints:  # Not every method takes them.
+                continue
+            raise
+        with np.errstate(all="ignore"):
+            checked = list(Oracle(problem, run, conditions).verdicts())
+        if kind in TWINS:
+            twin = tw.descend(problem.land, TWINS[kind](ball.keywords["lr"]), **conditions)
+            if np.array_equal(twin.path, run.path, equal_nan=True):
+                checked.append((f"is not {twin.diagnosis}", twin.diagnosis == run.diagnosis))
+        call = f"seed {seed}: tw.descend({problem}, {ball}, **{conditions})"
+        said = f"{run.diagnosis}: {run.sentence}. {run.explanation}"
+        false = [f"{claim}\n  {call}\n  {said}" for claim, is_true in checked if not is_true]
+        yield Outcome(run.diagnosis, len(checked), false)
+
+
+def false_claims(seeds: Iterable[int]) -> list[str]:
+    """Return each false claim about these problems, with the call that shows it."""
+    return [claim for seed in seeds for outcome in outcomes(seed) for claim in outcome.false]
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    """Count the claims, and print those that are false."""
+    found = [outcome for seed in range(PROBLEMS) for outcome in outcomes(seed)]
+    false = [claim for outcome in found for claim in outcome.false]
+    print(*false, sep="\n", end="\n" * bool(false))
+    yield Row(f"claims about {len(found):,} runs on {PROBLEMS} problems", sum(o.claims for o in found))
+    yield Row("  diagnoses among them", len({outcome.diagnosis for outcome in found}), at_least=20)
+    yield Row("  false, or unknown to the oracle", len(false), at_most=0)
