@@ -56,14 +56,17 @@ def _loop_with(slip: str) -> Callable[..., Iterator[Array]]:
     return loop
 
 
+def _retracing(path: Array) -> Callable[..., Iterator[Array]]:
+    def loop(f: Any, grad: Gradient, x: Array) -> Iterator[Array]:
+        yield from path[1:].copy()
+
+    return loop
+
+
 SLIPS = ("plus", "unassigned", "stale", "normalized", "one variable", "short")
-TWINS: dict[Any, Callable[[float], tw.Optimizer]] = {
-    descent: tw.GradientDescent,
-    heavy_ball: lambda lr: tw.Momentum(lr, 0.8),
-}
 BALLS: list[Any] = [
     *(method for method in tw.METHODS.values() if not traits_of(method).needs_residuals),
-    *[tw.GradientDescent, tw.Momentum, *TWINS] * 2,
+    *[tw.GradientDescent, tw.Momentum, descent, heavy_ball] * 2,
     *map(_loop_with, SLIPS),
 ]
 
@@ -114,11 +117,13 @@ def outcomes(seed: int) -> Iterator[Outcome]:
                 continue
             raise
         with np.errstate(all="ignore"):
-            checked = list(Oracle(problem, run, conditions).verdicts())
-        if kind in TWINS:
-            twin = tw.descend(problem.land, TWINS[kind](ball.keywords["lr"]), **conditions)
+            oracle = Oracle(problem, run, conditions)
+            checked = list(oracle.verdicts())
+        if isinstance(kind, type) and not conditions["noise"]:
+            twin = tw.descend(problem.land, _retracing(oracle.further), **conditions)
+            is_same = twin.diagnosis == run.diagnosis.replace("quasi_newton", "arrived")
             if np.array_equal(twin.path, run.path, equal_nan=True):
-                checked.append((f"is not {twin.diagnosis}", twin.diagnosis == run.diagnosis))
+                checked.append((f"a loop on this path is not told {twin.diagnosis}", is_same))
         call = f"seed {seed}: tw.descend({problem}, {ball}, **{conditions})"
         said = f"{run.diagnosis}: {run.sentence}. {run.explanation}"
         false = [f"{claim}\n  {call}\n  {said}" for claim, is_true in checked if not is_true]

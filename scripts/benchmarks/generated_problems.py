@@ -122,6 +122,7 @@ class Problem:
     def __init__(self, seed: int) -> None:
         random = np.random.RandomState(seed)
         lead, n = _LEADS[seed % len(_LEADS)], random.choice([1, 1, 2, 2, 2, 3, 4, 5])
+        n = 2 if lead == "disc" else n  # A disc must hold every variable.
         others = ["bowl"] if lead == "bowl" else _COMPANIONS
         self.parts = [PARTS[lead]]
         self.parts += [PARTS[name] for name in random.choice(others, max(n - PARTS[lead].size, 0))]

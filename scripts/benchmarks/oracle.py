@@ -155,7 +155,8 @@ class Oracle:
             return False
         height = self.f(self.end) - self.f(self.minima[0])
         is_close = self.distance <= max(10 * self.near, 1.01 * self.tolerance * self.arrived)
-        return is_close or 0 <= height < 1e-9 * self.problem.weights.max()
+        is_low = self.conditions["stop"] == "loss" and self.meets(self.end) and height < 2e-6
+        return is_close or is_low or 0 <= height < 1e-9 * self.problem.weights.max()
 
     @property
     def arrived(self) -> bool:
@@ -235,7 +236,7 @@ class Oracle:
         )
 
     def repeats(self, period: float, stride: float) -> bool:
-        laps = self.rolled(2 * self.run.steps + 50)[-2 * int(period) - 1 :]
+        laps = self.path[-2 * int(period) - 1 :]
         lengths = norm(np.diff(laps, axis=0), axis=1)
         gap = norm(laps[-1] - laps[-1 - int(period)])
         return bool(gap < 0.05 * lengths.max()) and _is(stride, lengths.mean(), 0, 0.1)
@@ -276,10 +277,9 @@ class Oracle:
     def value_is(self, shown: float, p: Any) -> bool:
         return _is(shown, self.problem.sign * self.f(p), 1e-5 * self.problem.weights.max())
 
-    @property
-    def lacks_value(self) -> bool:
-        """Whether f or the gradient has no finite value at the end, or within rounding of it."""
-        points = self.end * (1 + np.array([[0], [1e-14], [-1e-14]]))
+    def lacks_value_at(self, point: Array) -> bool:
+        """Tell whether f or the gradient has no finite value at a point, or within rounding."""
+        points = point * (1 + np.array([[0], [1e-14], [-1e-14]]))
         return not all(np.isfinite([self.f(p), *self.grad(p)]).all() for p in points)
 
     @property
@@ -320,7 +320,7 @@ CLAIMS: dict[str, Callable[..., Any]] = {
     "on level ground|is level, so": lambda o: o.is_level and o.is_no_minimum,
     "on a slope too gentle": lambda o: o.is_no_minimum,
     "largest number a computer|largest that a computer": lambda o: o.is_huge,
-    "is not defined at|, where .*(?:no|not) ": lambda o: o.lacks_value,
+    "is not defined at|, where .*(?:no|not) ": lambda o: o.lacks_value_at(o.end),
     "no step is defined from @|At @ the method’s rule gave":
         lambda o, a, b: _is(b if isinstance(a, str) else a, o.end) and len(o.path) <= o.run.steps,
     # Going the wrong way, or too far.
@@ -349,9 +349,9 @@ CLAIMS: dict[str, Callable[..., Any]] = {
     "only a local minimum.*: f is # here, and # at @": lambda o, here, there, p:
         o.is_at_minimum and o.is_called("a local", o.end) and o.value_is(here, o.minima[0])
         and o.value_is(there, o.facts.lower) and _is(p, o.facts.lower),
-    f"at or very near {_A}": lambda o, a: o.is_at_minimum and o.is_called(a, o.end),
+    f"moving at @, which is {_A}": lambda o, p, a: o.is_at_minimum and o.is_called(a, o.end),
     "There f is #, which is not": lambda o, value: o.value_is(value, o.end) and not o.meets(o.end),
-    "does not meet the tolerance": lambda o: not o.meets(o.end) or o.distance > o.tolerance / 2,
+    "does not meet the tolerance": lambda o: not o.meets(o.end),
     "leads straight to where f has no value": lambda o: o.is_beside(lambda p: math.isnan(o.f(p))),
     "has a kink": lambda o: o.is_kink,
     "never moved": lambda o: not o.steps.any(),
@@ -367,7 +367,7 @@ CLAIMS: dict[str, Callable[..., Any]] = {
     "began within": lambda o: o.meets(o.path[0]),
     "below (?:the|your) tolerance of #(?=, with|\\.$)": lambda o, t: _is(t, o.tolerance),
     f"with the ball at {_A}": lambda o, a: o.is_from(0, a),
-    "multiplies the (?:error|swing)[a-z ]* by #\\.$": Oracle.shrinks_by,
+    "multiplies the (?:error|swing)[a-z\\d ]* by #\\.$": Oracle.shrinks_by,
     "step took the ball there": lambda o: o.meets(o.end) and not o.meets(o.path[-2]),
     "The last moves? multiplied the error by (?:.* )?#\\.$": lambda o, ratio: _is(
         ratio, o.distance / math.dist(o.minima[0], o.path[-2]), 0.01, 0.06),
@@ -394,10 +394,10 @@ CLAIMS: dict[str, Callable[..., Any]] = {
     "curvature, which is zero there":
         lambda o: np.abs(o.problem.curvatures(o.end)).min() < 1e-6 * o.problem.weights.max()
         / o.problem.width**2 or o.is_kink,
-    "looked where there is none": lambda o: not np.isfinite(
-        o.grad(o.end + o.method.beta * o.steps[-1])).all(),
+    "looked where there is none": lambda o: o.lacks_value_at(o.end + o.method.beta * o.steps[-1]),
     "^(?:A ball feels only|A gentle slope need not|Without its shift|This method divides|Projection "
     "can cancel|The simplex has shrunk|Its model kept failing|Each yield is a step|"
+    "Under noise a run goes on|"
     "Only the yielded x|A loop that builds on it)": _described,
 }
 _AT_A_MINIMUM = "local_minimum many_minima on_boundary flew_through arrived quasi_newton"

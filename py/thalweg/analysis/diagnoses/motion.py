@@ -167,9 +167,11 @@ def cycle(case: Case) -> Finding | None:
     stride = figure(case.step_lengths(slice(-1 - length, None)).mean())
     text = (
         f"The ball is caught in a cycle of {length} points, with steps about {stride} long that "
-        "never shrink. More steps cannot help."
+        "do not shrink."
     )
-    return Finding(facts, sentences(text, limit), smaller_steps(case))
+    # Another method may have a slowly changing state, which ends the cycle later.
+    outlook = "More steps cannot help." if case.rule else ""
+    return Finding(facts, sentences(text, outlook, limit), smaller_steps(case))
 
 
 def bouncing(case: Case) -> Finding | None:
@@ -215,6 +217,12 @@ def slow(case: Case) -> Finding | None:
         sentences(text, outlook, _bad_scaling(case)),
         [*faster, MORE_STEPS],
     )
+
+
+def _will_last(case: Case, rate: float) -> bool:
+    """Tell whether a measured rate is the one that the theory gives at the minimum."""
+    final = case.theory.rate if case.rule and not case.land.digits else None
+    return bool(final and abs(math.log(final) / math.log(rate) - 1) < 0.15)
 
 
 def _is_steady(case: Case, rate: float) -> bool:

@@ -80,10 +80,11 @@ def at_rest(case: Case) -> Finding | None:
     if not (case.place and (case.place.shape == "minimum" or case.is_within(1e-6))):
         return None
     stop, tolerance = run.criteria.stop, run.criteria.tolerance_on(land)
-    text = (
-        f"The ball has stopped moving at {case.at(run.end)}, which is at or very near {case.goal}."
-    )
-    if stop == "loss":
+    where = f"{figure(case.distance)} from " if case.distance else ""
+    text = f"The ball has stopped moving at {case.at(run.end)}, which is {where}{case.goal}."
+    if run.noise:
+        text += " Under noise a run goes on to its last step."
+    elif stop == "loss":
         value = land.sign * case.value(run.end) + 0.0
         text += (
             f" There f is {figure_apart(value, tolerance)}, which is not {w.below} the tolerance "
