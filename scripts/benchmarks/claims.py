@@ -58,7 +58,9 @@ def _loop_with(slip: str) -> Callable[..., Iterator[Array]]:
 
 def _retracing(path: Array) -> Callable[..., Iterator[Array]]:
     def loop(f: Any, grad: Gradient, x: Array) -> Iterator[Array]:
-        yield from path[1:].copy()
+        for row in path[1:]:
+            x = row.copy()
+            yield x
 
     return loop
 
@@ -120,7 +122,8 @@ def outcomes(seed: int) -> Iterator[Outcome]:
             oracle = Oracle(problem, run, conditions)
             checked = list(oracle.verdicts())
         if isinstance(kind, type) and not conditions["noise"]:
-            twin = tw.descend(problem.land, _retracing(oracle.further), **conditions)
+            loop = _retracing(oracle.rolled(run.criteria.max_steps + 100))
+            twin = tw.descend(problem.land, loop, **conditions)
             is_same = twin.diagnosis == run.diagnosis.replace("quasi_newton", "arrived")
             if np.array_equal(twin.path, run.path, equal_nan=True):
                 checked.append((f"a loop on this path is not told {twin.diagnosis}", is_same))

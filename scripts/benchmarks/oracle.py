@@ -308,8 +308,8 @@ CLAIMS: dict[str, Callable[..., Any]] = {
     f"# from {_A}(?: at @)?(?! \\(theory)(?:$|[.,])":
         lambda o, d, a, p: o.facts.spread or o.is_from(d, a, p),
     "(?:steps?,|ended|ran out,|moving|began|defined) at @": lambda o, p: _is(p, o.end),
-    "^left the map|crossed the fence|lies beyond the fence":
-        lambda o: np.abs(o.end - o.run.land.center).max() >= o.run.land.fence,
+    "^left the map|over the map’s fence|lies beyond the fence":
+        lambda o: np.abs(o.end - o.run.land.center).max() >= o.run.land.known.fence,
     "^resting|^stalled|has stopped moving|gets no further": lambda o: o.has_stopped,
     "resting at a minimum|on a flat floor": lambda o: o.is_at_minimum,
     "on a flat floor|one of many minima|f is level (?:in some|along)":
@@ -343,7 +343,8 @@ CLAIMS: dict[str, Callable[..., Any]] = {
     "[Aa] step # long": lambda o, length: _is(length, o.lengths[-1]),
     "without the fence it arrives after #|It needs # steps? in all":
         lambda o, a, b: o.needs(a or b, 0),
-    "still going downhill": lambda o: o.f(o.end) <= o.f(o.path[len(o.path) // 2 - 1]),
+    "still going downhill": lambda o: max(map(o.f, o.path[-1 - len(o.path) // 16 :])) < max(
+        map(o.f, o.path[len(o.path) // 2 - 1 :][: 1 + len(o.path) // 8])),
     # Stopping.
     "lower right beside it": lambda o: o.f(o.facts.lower) < o.f(o.facts.point),
     "only a local minimum.*: f is # here, and # at @": lambda o, here, there, p:
@@ -397,7 +398,7 @@ CLAIMS: dict[str, Callable[..., Any]] = {
     "looked where there is none": lambda o: o.lacks_value_at(o.end + o.method.beta * o.steps[-1]),
     "^(?:A ball feels only|A gentle slope need not|Without its shift|This method divides|Projection "
     "can cancel|The simplex has shrunk|Its model kept failing|Each yield is a step|"
-    "Under noise a run goes on|"
+    "Under noise a run goes on|The gradient points to|"
     "Only the yielded x|A loop that builds on it)": _described,
 }
 _AT_A_MINIMUM = "local_minimum many_minima on_boundary flew_through arrived quasi_newton"

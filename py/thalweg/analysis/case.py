@@ -185,8 +185,15 @@ class Case:
         path = self.path[self.since :]
         path = path[-max(6, min(len(path) // 3, 200)) :]
         law = fitted_recurrence(path, bowl, self.laggard, misfit=1e-3)
+        if law is None:
+            return None
+        # Steps that alternate between two ratios fit a law too, but its factor is neither of them.
+        before, last = bowl.offsets(path[-2:])[:, self.laggard]
+        is_seen = abs(last - law.factor * before) < 0.1 * abs((1 - law.rate) * before)
+        if not (is_seen or law.rings):
+            return None
         name = direction_names(len(bowl.minimum), self.words)[self.laggard]
-        return law and Direction(name, float(bowl.curvatures[self.laggard]), law, limiting=True)
+        return Direction(name, float(bowl.curvatures[self.laggard]), law, limiting=True)
 
     def step_lengths(self, rows: slice) -> Array:
         """Measure the steps between some rows of the path."""

@@ -109,6 +109,17 @@ def lower_ground(run: Trajectory, point: Point) -> Point | None:
     return lower_point(run.land, point, *run.minima.found, met)
 
 
+def only_passed(run: Trajectory) -> bool:
+    """Tell whether a ball met its stopping rule, and broke it again without ever settling."""
+    if run.status != "arrived" or run.settled is not None or not run.is_final:
+        return False
+    if run.criteria.stop != "loss" or run.land.known.has_bottom:
+        return True
+    # Where f has no least value, a ball may be lost while f is still below the tolerance.
+    with np.errstate(all="ignore"):
+        return bool(run.land.f(run.tail[-1]) > run.loss[-1])
+
+
 def is_trapped(run: Trajectory) -> bool:
     """Tell whether a ball has arrived somewhere other than at the bottom."""
     if false_bottom(run):

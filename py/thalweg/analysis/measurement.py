@@ -44,10 +44,7 @@ def fitted_recurrence(path: Array, bowl: Bowl, axis: int, misfit: float) -> Recu
     (trace, determinant), *_ = np.linalg.lstsq(np.column_stack([now, -before]), after, rcond=None)
     if np.abs(trace * now - determinant * before - after).max() > misfit:
         return None
-    law = Recurrence(float(trace), float(determinant), 0.0)
-    # Steps that alternate between two ratios fit too, but neither root is then what a step does.
-    is_seen = law.rings or abs(after[-1] / now[-1] - law.factor) < 0.1 * abs(1 - abs(law.factor))
-    return law if is_seen or trace * trace < 8 * determinant else None
+    return Recurrence(float(trace), float(determinant), 0.0)
 
 
 @np.errstate(all="ignore")

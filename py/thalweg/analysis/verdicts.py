@@ -10,6 +10,7 @@ from thalweg.analysis.evidence import (
     false_bottom,
     is_trapped,
     lower_point,
+    only_passed,
     resting_shape,
 )
 from thalweg.basics.arrays import Point, as_point
@@ -65,7 +66,7 @@ def brief(run: Trajectory) -> str:
         return _resting(run, resting_shape(run))
     if run.status != "arrived":
         return f"{run.status} at {run.steps:,}"
-    if run.settled is None and run.is_final:
+    if only_passed(run):
         return f"passed by at {run.steps:,}"
     return f"{'trapped at' if is_trapped(run) else 'arrived at'} {run.settled or run.steps:,}"
 
@@ -118,7 +119,7 @@ def _arrival(run: Trajectory) -> str:
             ", a perfect fit" * (land.known.perfect and not is_trapped(run)),
         )
     after = f"after {counted(run.steps, 'step')}"
-    if run.settled is None and run.is_final:
+    if only_passed(run):
         return f"{reached} {after}, but only in passing"
     if run.settled in {None, run.steps}:
         return f"{reached} {after}{where}"

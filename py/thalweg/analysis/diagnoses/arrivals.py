@@ -11,6 +11,7 @@ from thalweg.analysis.case import Case
 from thalweg.analysis.diagnoses.finding import Facts, Finding, sentences
 from thalweg.analysis.diagnoses.motion import with_limit
 from thalweg.analysis.diagnoses.remedies import smaller_steps
+from thalweg.analysis.evidence import only_passed
 from thalweg.analysis.theory.prediction import predict_at
 from thalweg.basics.arrays import EPSILON, norm
 from thalweg.basics.words import counted, figure, figure_apart, joined
@@ -26,7 +27,7 @@ _MOST_NAMED, _LONGEST_NAME = 3, 40
 def passed_by(case: Case) -> Finding | None:
     """The ball met its tolerance, left it again, and never settled."""
     run = case.run
-    if run.status != "arrived" or run.settled is not None:
+    if not only_passed(run):
         return None
     is_at_minimum = run.criteria.stop == "distance"
     facts, limit = with_limit(case, Facts("passed_by"), is_local=is_at_minimum)

@@ -9,6 +9,7 @@ from thalweg.analysis.diagnoses.arrivals import named_constraints
 from thalweg.analysis.diagnoses.finding import Facts, Finding, sentences
 from thalweg.analysis.diagnoses.motion import with_limit
 from thalweg.analysis.diagnoses.remedies import quicker_steps, smaller_steps, without_fence
+from thalweg.analysis.evidence import is_tame
 from thalweg.analysis.verdicts import overflowed
 from thalweg.basics.arrays import Array, as_point, norm
 from thalweg.basics.words import counted, figure, place
@@ -33,7 +34,8 @@ def unbounded(case: Case) -> Finding | None:
     if matrix and not (land.minima or land.known.floors):
         text = f"A is {matrix}, so f has no {w.minimum}: it {w.falls} without limit."
         return Finding(Facts("unbounded"), text)
-    if land.bowl or land.rows or run.status == "arrived" or case.is_still:
+    has_arrived = run.status == "arrived" and run.criteria.stop != "loss"
+    if land.bowl or land.rows or has_arrived or (case.is_still and is_tame(run.end)):
         return None
     path = case.path[-max(2, case.tail.steps) :]
     if len(path) < 2 or not case.value(path[-1]) < case.value(path[0]):
@@ -108,7 +110,7 @@ def left(case: Case) -> Finding | None:
         text = "The start lies beyond the fence around the map, so the run ended at once."
         return Finding(Facts("left", point=run.start), text, without_fence(case))
     origin, length = as_point(run.path[-2]), figure(case.step_lengths(slice(-2, None))[0])
-    text = f"The ball crossed the fence from {case.at(origin)}, with a step {length} long."
+    text = f"A step {length} long took the ball from {case.at(origin)} over the map’s fence."
     facts, more = with_limit(case, Facts("left", point=origin), is_local=False)
     if case.stability == "stable" and case.foreseen and (needed := case.theory.quick_steps):
         facts = Facts("left", point=origin, needed=needed)

@@ -39,8 +39,8 @@ def uphill(case: Case) -> Finding | None:
     way, right = ("with", "against") if land.sign > 0 else ("against", "with")
     return Finding(
         Facts("uphill"),
-        f"The ball went {w.uphill}. {which} went {way} the gradient, and a step {w.downhill} goes "
-        f"{right} it.",
+        f"The ball went {w.uphill}. {which} went {way} the gradient. The gradient points to "
+        f"higher ground, so a step should go {right} it.",
     )
 
 
@@ -144,7 +144,7 @@ def noise_floor(case: Case) -> Finding | None:
         expected = expected if expected and 2 / 3 < spread / expected < 3 / 2 else None
     return Finding(
         Facts("noise_floor", point=minimum, spread=spread, expected=expected),
-        f"{_noise(case)}, so the ball has reached a noise floor. Over its last "
+        f"{_noise(case)}, so the ball cannot settle: this is a noise floor. Over its last "
         f"{tail.steps:,} steps it stayed about {figure(spread)} from "
         f"{case.goal if minimum else 'its mean position'}"
         + (f" (theory: {figure(expected)})." if expected else "."),
@@ -201,7 +201,7 @@ def slow(case: Case) -> Finding | None:
     needed, outlook = None, ""
     if case.foreseen and (needed := case.theory.quick_steps):
         outlook = f"It needs {counted(needed, 'step')} in all."
-    elif run.criteria.stop == "distance" and not case.land.known.digits and case.distance:
+    elif run.criteria.stop == "distance" and case.distance and _will_last(case, pace.rate):
         more = math.log(run.criteria.tolerance_on(case.land) / case.distance) / math.log(pace.rate)
         if more >= 1:
             needed = run.steps + math.ceil(more)
@@ -221,7 +221,7 @@ def slow(case: Case) -> Finding | None:
 
 def _will_last(case: Case, rate: float) -> bool:
     """Tell whether a measured rate is the one that the theory gives at the minimum."""
-    final = case.theory.rate if case.rule and not case.land.digits else None
+    final = case.theory.rate if case.rule and not case.land.known.digits else None
     return bool(final and abs(math.log(final) / math.log(rate) - 1) < 0.15)
 
 

@@ -1,0 +1,28 @@
+"""A sample of the benchmark of claims, and proof that its oracle can fail."""
+
+import pytest
+
+import thalweg as tw
+from benchmarks.claims import PROBLEMS, false_claims
+from thalweg.analysis import verdicts
+from thalweg.analysis.diagnoses import Remedy, motion
+
+
+@pytest.mark.parametrize("seed", range(0, PROBLEMS, 23))
+def test_no_claim_about_a_generated_run_is_false(seed):
+    assert not false_claims([seed])
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "fault", "caught"),
+    [
+        (verdicts, "the_minimum", lambda *_: "a local minimum", "a local minimum"),
+        (motion, "figure_apart", lambda value, _: f"{1.5 * abs(value):.3f}", "stability limit"),
+        (tw.Run, "remedy", Remedy("Allow 1 step", {"max_steps": 1}, {}), "remedy works"),
+        (tw.Run, "explanation", "The ball was tired.", "unknown to the oracle"),
+    ],
+)
+def test_the_oracle_finds_a_planted_fault(monkeypatch, owner, name, fault, caught):
+    monkeypatch.setattr(owner, name, fault)
+    found = (claim for seed in range(0, PROBLEMS, 30) for claim in false_claims([seed]))
+    assert any(caught in claim.splitlines()[0] for claim in found)
