@@ -11,6 +11,7 @@ from benchmarks.generated_problems import Problem
 from benchmarks.harness import Bench, Row
 from benchmarks.oracle import Oracle
 from thalweg.basics.arrays import Array
+from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import suggested
 from thalweg.optimizers.traits import traits_of
 
@@ -19,12 +20,14 @@ Gradient = Callable[[Array], Array]
 
 
 def descent(f: Any, grad: Gradient, x: Array, lr: float = 0.1) -> Iterator[Array]:
+    """Gradient descent, as a student writes it."""
     while True:
         x = x - lr * grad(x)
         yield x
 
 
 def heavy_ball(f: Any, grad: Gradient, x: Array, lr: float = 0.1) -> Iterator[Array]:
+    """Momentum with β = 0.8."""
     v = 0 * x
     while True:
         v = 0.8 * v - lr * grad(x)
@@ -67,7 +70,7 @@ def _retracing(path: Array) -> Callable[..., Iterator[Array]]:
 
 SLIPS = ("plus", "unassigned", "stale", "normalized", "one variable", "short")
 BALLS: list[Any] = [
-    *(method for method in tw.METHODS.values() if not traits_of(method).needs_residuals),
+    *(method for method in METHODS.values() if not traits_of(method).needs_residuals),
     *[tw.GradientDescent, tw.Momentum, descent, heavy_ball] * 2,
     *map(_loop_with, SLIPS),
 ]
@@ -105,7 +108,7 @@ def outcomes(seed: int) -> Iterator[Outcome]:
     for kind in random.choice(np.array(BALLS, object), RUNS_OF_A_PROBLEM):
         start = problem.start(random)
         ball = _ball(problem, start, random, kind)
-        conditions = {
+        conditions: dict[str, Any] = {
             "start": tuple(start.tolist()),
             "max_steps": int(random.choice([3, 40, 300, 300, 1000])),
             "stop": str(random.choice(["distance"] * 5 + ["gradient", "loss", "never"])),
@@ -143,6 +146,8 @@ def measure(bench: Bench) -> Iterator[Row]:
     found = [outcome for seed in range(PROBLEMS) for outcome in outcomes(seed)]
     false = [claim for outcome in found for claim in outcome.false]
     print(*false, sep="\n", end="\n" * bool(false))
-    yield Row(f"claims about {len(found):,} runs on {PROBLEMS} problems", sum(o.claims for o in found))
+    yield Row(
+        f"claims about {len(found):,} runs on {PROBLEMS} problems", sum(o.claims for o in found)
+    )
     yield Row("  diagnoses among them", len({outcome.diagnosis for outcome in found}), at_least=20)
     yield Row("  false, or unknown to the oracle", len(false), at_most=0)

@@ -67,7 +67,7 @@ PARTS = {
                    lambda u, v: (2 * u - 2 - 20 * u * (v - u * u), 10 * (v - u * u)), _at((1, 1))),
     "flat": Part("U^4", lambda u: u**4, lambda u: 4 * u**3, _at(0)),
     "flatter": Part("U^6", lambda u: u**6, lambda u: 6 * u**5, _at(0)),
-    "kink": Part("abs(U)", lambda u: abs(u), sign, _at(0)),
+    "kink": Part("abs(U)", lambda u: u * sign(u), sign, _at(0)),
     "lasso": Part("abs(U) + (U - 0.25)^2", lambda u: abs(u) + (u - 0.25) ** 2,
                   lambda u: sign(u) + 2 * u - 0.5, _at(0)),
     "ramp": Part("U", lambda u: u, lambda u: 1.0, _at(), falls_to=-math.inf),
@@ -117,7 +117,7 @@ _LEADS = (*PARTS, "bowl", "bowl")
 
 
 class Problem:
-    """One generated problem. Its `f` is to be minimized, so it is the negative of one to maximize."""
+    """One generated problem. Its `f` is the negative of a formula that is maximized."""
 
     def __init__(self, seed: int) -> None:
         random = np.random.RandomState(seed)
@@ -165,14 +165,15 @@ class Problem:
         return list(zip(self.parts, np.split(self.mix @ (p - self.shift), self.cuts), strict=True))
 
     def _position(self, pieces: Any) -> Array:
-        return self.shift + np.linalg.solve(self.mix, np.hstack(pieces))
+        return np.asarray(self.shift + np.linalg.solve(self.mix, np.hstack(pieces)))
 
     def f(self, p: Any) -> float:
         return float(self.weights @ [part.f(*u) for part, u in self._pieces(p)] + self.level)
 
     def grad(self, p: Any) -> Array:
         slopes = [np.array(part.grad(*u)) for part, u in self._pieces(p)]
-        return np.hstack([w * g for w, g in zip(self.weights, slopes, strict=True)]) @ self.mix
+        weighted = [w * g for w, g in zip(self.weights, slopes, strict=True)]
+        return np.asarray(np.hstack(weighted) @ self.mix)
 
     def curvatures(self, p: Any) -> Array:
         """Return the Hessian's eigenvalues in rising order, by central differences."""
@@ -207,4 +208,6 @@ class Problem:
         return self._position(draws)
 
     def __str__(self) -> str:
-        return f"tw.formula({self.text!r}, maximize={self.sign < 0}, subject_to={self.constraints!r})"
+        return (
+            f"tw.formula({self.text!r}, maximize={self.sign < 0}, subject_to={self.constraints!r})"
+        )

@@ -74,6 +74,10 @@ class Oracle:
         for pattern_text, diagnoses in _HEADLINES.items():
             if re.search(pattern_text, headline):
                 yield f"headline {pattern_text} fits", run.diagnosis in diagnoses.split()
+        yield from self._verdicts_on_facts()
+
+    def _verdicts_on_facts(self) -> Iterator[tuple[str, bool]]:
+        run = self.run
         stated = [_read(number) for number in re.findall(_NUMBER, run.explanation)]
         for name in "factor", "lr", "limit", "needed", "period", "spread", "expected":
             if (fact := getattr(self.facts, name)) is not None:
@@ -95,10 +99,10 @@ class Oracle:
         mirrored = re.sub(pattern, lambda match: match[1] or swaps[match[0]], text)
         return text if self.problem.sign > 0 else mirrored
 
-    def rolled(self, steps: int, method: Any = None, **changes: Any) -> Array:
+    def rolled(self, steps: float, method: Any = None) -> Array:
         """Take steps with no stopping rule and no fence. A ball that stops early stays put."""
-        free = {"stop": "never", "fence": False, "max_steps": int(steps)}
-        path = tw.descend(self.run.land, method or self.method, **self.conditions | changes | free)
+        free: dict[str, Any] = {"stop": "never", "fence": False, "max_steps": int(steps)}
+        path = tw.descend(self.run.land, method or self.method, **self.conditions | free)
         return np.pad(path.path, ((0, int(steps) - path.steps), (0, 0)), "edge")
 
     @cached_property
@@ -270,8 +274,10 @@ class Oracle:
     @property
     def is_kink(self) -> bool:
         return "abs" in self.problem.text and self.is_beside(
-            lambda p: norm(self.grad(p) - self.grad(self.end))
-            > 0.5 * self.problem.weights[0] / self.problem.width
+            lambda p: (
+                norm(self.grad(p) - self.grad(self.end))
+                > 0.5 * self.problem.weights[0] / self.problem.width
+            )
         )
 
     def value_is(self, shown: float, p: Any) -> bool:
@@ -396,10 +402,9 @@ CLAIMS: dict[str, Callable[..., Any]] = {
         lambda o: np.abs(o.problem.curvatures(o.end)).min() < 1e-6 * o.problem.weights.max()
         / o.problem.width**2 or o.is_kink,
     "looked where there is none": lambda o: o.lacks_value_at(o.end + o.method.beta * o.steps[-1]),
-    "^(?:A ball feels only|A gentle slope need not|Without its shift|This method divides|Projection "
-    "can cancel|The simplex has shrunk|Its model kept failing|Each yield is a step|"
-    "Under noise a run goes on|The gradient points to|"
-    "Only the yielded x|A loop that builds on it)": _described,
+    "^(?:A ball feels only|A gentle slope need not|The gradient points to|Under noise a run goes|"
+    "Without its shift|This method divides|Projection can cancel|The simplex has shrunk|Its model "
+    "kept failing|Each yield is a step|Only the yielded x|A loop that builds on it)": _described,
 }
 _AT_A_MINIMUM = "local_minimum many_minima on_boundary flew_through arrived quasi_newton"
 _HEADLINES = {

@@ -264,6 +264,27 @@ def test_a_ball_that_cannot_stay_is_not_said_to_be_at_its_minimum():
     assert flying.sentence.endswith("in passing after 38 steps, and settled from step 57")
 
 
+def test_a_ball_that_falls_on_below_its_tolerance_has_not_passed_by():
+    run = tw.descend(tw.formula("y^4 - x^2"), GD(0.2), (1, 0.5), stop="loss", tolerance=-5)
+    assert (run.sentence, run.diagnosis) == ("f below −5 after 3 steps", "unbounded")
+
+
+def test_steps_that_alternate_between_two_ratios_are_given_no_factor():
+    run = tw.descend(tw.formula("(1 - x)^2 + 5(y - x^2)^2"), tw.CoordinateDescent(), (1.84, 1.73))
+    assert (run.diagnosis, run.facts.factor) == ("arrived", None)
+
+
+def test_a_rate_far_from_the_minimum_is_not_extrapolated():
+    run = tw.descend(tw.formula("sqrt(1 + x^2)"), GD(0.01), 2, max_steps=40)
+    assert run.facts.needed is None
+
+
+def test_a_noisy_ball_at_its_minimum_is_not_said_to_miss_its_tolerance():
+    run = tw.descend(tw.formula("3x^2 + y^2"), tw.LBFGS(), (0, 0), max_steps=40, noise=0.3)
+    assert run.diagnosis == "at_rest"
+    assert "tolerance" not in run.explanation
+
+
 def test_momentum_is_compared_with_the_same_step_size_without_it():
     assert "57 steps instead of 385" in tw.descend(VALLEY, tw.Momentum(0.019, 0.8)).explanation
 
