@@ -9,7 +9,7 @@ import pytest
 import thalweg as tw
 from thalweg.checks.derivatives import gradient_errors, hessian_errors, seeded_points
 from thalweg.checks.on_demand import check_backpropagation
-from thalweg.engine.refusals import refusal
+from thalweg.engine.stepper import refusal
 from thalweg.fitting.network import backpropagation
 from thalweg.fitting.network.kind import ACTIVATIONS, DATASETS
 from thalweg.page.entry import begin

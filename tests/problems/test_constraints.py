@@ -9,7 +9,7 @@ import pytest
 
 import thalweg as tw
 from thalweg.constraints.reading import read_region
-from thalweg.engine.refusals import refusal
+from thalweg.engine.stepper import refusal
 from thalweg.formulas.reading import read
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import suggested

@@ -3,7 +3,7 @@
 import pytest
 
 import thalweg as tw
-from thalweg.engine.refusals import refusal
+from thalweg.engine.stepper import refusal
 from thalweg.optimizers.traits import traits_of
 
 ANYWHERE = [method for method in tw.METHODS.values() if not traits_of(method).needs_residuals]

@@ -11,12 +11,10 @@ from thalweg.basics.eigen import _closed_form
 from thalweg.checks import CHECKS
 from thalweg.constraints.projection import onto_disc, onto_slab
 from thalweg.constraints.region import Region
-from thalweg.engine.confinement import _really_moved
-from thalweg.engine.fence import Fence
 from thalweg.engine.oracle import NoisyOracle
 from thalweg.engine.scheduler import Scheduler
-from thalweg.engine.stepper import Stepper
-from thalweg.engine.stopping import Stopping
+from thalweg.engine.stepper import Stepper, _really_moved
+from thalweg.engine.stopping import Fence, Stopping
 from thalweg.fitting.line import LineFit
 from thalweg.optimizers.hessian import Hessian, _decomposed
 from thalweg.optimizers.line_search import step_length
@@ -73,10 +71,10 @@ MISTAKES = {
     "the shift is barely enough": ("i", tw.Newton.step, "norm(g) / self.radius", "1e-9"),
     "the shift ignores r": ("i", tw.Newton.step, " / self.radius", ""),
     "curvatures shifted unequally": ("i", Hessian.shifted, "np.subtract(values, least)", "0"),
-    "σ taken as a variance": ("j", NoisyOracle.coming_jolts, "sigma * ", "sigma**0.5 * "),
-    "one draw for both components": ("j", NoisyOracle.grad, "._jolt", "._jolt[[0, 0]]"),
-    "no noise on y": ("j", NoisyOracle.grad, "self._jolt", "self._jolt * [[1], [0]]"),
-    "uniform draws": ("j", NoisyOracle.coming_jolts, "standard_normal", "random_sample"),
+    "σ taken as a variance": ("j", NoisyOracle.coming_draws, "sigma * ", "sigma**0.5 * "),
+    "one draw for both components": ("j", NoisyOracle.grad, "._draw", "._draw[[0, 0]]"),
+    "no noise on y": ("j", NoisyOracle.grad, "self._draw", "self._draw * [[1], [0]]"),
+    "uniform draws": ("j", NoisyOracle.coming_draws, "standard_normal", "random_sample"),
     "the same draw at every step": ("j", NoisyOracle.next_step, "+= 1", "+= 0"),
     "a cloud shares its draws": ("j", Stepper.__init__, "if own_draws", "if False"),
     "velocity reset on a change": (

@@ -6,7 +6,8 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Point, as_point, norm
 from thalweg.engine.trajectory import CLOSE, Trajectory
-from thalweg.minima.classify import Shape, search_from
+from thalweg.minima.classify import Shape
+from thalweg.minima.refine import search_from
 from thalweg.problems import Landscape
 
 

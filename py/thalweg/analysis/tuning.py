@@ -14,7 +14,7 @@ from thalweg.engine.descent import Descent
 from thalweg.engine.ranking import Scores
 from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stepper import works_on_arrays
-from thalweg.engine.streaks import STREAK
+from thalweg.engine.stopping import STREAK
 from thalweg.engine.sweep import Conditions
 from thalweg.engine.trajectory import Trajectory
 from thalweg.optimizers import Optimizer

@@ -94,9 +94,9 @@ def _classified(difference: Term, relation: Relation, formula: Expression) -> li
     for form in (up - downs[0] for up in ups):
         if not np.isfinite(form).all():
             raise _UnsupportedError("has numbers that are too large to hold")
-        bends, a, b = form[:-1, :-1], form[-1, :-1] + form[:-1, -1], -float(form[-1, -1])
-        if bends.any():
-            found += _round(relation.text, bends + bends.T, a, b, names, equality=equality)
+        quadratic, a, b = form[:-1, :-1], form[-1, :-1] + form[:-1, -1], -float(form[-1, -1])
+        if quadratic.any():
+            found += _round(relation.text, quadratic + quadratic.T, a, b, names, equality=equality)
         elif a.any():
             _require_near(abs(b) / math.hypot(*a))
             text = relation.text if len(ups) == 1 else _written(a, b, names)
@@ -113,14 +113,16 @@ def _round(
 ) -> list[Constraint]:
     """Recognize ½ pᵀHp + aᵀp ≤ b as a disc or, in one of the variables, as two bounds."""
     used = np.flatnonzero(hessian.any(axis=0) | (a != 0))
-    bend = float(hessian[used[0], used[0]])
-    if not np.allclose(hessian[np.ix_(used, used)], bend * np.eye(used.size), 0, 1e-14 * abs(bend)):
+    curvature = float(hessian[used[0], used[0]])
+    if not np.allclose(
+        hessian[np.ix_(used, used)], curvature * np.eye(used.size), 0, 1e-14 * abs(curvature)
+    ):
         raise _UnsupportedError(_OTHER_KIND)
-    if equality or bend < 0:
+    if equality or curvature < 0:
         shape = "a disc" if used.size > 1 else "an interval"
         raise _UnsupportedError(f"is {'only the rim' if equality else 'the outside'} of {shape}")
-    center = -a / bend + 0.0
-    square = float(2 * b / bend + center @ center)
+    center = -a / curvature + 0.0
+    square = float(2 * b / curvature + center @ center)
     if square <= 0:
         raise _UnsupportedError("never holds: the region is empty" if square else "has radius 0")
     radius = math.sqrt(square)
@@ -132,7 +134,7 @@ def _round(
     if used.size < len(names):
         missing = next(name for i, name in enumerate(names) if i not in used)
         raise _UnsupportedError(f"is a cylinder, as it leaves out {brief(missing)}")
-    return [Disc(text, as_point(center), radius, bend * radius)]
+    return [Disc(text, as_point(center), radius, curvature * radius)]
 
 
 def _require_near(distance: float) -> None:

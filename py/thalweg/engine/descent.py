@@ -8,15 +8,13 @@ import numpy as np
 from thalweg.basics.arrays import Array, Point
 from thalweg.basics.inputs import InputError
 from thalweg.engine.checked_steps import is_built_in
-from thalweg.engine.criteria import Criteria
+from thalweg.engine.criteria import Criteria, Minima
 from thalweg.engine.history import History, States
-from thalweg.engine.minima import Minima
 from thalweg.engine.oracle import Noise
 from thalweg.engine.ranking import last_early_step
 from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stepper import Entry, Stepper
-from thalweg.engine.stopping import LOST, NOT_SETTLED, Status, Stopping
-from thalweg.engine.streaks import NEVER, STREAK
+from thalweg.engine.stopping import LOST, NEVER, NOT_SETTLED, STREAK, Status, Stopping
 from thalweg.engine.trajectory import Trajectory
 from thalweg.optimizers.protocol import settings_of
 from thalweg.problems import Landscape
@@ -42,7 +40,7 @@ class Descent:
         criteria.require_room(land)
         noise = noise.on(scheduler.optimizer)
         self.land, self.noise, self._scheduler, self._criteria = land, noise, scheduler, criteria
-        self._sparing = noise.spares(land) or not land.vectorized
+        self._f_is_costly = noise.has_cheap_steps(land) or not land.vectorized
         begin = functools.partial(Stepper, land, scheduler, start, noise)
         self._stepper = begin()
         self._blocks = [np.array([start])]
@@ -104,7 +102,12 @@ class Descent:
     def _judge_by(self, minima: Minima) -> None:
         starts, noisy = self._blocks[0].T, bool(self.noise)
         self._stopping = Stopping(
-            minima, self._criteria, self._scheduler, starts, noisy=noisy, sparing=self._sparing
+            minima,
+            self._criteria,
+            self._scheduler,
+            starts,
+            noisy=noisy,
+            f_is_costly=self._f_is_costly,
         )
         for block in self._blocks[1:]:
             self._stopping.judge_one(block, self._stepper.last_steps)
@@ -124,7 +127,7 @@ class Descent:
         self._next_search = 4 * max(self.taken, _FIRST_SEARCH)
         # A ball that has left ran on beyond the end of its path.
         points = (self._watched() if status == Status.LEFT else self._path()).T
-        if self._sparing:
+        if self._f_is_costly:
             points = points[:, [0, -1]]
         points[:, 0] = land.projected(points[:, 0])
         with np.errstate(all="ignore"):

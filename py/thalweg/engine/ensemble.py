@@ -3,8 +3,7 @@
 import numpy as np
 
 from thalweg.basics.arrays import Array, Counts, Mask, norm
-from thalweg.engine.criteria import Criteria
-from thalweg.engine.minima import Minima
+from thalweg.engine.criteria import Criteria, Minima
 from thalweg.engine.oracle import Noise
 from thalweg.engine.ranking import Scores, last_early_step
 from thalweg.engine.scheduler import Scheduler

@@ -17,7 +17,6 @@ import numpy as np
 from thalweg.basics.arrays import Array, Real, column
 from thalweg.basics.function import Function
 from thalweg.basics.inputs import NOT_NEGATIVE, InputError, whole_number
-from thalweg.engine.refusals import UnsuitedError
 from thalweg.optimizers.traits import traits_of
 from thalweg.problems import Landscape
 
@@ -25,6 +24,14 @@ MOST_IN_BATCH = 1024
 _DRAWN_AT_ONCE = 16_384
 
 Gradient = Callable[[Array], Array]
+
+
+class UnsuitedError(InputError):
+    """A landscape refuses a method, which is no fault in the method's code."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.unsuited = True
 
 
 @dataclass(frozen=True)
@@ -52,7 +59,7 @@ class Noise:
         traits = traits_of(optimizer)
         return self if traits.needs_gradient and not traits.needs_residuals else Noise()
 
-    def spares(self, land: Landscape) -> bool:
+    def has_cheap_steps(self, land: Landscape) -> bool:
         """Tell whether a step costs far less than a look at f on all of a large table."""
         return self.batch is not None and land.steps_at_once < Landscape.steps_at_once
 
@@ -120,12 +127,12 @@ class Oracle(Function):
     def skip(self, steps: int) -> None:
         """Pass over the draws of some steps."""
 
-    def coming_jolts(self, steps: int) -> Array:
+    def coming_draws(self, steps: int) -> Array:
         """Give what noise will add to the gradient in the next steps, one a row."""
         return np.empty((steps, 0))
 
-    def stand_in(self, land: Function, jolt: Array) -> Self:
-        """Make a twin that asks another landscape and adds a given jolt, for tracing."""
+    def stand_in(self, land: Function, draw: Array) -> Self:
+        """Make a twin that asks another landscape and adds a given draw, for tracing."""
         twin = copy.copy(self)
         twin.land = land
         return twin
@@ -145,44 +152,57 @@ class NoisyOracle(Oracle):
         # RandomState's stream is frozen across NumPy versions, so a link keeps its path.
         # It is made at once: the page loads numpy.random on demand, which must not fail in mid-run.
         self._random = np.random.RandomState(noise.seed)
-        self._jolts, self._used = np.empty((0, *self._shape)), 0
-        self._unjolted: Gradient = land.grad
+        self._draws, self._used = np.empty((0, *self._shape)), 0
+        self._gradient: Gradient = land.grad
         self._batches = _batches(noise, land, balls) if noise.batch else None
 
     def next_step(self) -> None:
-        if self._used == len(self._jolts):
-            self.coming_jolts(max(1, min(128, _DRAWN_AT_ONCE // math.prod(self._shape))))
-        self._jolt = self._jolts[self._used]
+        if self._used == len(self._draws):
+            self.coming_draws(max(1, min(128, _DRAWN_AT_ONCE // math.prod(self._shape))))
+        self._draw = self._draws[self._used]
         self._used += 1
         if self._batches:
-            self._unjolted = next(self._batches)
+            self._gradient = next(self._batches)
 
     def skip(self, steps: int) -> None:
         if self._batches or steps * math.prod(self._shape) > _DRAWN_AT_ONCE:
             for _ in range(steps):
                 self.next_step()
         else:
-            self.coming_jolts(steps)
+            self.coming_draws(steps)
             self._used += steps
 
-    def coming_jolts(self, steps: int) -> Array:
-        left = self._jolts[self._used :]
+    def coming_draws(self, steps: int) -> Array:
+        left = self._draws[self._used :]
         if steps > len(left):
             shape = (steps - len(left), *self._shape)
             more = self._sigma * self._random.standard_normal(shape) if self._sigma else None
             left = np.concatenate([left, np.zeros(shape) if more is None else more])
-        self._jolts, self._used = left, 0
+        self._draws, self._used = left, 0
         return left[:steps]
 
-    def stand_in(self, land: Function, jolt: Array) -> Self:
-        twin = super().stand_in(land, jolt)
-        vars(twin).update(_unjolted=land.grad, _jolt=jolt)
+    def stand_in(self, land: Function, draw: Array) -> Self:
+        twin = super().stand_in(land, draw)
+        vars(twin).update(_gradient=land.grad, _draw=draw)
         return twin
 
     def grad(self, p: Array) -> Array:
         self.gradients += 1
-        g, jolt = self._unjolted(p), self._jolt
-        return g + (jolt if jolt.ndim == g.ndim else column(jolt, g))
+        g, draw = self._gradient(p), self._draw
+        return g + (draw if draw.ndim == g.ndim else column(draw, g))
+
+
+class FromOutside(Oracle):
+    """The first step's oracle. A start outside may have no slope, and is then only projected."""
+
+    def __init__(self, oracle: Oracle, land: Landscape) -> None:
+        self._oracle, self._allows = oracle, land.allows
+        self.land: Function = oracle.land
+        vars(self).update(f=oracle.f, hess=oracle.hess, linearized=oracle.linearized)
+
+    def grad(self, p: Array) -> Array:
+        g = self._oracle.grad(p)
+        return np.where(np.isfinite(g).all(axis=0) | self._allows(p), g, 0.0)
 
 
 def _batches(noise: Noise, land: Landscape, balls: tuple[int, ...]) -> Iterator[Gradient]:

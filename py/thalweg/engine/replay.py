@@ -4,8 +4,7 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Real
 from thalweg.engine.checked_steps import checked_step
-from thalweg.engine.confinement import FromOutside
-from thalweg.engine.oracle import NoisyOracle, Oracle
+from thalweg.engine.oracle import FromOutside, NoisyOracle, Oracle
 from thalweg.engine.trajectory import Trajectory
 from thalweg.optimizers.geometry.shapes import Evaluation, Step
 from thalweg.optimizers.traits import traits_of

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from thalweg.basics.arrays import Array, Counts, Mask
+from thalweg.basics.words import joined, terms
 from thalweg.engine.checked_steps import (
     CheckedEnsemble,
     blamed,
@@ -17,15 +18,15 @@ from thalweg.engine.checked_steps import (
     goes_singly,
     is_built_in,
 )
-from thalweg.engine.confinement import FromOutside, after_projection
-from thalweg.engine.oracle import Noise, NoisyOracle, Oracle
-from thalweg.engine.refusals import UnsuitedError, refusal
+from thalweg.engine.loops import Running
+from thalweg.engine.oracle import FromOutside, Noise, NoisyOracle, Oracle, UnsuitedError
 from thalweg.engine.scheduler import Scheduler
-from thalweg.engine.streaks import NEVER
+from thalweg.engine.stopping import NEVER
 from thalweg.engine.traced_steps import MOST_VARIABLES, TracedSteps
+from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import Optimizer, retuned, settings_of
-from thalweg.optimizers.traits import traits_of
-from thalweg.problems import Landscape
+from thalweg.optimizers.traits import Traits, traits_of
+from thalweg.problems.base import MOST_FOR_MATRICES, Landscape
 
 _LONGEST_BLOCK_SECONDS = 0.25
 _STEPS_BEFORE_TRACING = 25
@@ -203,6 +204,56 @@ class Stepper:
             self._checked.keep(wanted)
         elif self.state:
             self.state = type(self.state)._make(map(kept, self.state))
+
+
+def after_projection(state: Any, before: Array, aimed: Array, landed: Array) -> Any:
+    """Make a velocity v, with which the step was p + v, the move that was really made.
+
+    Otherwise it would pile up against the boundary, and Nesterov would look ahead through it and
+    come to rest beside the minimum. A loop is told where it landed, too.
+    """
+    if isinstance(state, Running):
+        if np.shape(own := state.put(aimed, landed)) == aimed.shape:
+            own[...] = _really_moved(own, before, aimed, landed)
+        return state
+    v: Any = getattr(state, "v", None)
+    if not (hasattr(state, "_replace") and np.shape(v) == aimed.shape):
+        return state
+    return state._replace(v=_really_moved(v, before, aimed, landed))
+
+
+def _really_moved(v: Array, before: Array, aimed: Array, landed: Array) -> Array:
+    is_step = before + v == aimed
+    return np.where(is_step & (landed != aimed), landed - before, v)
+
+
+def refusal(method: object, land: Landscape) -> str:
+    """Say why a method, or its class, would be wrong on a landscape, or return "".
+
+    A visitor's own method declares nothing, so it is never refused.
+    """
+    if not (reason := _reason(traits_of(method), land)):
+        return ""
+    suited = [each.title for each in METHODS.values() if not _reason(traits_of(each), land)]
+    # Those that come last in the menu are the most particular to a kind of problem.
+    instead = suited if len(suited) <= 3 else [*suited[:2], suited[-1]]
+    title = getattr(method, "title", "")
+    return f"{title} {reason}. {joined(instead)} can run here."
+
+
+def _reason(traits: Traits, land: Landscape) -> str:
+    n = len(land.names)
+    if not land.has_hessian and traits.quadratic_cost:
+        cost, unit = traits.quadratic_cost.format(n=n), "weights" if land.trains else "variables"
+        return f"{cost}, which is too costly beyond {MOST_FOR_MATRICES} {unit}"
+    if traits.needs_residuals and land.trains:
+        return "needs every row’s gradient, and a network gives their mean"
+    if traits.needs_residuals and not land.has_residuals:
+        return "works on residuals, so it needs a model fitted to data"
+    limitation = land.region and traits.constraints
+    if limitation and not (limitation.takes_bounds and land.region and land.region.is_box):
+        return limitation.reason.format_map(terms(land.sign)._asdict())
+    return ""
 
 
 def iterates(land: Landscape, optimizer: Optimizer, start: ArrayLike, steps: int) -> Array:

@@ -1,5 +1,6 @@
 """Stopping. One vectorized judge serves a single run and a sweep of thousands alike."""
 
+import math
 from enum import IntEnum
 from typing import Literal, TypeAlias
 
@@ -7,13 +8,17 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Counts, Mask, Truth, norm
 from thalweg.engine.checked_steps import is_built_in
-from thalweg.engine.criteria import Criteria
-from thalweg.engine.fence import REVIEW, Fence
-from thalweg.engine.minima import Minima
+from thalweg.engine.criteria import Criteria, Minima
 from thalweg.engine.scheduler import Scheduler
-from thalweg.engine.streaks import NEVER, STREAK, first_row, streak
 from thalweg.optimizers.traits import traits_of
 
+STREAK = 100
+"""So many steps in a row make a ball settled, or at rest. Where they can, no block is longer."""
+NEVER = 2**30
+REVIEW = 1000
+"""A ball that has crossed the fence is looked at again every so many steps."""
+_FAR = 1000
+"""One that is this many fences out is looked at without waiting."""
 _LONGEST_WITHOUT_STREAKS = 300
 
 
@@ -54,13 +59,13 @@ class Stopping:
         *,
         noisy: bool,
         until: Until = "settling",
-        sparing: bool = False,
+        f_is_costly: bool = False,
     ) -> None:
         """Judge the starts, of shape (n, balls), as step 0.
 
-        If `sparing`, f costs far more than a step, and is looked at only at the end of each block.
+        If `f_is_costly` beside a step, f is looked at only at the end of each block.
         """
-        self._sparing = sparing
+        self._f_is_costly = f_is_costly
         self.minima, self._land, self._criteria, self._until = minima, minima.land, criteria, until
         self._tolerance = criteria.tolerance_on(self._land)
         self._negligible = criteria.negligible_on(self._land)
@@ -100,7 +105,7 @@ class Stopping:
         if self._within.size == 1 and 0 < self._within[0] < STREAK:  # It may need no more.
             longest = STREAK - int(self._within[0])
         to_review = REVIEW - self.judged % REVIEW if self.fence.waits else longest
-        if not self._sparing:
+        if not self._f_is_costly:
             wanted = min(wanted, self._land.steps_at_once)
         return min(wanted, longest, to_review, to_cap if to_cap > 0 else STREAK)
 
@@ -192,7 +197,7 @@ class Stopping:
         doubtful = np.flatnonzero(~(extent < land.known.finite_within))
         if doubtful.size:
             p = block[:, :, doubtful].swapaxes(0, 1)
-            if not (self._sparing and self._is_finite(p[:, -1]).all()):
+            if not (self._f_is_costly and self._is_finite(p[:, -1]).all()):
                 undefined[doubtful] = first_row(
                     ~self._is_finite(p) & self._counts(block[:, :, doubtful])
                 )
@@ -243,3 +248,90 @@ class Stopping:
             self._stuck[slow] = stuck[-1]
             stalls[slow] = first_row(stuck >= (self._traits.patience_in(len(path[0])) or NEVER))
         return rests, stalls
+
+
+def first_row(happens: Mask) -> Counts:
+    """Find the first row in which each column is true."""
+    rows = np.full(happens.shape[1], NEVER)
+    columns = np.flatnonzero(happens.any(axis=0))
+    rows[columns] = happens[:, columns].argmax(axis=0)
+    return rows
+
+
+def streak(holds: Mask, so_far: Counts) -> tuple[Counts, Counts]:
+    """Find the row in which each column's streak reaches STREAK, and its length after the block.
+
+    Where one can hold, a block is no longer than STREAK, so only its opening streak can complete.
+    """
+    if not holds.any():  # Most blocks of most runs.
+        return np.full_like(so_far, NEVER), np.zeros_like(so_far)
+    length = len(holds)
+    opening = np.where(holds.all(axis=0), length, 0)
+    closing = opening + so_far * (opening > 0)
+    broken = np.flatnonzero((opening == 0) & (holds[0] | holds[-1]))
+    opening[broken] = holds[:, broken].argmin(axis=0)
+    closing[broken] = holds[::-1, broken].argmin(axis=0)
+    completed = (so_far + opening >= STREAK) & (so_far < STREAK)
+    return np.where(completed, STREAK - 1 - so_far, NEVER), closing
+
+
+class Fence:
+    """Notes where each ball first crosses the fence, and decides whether it is lost.
+
+    On the built-in landscapes it is. On a visitor's own the minimum may lie anywhere, so the ball
+    runs on. If it then turns out to be heading for no minimum, it left where it crossed.
+    """
+
+    def __init__(self, minima: Minima, criteria: Criteria, starts: Array) -> None:
+        self._minima, self._land, self._starts = minima, minima.land, minima.land.projected(starts)
+        self._cap = criteria.max_steps
+        self._center = np.array(self._land.center)[:, None]
+        self.waits = criteria.fence and not self._land.known.fence_is_final
+        """Whether a ball that has crossed runs on."""
+        self._radius = np.full(
+            starts.shape[1], self._land.known.fence if criteria.fence else math.inf
+        )
+        if self.waits:
+            reach = np.abs(starts - self._center).max(axis=0)
+            self._radius = np.where(reach > self._radius, 2 * reach, self._radius)
+        self.exit_step = np.full(starts.shape[1], NEVER)
+        self.exit_point = np.full(starts.shape, np.nan)
+
+    def extent(self, block: Array) -> Array:
+        """Measure how far from the center, in any variable, each ball gets in a block."""
+        offsets = np.abs(block - self._center if self._center.any() else block)
+        # Sizes have the order of their bits, NaN last, and the browser compares integers faster.
+        return np.asarray(offsets.view(np.int64).max(axis=0).max(axis=0).view(float))
+
+    def is_clear(self, block: Array) -> bool:
+        """Tell whether every ball keeps inside in a block, as it has so far."""
+        is_inside = np.abs(block - self._center).max() <= self._radius.min()
+        return bool(is_inside and self.exit_step.min() == NEVER)
+
+    def watch(self, block: Array, first: int, balls: Counts, extent: Array) -> Counts:
+        """Note new crossings. Give the row of each ball's first, negative if already past."""
+        new = np.flatnonzero(~(extent <= self._radius[balls]) & (self.exit_step[balls] == NEVER))
+        if new.size:
+            rows = first_row(self._beyond(block[:, :, new], self._radius[balls[new]]))
+            new, rows = new[rows < NEVER], rows[rows < NEVER]
+            self.exit_step[balls[new]] = first + rows
+            self.exit_point[:, balls[new]] = block[rows, :, new].T
+        exits = self.exit_step[balls]
+        return np.where(exits < NEVER, exits - first, NEVER)
+
+    def given_up(self, block: Array, first: int, balls: Counts, halts: Counts) -> Counts:
+        """Find the row in which each of these balls, all of which have crossed, is known lost.
+
+        `halts` is the row in which each comes to rest, if it does.
+        """
+        last = first + len(block) - 1
+        review = len(block) - 1 if last % REVIEW == 0 or last == self._cap else NEVER
+        far = first_row(self._beyond(block, _FAR * self._radius[balls]))
+        rows = np.minimum(np.minimum(halts, far), review)
+        if (due := np.flatnonzero(rows < NEVER)).size:
+            p, starts = block[rows[due], :, due].T, self._starts[:, balls[due]]
+            rows[due[self._minima.attract(p, starts)]] = NEVER
+        return rows
+
+    def _beyond(self, block: Array, radius: Array) -> Mask:
+        return np.asarray((np.abs(block - self._center) > radius).any(axis=1))

@@ -48,15 +48,15 @@ class TracedSteps:
         if any(getattr(field, "shape", None) != (n,) for field in state):
             raise TypeError("Only a state of vectors is traced.")
 
-        before, jolt = tracer.inputs("x", n * (1 + len(state))), tracer.inputs("e", n)
+        before, draw = tracer.inputs("x", n * (1 + len(state))), tracer.inputs("e", n)
         p, *fields = (symbols(before[first : first + n]) for first in range(0, len(before), n))
-        met = oracle.stand_in(_Gradient(oracle.land, tracer, inline=inline), symbols(jolt))
+        met = oracle.stand_in(_Gradient(oracle.land, tracer, inline=inline), symbols(draw))
         p, after = optimizer.step(met, p, state._make(fields), Symbol(tracer, "k"))  # type: ignore[arg-type]
         self._gradients = met.gradients - oracle.gradients
         lines, outputs = tracer.lines(itertools.chain(p, *after))
 
         names = [symbol.name for symbol in before]
-        each = ["k", *["lr"] * bool(self._schedule), *(e.name for e in jolt if oracle.noisy)]
+        each = ["k", *["lr"] * bool(self._schedule), *(e.name for e in draw if oracle.noisy)]
         body = [
             "path = []",
             f"for {', '.join(each)} in {'zip(*columns)' if each[1:] else 'columns[0]'}:",
@@ -87,7 +87,7 @@ class TracedSteps:
         if self._schedule:
             lr = vars(self._optimizer)["lr"]
             columns.append([lr * self._schedule.factor(step) for step in steps])
-        columns += oracle.coming_jolts(count).T.tolist()
+        columns += oracle.coming_draws(count).T.tolist()
         try:
             path, fields = self._loop(columns, *np.concatenate([p, *state]).tolist())
         except (ArithmeticError, ValueError):

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from thalweg.basics.arrays import Array, Mask, Point, as_point, norm
-from thalweg.engine.criteria import Criteria
+from thalweg.engine.criteria import Criteria, Minima
 from thalweg.engine.history import Evaluations, States
-from thalweg.engine.minima import Minima
 from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Scheduler
 from thalweg.problems import Landscape
@@ -83,7 +82,11 @@ class Trajectory:
     def final_value(self) -> float:
         """The value of f at the end. A maximized f is given as it was typed."""
         with np.errstate(all="ignore"):
-            last = self.land.f(self.path[-1]) if self.noise.spares(self.land) else self.loss[-1]
+            last = (
+                self.land.f(self.path[-1])
+                if self.noise.has_cheap_steps(self.land)
+                else self.loss[-1]
+            )
         return self.land.sign * float(last) + 0.0
 
     @cached_property
@@ -99,7 +102,9 @@ class Trajectory:
             return math.nan
         with np.errstate(all="ignore"):
             # An odd stride keeps both sides of a zigzag.
-            stride = len(self.tail) // _LATE_LOOKS | 1 if self.noise.spares(self.land) else 1
+            stride = (
+                len(self.tail) // _LATE_LOOKS | 1 if self.noise.has_cheap_steps(self.land) else 1
+            )
             return float(np.mean(self.land.f(self.tail[::stride].T)))
 
     @cached_property

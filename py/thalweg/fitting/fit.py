@@ -184,9 +184,12 @@ class _BestFit(Known):
         known = [Place("floor", floor) for floor in self.floors if self.lists_every_minimum]
         place = known[0] if known else self.minimum_from(point)
         if place is None:
-            probed = Place("slope", point) if self.separable else super().examine(point)
+            if self.separable:
+                return Place("slope", point)
+            probed = super().examine(point)
             # A true floor would have been found above. This is where the model has saturated.
-            return probed._replace(shape="plateau") if probed.shape == "floor" else probed
+            is_flat = probed.shape in {"floor", "slope"} and probed.lower is None
+            return Place("plateau", point) if is_flat else probed
         least = self.land.f(np.array(place.point))
         if (
             self.land.f(np.array(point)) - least

@@ -1,4 +1,4 @@
-"""Evidence at a point: what kind of place it is, and which minimum a local search finds from it.
+"""Classifying a point as a minimum, a saddle or another kind, with or without constraints.
 
 `size` is a length over which the function changes much, such as its map's half-width.
 """
@@ -11,21 +11,8 @@ import numpy as np
 from thalweg.basics.arrays import EPSILON, Array, Point, as_point, norm
 from thalweg.basics.eigen import Spectrum
 from thalweg.basics.function import Function
-from thalweg.minima.quadratic_model import is_bowl_shaped
-from thalweg.minima.refine import (
-    PROBE,
-    UNDERFLOW,
-    along_kinks,
-    blur,
-    directions,
-    is_at_bottom,
-    is_continuous,
-    is_level,
-    newton,
-    newton_step,
-    polished,
-    rounded,
-)
+from thalweg.minima.probes import PROBE, UNDERFLOW, directions, rounding_error, skew_direction
+from thalweg.minima.refine import Refiner
 
 if TYPE_CHECKING:
     from thalweg.constraints.region import Region
@@ -47,102 +34,117 @@ class Place(NamedTuple):
     """A point that shows it to be no minimum."""
 
 
-def search_from(
-    function: Function, start: Array, size: float, region: "Region | None" = None
-) -> Array | None:
-    """Go downhill to where no step helps, to full precision. None if the way has no end."""
-    if region:
-        from thalweg.minima.constrained import Refiner
-
-        return Refiner(function, region, size).search_from(start)
-
-    def endless(p: Array) -> bool:
-        return not norm(p - start) < 1e12 * size
-
-    with np.errstate(all="ignore"):
-        p, ended = newton(function, start, size, endless)
-        if endless(p):
-            return None
-        if not (level := ended and is_level(function, p, size)):
-            p, ended = along_kinks(function, p, size, endless)
-            if endless(p) or not (ended and is_continuous(function, p, size)):
-                return None
-        if is_at_bottom(function, p, size):
-            return polished(function, p, size)
-        return rounded(function, p[:, None], size, by_value=not level)[:, 0]
-
-
+@np.errstate(all="ignore")
 def examine(function: Function, p: Array, size: float, region: "Region | None" = None) -> Place:
-    """Classify a point at which the gradient is small, or has a kink."""
-    if region:
-        from thalweg.minima.constrained import Refiner
-
-        return Refiner(function, region, size).examine(p)
-    with np.errstate(all="ignore"):
-        here, reach = as_point(p), max(PROBE * size, 1e6 * EPSILON * np.abs(p).max())
-        if is_at_bottom(function, p, size):
-            return Place("minimum", here)
-        probes = p[:, None] + reach * directions(function, p)
-        value, doubt = function.f(p), blur(function, p, size)
-        rise = function.f(probes) - value
-        if not is_continuous(function, p, size):
-            return Place("slope", here)
-        level = is_level(function, p, size)
-        # On the tail of an exponential f ties in rounding, but the model still leads on.
-        if level and is_bowl_shaped(function, p, size) and norm(newton_step(function, p)) > reach:
-            return Place("slope", here)
-        if np.all(np.abs(rise) <= doubt) and np.abs(function.grad(probes)).max() < UNDERFLOW:
-            return Place("plateau", here)
-        # What the slope at the point accounts for is no sign of a saddle.
-        falls = rise < -doubt - 2 * reach * norm(function.grad(p))
-        if falls.any():
-            lower = as_point(probes[:, np.nanargmin(rise)])
-            if not level and function.grad(p).any():
-                return Place("slope", here, lower)
-            return Place("maximum" if falls.all() else "saddle", here, lower)
-        return _by_searching(function, p, probes[:, np.isfinite(rise)], reach, size)
+    """Classify a point at which the projected gradient is small, or f has a kink."""
+    local, here = Refiner(function, size, region), as_point(p)
+    if region and not region.contains(p):
+        return Place("slope", here)
+    if local.is_at_bottom(p):
+        return Place("minimum", here)
+    if not local.is_continuous(p):
+        return Place("slope", here)
+    reach = max(PROBE * size, 1e6 * EPSILON * np.abs(p).max())
+    probes, level = _probes(local, p, reach), local.is_level(p)
+    rise, doubt = function.f(probes) - function.f(p), rounding_error(function, p, size)
+    if np.all(np.abs(rise) <= doubt) and np.abs(function.grad(probes)).max(initial=0) < UNDERFLOW:
+        return Place("plateau", here)
+    # What the slope at the point accounts for is no sign of a saddle.
+    falls = np.less(rise, -doubt - 2 * reach * local.slope(p))
+    if falls.any():
+        lower = as_point(probes[:, np.nanargmin(rise)])
+        if not level and local.slope(p):
+            return Place("slope", here, lower)
+        return Place("maximum" if falls.all() else "saddle", here, lower)
+    return _by_searching(local, p, probes[:, np.isfinite(rise)], reach)._replace(point=here)
 
 
-def _by_searching(function: Function, p: Array, probes: Array, reach: float, size: float) -> Place:
+def _probes(local: Refiner, p: Array, reach: float) -> Array:
+    """List feasible points around p, one a column."""
+    units = directions(local.function, p)
+    if local.region is None:
+        return np.asarray(p[:, None] + reach * units)
+    along = face.eigenvectors[:, :2] if (face := local.face(p)) else units[:, :0]
+    # From a corner, a product of the variables grows only away from all of the bounds at once.
+    axes = local.project(p[:, None] + reach * np.c_[np.eye(p.size), -np.eye(p.size)])
+    inward = axes.mean(axis=1) - p
+    inward /= max(norm(inward), 1e-3 * reach)
+    probes = local.project(p[:, None] + reach * np.c_[units, along, -along, inward])
+    return np.asarray(probes[:, norm(probes - p[:, None]) > reach / 100])
+
+
+def _by_searching(local: Refiner, p: Array, probes: Array, reach: float) -> Place:
     """Search from around p. (y − x²)(y − 2x²) rises along every line, yet has no minimum."""
-    bottom = _lowest_reached(function, p, size)
-    value, doubt = function.f(bottom), blur(function, bottom, size)
-    level = is_level(function, p, size)
-    # Along a crease, rounding alone can lead a search far.
-    if not norm(bottom - p) < reach and (level or not function.f(p) - value <= doubt):
-        # A ball slows to a halt as it nears a flat inflection, which the search steps over.
-        level = level and norm(newton_step(function, p)) < reach
-        return Place("saddle" if level else "slope", as_point(p), as_point(bottom))
+    function, size, level = local.function, local.size, local.is_level(p)
+    bottom = _lowest_reached(local, p, reach)
+    value, doubt = function.f(bottom), rounding_error(function, bottom, size)
+    drop, distance = function.f(p) - value, norm(bottom - p)
+    # Along a crease or a floor, rounding alone can lead a search far.
+    if not (distance < reach or drop <= doubt):
+        # A convex f falls by no more than its slope allows. Past a flat inflection, f does.
+        is_saddle = level and drop > doubt + 2 * distance * local.slope(p)
+        is_saddle = is_saddle and norm(local.newton_step(p)) < reach
+        return Place("saddle" if is_saddle else "slope", (), as_point(bottom))
+    if level and not local.face(bottom) and _still_falls(function, bottom, size, reach):
+        return Place("slope", ())
     ties = []
     for probe in probes.T:
-        end = _lowest_reached(function, probe, size, home=bottom)
-        drop, unsure = value - function.f(end), doubt + blur(function, end, size)
-        if norm(end - bottom) > reach / 4:
+        end = _lowest_reached(local, probe, reach, home=bottom)
+        drop, unsure = value - function.f(end), doubt + rounding_error(function, end, size)
+        if norm(end - bottom) > norm(probe - p) / 4:
             if not drop <= unsure:
-                return Place("saddle" if level else "slope", as_point(p), as_point(end))
+                return Place("saddle" if level else "slope", (), as_point(end))
             if drop >= -unsure:
                 ties.append(end - bottom)
     # 2 + x⁶ is level to rounding for a little way, but a search from further off comes back.
-    further = (
-        _lowest_reached(function, bottom + 40 * reach * way / norm(way), size) for way in ties
-    )
-    is_floor = any(norm(end - bottom) > 10 * reach for end in further)
-    return Place("floor" if is_floor else "minimum", as_point(p))
+    starts = (local.project(bottom + 40 * reach * tie / norm(tie)) for tie in ties)
+    is_floor = any(norm(_lowest_reached(local, s, reach) - bottom) > 10 * reach for s in starts)
+    if is_floor and _has_underflowed(local, bottom, ties[0] / norm(ties[0]), doubt):
+        return Place("slope", ())
+    return Place("floor" if is_floor else "minimum", ())
 
 
-def _lowest_reached(
-    function: Function, start: Array, size: float, home: Array | None = None
-) -> Array:
+def _has_underflowed(local: Refiner, p: Array, along: Array, doubt: float) -> bool:
+    """Tell whether level ground is the tail of a slope, which shows on the way back towards 0."""
+    function, size = local.function, local.size
+    points = local.project(p[:, None] - np.outer(along * (p @ along), 1 - 0.5 ** np.arange(1, 40)))
+    ties = points[:, np.abs(function.f(points) - function.f(p)) <= doubt]
+    return any(_still_falls(function, q, size, 0.0) and not local.face(q) for q in ties.T[-3:])
+
+
+def _settled(local: Refiner, p: Array, reach: float) -> Array:
+    """Take short Cauchy steps. They drop onto a floor beside p, where Newton's slide along it."""
+    function = local.function
+    for _ in range(5):
+        down = -(g := function.grad(p)) / norm(g)
+        length = norm(g) / (down @ function.hess(p) @ down)
+        if not (
+            0 < length < reach / 100
+            and function.f(q := local.project(p + length * down)) < function.f(p)
+        ):
+            break
+        p = q
+    return p
+
+
+def _still_falls(function: Function, p: Array, size: float, reach: float) -> bool:
+    """Tell whether a slope above its rounding error leads on, though the values of f may tie."""
+    g, nudge = function.grad(p), 1e-10 * (size + np.abs(p)) * skew_direction(p.size)
+    is_real = np.abs(function.grad(p + nudge) - g) < 0.01 * np.abs(g)
+    return bool(np.any(is_real & (np.abs(g) > reach * np.abs(np.diagonal(function.hess(p))))))
+
+
+def _lowest_reached(local: Refiner, start: Array, reach: float, home: Array | None = None) -> Array:
     """Descend, but not far, where rounding would swamp a comparison. Stop once nearly `home`."""
 
     def done(p: Array) -> bool:
-        is_home = home is not None and norm(p - home) < PROBE * size / 100
-        return bool(is_home or norm(p - start) > 50 * PROBE * size)
+        is_home = home is not None and norm(p - home) < reach / 100
+        return bool(is_home or norm(p - start) > 50 * reach)
 
-    p, ended = newton(function, start, size, done)
-    if done(p) or (ended and is_level(function, p, size)):
-        return p
-    return along_kinks(function, p, size, done)[0]
+    p = _settled(local, start, reach)
+    rounding = np.abs(local.function.hess(p)) @ (4 * EPSILON * (local.size + np.abs(p)))
+    is_stationary = np.all(np.abs(local.function.grad(p)) < rounding)
+    return p if is_stationary else local.descend(p, done)[0]
 
 
 @np.errstate(all="ignore")
@@ -153,7 +155,7 @@ def examine_without_hessian(
     g, reach, here = function.grad(p), PROBE * size, as_point(p)
     least = extremes(p).vectors[0]
     probes = function.projected(p[:, None] + reach * np.c_[-g / (norm(g) or 1), least, -least])
-    falls = np.less(function.f(probes), function.f(p) - blur(function, p, size))
+    falls = np.less(function.f(probes), function.f(p) - rounding_error(function, p, size))
     if not falls.any():
         return Place("stationary", here)
     is_saddle = falls[1] and falls[2]

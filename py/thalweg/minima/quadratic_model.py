@@ -42,7 +42,7 @@ class Bowl(NamedTuple):
             return np.asarray((points - self.minimum) @ self.axes.T)
 
 
-def trusted_bends(function: Function, p: Array, size: float) -> Array:
+def trusted_eigenvalues(function: Function, p: Array, size: float) -> Array:
     """Give the equilibrated Hessian's eigenvalues, or NaN unless it describes the slopes nearby.
 
     A Hessian shows neither a kink nor a bottom as flat as x⁴'s. The variables' units do not matter;
@@ -63,20 +63,24 @@ def trusted_bends(function: Function, p: Array, size: float) -> Array:
 
 def is_bowl_shaped(function: Function, p: Array, size: float) -> bool:
     """Tell whether the Hessian at p is positive definite, and describes the slopes close by."""
-    return bool(trusted_bends(function, p, size)[0] > 0)
+    return bool(trusted_eigenvalues(function, p, size)[0] > 0)
 
 
 def scale_at(function: Function, p: Array, size: float) -> Point:
     """Give each variable's unit of distance from a minimum: 1, unless its size is far smaller.
 
     A variable's size is its value there or, if more, how far it must move to change f as much
-    as the softest variable does by its own size.
+    as the softest variable does by its own size. If even that one changes f by 1, or by all of f,
+    within the usual tolerance, the whole problem is small.
     """
+    usual = min(1.0, size)
     with np.errstate(all="ignore"):
-        bends = np.diagonal(function.hess(p))
-        softest = max(abs(p[bends.argmin()]), min(1.0, size))
-        sizes = np.maximum(np.abs(p), softest * np.sqrt(bends.min() / bends))
-    small = sizes < min(1.0, _WIDELY * sizes.max())
+        diagonal = np.diagonal(function.hess(p))
+        own = max(np.abs(p).max(), np.sqrt(max(1.0, abs(float(function.f(p)))) / diagonal.min()))
+        is_tiny = own < _WIDELY * usual
+        softest = max(abs(p[diagonal.argmin()]), own if is_tiny else usual)
+        sizes = np.maximum(np.abs(p), softest * np.sqrt(diagonal.min() / diagonal))
+    small = is_tiny | (sizes < min(1.0, _WIDELY * sizes.max()))
     if not (small.any() and is_bowl_shaped(function, p, size)):
         return (1.0,) * p.size
-    return as_point(np.where(small, sizes, 1.0))
+    return as_point(np.where(small, sizes / usual if is_tiny else sizes, 1.0))

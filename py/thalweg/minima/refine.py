@@ -1,151 +1,248 @@
-"""Ways downhill to full precision, through flat, kinked or ill-scaled ground.
+"""Refining a point to the minimum below it, to full precision, with or without constraints.
 
 `size` is a length over which the function changes much, such as its map's half-width.
 """
 
 import math
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
-from thalweg.basics.arrays import EPSILON, Array, norm
+from thalweg.basics.arrays import EPSILON, Array, Real, norm
 from thalweg.basics.eigen import equilibrated, spectrum
 from thalweg.basics.function import Function
+from thalweg.minima.probes import (
+    PROBE,
+    directions,
+    is_continuous,
+    is_level,
+    rounded,
+    skew_direction,
+    steepest_slopes,
+)
 from thalweg.minima.quadratic_model import is_bowl_shaped
 
-PROBE = 1e-3
-"""Where the Hessian cannot tell, the ground this share of `size` away does."""
+if TYPE_CHECKING:
+    from thalweg.constraints.region import Region
+
 _NEWTON_STEPS, _SECANT_STEPS, _MOST_TRIALS = 150, 400, 70
 _MOST_ZIGZAGS = 10
 """Across a kink, Newton's steps are cut to a sliver again and again."""
-UNDERFLOW = 1e-290
+_TOUCHING = 1e-9
 _Test: TypeAlias = Callable[[Array], bool]
 """Tells whether a search may stop at a point."""
 
 
-def rounded(function: Function, points: Array, size: float, *, by_value: bool) -> Array:
-    """Move points, one a column, to round coordinates close by that are no worse: 10⁻²⁰ becomes 0.
+@np.errstate(all="ignore")
+def search_from(
+    function: Function, start: Array, size: float, region: "Region | None" = None
+) -> Array | None:
+    """Go downhill to where no step helps. Give None if there is no such place."""
+    local = Refiner(function, size, region)
 
-    Better means more level or, `by_value`, lower.
-    """
-    places = 2 - math.floor(math.log10(size)) + np.array([0, 1, 2, 4, 6, 8, 10, 12])
-    columns, every = np.arange(points.shape[1]), list(range(len(points)))
-    for axes in [every, *([i] for i in every if 1 < len(every) <= 4)]:
-        trials = np.repeat(points[:, None], places.size + 1, axis=1)
-        for row, digits in enumerate(places.tolist()):
-            trials[axes, row] = np.round(points[axes], digits) + 0.0
-        slope = np.abs(function.grad(trials)[axes if by_value else every]).max(axis=0)
-        good = slope <= slope[-1]
-        if by_value:
-            values = np.asarray(function.f(trials))
-            good = (values < values[-1]) | ((values == values[-1]) & good)
-        good[-1] = True
-        points = trials[:, good.argmax(axis=0), columns]
-    return points
+    def endless(p: Array) -> bool:
+        return not norm(p - start) < 1e12 * size
+
+    p, ended = local.descend(local.project(start), endless)
+    if endless(p) or not (ended and local.is_continuous(p)):
+        return None
+    if local.face(p) or local.is_at_bottom(p):
+        return local.polished(p)
+    tidy = rounded(function, p[:, None], size, by_value=not local.is_level(p))[:, 0]
+    return tidy if region is None or region.contains(tidy) else p
 
 
-def is_at_bottom(function: Function, p: Array, size: float) -> bool:
-    """Tell whether p is all but at the bottom of a bowl.
+class Face(NamedTuple):
+    """f along the constraints that hold a point back, diagonalized."""
 
-    A hair off a curved floor the ground bends up along it too, but not on the floor itself.
-    """
-    if not is_bowl_shaped(function, p, size):
-        return False
-    step = newton_step(function, p)
-    if not norm(step) < PROBE * size:
-        return False
-    # Beyond a kink, the bottom that the Hessian points to is not there.
-    further = norm(newton_step(function, p + step))
-    return further <= norm(step) / 2 + 1e-9 * size and is_bowl_shaped(function, p + step, size)
+    eigenvalues: Array
+    """Of the Lagrangian's Hessian, with those lost in rounding as 0."""
+    eigenvectors: Array
+    """One a column."""
+    slopes: Array
+    """Along each of them, likewise."""
 
 
-def directions(function: Function, p: Array) -> Array:
-    """List unit vectors, both ways: the least and most curved, and one on no line of symmetry."""
-    ways = spectrum(function.hess(p)).vectors[sorted({0, min(1, p.size - 1), p.size - 1})]
-    ways = ways if np.isfinite(ways).all() else np.eye(p.size)[:3]
-    ways = np.vstack([ways, _skew(p.size)]) if p.size > 1 else ways
-    return np.vstack([ways, -ways]).T
+class Refiner:
+    """Newton's method for f, along the active constraints if there are any."""
 
+    def __init__(self, function: Function, size: float, region: "Region | None") -> None:
+        self.function, self.size, self.region = function, size, region
 
-def _skew(n: int) -> Array:
-    skew = np.cos(1 + 2.4 * np.arange(n))
-    return np.asarray(skew / norm(skew))
+    def project(self, p: Array) -> Array:
+        """Find the nearest feasible point."""
+        return p if self.region is None else self.region.project(p)
 
+    def _gradient(self, p: Array) -> Array:
+        # An infinite slope, as that of √x at a bound, still has a direction.
+        return np.asarray(np.clip(self.function.grad(p), -1e100, 1e100))
 
-def blur(function: Function, p: Array, size: float) -> float:
-    """Measure f's rounding, and what remains of a search's error, as a change over no distance."""
-    nudges = np.cos(np.outer(np.arange(1, p.size + 1), [1, 2.1, 3.3, 4.6, 5.8, 7.1]))
-    value = function.f(p)
-    changes = np.abs(function.f(p[:, None] + 1e-14 * (size + np.abs(p))[:, None] * nudges) - value)
-    return float(4 * np.fmax.reduce(changes, initial=UNDERFLOW) + 8 * EPSILON * np.abs(value))
+    def face(self, p: Array) -> Face | None:
+        """Restrict f to the constraints that hold p back. Give None if none does."""
+        if self.region is None:
+            return None
+        g, disc = self._gradient(p), self.region.disc
+        active = self.region.active(p, g, _TOUCHING * self.size)
+        if not (held := [a for a in active if a.multiplier or a.constraint.equality]):
+            return None
+        _, sizes, vectors = np.linalg.svd([a.constraint.normal(p) for a in held])
+        tangents = vectors[np.count_nonzero(sizes > 1e-10) :].T
+        hessian = np.nan_to_num(self.function.hess(p), posinf=0, neginf=0)
+        # A rim curves away from its tangent, and so uphill where f leans on it.
+        rim = sum(norm(a.push(p)) / disc.radius for a in held if disc and a.constraint is disc)
+        values, axes = np.linalg.eigh(
+            tangents.T @ hessian @ tangents + rim * np.eye(len(tangents.T))
+        )
+        axes = tangents @ axes
+        noise = 1e-11 * ((np.abs(axes) * (np.abs(hessian) @ np.abs(axes))).sum(axis=0) + rim)
+        curved, slopes = np.abs(values) > noise, g @ axes
+        return Face(values * curved, axes, slopes * (curved | (np.abs(slopes) > 1e-12 * norm(g))))
 
+    def slope(self, p: Array) -> float:
+        """Measure the part of the gradient that no constraint holds back."""
+        face = self.face(p)
+        return float(norm(face.slopes if face else self.function.grad(p)))
 
-def is_level(function: Function, p: Array, size: float) -> bool:
-    """Tell whether the gradient is small beside those close by, which it is not at a kink."""
-    near, far = _steepest(function, p, size)
-    return near <= 0.1 * far < math.inf
+    def newton_step(self, p: Array) -> Array:
+        """Give Newton's step with every eigenvalue taken as positive, so that it heads downhill."""
+        if face := self.face(p):
+            lengths = np.where(face.eigenvalues, face.slopes / np.abs(face.eigenvalues), 0.0)
+            linear = face.slopes * (face.eigenvalues == 0)
+            far = max(self.size, np.abs(p).max()) / (norm(linear) or 1)
+            return np.asarray(-face.eigenvectors @ (lengths + far * linear))
+        units, matrix = equilibrated(self.function.hess(p))
+        values, vectors = spectrum(matrix)
+        slopes = vectors @ (units * self.function.grad(p))
+        return np.asarray(-units * (slopes / np.maximum(np.abs(values), 1e-15) @ vectors))
 
+    def is_level(self, p: Array) -> bool:
+        """Tell whether p is stationary, as it is not on a slope or a kink."""
+        if not (face := self.face(p)):
+            return is_level(self.function, p, self.size)
+        rounding = 1e-9 * norm(self._gradient(p)) + 1e-7 * self.size * np.abs(face.eigenvalues)
+        return bool(np.all(np.abs(face.slopes) <= rounding))
 
-def _steepest(function: Function, p: Array, size: float) -> list[float]:
-    """Give the greatest slope right beside p, and a little way off."""
-    offsets = np.multiply.outer(directions(function, p), [1e-10 * size, PROBE * size])
-    slopes = norm(function.grad(p[:, None, None] + offsets))
-    return list(map(float, np.fmax.reduce(slopes, initial=0)))
+    def is_continuous(self, p: Array) -> bool:
+        """Tell whether p is clear of poles, and f has a value at a boundary that it leans on."""
+        if not self.face(p):
+            return is_continuous(self.function, p, self.size)
+        g = self._gradient(p)
+        there = self.project(p - _TOUCHING * self.size * g / (norm(g) or 1))
+        return bool(np.isfinite(self.function.f(there)))
 
+    def is_at_bottom(self, p: Array) -> bool:
+        """Tell whether a positive definite Hessian proves a strict minimum right beside p."""
+        function, size = self.function, self.size
+        if face := self.face(p):
+            return bool(np.all(face.eigenvalues > 0) and norm(self.newton_step(p)) < 1e-9 * size)
+        if not (
+            is_bowl_shaped(function, p, size) and norm(step := self.newton_step(p)) < PROBE * size
+        ):
+            return False
+        # Past a kink or beside a curved floor, the Hessian points to a bottom that is not there.
+        further = norm(self.newton_step(p + step))
+        return further <= norm(step) / 2 + 1e-9 * size and is_bowl_shaped(function, p + step, size)
 
-def newton_step(function: Function, p: Array) -> Array:
-    """Give Newton's step with every curvature taken as positive, so that it heads downhill."""
-    units, matrix = equilibrated(function.hess(p))
-    values, vectors = spectrum(matrix)
-    slopes = vectors @ (units * function.grad(p))
-    step: Array = -units * (slopes / np.maximum(np.abs(values), 1e-15) @ vectors)
-    return step
-
-
-def newton(function: Function, p: Array, size: float, done: _Test) -> tuple[Array, bool]:
-    """Descend by damped Newton steps. Say where that ends, and whether it did so by itself."""
-    value, radius, zigzags = function.f(p), 4 * PROBE * size, 0
-    for _ in range(_NEWTON_STEPS):
-        step = newton_step(function, p)
-        length = norm(step)
-        if not math.isfinite(length) or done(p):
-            return p, math.isfinite(value)
-        # Only a flat minimum at 0 would take the steps below this, and never end them.
-        if np.all(np.abs(step) <= EPSILON * np.maximum(np.abs(p), 1e-9 * size)):
-            return p, True
-        share = min(1.0, radius / length)
-        for trial in range(_MOST_TRIALS):
-            there = p + share * step
-            # Values tie in rounding while the slope still leads on, so a whole step may tie.
-            if (lower := function.f(there)) < value or (share == 1 and lower == value):
+    def polished(self, p: Array) -> Array:
+        """Find the last digits, where f is too flat to compare but its gradient is not."""
+        step, f = self.newton_step(p), self.function.f
+        for _ in range(_NEWTON_STEPS):
+            further = self.newton_step(there := self.project(p + step))
+            if not norm(further) < 0.95 * norm(step) < PROBE * self.size:
                 break
-            if np.array_equal(there, p) or trial == _MOST_TRIALS - 1:
+            rounding = 1e-12 * (abs(f(p)) + norm(self._gradient(p)) * np.abs(p).max())
+            if self.face(p) and not f(there) <= f(p) + rounding:  # It has stepped over a kink.
+                break
+            p, step = there, further
+        tiny = 1e-15 * min(self.size, np.abs(p).max()) if self.face(p) else 1e-100 * self.size
+        return np.where(np.abs(p) < tiny, 0.0, p)
+
+    def descend(self, p: Array, done: _Test) -> tuple[Array, bool]:
+        """Go downhill, along kinks too. Say where that ends, and whether at a bottom."""
+        p, ended = self._newton(p, done)
+        if done(p) or (ended and self.is_level(p)):
+            return p, ended
+        function, size = self.function, self.size
+        if self.region is None:
+            return _along_kinks(function, p, size, done)
+        around = self.project(p[:, None] + PROBE * size * directions(function, p))
+        weight = 10 * float(np.fmax.reduce(norm(function.grad(around)), initial=0))
+        penalized = _ExactPenalty(function, self.region, weight)
+        end, ended = _along_kinks(penalized, p, size, done)
+        end = self.project(rounded(penalized, end[:, None], size, by_value=True)[:, 0])
+        return (end if function.f(end) <= function.f(p) else p), ended
+
+    def _newton(self, p: Array, done: _Test) -> tuple[Array, bool]:
+        """Take damped Newton steps. Say where they end, and whether they did so by themselves."""
+        f, radius, zigzags = self.function.f, 4 * PROBE * self.size, 0
+        for _ in range(_NEWTON_STEPS):
+            before = p
+            if self.region:  # A projected gradient step finds the active constraints.
+                g = self._gradient(p)
+                p = self._backtracked(p, -radius * g / (norm(g) or 1), 1.0, may_tie=False)[0]
+            length = norm(step := self.newton_step(p))
+            if not math.isfinite(length) or done(p):
+                return p, math.isfinite(f(p))
+            first = min(1.0, radius / (length or 1))
+            there, share = self._backtracked(p, step, first, may_tie=True)
+            if there is not p and f(there) == f(p) and norm(self.newton_step(there)) == length:
+                there = p
+            if there is before:
                 return p, True
+            p, radius = there, max(radius / 3, 4 * norm(there - before))
+            zigzags += 0 < share < min(first, 1e-3)
+            if zigzags > _MOST_ZIGZAGS:
+                break
+        return p, False
+
+    def _backtracked(
+        self, p: Array, step: Array, share: float, *, may_tie: bool
+    ) -> tuple[Array, float]:
+        """Shorten a step until f is lower. Give the point and the share, or p itself and 0."""
+        value = self.function.f(p)
+        # Only a flat minimum at 0 would take the steps below this, and never end them.
+        least = EPSILON * np.maximum(np.abs(p), 1e-9 * self.size)
+        if self.region:  # A projection rounds every coordinate, and may gain by that alone.
+            least, value = 4 * least.max(), value - 2 * EPSILON * np.abs(value) * (not may_tie)
+        for _ in range(_MOST_TRIALS):
+            there = self.project(p + share * step)
+            if np.all(np.abs(there - p) <= least):
+                break
+            # Values tie in rounding while the slope still leads on, so a whole step may tie.
+            lower = self.function.f(there)
+            if -math.inf < lower < value or (may_tie and share == 1 and lower == value):
+                return there, share
             share /= 3
-        if lower == value and norm(newton_step(function, there)) == length:
-            return p, True
-        p, value, radius = there, lower, max(radius / 3, 4 * share * length)
-        zigzags += trial > 0 and share < 1e-3
-        if zigzags > _MOST_ZIGZAGS:
-            break
-    return p, False
+        return p, 0.0
 
 
-def polished(function: Function, p: Array, size: float) -> Array:
-    """Find the last digits in a bowl, where f is too flat to compare but its gradient is not."""
-    for _ in range(3):
-        step = newton_step(function, p)
-        p = p + step if norm(step) < PROBE * size else p
-    return np.where(np.abs(p) < 1e-100 * size, 0.0, p)
+class _ExactPenalty(Function):
+    """f plus a multiple of the distance from the region, which makes the boundary one more kink."""
+
+    def __init__(self, function: Function, region: "Region", weight: float) -> None:
+        self._function, self._region, self._weight = function, region, weight
+
+    def f(self, p: Array) -> Real:
+        value: Real = self._function.f(p) + self._weight * norm(p - self._region.project(p))
+        return value
+
+    def grad(self, p: Array) -> Array:
+        out = p - self._region.project(p)
+        return np.asarray(
+            self._function.grad(p) + self._weight * out / np.maximum(norm(out), 1e-300)
+        )
+
+    def hess(self, p: Array) -> Array:
+        return self._function.hess(p)
 
 
-def along_kinks(function: Function, p: Array, size: float, done: _Test) -> tuple[Array, bool]:
+def _along_kinks(function: Function, p: Array, size: float, done: _Test) -> tuple[Array, bool]:
     """Descend where Newton's method does not. Say where that ends, and whether at a bottom."""
     # Right on a kink, the gradient tells nothing of its walls.
-    end, ended = _secant(function, p + 1e-9 * size * _skew(p.size), size, done)
+    end, ended = _secant(function, p + 1e-9 * size * skew_direction(p.size), size, done)
     p, ended = (end, ended) if function.f(end) < function.f(p) else (p, True)
-    near, far = _steepest(function, p, size)
+    near, far = steepest_slopes(function, p, size)
     # BFGS crawls along a crease that bends, and sticks in one with vertical walls, as √|u| has.
     if (near > 10 * far or not ended) and is_continuous(function, p, size):
         return _along_crease(function, p, size, done)
@@ -158,11 +255,11 @@ def _along_crease(function: Function, p: Array, size: float, done: _Test) -> tup
     for _ in range(_MOST_TRIALS):
         if done(p) or longest < 1e-9 * size:
             return p, True
-        ways, radii = directions(function, p), longest / 4.0 ** np.arange(6)
-        walls = function.grad(p[:, None] + radii[-1] * ways)
+        units, radii = directions(function, p), longest / 4.0 ** np.arange(6)
+        walls = function.grad(p[:, None] + radii[-1] * units)
         across = walls[:, np.nan_to_num(norm(walls), posinf=0).argmax()]
-        points = p[:, None] + (ways[:, :, None] * radii).reshape(p.size, -1)
-        offsets = np.multiply.outer(across / norm(across), span * np.tile(radii, ways.shape[1]))
+        points = p[:, None] + (units[:, :, None] * radii).reshape(p.size, -1)
+        offsets = np.multiply.outer(across / norm(across), span * np.tile(radii, units.shape[1]))
         for zoom in range(22):
             trials = points[:, None] + offsets / 6**zoom
             values = np.nan_to_num(function.f(trials), nan=np.inf)
@@ -200,12 +297,3 @@ def _secant(function: Function, p: Array, size: float, done: _Test) -> tuple[Arr
         inverse = left @ inverse @ left.T + np.outer(s, s) / (s @ y)
         p, value, g, longest = there, lower, beyond, max(longest, norm(s))
     return p, norm(s) < 1e-12 * size
-
-
-def is_continuous(function: Function, p: Array, size: float) -> bool:
-    """Beside a pole or a cliff, f changes at once by much of all that it changes close by."""
-    around = function.f(p[:, None] + PROBE * size * directions(function, p)) - function.f(p)
-    rounding = 16 * EPSILON * np.abs(function.f(p)) + 8 * UNDERFLOW
-    return bool(
-        blur(function, p, size) <= 0.02 * np.fmax.reduce(np.abs(around)) + rounding < np.inf
-    )

@@ -12,7 +12,7 @@ import numpy as np
 from thalweg.basics.inputs import InputError
 from thalweg.basics.plain import plain
 from thalweg.engine.code_errors import CodeError, located, worded
-from thalweg.engine.refusals import UnsuitedError
+from thalweg.engine.oracle import UnsuitedError
 from thalweg.page.descents import WORKER, forget_descents
 from thalweg.page.jobs import SLICE_SECONDS, Job, Need, Timer
 

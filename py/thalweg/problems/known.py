@@ -16,9 +16,10 @@ from thalweg.basics.arrays import (
     spread,
     squared_distance,
 )
-from thalweg.minima.classify import Place, examine, examine_without_hessian, search_from
+from thalweg.minima.classify import Place, examine, examine_without_hessian
+from thalweg.minima.probes import PROBE
 from thalweg.minima.quadratic_model import Bowl, is_bowl_shaped, scale_at
-from thalweg.minima.refine import PROBE
+from thalweg.minima.refine import search_from
 
 if TYPE_CHECKING:
     from thalweg.constraints.region import Active

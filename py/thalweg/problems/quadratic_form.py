@@ -21,29 +21,29 @@ class QuadraticForm(Landscape):
         # Balanced units keep the signs of the eigenvalues, and make their sizes comparable.
         units, balanced = equilibrated(a)
         values, vectors = spectrum(balanced)
-        bent = np.abs(values) > DEFINITE * np.abs(values).max()
+        curved = np.abs(values) > DEFINITE * np.abs(values).max()
         slopes = vectors @ (units * b)
-        level = units * (slopes[bent] / values[bent] @ vectors[bent])
-        is_level = norm(slopes[~bent]) <= 1e-9 * norm(slopes)
+        level = units * (slopes[curved] / values[curved] @ vectors[curved])
+        is_level = norm(slopes[~curved]) <= 1e-9 * norm(slopes)
         least, greatest = self.curvatures(level).values[[0, -1]]
         spread = f"its eigenvalues run from {figure(least)} to {figure(greatest)}"
 
-        self.center = as_point(np.linalg.solve(a, b) + 0.0 if bent.all() else level)
+        self.center = as_point(np.linalg.solve(a, b) + 0.0 if curved.all() else level)
         self.start = as_point(np.full(len(b), 0.0 if any(self.center) else 1.0))
         self.half_width = room_for(self.start, self.center)
         self.safe_step = two_digits(1 / (max(-least, greatest) or 1))
         self.minima, self.lowest = (), float(self.f(np.array(self.center)))
-        self.definiteness = "positive definite" if bent.all() else "singular"
-        if np.any(values[bent] < 0):
-            if np.any(values[bent] > 0):
+        self.definiteness = "positive definite" if curved.all() else "singular"
+        if np.any(values[curved] < 0):
+            if np.any(values[curved] > 0):
                 self.definiteness = "indefinite"
                 self.known.saddles = (self.center,) if is_level else ()
             else:
-                self.definiteness = "negative definite" if bent.all() else "negative semidefinite"
+                self.definiteness = "negative definite" if curved.all() else "negative semidefinite"
             self.summary = f"A is {self.definiteness}: {spread}. So f falls without bound."
         elif not is_level:
             self.summary = "A is singular, and no p solves Ap = b. So f falls without bound."
-        elif not bent.all():
+        elif not curved.all():
             self.known.floors = (self.center,)
             self.summary = "A is singular. Every solution of Ap = b is a minimum."
         else:

@@ -15,7 +15,7 @@ from thalweg.analysis.evidence import only_passed
 from thalweg.analysis.theory.prediction import predict_at
 from thalweg.basics.arrays import EPSILON, norm
 from thalweg.basics.words import counted, figure, figure_apart, joined
-from thalweg.engine.streaks import STREAK
+from thalweg.engine.stopping import STREAK
 from thalweg.optimizers import GradientDescent
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from thalweg.basics.inputs import InputError
 from thalweg.basics.words import Terms, terms
 from thalweg.engine.criteria import Criteria
 from thalweg.engine.loop_reading import as_optimizer
-from thalweg.engine.streaks import STREAK
+from thalweg.engine.stopping import STREAK
 from thalweg.minima.quadratic_model import Bowl
 from thalweg.optimizers import Optimizer
 from thalweg.optimizers.protocol import require_optimizer, settings_of

@@ -51,7 +51,7 @@ class Rule(torch.optim.Optimizer):
         p.data = torch.tensor(np.array(there, dtype=float))
 LANDING'''
 _LANDING = """\
-        from thalweg.engine.confinement import after_projection
+        from thalweg.engine.stepper import after_projection
 
         self.memory = after_projection(self.memory, here, p.detach().numpy(), project(p).numpy())
 """

@@ -9,8 +9,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from thalweg.engine.minima import Minima
-from thalweg.engine.streaks import STREAK
+from thalweg.engine.criteria import Minima
+from thalweg.engine.stopping import STREAK
 from thalweg.engine.trajectory import Trajectory
 from thalweg.export import source
 from thalweg.export.source import Verbatim

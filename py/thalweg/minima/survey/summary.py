@@ -7,7 +7,7 @@ import numpy as np
 from thalweg.basics.arrays import Point, as_point, norm
 from thalweg.basics.eigen import spectrum
 from thalweg.basics.words import counted, figure, place, terms
-from thalweg.minima.refine import directions
+from thalweg.minima.probes import directions
 from thalweg.minima.survey.survey import Survey
 
 

@@ -9,9 +9,10 @@ from thalweg.basics.arrays import Array, Mask, Point, as_point, norm
 from thalweg.basics.eigen import equilibrated
 from thalweg.constraints.region import Region
 from thalweg.formulas.compiled import Compiled
-from thalweg.minima.classify import Shape, examine, search_from
-from thalweg.minima.quadratic_model import trusted_bends
-from thalweg.minima.refine import is_level, rounded
+from thalweg.minima.classify import Shape, examine
+from thalweg.minima.probes import is_level, rounded
+from thalweg.minima.quadratic_model import trusted_eigenvalues
+from thalweg.minima.refine import search_from
 from thalweg.minima.survey.samples import MOST_SEEDS, Pole, Samples
 from thalweg.minima.survey.seeking import distinct, level_points, low_points
 
@@ -153,7 +154,7 @@ class Survey:
         points = ends[:, level][:, np.argsort(slopes[level], kind="stable")]
         points = rounded(f, points[:, distinct(points, 1e-6 * size)], size, by_value=False)
         if f.rough:
-            bowls = points[:, np.all(trusted_bends(f, points, size) > 0, axis=0)]
+            bowls = points[:, np.all(trusted_eigenvalues(f, points, size) > 0, axis=0)]
             gaps = np.abs(dips[:, :, None] - bowls[:, None]).max(axis=0)
             lows = low_points(f, dips[:, ~(gaps < cell).any(axis=1)], 3 * cell)
             points = np.hstack([points, rounded(f, lows, size, by_value=True)])
@@ -162,7 +163,7 @@ class Survey:
     def _classify(self, points: Array, *, anywhere: bool = False) -> None:
         """Tell what surrounds each point at which a search came to rest."""
         f, size = self.f, self.size
-        bends = trusted_bends(f, points, size)
+        bends = trusted_eigenvalues(f, points, size)
         # A search can end in a bowl, yet off its bottom: on a kink, an edge or an endless tail.
         units, _ = equilibrated(f.hess(points))
         off = norm(units * f.grad(points)) * units.max(axis=0) / np.abs(bends).min(axis=0)

@@ -9,7 +9,7 @@ from thalweg.basics.arrays import Array, Point
 from thalweg.basics.controls import Number, Slider, tidy
 from thalweg.basics.words import counted, figure, place, terms
 from thalweg.engine.criteria import STOPS, Criteria
-from thalweg.engine.refusals import refusal
+from thalweg.engine.stepper import refusal
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import described
 from thalweg.page.jobs import Job, Reply, Timer

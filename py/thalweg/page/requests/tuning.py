@@ -14,7 +14,7 @@ from thalweg.basics.inputs import InputError
 from thalweg.basics.words import counted, figure
 from thalweg.engine.checked_steps import goes_singly
 from thalweg.engine.stepper import works_on_arrays
-from thalweg.engine.streaks import STREAK
+from thalweg.engine.stopping import STREAK
 from thalweg.engine.sweep import Conditions, Outcomes, Sweeper
 from thalweg.optimizers.protocol import controls_of
 from thalweg.page.descents import finished, scene_of
