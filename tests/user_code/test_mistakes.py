@@ -19,11 +19,10 @@ from thalweg.fitting.line import LineFit
 from thalweg.optimizers.hessian import Hessian, _decomposed
 from thalweg.optimizers.line_search import step_length
 from thalweg.optimizers.searches import minimize_along, wolfe
-from thalweg.problems.classics import Beale, Himmelblau, Rosenbrock
+from thalweg.problems.classics import Beale, Bumps, DoubleWell, Himmelblau, Rosenbrock, TwoDips
 from thalweg.problems.known import Known
 from thalweg.problems.quadratic_form import QuadraticForm
 from thalweg.problems.quadratics import AlignedBowl, Valley
-from thalweg.problems.traps import Bumps, DoubleWell, TwoDips
 
 WOLFE = inspect.unwrap(wolfe)
 

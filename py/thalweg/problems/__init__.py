@@ -4,9 +4,16 @@
 from thalweg.problems.base import Landscape
 from thalweg.problems.menu import KINDS, from_spec
 from thalweg.problems.quadratics import bowl, parabola, valley
-from thalweg.problems.classics import beale, himmelblau, rosenbrock
-from thalweg.problems.traps import bumps, double_well, two_dips
-from thalweg.problems.counterexamples import edge_of_stability, heavy_ball_trap
+from thalweg.problems.classics import (
+    beale,
+    bumps,
+    double_well,
+    edge_of_stability,
+    heavy_ball_trap,
+    himmelblau,
+    rosenbrock,
+    two_dips,
+)
 from thalweg.problems.typed import formula
 from thalweg.problems.matrix import quadratic
 

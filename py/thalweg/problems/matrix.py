@@ -18,8 +18,7 @@ def quadratic(A: ArrayLike | None = None, b: ArrayLike | None = None) -> Landsca
         b: A number for each row, in the same forms; by default zeros.
     """
     # Most visits paste no matrix, and should not wait for these at start-up.
-    from thalweg.problems.matrix_reading import read_matrix
-    from thalweg.problems.quadratic_form import form_of
+    from thalweg.problems.quadratic_form import form_of, read_matrix
 
     matrix, vector = _SAMPLE if A is None and b is None else (A, b)
     form = form_of(read_matrix("A", matrix), None if vector is None else read_matrix("b", vector))
