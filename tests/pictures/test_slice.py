@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import thalweg as tw
-from thalweg.pictures.contours import contours
+from thalweg.pictures.contours import contours, labels
 from thalweg.pictures.relief import relief
 from thalweg.pictures.slice import Slice
 from thalweg.pictures.window import Window
@@ -129,3 +129,10 @@ def test_other_ground_is_interpolated_within_a_budget(land, most_points, toleran
     assert peak < 20e6
     p = scattered(cut)
     assert cut.height(p) == pytest.approx(cut.f(p), abs=tolerance * np.ptp(cut.f(p)))
+
+
+def test_a_slice_through_a_minimum_gets_contour_labels():
+    land = tw.formula("x^2 + y^2 + z^2 + x^4")
+    cut = Slice.of(land, np.array([[1.0, 1.0, 0.0], [0.0, 0.0, 0.0]]), ("x", "y"))
+    assert [cut.known.is_lowest(minimum) for minimum in cut.minima] == [True]
+    assert labels(cut, Window.of(cut))

@@ -14,6 +14,7 @@ from thalweg.pictures.grid import Grid, refined
 from thalweg.pictures.region import Limit, limits_of
 from thalweg.pictures.window import Window
 from thalweg.problems import Landscape
+from thalweg.problems.known import Known
 
 _WORK = 1e8
 """What one picture may cost, counted as points × variables × rows of data."""
@@ -48,6 +49,15 @@ class Plane(NamedTuple):
         return np.asarray(self.origin + flat @ self.directions)
 
 
+class _KnownOnSlice(Known):
+    land: "Slice"
+
+    def is_lowest(self, point: Point) -> bool:
+        whole = self.land.land.known
+        nearest = whole.nearest_minimum(as_point(self.land.plane.lift(np.array(point))))
+        return nearest is not None and whole.is_lowest(nearest)
+
+
 class Slice(Landscape):
     """A window on a plane, as a landscape of two variables.
 
@@ -65,10 +75,8 @@ class Slice(Landscape):
         self.title, self.sign = land.title, land.sign
         self.center, self.half_width = window.center, window.half_width
         self.start = as_point(plane.project(np.array(land.start)))
-        self.minima, self.known.saddles = (
-            self._in_plane(land.minima),
-            self._in_plane(land.known.saddles),
-        )
+        self.minima, self.known = self._in_plane(land.minima), _KnownOnSlice(self)
+        self.known.saddles = self._in_plane(land.known.saddles)
         self.bowl = land.bowl and _section(land.bowl, plane)
         # The f that `height` is measured from. Only on a bowl is the plane's least known.
         self.lowest = float(self.f(np.array(self.bowl.minimum))) if self.bowl else 0.0
@@ -158,10 +166,6 @@ class Slice(Landscape):
         for grid in refined(self.f, Window.of(self), _WORK / work, batch):
             self._grid = grid or self._grid
             yield grid is not None
-
-    def is_lowest(self, point: Point) -> bool:
-        nearest = self.land.known.nearest_minimum(as_point(self.plane.lift(np.array(point))))
-        return nearest is not None and self.land.known.is_lowest(nearest)
 
     def _in_plane(self, points: tuple[Point, ...]) -> tuple[Point, ...]:
         """Project the points that are within a pixel or two of the plane."""

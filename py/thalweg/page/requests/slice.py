@@ -37,7 +37,7 @@ def plane(
             "plane": {name: part.tolist() for name, part in cut.plane._asdict().items()},
             "window": {"center": cut.center, "halfWidth": cut.half_width},
             "axes": cut.axes,
-            "minima": [{"at": at, "lowest": cut.is_lowest(at)} for at in cut.minima],
+            "minima": [{"at": at, "lowest": cut.known.is_lowest(at)} for at in cut.minima],
             "saddles": cut.known.saddles,
             "label": cut.label,
             "caption": cut.caption,
