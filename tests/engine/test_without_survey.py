@@ -62,7 +62,7 @@ def test_many_variables_cost_few_calls_beyond_the_steps():
     run = tw.descend(land, tw.GradientDescent(0.4))
     assert run.end == pytest.approx((100,) * 300)
     assert "at a stationary point" in run.sentence
-    assert "no minimum" not in run.explanation
+    assert run.explanation.startswith("The gradient has vanished")
     assert land.calls < 5 * run.steps + 200
 
 
@@ -73,3 +73,16 @@ def test_a_saddle_is_told_without_a_hessian():
 def test_a_method_that_needs_a_matrix_is_refused_on_many_variables():
     with pytest.raises(tw.InputError, match="too costly beyond 100 variables"):
         tw.descend(Wide(), tw.Newton())
+
+
+def test_a_kink_in_many_variables_is_explained_without_a_hessian():
+    class Kinked(Wide):
+        def f(self, p):
+            return self.eigenvalues @ np.abs(p - 0.3)
+
+        def grad(self, p):
+            return self.eigenvalues * np.where(p > 0.3, 1.0, -1.0)
+
+    run = tw.descend(Kinked(), tw.LBFGS(), max_steps=500)
+    assert "stationary" not in run.sentence
+    assert "vanished" not in run.explanation

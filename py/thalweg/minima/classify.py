@@ -156,7 +156,8 @@ def examine_without_hessian(
     least = extremes(p).vectors[0]
     probes = function.projected(p[:, None] + reach * np.c_[-g / (norm(g) or 1), least, -least])
     falls = np.less(function.f(probes), function.f(p) - rounding_error(function, p, size))
-    if not falls.any():
-        return Place("stationary", here)
+    if not falls.any():  # At a kink the gradient is no smaller than it is close by.
+        is_level = norm(g) <= 0.1 * norm(function.grad(probes)).max()
+        return Place("stationary" if is_level else "slope", here)
     is_saddle = falls[1] and falls[2]
     return Place("saddle" if is_saddle else "slope", here, as_point(probes[:, falls.argmax()]))

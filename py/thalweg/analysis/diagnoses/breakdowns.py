@@ -144,7 +144,7 @@ def edge_of_domain(case: Case) -> Finding | None:
 
 def kink(case: Case) -> Finding | None:
     """The ball is stuck, and right downhill of it the gradient has jumped to point back."""
-    if not (ahead := _just_downhill(case)):
+    if not (case.land.has_hessian and (ahead := _just_downhill(case))):
         return None
     (g, beyond), p = ahead, case.path[-1]
     turn = case.land.grad(beyond) - case.land.grad(p)
@@ -164,6 +164,13 @@ def not_moving(case: Case) -> Finding | None:
     if not case.is_still:
         return None
     run, land = case.run, case.land
+    if run.status == "stationary" and case.place and case.place.shape == "stationary":
+        return Finding(
+            Facts("at_rest", point=run.end),
+            f"The gradient has vanished, and f is no {case.words.lower} in the directions tried. "
+            f"With {len(run.end):,} variables the Hessian, which could prove a "
+            f"{case.words.minimum}, is too costly.",
+        )
     slope = f"the {'projected ' * bool(land.active_at(run.end))}gradient there is"
     slope += f" {figure(float(land.slope(run.path[-1])))} long"
     if not np.any(run.path != run.path[0]):
