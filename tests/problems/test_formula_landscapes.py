@@ -162,6 +162,7 @@ def test_a_typed_quadratic_has_the_pictures_and_theory_of_its_matrix():
     typed, matrix = formula("x^2+y^2+z^2+x y"), tw.quadratic([[2, 1, 0], [1, 2, 0], [0, 0, 2]])
     views = [ask("landscape.describe", landscape=land.spec)["pictures"] for land in (typed, matrix)]
     assert views[0] == views[1] == ["modes", "slice"]
+    assert typed.minima == matrix.minima
     method, start = tw.Momentum(0.1, 0.5), (1, 2, 3)
     ours, theirs = (tw.predict(land, method, start) for land in (typed, matrix))
     assert ours.exact

@@ -94,8 +94,8 @@ class Formula(Landscape):
     @cached_property
     def is_convex_quadratic(self) -> bool:
         """Whether f is a positive definite quadratic, and so has one minimum in any region."""
-        origin = np.zeros(len(self.names))
-        return self.function.is_quadratic and is_bowl_shaped(self, origin, self.half_width)
+        center = np.array(self.center)
+        return self.function.is_quadratic and is_bowl_shaped(self, center, self.half_width)
 
     @cached_property
     def bowl(self) -> Bowl | None:  # type: ignore[override]

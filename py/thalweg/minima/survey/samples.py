@@ -51,7 +51,7 @@ class Samples:
         self.points, self.values = self._points[:, defined], values[defined]
         """Those at which f has a value."""
         self.defined = float(defined.mean())
-        self.overflows = bool(np.isinf(values).mean() > 0.05)
+        self.overflows = bool(np.isinf(values).mean() > 0.05 and not region)
         self.slopes = np.sort(self._slopes[(self._slopes > 0) & (self._slopes < math.inf)])
         self.constant, self.plane = self._flatness(gradient[:, defined])
 

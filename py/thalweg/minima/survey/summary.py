@@ -17,9 +17,8 @@ def summary(survey: Survey, sign: int) -> str:
     area = "map" if n == 2 else "window"
     within = "on the map" if n == 2 else "in the window"
     if samples.constant:
-        where = (
-            f"all over the {area}" if samples.defined == 1 else f"wherever it is defined {within}"
-        )
+        where = f"all over the {'region’s part of the ' * bool(survey.region)}{area}"
+        where = where if samples.defined == 1 else f"wherever it is defined {within}"
         return f"f is {figure(sign * survey.lowest)} {where}, so there is no slope to follow."
     if samples.plane:
         shape = "a straight line" if n == 1 else "a tilted plane"

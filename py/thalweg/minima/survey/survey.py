@@ -134,6 +134,7 @@ class Survey:
         for start in starts.T:
             if not region:
                 if (end := search_from(f, start, size)) is not None:
+                    end = np.where(np.abs(end) < 1e-40 * size, 0.0, end)
                     self._classify(end[:, None], anywhere=True)
                 continue
             floors = [p for p, shape, _ in self._found if shape == "floor"]
