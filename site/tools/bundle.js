@@ -6,7 +6,14 @@ import { build } from "esbuild";
 import { answer } from "./tool.js";
 
 const site = fileURLToPath(new URL("..", import.meta.url));
-const common = { absWorkingDir: site, bundle: true, minify: true, logLevel: "warning" };
+const common = {
+  absWorkingDir: site,
+  bundle: true,
+  minify: true,
+  logLevel: "warning",
+  jsx: "automatic",
+  jsxImportSource: "preact",
+};
 const BROWSERS = ["chrome112", "firefox121", "safari16.4"];
 
 async function inline(entry, target) {
@@ -39,9 +46,9 @@ async function oneEagerChunk(entry) {
   async function load({ path }) {
     if (!lazy.includes(path)) return null;
     const source = await readFile(path, "utf8");
-    return { contents: `import ${JSON.stringify(resolve(site, entry))};${source}` };
+    return { contents: `import ${JSON.stringify(resolve(site, entry))};${source}`, loader: "jsx" };
   }
-  return { name: "one-eager-chunk", setup: ({ onLoad }) => onLoad({ filter: /\.js$/ }, load) };
+  return { name: "one-eager-chunk", setup: ({ onLoad }) => onLoad({ filter: /\.jsx?$/ }, load) };
 }
 
 await answer(async ({ out }) => {

@@ -117,7 +117,7 @@ def test_the_readme_leads_to_every_page():
 
 @functools.cache
 def page_source():
-    files = [SITE / "index.html", *(SITE / "src").rglob("*.js"), *PACKAGE.rglob("*.py")]
+    files = [SITE / "index.html", *(SITE / "src").rglob("*.js*"), *PACKAGE.rglob("*.py")]
     return "".join(map(read, files))
 
 

@@ -1,6 +1,6 @@
 /** The sliders of the selected ball. */
 
-import { batch, signal } from "@preact/signals-core";
+import { batch, signal } from "@preact/signals";
 import { button, el, problemLine, setText } from "../lib/dom.js";
 import { hideWhile, rebuild, stable, watch } from "../lib/reactive.js";
 import { ballNow, limit, matters } from "../state/ball-now.js";

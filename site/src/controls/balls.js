@@ -1,6 +1,6 @@
 /** One card for each ball. The selected one holds the sliders. */
 
-import { computed, effect } from "@preact/signals-core";
+import { computed, effect } from "@preact/signals";
 import { ballColor } from "../lib/appearance.js";
 import { catalog } from "../lib/catalog.js";
 import { button, byId, el, linkButton, setText } from "../lib/dom.js";

@@ -1,6 +1,6 @@
 /** What all the balls share: noise, the start, the landscape's shape, and when to stop. */
 
-import { effect, signal } from "@preact/signals-core";
+import { effect, signal } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
 import { aside, button, byId, el, setText } from "../lib/dom.js";
 import { rebuild, same } from "../lib/reactive.js";

@@ -1,6 +1,6 @@
 /** The "subject to" box under the formula. */
 
-import { computed } from "@preact/signals-core";
+import { computed } from "@preact/signals";
 import { enterLandscape, reshape } from "../state/landscape.js";
 import { landscapeInfo } from "../state/scene.js";
 import { labelled } from "../widgets/fields.js";

@@ -1,6 +1,6 @@
 /** The box for a visitor's own table. It never leaves the browser. */
 
-import { computed, effect } from "@preact/signals-core";
+import { computed, effect } from "@preact/signals";
 import { aside, el, linkButton, problemLine, setText } from "../lib/dom.js";
 import { hideWhile, rebuild } from "../lib/reactive.js";
 import { trainOnTable } from "../state/network.js";

@@ -1,6 +1,6 @@
 /** A fit's answer: the best parameters with their errors, beside those of the selected ball. */
 
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
 import { aside, byId, el, linkButton, problemLine, setText } from "../lib/dom.js";
 import { whole } from "../lib/numbers.js";

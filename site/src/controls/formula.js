@@ -1,6 +1,6 @@
 /** The visitor's own function. */
 
-import { computed, effect } from "@preact/signals-core";
+import { computed, effect } from "@preact/signals";
 import { aside, button, el, linkButton, setText } from "../lib/dom.js";
 import { ask, PRIORITY, query } from "../python/ask.js";
 import { enterLandscape, reshape } from "../state/landscape.js";

@@ -1,6 +1,6 @@
 /** "Change problem": the visitor's own first, then the catalog's landscapes and ready scenes. */
 
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { theme } from "../lib/appearance.js";
 import { catalog } from "../lib/catalog.js";
 import { button, el } from "../lib/dom.js";

@@ -1,6 +1,6 @@
 /** The visitor's own matrix. */
 
-import { effect, signal } from "@preact/signals-core";
+import { effect, signal } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
 import { aside, button, el, problemLine, setText } from "../lib/dom.js";
 import { same } from "../lib/reactive.js";

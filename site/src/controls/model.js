@@ -1,6 +1,6 @@
 /** The model to fit, how its names were understood, and its loss. */
 
-import { computed, effect } from "@preact/signals-core";
+import { computed, effect } from "@preact/signals";
 import { aside, button, el, problemLine, setText } from "../lib/dom.js";
 import { rebuild, watch } from "../lib/reactive.js";
 import { details } from "../state/fit-details.js";

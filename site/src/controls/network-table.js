@@ -1,6 +1,6 @@
 /** The part of the network's box that takes a visitor's table. */
 
-import { computed, effect, signal } from "@preact/signals-core";
+import { computed, effect, signal } from "@preact/signals";
 import { aside, el, setText } from "../lib/dom.js";
 import { hideWhile, rebuild, same } from "../lib/reactive.js";
 import { PRIORITY, query } from "../python/ask.js";

@@ -1,6 +1,6 @@
 /** The box for a neural network: its data, its layers, and the check of its backward pass. */
 
-import { computed, effect, signal } from "@preact/signals-core";
+import { computed, effect, signal } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
 import { el, problemLine, setText } from "../lib/dom.js";
 import { rebuild } from "../lib/reactive.js";

@@ -1,6 +1,6 @@
 /** The boxes for a visitor's own formula, matrix, data or method: loading them, and going to them. */
 
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
 import { byId } from "../lib/dom.js";
 import { whenFirst } from "../lib/lazy.js";

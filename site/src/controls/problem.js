@@ -1,6 +1,6 @@
 /** The card that names the problem, and leads to the gallery and to the conditions. */
 
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { theme } from "../lib/appearance.js";
 import { catalog } from "../lib/catalog.js";
 import { byId, el, setText } from "../lib/dom.js";

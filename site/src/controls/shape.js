@@ -1,6 +1,6 @@
 /** The sliders that shape a landscape. */
 
-import { signal } from "@preact/signals-core";
+import { signal } from "@preact/signals";
 import { reshape } from "../state/landscape.js";
 import { landscapeInfo } from "../state/scene.js";
 import { fieldFor } from "../widgets/fields.js";

@@ -1,6 +1,6 @@
 /** Typing the start: a box for each of a few variables, or one box for a list of many. */
 
-import { batch, computed } from "@preact/signals-core";
+import { batch, computed } from "@preact/signals";
 import { el } from "../lib/dom.js";
 import { readNumber } from "../lib/numbers.js";
 import { watch } from "../lib/reactive.js";

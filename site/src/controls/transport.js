@@ -1,6 +1,6 @@
 /** Go, Step, Reset, the timeline and the speed. */
 
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { byId, el, setText } from "../lib/dom.js";
 import { figure, whole } from "../lib/numbers.js";
 import { rebuild } from "../lib/reactive.js";

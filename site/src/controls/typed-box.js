@@ -1,10 +1,10 @@
 /** A box for mathematics as on paper. A refusal points into the text, which stays as typed. */
 
-import { effect, signal } from "@preact/signals-core";
+import { effect, signal } from "@preact/signals";
 import { el, problemLine } from "../lib/dom.js";
 
 /**
- * @import { ReadonlySignal } from "@preact/signals-core"
+ * @import { ReadonlySignal } from "@preact/signals"
  * @import { Refusal } from "../python/engine.js"
  * @typedef {{ text: string, error: Refusal }} Refused
  */

@@ -1,6 +1,6 @@
 /** The visitor's own deck. Every tab edits the stored one, and Undo takes back only its own change. */
 
-import { batch, signal } from "@preact/signals-core";
+import { batch, signal } from "@preact/signals";
 import { same } from "../lib/reactive.js";
 import { DRAFT_DECK } from "../state/datasets.js";
 import { index } from "../state/deck-place.js";

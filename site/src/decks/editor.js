@@ -1,6 +1,6 @@
 /** "My deck": the draft's slides, beside the lab in which their scenes are set up. */
 
-import { effect, signal } from "@preact/signals-core";
+import { effect, signal } from "@preact/signals";
 import { button, byId, el, setText } from "../lib/dom.js";
 import { rebuild, watch } from "../lib/reactive.js";
 import { IN_DRAFT, place } from "../state/deck-place.js";

@@ -1,6 +1,6 @@
 /** All that lessons and decks cost a visitor who never opens one. */
 
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { byId, setText } from "../lib/dom.js";
 import { whenFirst } from "../lib/lazy.js";
 import { place } from "../state/deck-place.js";

@@ -1,6 +1,6 @@
 /** Present: the player's own stage, slide and sliders, moved into a hall that fills the screen. */
 
-import { effect, signal } from "@preact/signals-core";
+import { effect, signal } from "@preact/signals";
 import { showsConditions } from "../controls/conditions.js";
 import { magnification } from "../lib/canvas.js";
 import { button, byId, el, setText } from "../lib/dom.js";

@@ -1,6 +1,6 @@
 /** A slide's prediction: guess, run, and then the answer. */
 
-import { computed } from "@preact/signals-core";
+import { computed } from "@preact/signals";
 import { button, byId, el } from "../lib/dom.js";
 import { watch } from "../lib/reactive.js";
 import { amendPlace, place } from "../state/deck-place.js";

@@ -1,6 +1,6 @@
 /** The dialog in which a slide is written. What is typed is in the draft at once. */
 
-import { computed, effect } from "@preact/signals-core";
+import { computed, effect } from "@preact/signals";
 import { button, el, setText } from "../lib/dom.js";
 import { labelled } from "../widgets/fields.js";
 import { change, draft, isSaved, UNSAVED } from "./draft.js";

@@ -1,6 +1,6 @@
 /** One slide's texts. Each is about certain scenes, and gives way when the stage shows another. */
 
-import { computed } from "@preact/signals-core";
+import { computed } from "@preact/signals";
 import { button, el, setText } from "../lib/dom.js";
 import { watch } from "../lib/reactive.js";
 import { place } from "../state/deck-place.js";

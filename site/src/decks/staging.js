@@ -1,6 +1,6 @@
 /** Puts a deck's scenes on the stage, and turns its pages. */
 
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { byId } from "../lib/dom.js";
 import { navigate, openFragment } from "../state/address.js";
 import { amendPlace, place, writePlace } from "../state/deck-place.js";

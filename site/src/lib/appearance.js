@@ -1,4 +1,4 @@
-import { computed, signal } from "@preact/signals-core";
+import { computed, signal } from "@preact/signals";
 import { catalog } from "./catalog.js";
 
 /** @param {string} condition */

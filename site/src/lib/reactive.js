@@ -1,4 +1,4 @@
-import { computed, effect, untracked } from "@preact/signals-core";
+import { computed, effect, untracked } from "@preact/signals";
 
 /**
  * Like `computed`, for plain data: readers wake only when the content changes.

@@ -1,6 +1,6 @@
 // The page's side of offline use: starts the service worker, and looks for new releases.
 
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { byId } from "../lib/dom.js";
 import { python } from "../python/ask.js";
 import { notice } from "../state/notice.js";

@@ -1,6 +1,6 @@
 // Says whether the lab would work with no network, by what the browser really holds.
 
-import { effect, signal } from "@preact/signals-core";
+import { effect, signal } from "@preact/signals";
 import { button, el, setText } from "../lib/dom.js";
 import { askWorker, calm, install, serviceWorkers, VERSION } from "./register.js";
 

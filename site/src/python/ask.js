@@ -1,4 +1,4 @@
-import { computed, signal } from "@preact/signals-core";
+import { computed, signal } from "@preact/signals";
 import { watch } from "../lib/reactive.js";
 import { standIn } from "./recording.js";
 import { codeIn, Router } from "./router.js";

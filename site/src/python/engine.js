@@ -1,4 +1,4 @@
-import { batch, signal } from "@preact/signals-core";
+import { batch, signal } from "@preact/signals";
 
 /**
  * @import { Order } from "./scheduler.js"

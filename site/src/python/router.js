@@ -1,6 +1,6 @@
 // The two Pythons behind one face. A request that would run a ball's code goes to the sandbox.
 
-import { batch, computed, effect, signal, untracked } from "@preact/signals-core";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { Engine } from "./engine.js";
 import { launchWorker } from "./launch.js";
 import { halt, objectionTo } from "./trust.js";

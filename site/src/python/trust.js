@@ -1,6 +1,6 @@
 // Which code may run. Nothing here is stored: other sites on this origin could write to storage.
 
-import { signal } from "@preact/signals-core";
+import { signal } from "@preact/signals";
 
 /** @import { Refusal } from "./engine.js" */
 

@@ -1,6 +1,6 @@
 /** The run as a video: the slide's figure at each moment, given to the browser's own encoder. */
 
-import { batch } from "@preact/signals-core";
+import { batch } from "@preact/signals";
 import {
   BufferTarget,
   CanvasSource,

@@ -1,6 +1,6 @@
 /** The Share dialog: the link, the embed snippet, and everything that can be taken out. */
 
-import { effect, signal } from "@preact/signals-core";
+import { effect, signal } from "@preact/signals";
 import { aside, button, el, setText, uniqueId } from "../lib/dom.js";
 import { saveFile } from "../lib/files.js";
 import { downloadLab } from "../offline/download-lab.js";

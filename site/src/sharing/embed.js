@@ -1,6 +1,6 @@
 /** The lab inside another page: the parts that it shows, and the way back to its scene. */
 
-import { computed, effect, signal, untracked } from "@preact/signals-core";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import { byId } from "../lib/dom.js";
 import { matches } from "../lib/matching.js";
 import { fragment, openFragment } from "../state/address.js";

@@ -1,6 +1,6 @@
 /** The Share dialog's link and embed snippet. */
 
-import { computed, effect, signal } from "@preact/signals-core";
+import { computed, effect, signal } from "@preact/signals";
 import { el, setText } from "../lib/dom.js";
 import { hideWhile } from "../lib/reactive.js";
 import { linkProblem } from "../state/address.js";

@@ -1,6 +1,6 @@
 /** What a shared link and an embed hold. */
 
-import { computed, signal } from "@preact/signals-core";
+import { computed, signal } from "@preact/signals";
 import { fragment } from "../state/address.js";
 import { place, writePlace } from "../state/deck-place.js";
 import { deck, isOnStage, KEPT, slide, unspoiled } from "../state/decks.js";

@@ -1,6 +1,6 @@
 /** Keeps the scene and the views in the address, and opens what an address holds. */
 
-import { batch, computed, effect } from "@preact/signals-core";
+import { batch, computed, effect } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
 import { ask } from "../python/ask.js";
 import { supplyDataset } from "./datasets.js";

@@ -1,4 +1,4 @@
-import { computed } from "@preact/signals-core";
+import { computed } from "@preact/signals";
 import { stable } from "../lib/reactive.js";
 import { PRIORITY, query } from "../python/ask.js";
 import { step } from "./playback.js";

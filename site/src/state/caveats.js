@@ -1,6 +1,6 @@
 /** What Python has to say against the selected ball's method in this scene. */
 
-import { computed } from "@preact/signals-core";
+import { computed } from "@preact/signals";
 import { PRIORITY, query } from "../python/ask.js";
 import { isLoop, isNoisy, OWN, sceneIsKnown, selectedBall, solo } from "./scene.js";
 

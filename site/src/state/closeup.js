@@ -1,6 +1,6 @@
 /** The selected ball's next step, taken apart. */
 
-import { computed } from "@preact/signals-core";
+import { computed } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
 import { place } from "./deck-place.js";
 import { slice } from "./plane.js";

@@ -1,6 +1,6 @@
 /** Tuning by search: one search for each ball, whose winner the ball then takes. */
 
-import { computed, effect, signal } from "@preact/signals-core";
+import { computed, effect, signal } from "@preact/signals";
 import { stable } from "../lib/reactive.js";
 import { ask, PRIORITY, query, withdraw } from "../python/ask.js";
 import { adopt, apply } from "./edits.js";

@@ -1,6 +1,6 @@
 /** Where the visitor is in a deck, and how a link says so. */
 
-import { signal } from "@preact/signals-core";
+import { signal } from "@preact/signals";
 import { byId } from "../lib/dom.js";
 import { clamp } from "../lib/numbers.js";
 

@@ -1,6 +1,6 @@
 /** The open deck: a lesson, which is fetched when first wanted, or one that a link holds. */
 
-import { computed, signal } from "@preact/signals-core";
+import { computed, signal } from "@preact/signals";
 import { matches } from "../lib/matching.js";
 import { answerTo } from "../python/ask.js";
 import { withStorage } from "./datasets.js";

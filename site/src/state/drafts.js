@@ -1,6 +1,6 @@
 /** Edits that have not been run yet. Each is kept under the ball and the code that it began from. */
 
-import { signal } from "@preact/signals-core";
+import { signal } from "@preact/signals";
 
 /** @import { Ball } from "../types.js" */
 

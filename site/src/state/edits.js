@@ -1,6 +1,6 @@
 /** A visitor's changes to the scene, and what each does to the timeline. */
 
-import { batch, signal } from "@preact/signals-core";
+import { batch, signal } from "@preact/signals";
 import { ask } from "../python/ask.js";
 import { objectionTo } from "../python/trust.js";
 import { allows, breaksLock } from "./locks.js";

@@ -1,10 +1,10 @@
 /** An answer to an earlier scene bridges a drag, but must not pass for the present one's. */
 
-import { computed, signal } from "@preact/signals-core";
+import { computed, signal } from "@preact/signals";
 import { watch } from "../lib/reactive.js";
 
 /**
- * @import { ReadonlySignal } from "@preact/signals-core"
+ * @import { ReadonlySignal } from "@preact/signals"
  * @import { Answer } from "../python/ask.js"
  */
 

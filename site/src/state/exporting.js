@@ -1,6 +1,6 @@
 /** What an export of the runs must wait for, and what it must own up to. */
 
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { editsAreIn, stageIsChanging } from "./queues.js";
 import { runners } from "./runs.js";
 

@@ -1,6 +1,6 @@
 /** What Python says of the scene's fit, and of the selected ball's place in it. */
 
-import { computed } from "@preact/signals-core";
+import { computed } from "@preact/signals";
 import { PRIORITY, query } from "../python/ask.js";
 import { tableKey } from "./datasets.js";
 import { step } from "./playback.js";

@@ -1,6 +1,6 @@
 /** The line search of the selected ball's step. */
 
-import { computed } from "@preact/signals-core";
+import { computed } from "@preact/signals";
 import { step } from "./playback.js";
 import { aboutSelectedBall, selectedRunner } from "./runs.js";
 import { layer, panelIsOpen, searches } from "./views.js";

@@ -1,6 +1,6 @@
 /** What an open task lets the student change. Marking has the last word, in Python. */
 
-import { signal } from "@preact/signals-core";
+import { signal } from "@preact/signals";
 import { same } from "../lib/reactive.js";
 
 /** @import { Ball, Scene } from "../types.js" */

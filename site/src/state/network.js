@@ -1,6 +1,6 @@
 /** Putting a network on a visitor's table. */
 
-import { signal } from "@preact/signals-core";
+import { signal } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
 import { storeDataset } from "./datasets.js";
 import { describeAndEnter } from "./landscape.js";

@@ -1,6 +1,6 @@
 /** Balls with code of their own: what the sandbox says of them, and running their code. */
 
-import { batch, effect, untracked } from "@preact/signals-core";
+import { batch, effect, untracked } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
 import { same } from "../lib/reactive.js";
 import { PRIORITY, query } from "../python/ask.js";

@@ -1,6 +1,6 @@
 /** The plane that the map shows: the landscape's own two variables, or a slice through more. */
 
-import { computed, effect } from "@preact/signals-core";
+import { computed, effect } from "@preact/signals";
 import { stable } from "../lib/reactive.js";
 import { around, holds } from "../lib/windows.js";
 import { PRIORITY, query } from "../python/ask.js";

@@ -1,4 +1,4 @@
-import { batch, computed, effect, signal } from "@preact/signals-core";
+import { batch, computed, effect, signal } from "@preact/signals";
 import { python } from "../python/ask.js";
 import { computedUpTo, length, runners } from "./runs.js";
 import { speed } from "./views.js";

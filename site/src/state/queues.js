@@ -3,7 +3,7 @@
  * Landscapes and typed values have a queue each, and neither holds up the other.
  */
 
-import { computed, signal } from "@preact/signals-core";
+import { computed, signal } from "@preact/signals";
 import { ask, withdraw } from "../python/ask.js";
 import { sceneIsKnown } from "./scene.js";
 

@@ -1,6 +1,6 @@
 /** Who is in the race. */
 
-import { batch, computed } from "@preact/signals-core";
+import { batch, computed } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
 import { same } from "../lib/reactive.js";
 import { apply, propose, refusalOf, suggestions } from "./edits.js";

@@ -1,4 +1,4 @@
-import { computed } from "@preact/signals-core";
+import { computed } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
 import { PRIORITY, query } from "../python/ask.js";
 import { tableKey } from "./datasets.js";
@@ -8,7 +8,7 @@ import { ballNumbered, scene, sceneIsKnown, selectedBall, solo } from "./scene.j
 /**
  * @import { Ball, Run, Scene } from "../types.js"
  * @import { Answer } from "../python/ask.js"
- * @import { ReadonlySignal } from "@preact/signals-core"
+ * @import { ReadonlySignal } from "@preact/signals"
  *
  * @typedef {object} Runner
  * @property {Ball} ball

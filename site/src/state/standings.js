@@ -1,6 +1,6 @@
 /** The places in a race. Python judges; here they only wait for the timeline to reach them. */
 
-import { computed } from "@preact/signals-core";
+import { computed } from "@preact/signals";
 import { PRIORITY, query } from "../python/ask.js";
 import { expiring } from "./expiring.js";
 import { step } from "./playback.js";
@@ -9,7 +9,7 @@ import { landscapeInfo, nameOf, startOf } from "./scene.js";
 import { unit } from "./views.js";
 
 /**
- * @import { ReadonlySignal } from "@preact/signals-core"
+ * @import { ReadonlySignal } from "@preact/signals"
  * @import { Answer } from "../python/ask.js"
  *
  * @typedef {object} Standing As in analysis/standings.py.

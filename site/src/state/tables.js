@@ -1,6 +1,6 @@
 /** Putting a model on a visitor's table, and what is known of the table that the scene holds. */
 
-import { batch, computed, effect, signal, untracked } from "@preact/signals-core";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
 import { same } from "../lib/reactive.js";
 import { ask, PRIORITY, python } from "../python/ask.js";

@@ -1,6 +1,6 @@
 /** The one place where the scene changes. It notices what a change replaces, and can take it back. */
 
-import { batch, signal } from "@preact/signals-core";
+import { batch, signal } from "@preact/signals";
 import { same } from "../lib/reactive.js";
 import { place } from "./deck-place.js";
 import { markMilestone } from "./history.js";

@@ -1,6 +1,6 @@
 /** The part of a link that says what to look at. A value that makes no sense is ignored. */
 
-import { batch } from "@preact/signals-core";
+import { batch } from "@preact/signals";
 import { cursor, ended, moveTo, replay } from "./playback.js";
 import { landscapeInfo, scene, selectedBall, selectedNumber } from "./scene.js";
 import {

@@ -1,6 +1,6 @@
 /** What the visitor is looking at. None of it changes a run. */
 
-import { batch, computed, signal } from "@preact/signals-core";
+import { batch, computed, signal } from "@preact/signals";
 import { clamp } from "../lib/numbers.js";
 import { same, stable } from "../lib/reactive.js";
 import { holds, widened } from "../lib/windows.js";

@@ -1,6 +1,6 @@
 /** Runs one hand-in's code in a sandbox of its own, which ends with it. */
 
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { python } from "../python/ask.js";
 import { Engine } from "../python/engine.js";
 import { launchSandbox, screened } from "../python/sandbox.js";

@@ -1,6 +1,6 @@
 /** The student's box: the goal, how the last try did, the best so far, and the link to hand in. */
 
-import { computed, signal, untracked } from "@preact/signals-core";
+import { computed, signal, untracked } from "@preact/signals";
 import { restore } from "../decks/staging.js";
 import { button, el, setText } from "../lib/dom.js";
 import { same, watch } from "../lib/reactive.js";

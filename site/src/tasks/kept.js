@@ -1,6 +1,6 @@
 /** What a student's browser keeps between visits: a name, and each name's best try at a task. */
 
-import { signal } from "@preact/signals-core";
+import { signal } from "@preact/signals";
 import { strFromU8, strToU8, unzlibSync } from "fflate";
 import * as v from "valibot";
 import { matches } from "../lib/matching.js";

@@ -1,6 +1,6 @@
 /** Disables the controls that a task locks. One that does not say what it sets is locked. */
 
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { byId } from "../lib/dom.js";
 import { watch } from "../lib/reactive.js";
 import { allowed, allows, isFree, withheld } from "../state/locks.js";

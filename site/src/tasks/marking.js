@@ -1,6 +1,6 @@
 /** The dialog that marks a class's links against the instructor's own task. */
 
-import { effect, signal } from "@preact/signals-core";
+import { effect, signal } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
 import { button, el, setText } from "../lib/dom.js";
 import { base64Of, saveFile } from "../lib/files.js";

@@ -1,6 +1,6 @@
 /** The dialog that makes a task of the scene on screen. */
 
-import { computed, signal } from "@preact/signals-core";
+import { computed, signal } from "@preact/signals";
 import { portableLink } from "../decks/files.js";
 import { button, el, setText } from "../lib/dom.js";
 import { readNumber } from "../lib/numbers.js";
@@ -33,7 +33,7 @@ let keep = (/** @type {Deck} */ _) => {};
 
 /**
  * @param {string} label
- * @param {import("@preact/signals-core").Signal<string>} text
+ * @param {import("@preact/signals").Signal<string>} text
  * @param {() => boolean} isShown
  */
 function typed(label, text, isShown = () => true) {
@@ -63,7 +63,7 @@ function shownIf(element, isShown) {
 /**
  * @param {string} label
  * @param {{ value: any, label: string }[]} options
- * @param {import("@preact/signals-core").Signal<any>} chosen
+ * @param {import("@preact/signals").Signal<any>} chosen
  */
 function choice(label, options, chosen) {
   const propose = async (/** @type {unknown} */ value) => {

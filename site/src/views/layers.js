@@ -1,6 +1,6 @@
 /** The pictures that the stage can show, and the switch between those on offer. */
 
-import { computed, effect, signal } from "@preact/signals-core";
+import { computed, effect, signal } from "@preact/signals";
 import { button, byId, el, setText } from "../lib/dom.js";
 import { whenFirst } from "../lib/lazy.js";
 import { hideWhile, rebuild, watch } from "../lib/reactive.js";

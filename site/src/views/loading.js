@@ -1,4 +1,4 @@
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { byId, el, setText } from "../lib/dom.js";
 import { python } from "../python/ask.js";
 import { awaitsPython, cursor, goOrPause, playing } from "../state/playback.js";

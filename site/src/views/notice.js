@@ -1,4 +1,4 @@
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { byId, setText } from "../lib/dom.js";
 import { figure } from "../lib/numbers.js";
 import { stable } from "../lib/reactive.js";

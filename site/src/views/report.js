@@ -1,6 +1,6 @@
 /** The sentences under the map. */
 
-import { computed, effect } from "@preact/signals-core";
+import { computed, effect } from "@preact/signals";
 import { ballColor } from "../lib/appearance.js";
 import { catalog } from "../lib/catalog.js";
 import { byId, el, setText } from "../lib/dom.js";

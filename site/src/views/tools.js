@@ -1,6 +1,6 @@
 /** The toolbar's buttons that change the view. The stage's size and picture decide which it holds. */
 
-import { batch, computed, effect } from "@preact/signals-core";
+import { batch, computed, effect } from "@preact/signals";
 import { sizeOf } from "../lib/canvas.js";
 import { byId } from "../lib/dom.js";
 import { canPlace, pathsWindow } from "../state/plane.js";

@@ -1,6 +1,6 @@
 /** Widgets for one setting each, built from Python's description of it. */
 
-import { computed } from "@preact/signals-core";
+import { computed } from "@preact/signals";
 import { button, el, problemLine, setText, uniqueId } from "../lib/dom.js";
 import { readNumber } from "../lib/numbers.js";
 import { stable, watch } from "../lib/reactive.js";

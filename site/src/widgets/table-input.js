@@ -1,6 +1,6 @@
 /** Taking a table: by paste or file, with the reader's menus, questions and refusals. */
 
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { button, el, linkButton } from "../lib/dom.js";
 import { rebuild, same } from "../lib/reactive.js";
 import { choiceField } from "./fields.js";

@@ -1,6 +1,6 @@
 /** One variable: puts the curve's layers together, and keeps each in step with what it shows. */
 
-import { computed, effect } from "@preact/signals-core";
+import { computed, effect } from "@preact/signals";
 import { inks, theme } from "../../lib/appearance.js";
 import { blank, sizeOf } from "../../lib/canvas.js";
 import { byId, el } from "../../lib/dom.js";

@@ -1,6 +1,6 @@
 /** Following the step: the view zooms and moves so that each step fills it. */
 
-import { batch, computed, effect, signal, untracked } from "@preact/signals-core";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { button, byId, setText } from "../../lib/dom.js";
 import { same } from "../../lib/reactive.js";
 import { around, holds } from "../../lib/windows.js";

@@ -1,4 +1,4 @@
-import { computed } from "@preact/signals-core";
+import { computed } from "@preact/signals";
 import { theme } from "../../lib/appearance.js";
 import { bitmap } from "../../lib/canvas.js";
 import { PRIORITY, query } from "../../python/ask.js";

@@ -1,6 +1,6 @@
 /** A cloud of copies of the selected noisy ball, with the ellipse that theory predicts for it. */
 
-import { computed } from "@preact/signals-core";
+import { computed } from "@preact/signals";
 import { ballColor } from "../../lib/appearance.js";
 import { pairs, stroke, trace } from "../../lib/drawing.js";
 import { PRIORITY } from "../../python/ask.js";

@@ -12,7 +12,7 @@ import { hasPlaced, isZoomed } from "../../state/views.js";
 import { followStart, listenForZooms, pan, pixelOf } from "./zoom.js";
 
 /**
- * @import { ReadonlySignal } from "@preact/signals-core"
+ * @import { ReadonlySignal } from "@preact/signals"
  * @import { Point } from "../../types.js"
  * @import { Frame } from "./frame.js"
  */

@@ -1,6 +1,6 @@
 /** Puts the map's layers together, and keeps each in step with what it shows. */
 
-import { computed, effect } from "@preact/signals-core";
+import { computed, effect } from "@preact/signals";
 import { inks, theme } from "../../lib/appearance.js";
 import { bitmap, blank, sizeOf } from "../../lib/canvas.js";
 import { catalog } from "../../lib/catalog.js";

@@ -1,6 +1,6 @@
 /** The choice of a slice: the plane of the path, or two variables. */
 
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { byId, el } from "../../lib/dom.js";
 import { rebuild } from "../../lib/reactive.js";
 import { landscapeInfo } from "../../state/scene.js";

@@ -1,13 +1,13 @@
 /** How strongly each part of each trail is drawn, so that a race can be read. */
 
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { ballColor, inks } from "../../lib/appearance.js";
 import { step } from "../../state/playback.js";
 import { shownRunners } from "../../state/views.js";
 import { drawTrail, TRAIL_WIDTH, trailPainter } from "./trails.js";
 
 /**
- * @import { ReadonlySignal } from "@preact/signals-core"
+ * @import { ReadonlySignal } from "@preact/signals"
  * @import { Size } from "../../lib/canvas.js"
  * @import { Run } from "../../types.js"
  * @import { Frame } from "./frame.js"

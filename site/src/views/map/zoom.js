@@ -1,6 +1,6 @@
 /** Zooming by wheel and two fingers. */
 
-import { batch, effect } from "@preact/signals-core";
+import { batch, effect } from "@preact/signals";
 import { magnification } from "../../lib/canvas.js";
 import { clamp } from "../../lib/numbers.js";
 import { pointOnMap } from "../../state/plane.js";
@@ -8,7 +8,7 @@ import { selectedBall, startOf } from "../../state/scene.js";
 import { isZoomed, lookAt, magnify } from "../../state/views.js";
 
 /**
- * @import { ReadonlySignal } from "@preact/signals-core"
+ * @import { ReadonlySignal } from "@preact/signals"
  * @import { Point } from "../../types.js"
  * @import { Frame } from "./frame.js"
  */

@@ -1,6 +1,6 @@
 /** The model's picture, small and without axes, in a corner of the map. */
 
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { inks } from "../../lib/appearance.js";
 import { blank, sizeOf } from "../../lib/canvas.js";
 import { byId, setText } from "../../lib/dom.js";

@@ -1,6 +1,6 @@
 /** The model among its data, at the timeline's step. Python evaluates it where each ball stands. */
 
-import { computed, effect, signal } from "@preact/signals-core";
+import { computed, effect, signal } from "@preact/signals";
 import { inks, reducedMotion, theme } from "../../lib/appearance.js";
 import { blank, pictureIn } from "../../lib/canvas.js";
 import { setText } from "../../lib/dom.js";

@@ -1,6 +1,6 @@
 /** A bowl's own picture: the selected ball's error along each eigen-direction, and their rates. */
 
-import { computed, effect } from "@preact/signals-core";
+import { computed, effect } from "@preact/signals";
 import { inks, reducedMotion } from "../../lib/appearance.js";
 import { blank, sizeOf } from "../../lib/canvas.js";
 import { byId, el, setText } from "../../lib/dom.js";

@@ -1,6 +1,6 @@
 /** The lines of each quantity that the chart can plot, and what theory says of it. */
 
-import { computed, signal } from "@preact/signals-core";
+import { computed, signal } from "@preact/signals";
 import { ballColor, inks } from "../../lib/appearance.js";
 import { catalog } from "../../lib/catalog.js";
 import { figure, whole } from "../../lib/numbers.js";
@@ -16,7 +16,7 @@ import { hasBegun } from "./step-chart.js";
  * @typedef {"height" | "distance" | "slope"} Measure
  *
  * @typedef {object} Part One chart of the card.
- * @property {import("@preact/signals-core").ReadonlySignal<Chart>} chart
+ * @property {import("@preact/signals").ReadonlySignal<Chart>} chart
  * @property {() => string} caption
  * @property {(step: number) => string} story
  */

@@ -1,6 +1,6 @@
 /** The chart's card: its menus, its parts, and saving them. */
 
-import { effect, signal } from "@preact/signals-core";
+import { effect, signal } from "@preact/signals";
 import { inks } from "../../lib/appearance.js";
 import { catalog } from "../../lib/catalog.js";
 import { el, setText } from "../../lib/dom.js";

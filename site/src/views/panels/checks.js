@@ -1,6 +1,6 @@
 /** The self-checks: their list, their badge, and the alarm if one fails. */
 
-import { computed, effect, signal } from "@preact/signals-core";
+import { computed, effect, signal } from "@preact/signals";
 import { reducedMotion } from "../../lib/appearance.js";
 import { catalog } from "../../lib/catalog.js";
 import { byId, el, setText } from "../../lib/dom.js";

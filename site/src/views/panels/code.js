@@ -1,6 +1,6 @@
 /** The selected ball's code: a built-in method's to read, or the visitor's own to edit. */
 
-import { computed, effect } from "@preact/signals-core";
+import { computed, effect } from "@preact/signals";
 import { catalog } from "../../lib/catalog.js";
 import { button, el, linkButton } from "../../lib/dom.js";
 import { whenFirst } from "../../lib/lazy.js";

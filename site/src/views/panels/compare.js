@@ -1,6 +1,6 @@
 /** "Compare with…": where the visitor's method parts from a built-in one, and why. */
 
-import { computed, effect, signal, untracked } from "@preact/signals-core";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import { catalog } from "../../lib/catalog.js";
 import { el, linkButton } from "../../lib/dom.js";
 import { matches } from "../../lib/matching.js";

@@ -1,4 +1,4 @@
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { aside, button, el, setText } from "../../lib/dom.js";
 import { abandonContest, entries, ranked, tune } from "../../state/contest.js";
 import { ballNumbered, nameOf, scene } from "../../state/scene.js";

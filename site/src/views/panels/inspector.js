@@ -1,6 +1,6 @@
 /** The Step tab: what the selected ball's next step does, in words. The stage draws it. */
 
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { el, linkButton, setText } from "../../lib/dom.js";
 import { whole } from "../../lib/numbers.js";
 import { closeup } from "../../state/closeup.js";

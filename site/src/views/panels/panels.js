@@ -1,6 +1,6 @@
 /** The chart, and the tabs under it. Each panel's code is loaded when it is first opened. */
 
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { button, byId, el, linkButton } from "../../lib/dom.js";
 import { whenFirst } from "../../lib/lazy.js";
 import { hideWhile } from "../../lib/reactive.js";

@@ -1,6 +1,6 @@
 /** A line chart tied to the timeline: it grows with the run, scrubs, and selects a ball. */
 
-import { computed } from "@preact/signals-core";
+import { computed } from "@preact/signals";
 import { inks } from "../../lib/appearance.js";
 import { blank, canvasSize } from "../../lib/canvas.js";
 import { el, setText } from "../../lib/dom.js";
@@ -11,7 +11,7 @@ import { ballNear, drawChart } from "./chart-picture.js";
 import { plotOf } from "./chart-scales.js";
 
 /**
- * @import { ReadonlySignal } from "@preact/signals-core"
+ * @import { ReadonlySignal } from "@preact/signals"
  * @import { Chart } from "./chart-scales.js"
  */
 

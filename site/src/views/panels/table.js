@@ -1,6 +1,6 @@
 /** The table of iterates. Only the rows in view exist, so its length costs nothing. */
 
-import { computed, effect, signal } from "@preact/signals-core";
+import { computed, effect, signal } from "@preact/signals";
 import { sizeOf } from "../../lib/canvas.js";
 import { aside, el, setText } from "../../lib/dom.js";
 import { clamp } from "../../lib/numbers.js";

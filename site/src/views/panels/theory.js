@@ -1,4 +1,4 @@
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { aside, el } from "../../lib/dom.js";
 import { aboutSelectedBall } from "../../state/runs.js";
 import { nameOf, selectedBall } from "../../state/scene.js";

@@ -1,6 +1,6 @@
 /** The tuning map's panel: what to sweep, and reading and choosing a cell. */
 
-import { computed, effect, signal } from "@preact/signals-core";
+import { computed, effect, signal } from "@preact/signals";
 import { ballColor, inks, theme } from "../../lib/appearance.js";
 import { blank, canvasSize } from "../../lib/canvas.js";
 import { aside, el, setText } from "../../lib/dom.js";

@@ -1,6 +1,6 @@
 /** The visitor's own method: the editor, Run, its errors and what it prints. */
 
-import { computed, effect, signal } from "@preact/signals-core";
+import { computed, effect, signal } from "@preact/signals";
 import { aside, button, el, linkButton, setText } from "../../lib/dom.js";
 import { python } from "../../python/ask.js";
 import { draftKey, drafts, keepDraft } from "../../state/drafts.js";

@@ -1,6 +1,6 @@
 /** The picture of the selected ball's line search, on the stage or in the Step tab. */
 
-import { effect } from "@preact/signals-core";
+import { effect } from "@preact/signals";
 import { ballColor, inks } from "../../lib/appearance.js";
 import { blank, pictureIn } from "../../lib/canvas.js";
 import { aside, el, setText } from "../../lib/dom.js";

@@ -1,6 +1,6 @@
 /** What the 3-D view asks of Python. While it is hidden it asks nothing. */
 
-import { computed } from "@preact/signals-core";
+import { computed } from "@preact/signals";
 import { theme } from "../../lib/appearance.js";
 import { catalog } from "../../lib/catalog.js";
 import { PRIORITY, query } from "../../python/ask.js";
@@ -10,7 +10,7 @@ import { heights, layer, shownRunners, viewport } from "../../state/views.js";
 import { windowArguments } from "../map/frame.js";
 
 /**
- * @import { ReadonlySignal } from "@preact/signals-core"
+ * @import { ReadonlySignal } from "@preact/signals"
  * @import { Answer } from "../../python/ask.js"
  * @import { LandscapeSpec, Point } from "../../types.js"
  *

@@ -1,12 +1,12 @@
 /** Walking around the surface by mouse, fingers and keys. */
 
-import { computed } from "@preact/signals-core";
+import { computed } from "@preact/signals";
 import { isShortcut, onArrows } from "../../lib/keyboard.js";
 import { clamp } from "../../lib/numbers.js";
 import { goOrPause } from "../../state/playback.js";
 import { camera, setCamera } from "../../state/views.js";
 
-/** @import { ReadonlySignal } from "@preact/signals-core" */
+/** @import { ReadonlySignal } from "@preact/signals" */
 
 const KEY_TURN = Math.PI / 24;
 const KEY_ZOOM = 1.2;

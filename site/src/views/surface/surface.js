@@ -1,6 +1,6 @@
 /** Puts the 3-D view together: axes behind, the WebGL surface, and marks in front. */
 
-import { computed, effect, signal } from "@preact/signals-core";
+import { computed, effect, signal } from "@preact/signals";
 import { inks, reducedMotion } from "../../lib/appearance.js";
 import { blank, sizeOf } from "../../lib/canvas.js";
 import { button, byId, el } from "../../lib/dom.js";
