@@ -220,14 +220,23 @@ class Oracle:
         grows = (steps[1:] * steps[:-1]).sum(axis=1) < -np.square(steps[:-1]).sum(axis=1)
         return any(_is(place, self.path[k]) and grows[k:].all() for k in range(len(grows)))
 
+    def matches(self, beta: Any, lr: float) -> bool:
+        """Tell whether the first steps are those of momentum or, without β, gradient descent."""
+        steps = self.steps[:5]
+        before = np.vstack([0 * steps[0], steps[:-1]])
+        pulls = lr * np.array([self.grad(p) for p in self.path[: len(steps)]])
+        return _is(steps, (beta or 0) * before - pulls, 0.01 * np.abs(pulls).max())
+
     def is_limit(self, lr: float, limit: float) -> bool:
         """Tell whether that is the textbook's limit for the ball's η and β at some minimum."""
-        settings = vars(self.method)
-        beta = settings.get("beta", 0.8 * (self.run.name.lower().startswith("heavy")))
+        named = re.search(r"matches momentum ([\d.]+)", self.run.explanation)
+        beta = float(named[1]) if named else getattr(self.method, "beta", 0)
+        own = self.lengths[0] / norm(self.grad(self.path[0]))
+        own = self.method.lr if traits_of(self.method).theory else own
         reach = 2 * (1 + beta) / (1 + 2 * beta * isinstance(self.method, tw.Nesterov))
         limits = [reach / self.problem.curvatures(m)[-1] for m in self.minima]
         is_known = any(_is(limit, each) for each in limits)
-        return is_known and _is(lr, settings["lr"]) and lr >= limit
+        return is_known and _is(lr, own) and lr >= limit
 
     def needs(self, steps: float, share: float) -> bool:
         """Tell whether the ball first meets its rule after about that many steps."""
@@ -344,8 +353,7 @@ CLAIMS: dict[str, Callable[..., Any]] = {
         _is(length, each) and o.overshoots(k) and not o.f(o.path[k + 1]) <= o.f(o.path[k])
         for k, each in enumerate(o.lengths)),
     "η = # is (?:above|exactly at) the stability limit of #": Oracle.is_limit,
-    "The steps are those of (gradient|momentum)":
-        lambda o, name: (name == "momentum") == o.run.name.lower().startswith("heavy"),
+    "The path matches (?:gradient descent|momentum #), and η = #": Oracle.matches,
     "[Aa] step # long": lambda o, length: _is(length, o.lengths[-1]),
     "without the fence it arrives after #|It needs # steps? in all":
         lambda o, a, b: o.needs(a or b, 0),

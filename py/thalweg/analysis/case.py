@@ -11,7 +11,7 @@ from thalweg.analysis.theory.course import weights
 from thalweg.analysis.theory.prediction import Direction, Prediction, direction_names, predict_at
 from thalweg.analysis.verdicts import position, the_minimum
 from thalweg.basics.arrays import EPSILON, Array, Point, as_point, norm
-from thalweg.basics.words import figure, terms
+from thalweg.basics.words import terms
 from thalweg.engine.checked_steps import is_built_in
 from thalweg.engine.trajectory import Trajectory
 from thalweg.minima.classify import Place
@@ -33,7 +33,6 @@ class Case:
         self.since = run.scheduler.steady_from
         """The step after which the settings no longer change."""
         self.steady = self.since < max(run.steps, 1)
-        self.is_lost = run.status in {"left", "undefined"}
 
     @cached_property
     def path(self) -> Array:
@@ -44,10 +43,6 @@ class Case:
     def value(self, point: Point | Array) -> float:
         """Evaluate f, which is the negative of a maximized formula."""
         return float(self.land.f(np.asarray(point)))
-
-    def shown_value(self, point: Point | Array) -> str:
-        """Write f at a point, with the sign that was typed."""
-        return figure(self.land.sign * self.value(point) + 0.0)
 
     def at(self, point: Point | Array) -> str:
         """Write a position."""
@@ -67,14 +62,6 @@ class Case:
     def goal(self) -> str:
         """That minimum in words, such as "the minimum"."""
         return the_minimum(self.land, self.minimum) if self.minimum else f"a {self.words.minimum}"
-
-    @property
-    def named_minimum(self) -> str:
-        """That minimum, with its position unless it is the only one."""
-        name = f"the {self.words.minimum}"
-        return (
-            f"{name} near {self.at(self.minimum)}" if self.minimum and self.goal != name else name
-        )
 
     @property
     def distance(self) -> float | None:
@@ -97,7 +84,7 @@ class Case:
         run = self.run
         if run.status in {"stationary", "stalled"}:
             return True
-        if self.is_lost or run.status == "arrived" or not run.steps:
+        if run.is_lost or run.status == "arrived" or not run.steps:
             return False
         extent = np.ptp(self.tail.path, axis=0).max()
         rounding = 1000 * EPSILON * np.abs(run.path[-1]).max()

@@ -1,4 +1,4 @@
-"""What kind of place a run has ended in, by the evidence at the ball."""
+"""Tests of where a run ended, which its headline, its diagnosis and its rank all use."""
 
 import math
 
@@ -19,22 +19,18 @@ def resting_shape(run: Trajectory) -> Shape:
 def at_a_best_fit(run: Trajectory) -> bool:
     """Tell whether a ball has the least loss of a fit whose data leave some parameters open."""
     land = run.land
-    if (
-        not (land.known.undetermined and land.known.floors)
-        or run.noise
-        or run.status in {"left", "undefined"}
-    ):
+    if not (land.known.undetermined and land.known.floors) or run.noise or run.is_lost:
         return False
     return bool(abs(float(land.height(run.path[-1]))) <= _rounding(land))
 
 
 def _rounding(land: Landscape) -> float:
-    """Give the height that cannot be told from none."""
+    """Return the largest difference in f that counts as rounding error."""
     return 1e-9 * abs(land.lowest) + 1e-14 * land.known.typical_slope * land.half_width
 
 
 def on_the_floor_from(run: Trajectory) -> int | None:
-    """Find the step from which a ball has the least loss, where many points share that."""
+    """Return the step from which a ball stayed on a curve of global minima, if it did."""
     rests = run.status in {"stationary", "stalled"} and not run.land.trains
     on_floor = rests and resting_shape(run) == "floor" and not lower_ground(run, run.end)
     if not (on_floor or at_a_best_fit(run)):
@@ -44,7 +40,7 @@ def on_the_floor_from(run: Trajectory) -> int | None:
 
 
 def goes_below(land: Landscape, heights: Array) -> bool:
-    """Tell whether some height is negative by more than rounding."""
+    """Tell whether f, measured from its least known value, is anywhere clearly negative."""
     return bool(np.any(heights < -1e4 * _rounding(land)))
 
 
@@ -58,7 +54,7 @@ def destination(run: Trajectory) -> Point | None:
     land = run.land
     if run.status == "arrived" and run.criteria.stop == "distance":
         return run.minimum
-    thrown = run.status in {"left", "undefined"} and not run.loss[-1] < run.loss[0]
+    thrown = run.is_lost and not run.loss[-1] < run.loss[0]
     point = run.start if thrown or not is_tame(run.end) else run.end
     if land.known.lists_every_minimum and len(land.minima) > 1:
         # The nearest may lie beyond a ridge.
@@ -68,8 +64,8 @@ def destination(run: Trajectory) -> Point | None:
     return place.point if place and place.shape == "minimum" else None
 
 
-def false_bottom(run: Trajectory) -> Shape | None:
-    """Find the saddle or summit on which a small gradient has ended a run, if it has."""
+def false_minimum(run: Trajectory) -> Shape | None:
+    """Return "saddle" or "maximum" if a run met its tolerance on the gradient at one."""
     if run.criteria.stop != "gradient" or run.land.trains:
         return None
     land, shape = run.land, resting_shape(run)
@@ -82,7 +78,7 @@ def false_bottom(run: Trajectory) -> Shape | None:
 
 
 def lower_point(land: Landscape, point: Point, *others: Point) -> Point | None:
-    """Find a point that shows f to be lower elsewhere: by choice a minimum close by."""
+    """Return a known point, or one of `others`, where f is lower. Nearby minima come first."""
     value = float(land.f(np.array(point)))
     rounding = 1e-10 * land.known.typical_slope * land.half_width + 1e-13 * abs(value)
     near = tuple(
@@ -102,7 +98,7 @@ def lower_point(land: Landscape, point: Point, *others: Point) -> Point | None:
 
 
 def lower_ground(run: Trajectory, point: Point) -> Point | None:
-    """Find such a point among those that the landscape knows, or that the run has met."""
+    """Return a feasible point where f is lower, among the known points and the run's own."""
     counts = np.isfinite(run.loss)
     counts[0] &= run.land.allows(run.path[0])
     deepest = np.where(counts, run.loss, math.inf).argmin()
@@ -122,8 +118,19 @@ def only_passed(run: Trajectory) -> bool:
 
 
 def is_trapped(run: Trajectory) -> bool:
-    """Tell whether a ball has arrived somewhere other than at the bottom."""
-    if false_bottom(run):
+    """Tell whether a ball has arrived at a local minimum, a saddle or a maximum."""
+    if false_minimum(run):
         return True
     minimum = None if run.criteria.stop == "loss" else run.minimum
     return minimum is not None and lower_ground(run, minimum) is not None
+
+
+def overflowed(run: Trajectory) -> bool:
+    """Tell whether an undefined run ended by growing too large, rather than by a hole in f."""
+    last = run.path[-1] if np.isfinite(run.path[-1]).all() else run.path[-2]
+    reach = np.abs(last - run.land.center).max()
+    with np.errstate(all="ignore"):
+        loss = run.land.f(last)
+    if math.isnan(loss) and reach < run.land.half_width * 1e30:
+        return False  # Not a number, and too near for any power to have overflowed: a hole.
+    return bool(reach > 100 * run.land.half_width)

@@ -38,7 +38,7 @@ def estimates(run: Trajectory) -> dict[str, tuple[float, float]]:
     Those belong to a best fit, so they are NaN for a ball that is not at one.
     """
     land: Any = run.land
-    if not hasattr(land, "standard_errors") or run.status in {"left", "undefined"}:
+    if not hasattr(land, "standard_errors") or run.is_lost:
         return {}
     is_fitted = Case(run).is_within(1e-3) or at_a_best_fit(run)
     errors = land.standard_errors(run.minimum or run.end) * (1 if is_fitted else np.nan)

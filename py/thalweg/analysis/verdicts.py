@@ -1,4 +1,4 @@
-"""How a run ended, in a few words."""
+"""A run's headline: how it ended, in a few words."""
 
 import math
 
@@ -7,10 +7,11 @@ import numpy as np
 from thalweg.analysis.evidence import (
     at_a_best_fit,
     destination,
-    false_bottom,
+    false_minimum,
     is_trapped,
     lower_point,
     only_passed,
+    overflowed,
     resting_shape,
 )
 from thalweg.basics.arrays import Point, as_point
@@ -25,10 +26,9 @@ def sentence(run: Trajectory) -> str:
     land, after = run.land, f"after {counted(run.steps, 'step')}"
     halted = "the loop ended" if run.status == "ended" else "stopped"
     if land.trains and run.status != "arrived":
-        lost = run.status in {"left", "undefined"}
         when = f"{halted} {after}" if run.status == "ended" else after
-        return f"blew up {after}" if lost else f"{when}, {land.score(run.path[-1])}"
-    if land.known.separable and run.status not in {"left", "undefined"}:
+        return f"blew up {after}" if run.is_lost else f"{when}, {land.score(run.path[-1])}"
+    if land.known.separable and not run.is_lost:
         ending = _arrival(run) if run.status == "arrived" else f"{halted} {after}"
         return f"{ending}; the labels are separable, so there is no minimum"
     if run.status == "arrived":
@@ -102,7 +102,7 @@ def _resting(run: Trajectory, shape: Shape) -> str:
 
 
 def _arrival(run: Trajectory) -> str:
-    """Say what was reached. The count is the one that races and tasks go by: until it settled."""
+    """Say which stopping rule was met and when, and from which step the ball settled."""
     land, words, stop = run.land, terms(run.land.sign), run.criteria.stop
     tolerance, where = figure(run.criteria.tolerance_on(land)), ""
     if stop == "loss":
@@ -110,7 +110,7 @@ def _arrival(run: Trajectory) -> str:
     elif stop == "gradient":
         reached = f"{'projected ' * bool(land.region)}‖g‖ below {tolerance}"
         # A small gradient is also found on saddles and summits, which must not pass for success.
-        where = f", {_resting(run, shape)}" if (shape := false_bottom(run)) else ""
+        where = f", {_resting(run, shape)}" if (shape := false_minimum(run)) else ""
     else:
         assert run.minimum
         name = f"a local {words.minimum}" if is_trapped(run) else the_minimum(land, run.minimum)
@@ -124,17 +124,6 @@ def _arrival(run: Trajectory) -> str:
     if run.settled in {None, run.steps}:
         return f"{reached} {after}{where}"
     return f"{reached} in passing {after}, and settled from step {run.settled:,}{where}"
-
-
-def overflowed(run: Trajectory) -> bool:
-    """Tell whether an undefined run ended by growing too large, rather than by a hole in f."""
-    last = run.path[-1] if np.isfinite(run.path[-1]).all() else run.path[-2]
-    reach = np.abs(last - run.land.center).max()
-    with np.errstate(all="ignore"):
-        loss = run.land.f(last)
-    if math.isnan(loss) and reach < run.land.half_width * 1e30:
-        return False  # Not a number, and too near for any power to have overflowed: a hole.
-    return bool(reach > 100 * run.land.half_width)
 
 
 def _breakdown(run: Trajectory, after: str) -> str:

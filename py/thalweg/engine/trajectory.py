@@ -51,6 +51,11 @@ class Trajectory:
         return len(self.path) - 1
 
     @property
+    def is_lost(self) -> bool:
+        """Whether the ball left the map or became undefined."""
+        return self.status in {"left", "undefined"}
+
+    @property
     def name(self) -> str:
         """What the ball is called at the end of its run."""
         optimizer = self.scheduler.as_set(max(self.steps, 1))
@@ -98,7 +103,7 @@ class Trajectory:
     @property
     def late_loss(self) -> float:
         """The mean loss over the last tenth of the steps allowed. A lost ball's is NaN."""
-        if self.status in {"left", "undefined"}:
+        if self.is_lost:
             return math.nan
         with np.errstate(all="ignore"):
             # An odd stride keeps both sides of a zigzag.

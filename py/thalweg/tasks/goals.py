@@ -116,7 +116,7 @@ class Loss(Goal):
 
     def judge(self, run: Trajectory) -> Outcome:
         value = run.final_value
-        if run.status in {"left", "undefined"} or not math.isfinite(value):
+        if run.is_lost or not math.isfinite(value):
             return Outcome(None, sentence(run))
         text = f"ended at {figure_apart(value, self.value)} after {counted(run.steps, 'step')}"
         return Outcome(self._sign * value, text)

@@ -9,8 +9,7 @@ from thalweg.analysis.diagnoses.arrivals import named_constraints
 from thalweg.analysis.diagnoses.finding import Facts, Finding, sentences
 from thalweg.analysis.diagnoses.motion import with_limit
 from thalweg.analysis.diagnoses.remedies import quicker_steps, smaller_steps, without_fence
-from thalweg.analysis.evidence import is_tame
-from thalweg.analysis.verdicts import overflowed
+from thalweg.analysis.evidence import is_tame, overflowed
 from thalweg.basics.arrays import Array, as_point, norm
 from thalweg.basics.words import counted, figure, place
 from thalweg.minima.rays import unbounded_ray

@@ -54,10 +54,10 @@ def too_large(case: Case) -> Finding | None:
     factors = (steps[1:] * steps[:-1]).sum(axis=1) / np.square(steps[:-1]).sum(axis=1)
     streak = int(np.append(factors[::-1] < -1 - 1e-7, False).argmin())
     # A ball that is still on the map must have done so for the whole last half of its run.
-    needed = 1 if case.is_lost else max(2, min(case.tail.steps, _LAST_STEPS - 2))
+    needed = 1 if run.is_lost else max(2, min(case.tail.steps, _LAST_STEPS - 2))
     if streak >= needed and not case.value(path[-1]) <= case.value(path[-2 - streak]):
         factor, text = _growth(case, path[-2 - streak :], factors[-streak:])
-    elif case.is_lost and _overshot(case, path[-2], path[-1]):
+    elif run.is_lost and _overshot(case, path[-2], path[-1]):
         factor = None
         text = (
             f"The step from {case.at(path[-2])} was too large. It set off {w.downhill}, but was "
@@ -113,8 +113,10 @@ def with_limit(case: Case, facts: Facts, *, is_local: bool = True) -> tuple[Fact
         return facts, ""
     beta = vars(case.rule).get("beta")
     method = f"momentum {figure(beta)}" if beta else f"gradient {case.words.descent}"
-    whose = f"The steps are those of {method}, and " * (case.rule is not case.optimizer)
-    where = "" if theory.exact else f" at {case.named_minimum}"
+    whose = f"The path matches {method}, and " * (case.rule is not case.optimizer)
+    where = "" if theory.exact else f" at the {case.words.minimum}"
+    if where and case.minimum and not case.goal.startswith("the"):
+        where += f" near {case.at(case.minimum)}"
     relation = "exactly at" if theory.stability == "marginal" else "above"
     shown = [figure(limit)] * 2
     if theory.stability == "unstable":

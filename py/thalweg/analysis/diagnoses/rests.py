@@ -3,7 +3,7 @@
 from thalweg.analysis.case import Case
 from thalweg.analysis.diagnoses.arrivals import named_constraints
 from thalweg.analysis.diagnoses.finding import Facts, Finding
-from thalweg.analysis.evidence import at_a_best_fit, false_bottom
+from thalweg.analysis.evidence import at_a_best_fit, false_minimum
 from thalweg.basics.words import cannot_tell, figure, figure_apart
 
 
@@ -12,7 +12,7 @@ def saddle(case: Case) -> Finding | None:
     place, w = case.place, case.words
     if not (place and place.shape in {"saddle", "maximum"}):
         return None
-    if case.run.status == "arrived" and not false_bottom(case.run):
+    if case.run.status == "arrived" and not false_minimum(case.run):
         return None
     if active := case.land.active_at(place.point):
         text = f"The ball is held by {named_constraints(active)}, but this is no {w.minimum}:"

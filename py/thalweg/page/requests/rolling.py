@@ -112,7 +112,7 @@ def _on_curve(run: Run) -> Reply:
 
 def _corners(run: Run) -> list[list[float]] | None:
     """Give the least box that holds a path. A ball that is lost is not worth following."""
-    if run.status in {"left", "undefined"} or not np.abs(run.path).max() < _FARTHEST_VIEW:
+    if run.is_lost or not np.abs(run.path).max() < _FARTHEST_VIEW:
         return None
     return [run.path.min(axis=0).tolist(), run.path.max(axis=0).tolist()]
 
