@@ -177,6 +177,8 @@ class Oracle:
 
     @property
     def has_stopped(self) -> bool:
+        if np.abs(self.end).max() > 1e100:  # What a method does next depends on what overflows.
+            return not self.steps[-1].any()
         moves = self.further[self.run.steps :] - self.end
         return not np.nanmax(np.abs(moves)) > max(self.near, 1e-9 * np.abs(self.end).max())
 
@@ -320,7 +322,7 @@ CLAIMS: dict[str, Callable[..., Any]] = {
     "settled from step #|in a row from step #": lambda o, a, b: o.stays(o.further, a or b),
     "only in passing|moved out again|too fast to stay|left it again":
         lambda o: not all(map(o.meets, o.further[o.run.steps :][: _STREAK + 1])),
-    f"# from {_A}(?: at @)?(?! \\(theory)(?:$|[.,])":
+    f"# from {_A}(?: at @)?(?! \\(theory)(?:$|[.,]| after)":
         lambda o, d, a, p: o.facts.spread or o.is_from(d, a, p),
     "(?:steps?,|ended|ran out,|moving|began|defined) at @": lambda o, p: _is(p, o.end),
     "^left the map|over the map’s fence|lies beyond the fence":
@@ -420,7 +422,7 @@ _HEADLINES = {
     "^at a local minimum(?!.*only in passing)": "local_minimum",
     "^at (a|the) minimum": "passed_by " + _AT_A_MINIMUM.replace("local_minimum", ""),
     "only in passing": "passed_by saddle plateau uphill",
-    "^resting at a minimum": "at_rest local_minimum on_boundary",
+    "^resting (at|[^a-z]+ from) .*minimum": "at_rest local_minimum on_boundary not_moving",
     "flat floor": "many_minima local_minimum edge_of_stability",
     "saddle|inflection|summit|at no minimum": "saddle uphill",
     "level ground": "plateau uphill",

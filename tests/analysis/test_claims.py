@@ -7,8 +7,11 @@ from benchmarks.claims import PROBLEMS, false_claims
 from thalweg.analysis import verdicts
 from thalweg.analysis.diagnoses import Remedy, motion
 
+HARD = 19, 140, 178, 220, 252
+"""Problems with features far smaller than their map, or slopes that are lost in rounding."""
 
-@pytest.mark.parametrize("seed", range(0, PROBLEMS, 23))
+
+@pytest.mark.parametrize("seed", [*range(0, PROBLEMS, 37), *HARD])
 def test_no_claim_about_a_generated_run_is_false(seed):
     assert not false_claims([seed])
 

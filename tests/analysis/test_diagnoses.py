@@ -285,6 +285,12 @@ def test_a_noisy_ball_at_its_minimum_is_not_said_to_miss_its_tolerance():
     assert "tolerance" not in run.explanation
 
 
+def test_the_steps_to_a_tolerance_on_a_maximized_f_are_those_that_it_takes():
+    hill = tw.formula("5 - x^2 - 3y^2", maximize=True)
+    short, whole = (tw.descend(hill, GD(0.01), (1, 1), n, stop="loss") for n in (50, 1000))
+    assert short.facts.needed == whole.steps
+
+
 def test_momentum_is_compared_with_the_same_step_size_without_it():
     assert "57 steps instead of 385" in tw.descend(VALLEY, tw.Momentum(0.019, 0.8)).explanation
 

@@ -109,10 +109,13 @@ class Case:
         """A feasible point that is lower than that place, if one is known."""
         if self.place is None:
             return None
-        near = self.place.shape == "minimum" and self.is_within(1e-3)
-        return self.place.lower or lower_ground(
-            self.run, (near and self.minimum) or self.place.point
-        )
+        # The ball may be a little above its minimum, which would not make that a local one.
+        point, shape = self.place.point, self.place.shape
+        if shape == "minimum" and self.minimum and self.is_within(1e-3):
+            point = self.minimum
+        elif shape == "floor" and (bottom := self.land.known.minimum_from(point)):
+            point = bottom.point
+        return self.place.lower or lower_ground(self.run, point)
 
     @cached_property
     def rule(self) -> Optimizer | None:

@@ -110,11 +110,10 @@ def only_passed(run: Trajectory) -> bool:
     """Tell whether a ball met its stopping rule, and broke it again without ever settling."""
     if run.status != "arrived" or run.settled is not None or not run.is_final:
         return False
-    if run.criteria.stop != "loss" or run.land.known.has_bottom:
-        return True
-    # Where f has no least value, a ball may be lost while f is still below the tolerance.
+    # Where f has no minimum, a ball may be lost on its way down without breaking the rule.
     with np.errstate(all="ignore"):
-        return bool(run.land.f(run.tail[-1]) > run.loss[-1])
+        last = run.land.f(run.tail[-1])
+    return bool(run.criteria.stop == "distance" or last > run.loss[-1] or last >= run.land.lowest)
 
 
 def is_trapped(run: Trajectory) -> bool:

@@ -38,7 +38,9 @@ def sentence(run: Trajectory) -> str:
     if run.status == "left":
         return f"left the map {after}"
     if run.status == "stationary":
-        return f"resting {_resting(run, resting_shape(run))} {after}"
+        shape = resting_shape(run)
+        is_short = shape == "minimum" and run.criteria.stop == "distance" and destination(run)
+        return f"resting {_whereabouts(run) if is_short else _resting(run, shape)} {after}"
     if run.status == "undefined":
         return _breakdown(run, after)
     if run.status == "stalled":

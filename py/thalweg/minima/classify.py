@@ -85,7 +85,8 @@ def _by_searching(local: Refiner, p: Array, probes: Array, reach: float) -> Plac
         is_saddle = level and drop > doubt + 2 * distance * local.slope(p)
         is_saddle = is_saddle and norm(local.newton_step(p)) < reach
         return Place("saddle" if is_saddle else "slope", (), as_point(bottom))
-    if level and not local.face(bottom) and _still_falls(function, bottom, size, reach):
+    is_gentle = level or reach * local.slope(bottom) <= doubt
+    if is_gentle and not local.face(bottom) and _still_falls(function, bottom, size, reach):
         return Place("slope", ())
     ties = []
     for probe in probes.T:
@@ -99,6 +100,8 @@ def _by_searching(local: Refiner, p: Array, probes: Array, reach: float) -> Plac
     # 2 + x⁶ is level to rounding for a little way, but a search from further off comes back.
     starts = (local.project(bottom + 40 * reach * tie / norm(tie)) for tie in ties)
     is_floor = any(norm(_lowest_reached(local, s, reach) - bottom) > 10 * reach for s in starts)
+    # A floor that curves too tightly for that has higher ground between its points.
+    is_floor = is_floor or any(function.f(bottom + tie / 2) > value + 1e3 * doubt for tie in ties)
     if is_floor and _has_underflowed(local, bottom, ties[0] / norm(ties[0]), doubt):
         return Place("slope", ())
     return Place("floor" if is_floor else "minimum", ())

@@ -184,7 +184,7 @@ def _goal(land: Landscape, criteria: Criteria) -> tuple[str, float] | None:
     tolerance = criteria.tolerance_on(land)
     if criteria.stop != "loss":
         return criteria.stop, tolerance
-    height = tolerance - land.lowest
+    height = land.sign * tolerance - land.lowest
     return ("loss", math.sqrt(height)) if height > 1e6 * EPSILON * abs(land.lowest) else None
 
 
