@@ -73,23 +73,3 @@ export function readNumber(typed, isWhole) {
   if (parts.length <= 2 && Number.isFinite(value)) return value;
   return `Type a number, such as ${isWhole ? "200" : "0.019, 1e-3 or 2/101"}.`;
 }
-
-/**
- * Choose round values for an axis.
- * @param {number} low
- * @param {number} high
- * @param {number} about How many are wanted, roughly.
- */
-export function roundTicks(low, high, about) {
-  const rough = (high - low) / about;
-  const decade = 10 ** Math.floor(Math.log10(rough));
-  const gap = ([1, 2, 5].find((factor) => factor * decade >= rough) ?? 10) * decade;
-  const first = Math.ceil(low / gap);
-  const count = clamp(Math.floor(high / gap) - first + 1, 0, 4 * about);
-  const largest = Math.max(Math.abs(low), Math.abs(high));
-  const digits = clamp(Math.ceil(Math.log10(largest / gap)) + 1, 1, 16);
-  return Array.from({ length: count }, (_, i) => {
-    const value = (first + i) * gap;
-    return { value, text: figure(value, digits) };
-  });
-}

@@ -1,9 +1,9 @@
 /** What changes only with the landscape: the ground under the curve, its minima and the axes. */
 
 import { circle, disc, rimmedText, stroke, trace } from "../../lib/drawing.js";
-import { clamp, roundTicks } from "../../lib/numbers.js";
-import { drawAxes } from "../map/ground.js";
+import { clamp } from "../../lib/numbers.js";
 import { drawStretch } from "../map/region.js";
+import { drawGrid, drawInnerAxes, plotIn } from "../plot.js";
 
 /**
  * @import { LandscapeInfo, MapWindow } from "../../types.js"
@@ -128,18 +128,18 @@ function drawMinima(context, frame, { minima }, sign, inks) {
 export function drawGround(context, frame, { graph, strip, land }, inks) {
   const { size } = frame;
   const { center, halfWidth } = frame.window;
-  const across = roundTicks(center[0] - halfWidth, center[0] + halfWidth, 8);
-  const up = roundTicks(graph.bottom, graph.top, 8);
+  const extent = [center[0] - halfWidth, center[0] + halfWidth, graph.bottom, graph.top];
+  const [x, y] = [land.axes[0], `f(${land.axes[0]})`].map((label) => ({
+    label,
+    spacing: size / 8,
+  }));
+  const plot = plotIn({ left: 0, right: size, top: 0, bottom: size }, extent, { x, y });
   context.fillStyle = inks.card;
   context.fillRect(0, 0, size, size);
-  context.fillStyle = inks.line;
-  context.globalAlpha = 0.6;
-  for (const { value } of across) context.fillRect(frame.x(value) - 0.5, 0, 1, size);
-  for (const { value } of up) context.fillRect(0, frame.y(value) - 0.5, size, 1);
-  context.globalAlpha = 1;
+  drawGrid(context, plot, inks);
   drawGaps(context, frame, graph, inks);
   drawCurve(context, frame, graph, strip, inks);
   drawStretch(context, frame, graph.allowed, inks);
   drawMinima(context, frame, graph, land.sign, inks);
-  drawAxes(context, frame, [land.axes[0], `f(${land.axes[0]})`], inks, [across, up], 36);
+  drawInnerAxes(context, plot, inks);
 }

@@ -1,7 +1,7 @@
 /** The layers that change only with the landscape: relief, contours, landmarks and axes. */
 
 import { circle, cross, rimmedText, stroke, trace } from "../../lib/drawing.js";
-import { roundTicks } from "../../lib/numbers.js";
+import { drawInnerAxes, plotIn } from "../plot.js";
 
 /**
  * @import { MapWindow, LandscapeInfo } from "../../types.js"
@@ -143,46 +143,10 @@ export function drawLandmarks(context, frame, { minima, saddles, floors, sign },
   rimmedText(context, word, frame.x(x) + 9 * side, frame.y(y) + 11, inks.ink, inks.card);
 }
 
-/** @param {Frame} frame */
-function ticksOf({ size, window: { center, halfWidth } }) {
-  return center.map((at) => roundTicks(at - halfWidth, at + halfWidth, size > 500 ? 6 : 5));
-}
-
-/**
- * @param {CanvasRenderingContext2D} context
- * @param {Frame} frame
- * @param {string[]} names
- * @param {Inks} inks
- * @param {ReturnType<typeof ticksOf>} ticks Across and up.
- * @param {number} foot The pixels at the bottom that the upright axis leaves free.
- */
-export function drawAxes(context, frame, names, inks, [across, up] = ticksOf(frame), foot = 28) {
-  const { size } = frame;
-  /** @type {(text: string, x: number, y: number) => void} */
-  const write = (text, x, y) => rimmedText(context, text, x, y, inks.ink, inks.card);
-
-  context.font = `italic 600 13px ${inks.font}`;
-  context.textBaseline = "middle";
-  context.textAlign = "right";
-  write(names[0], size - 10, size - 14);
-  const nameBegins = size - 10 - context.measureText(names[0]).width;
-  context.textAlign = "left";
-  write(names[1], 10, 16);
-
-  context.font = `11px ${inks.font}`;
-  for (const { value, text } of up) {
-    const y = frame.y(value);
-    if (y < 34 || y > size - foot) continue;
-    write(text, 9, y);
-    context.fillRect(0, y - 0.5, 5, 1);
-  }
-  context.textAlign = "center";
-  let taken = 4;
-  for (const { value, text } of across) {
-    const [x, half] = [frame.x(value), context.measureText(text).width / 2];
-    if (x - half < taken || x + half > nameBegins - 8) continue;
-    taken = x + half + 8;
-    write(text, x, size - 14);
-    context.fillRect(x - 0.5, size - 5, 1, 5);
-  }
+/** @type {(context: CanvasRenderingContext2D, frame: Frame, names: string[], inks: Inks) => void} */
+export function drawAxes(context, { size, window: { center, halfWidth } }, names, inks) {
+  const extent = center.flatMap((at) => [at - halfWidth, at + halfWidth]);
+  const [x, y] = names.map((label) => ({ label, spacing: size / (size > 500 ? 6 : 5) }));
+  const box = { left: 0, right: size, top: 0, bottom: size };
+  drawInnerAxes(context, plotIn(box, extent, { x, y }), inks);
 }

@@ -1,7 +1,7 @@
 /** The axes of a model's picture, and the words around them. */
 
-import { clamp, roundTicks } from "../../lib/numbers.js";
-import { drawGrid, plotIn, writeUpright } from "../plot.js";
+import { clamp } from "../../lib/numbers.js";
+import { drawAxes, drawGrid, plotIn } from "../plot.js";
 
 /**
  * @import { Inks } from "../../lib/appearance.js"
@@ -18,24 +18,18 @@ const LINE = 13;
  * @param {Model} model
  * @param {{ width: number, height: number }} size
  */
-export function frameOf({ kind, extent, classes, heldOut, scores }, { width, height }) {
-  const [x0, x1, y0, y1] = extent;
+export function frameOf({ kind, axes, extent, classes, heldOut, scores }, { width, height }) {
   const named = classes?.names.map((name, value) => ({
     value,
     text: name.length > LONGEST_TICK ? `${name.slice(0, LONGEST_TICK - 1)}…` : name,
   }));
-  const up = named && kind === "curve" ? named : roundTicks(y0, y1, Math.max(3, height / 70));
-  const across = named && kind === "parity" ? named : roundTicks(x0, x1, Math.max(3, width / 80));
-  const left = 30 + 6.5 * Math.max(...up.map(({ text }) => text.length));
   const stacked = width < WIDTH_OF_SCORES && (heldOut.includes(1) || scores.length > 1);
   const top = stacked ? 22 + LINE : 28;
-  const plot = plotIn({ left, right: width - 12, top, bottom: height - 40 }, extent);
-  return {
-    ...plot,
-    across: across.map(({ value, text }) => ({ at: plot.x(value), text })),
-    up: up.map(({ value, text }) => ({ at: plot.y(value), text })),
-    stacked,
-  };
+  const plot = plotIn({ right: width - 12, top, bottom: height - 40 }, extent, {
+    x: { label: axes[0], ticks: kind === "parity" ? named : undefined },
+    y: { label: axes[1], ticks: kind === "curve" ? named : undefined },
+  });
+  return { ...plot, stacked };
 }
 
 /**
@@ -52,15 +46,13 @@ export function bareFrame({ extent }, { width, height }) {
  * @param {Model} model
  * @param {Inks} inks
  */
-export function drawFrame(context, frame, { axes, scores }, inks) {
+export function drawFrame(context, frame, { scores }, inks) {
   const { left, top, right, bottom } = frame;
-  drawGrid(context, frame, 11, inks);
+  drawGrid(context, frame, inks);
   context.strokeRect(left, top, right - left, bottom - top);
+  drawAxes(context, frame, inks);
 
   context.fillStyle = inks.ink;
-  context.fillText(axes[0], (left + right) / 2, bottom + 28, right - left);
-  writeUpright(context, axes[1], 12, frame, bottom - top + 40);
-
   const lines = frame.stacked
     ? [scores[0] ?? "", scores.slice(1).join(" · ")]
     : [scores.join(" · ")];

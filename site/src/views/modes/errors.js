@@ -1,19 +1,11 @@
 /** The upper chart: the error along each direction, against the step. */
 
 import { disc } from "../../lib/drawing.js";
-import { clamp, figure, roundTicks, whole } from "../../lib/numbers.js";
-import { gridLine, strokeTheory, write } from "./layout.js";
+import { clamp } from "../../lib/numbers.js";
+import { drawAxes, drawGrid } from "../plot.js";
+import { strokeTheory, write } from "./layout.js";
 
 /** @import { Layout } from "./layout.js" */
-
-/**
- * @param {Layout} layout
- * @param {number} power
- */
-function heightOf({ modes, errorChart: { top, bottom } }, power) {
-  const [low, high] = modes.limits;
-  return bottom - ((bottom - top) * (power - low)) / (high - low);
-}
 
 /**
  * Trace one direction's column of a table, as far as it lies within the chart.
@@ -38,7 +30,7 @@ function trace(context, layout, table, direction, lastRow) {
       const kept = clamp(power, ...limits);
       const share = kept === power ? end : (kept - from) / (to - from);
       const step = steps[row - 1] + share * (steps[row] - steps[row - 1]);
-      return [layout.stepX(step), heightOf(layout, kept)];
+      return [layout.errorChart.x(step), layout.errorChart.y(kept)];
     };
     if (!isJoined) context.moveTo(...inside(from, 0));
     context.lineTo(...inside(to, 1));
@@ -73,21 +65,14 @@ export function drawErrors(context, layout, lastRow) {
  * @param {number} row
  */
 export function drawErrorsFrame(context, layout, row) {
-  const { modes, colors, bold, inks, right, stepX, errorChart } = layout;
+  const { modes, colors, bold, inks, left, errorChart } = layout;
   const [low, high] = modes.limits;
   write(context, layout, "Error in each direction", [14, 25], "left", true);
-  for (const { value } of roundTicks(low, high, Math.min(6, Math.floor(high - low)))) {
-    if (Number.isInteger(value))
-      gridLine(context, layout, figure(10 ** value), heightOf(layout, value));
-  }
-  gridLine(context, layout, "", errorChart.bottom, 0.6);
-  const below = errorChart.bottom + 13;
-  write(context, layout, "step", [right, below], "right");
-  for (const { value } of roundTicks(0, layout.lastStep, right > 420 ? 8 : 5)) {
-    if (!Number.isInteger(value) || stepX(value) > right - 46) continue;
-    write(context, layout, whole(value), [stepX(value), below], "center");
-    context.fillRect(stepX(value) - 0.5, errorChart.bottom, 1, 4);
-  }
+  context.globalAlpha = 0.6;
+  drawGrid(context, errorChart, inks);
+  context.globalAlpha = 1;
+  drawAxes(context, errorChart, inks);
+  write(context, layout, "step", [left - 14, errorChart.bottom + 14], "right");
 
   if (modes.envelopes) {
     for (const direction of bold) {
@@ -102,8 +87,8 @@ export function drawErrorsFrame(context, layout, row) {
     if (!(power >= low && power <= high)) continue;
     disc(
       context,
-      stepX(modes.steps[row]),
-      heightOf(layout, power),
+      errorChart.x(modes.steps[row]),
+      errorChart.y(power),
       4.5,
       colors[direction],
       inks.card,

@@ -2,6 +2,7 @@
 
 import { stroke } from "../../lib/drawing.js";
 import { clamp } from "../../lib/numbers.js";
+import { plotIn, powerTicks, wholeTicks } from "../plot.js";
 
 /**
  * @import { Inks } from "../../lib/appearance.js"
@@ -67,16 +68,17 @@ export function layoutOf(modes, side, inks) {
     inks,
     left,
     right,
-    lastStep,
     share,
     tint,
     hasRates,
-    errorChart: { top: 48, bottom: divide },
+    errorChart: plotIn({ left, right, top: 48, bottom: divide }, [0, lastStep, ...modes.limits], {
+      x: { ticks: wholeTicks },
+      y: { ticks: powerTicks, spacing: 36 },
+    }),
     rateChart: { top: divide + (side < 420 ? 50 : 62), bottom: side - 47 },
     colors: Array.from(curvatures, (curvature) => tint(share(curvature))),
     /** The few directions that stand out, each with theory's line. */
     bold: Array.from({ length: count }, (_, i) => Math.round((i * (n - 1)) / (count - 1))),
-    stepX: (/** @type {number} */ step) => left + ((right - left) * step) / lastStep,
   };
 }
 
@@ -100,24 +102,10 @@ export function rowAt({ steps }, step) {
  * @param {CanvasTextAlign} textAlign
  */
 export function write(context, { inks }, text, [x, y], textAlign, isTitle = false) {
-  const font = `${isTitle ? "600 13px" : "11px"} ${inks.font}`;
+  const font = `${isTitle ? "600 13px" : "12px"} ${inks.font}`;
   const fillStyle = isTitle ? inks.ink : inks.muted;
   Object.assign(context, { font, fillStyle, textAlign, textBaseline: "middle" });
   context.fillText(text, x, y);
-}
-
-/**
- * A line across a chart, with its value at the left.
- * @param {CanvasRenderingContext2D} context
- * @param {Layout} layout
- * @param {string} text
- * @param {number} y
- */
-export function gridLine(context, layout, text, y, opacity = 0.16) {
-  write(context, layout, text, [layout.left - 8, y], "right");
-  context.globalAlpha = opacity;
-  context.fillRect(layout.left, Math.round(y) - 0.5, layout.right - layout.left, 1);
-  context.globalAlpha = 1;
 }
 
 /**

@@ -62,7 +62,7 @@ export function mount(host) {
     if (!layout.value) return;
     const at = reducedMotion.value ? step.value : cursor.value;
     const row = rowAt(layout.value.modes, at);
-    const edge = layout.value.stepX(layout.value.modes.steps[row]);
+    const edge = layout.value.errorChart.x(layout.value.modes.steps[row]);
     lines.style.clipPath = `inset(0 ${size.value.width - edge}px 0 0)`;
     drawErrorsFrame(context, layout.value, row);
     drawRates(context, layout.value, row);

@@ -2,7 +2,8 @@
 
 import { disc, pairs, trace } from "../../lib/drawing.js";
 import { clamp, figure } from "../../lib/numbers.js";
-import { gridLine, strokeTheory, write } from "./layout.js";
+import { drawAxes, drawGrid, plotIn } from "../plot.js";
+import { strokeTheory, write } from "./layout.js";
 
 /** @import { Layout } from "./layout.js" */
 
@@ -74,19 +75,23 @@ export function drawRates(context, layout, row) {
     Math.log10(curvatures[n - 1] / curvatures[0]),
   );
   const most = clamp(Math.ceil(needed - 1e-9), 1, MOST_NINES);
-  const gap = (rateChart.bottom - rateChart.top - LABEL_HEIGHT) / most;
-  const x = (/** @type {number} */ i) => left + (right - left) * share(curvatures[i]);
+  const ceiling = most / (1 - LABEL_HEIGHT / (rateChart.bottom - rateChart.top));
+  const ticks = Array.from({ length: most + 1 }, (_, value) => ({
+    value,
+    text: value ? `${value === MOST_NINES ? "≥" : "0"}.${"9".repeat(value)}` : "0",
+  }));
+  const plot = plotIn({ left, right, ...rateChart }, [0, 1, 0, ceiling], {
+    x: { ticks: [] },
+    y: { ticks: [...ticks, { value: ceiling, text: "≥ 1" }] },
+  });
+  const x = (/** @type {number} */ i) => plot.x(share(curvatures[i]));
   const y = (/** @type {number} */ rate) =>
-    rate < 1 ? rateChart.bottom - gap * Math.min(nines(rate), most) : rateChart.top;
+    plot.y(rate < 1 ? Math.min(nines(rate), most) : ceiling);
 
   write(context, layout, "Factor per step", [14, rateChart.top - 17], "left", true);
   drawLegend(context, layout, rateChart.top - 17);
-  gridLine(context, layout, "≥ 1", rateChart.top, 0.4);
-  for (let count = 0; count <= most; count += 1) {
-    const isSlower = count === MOST_NINES;
-    const text = count ? `${isSlower ? "≥" : "0"}.${"9".repeat(count)}` : "0";
-    gridLine(context, layout, text, rateChart.bottom - gap * count);
-  }
+  drawGrid(context, plot, layout.inks);
+  drawAxes(context, plot, layout.inks);
 
   for (const [i, rate] of measured.subarray(row * n, (row + 1) * n).entries()) {
     if (Number.isNaN(rate)) continue;

@@ -2,7 +2,7 @@
 
 import { disc, distanceToSegment } from "../../lib/drawing.js";
 import { clamp } from "../../lib/numbers.js";
-import { clipTo, drawGrid, writeUpright } from "../plot.js";
+import { clipTo, drawAxes, drawGrid } from "../plot.js";
 
 /**
  * @import { Inks } from "../../lib/appearance.js"
@@ -59,10 +59,10 @@ function linesUpTo({ lines, frame }, step) {
 export function drawChart(context, plot, step, inks) {
   const { left, top, right, bottom } = plot.frame;
   const shown = linesUpTo(plot, step);
-  drawGrid(context, { ...plot.frame, across: plot.across, up: plot.up }, 15, inks);
-  writeUpright(context, plot.label, 7, plot.frame, bottom);
+  drawGrid(context, plot.frame, inks);
+  drawAxes(context, plot.frame, inks);
   context.textAlign = "right";
-  context.fillText(plot.unit === "step" ? plot.unit : "evals", left - 14, bottom + 15);
+  context.fillText(plot.unit === "step" ? plot.unit : "evals", left - 14, bottom + 14);
   clipTo(context, { left: left - 3, right: right + 3, top: top - 1, bottom: bottom + 1 });
   context.lineJoin = "round";
   for (const { line, marks } of shown) drawLine(context, line, marks);

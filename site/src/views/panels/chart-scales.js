@@ -1,6 +1,7 @@
 /** Where a chart's steps and values fall on its canvas. */
 
-import { clamp, powerOfTen, roundTicks, whole } from "../../lib/numbers.js";
+import { clamp } from "../../lib/numbers.js";
+import { decadeTicks, plotIn, powerTicks, roundTicks, wholeTicks } from "../plot.js";
 
 /**
  * @typedef {object} Line
@@ -54,22 +55,16 @@ function extremes({ lines, log }) {
 }
 
 /**
+ * The ends of the upright axis: exponents of ten, if it is logarithmic.
  * @param {Chart} chart
- * @param {number} room How many ticks fit.
  * @param {number} fewestDecades
- * @returns {{ low: number, high: number, ticks: [number, string][] }}
  */
-function valueAxis(chart, room, fewestDecades) {
+function valueRange(chart, fewestDecades) {
   const [least, most] = extremes(chart);
   if (!chart.log) {
     const isFlat = most - least <= 1e-3 * Math.abs(most);
     const margin = isFlat ? Math.abs(most) / 2 || 1 : (most - least) / 12;
-    const [low, high] = [least - margin, most + margin];
-    return {
-      low,
-      high,
-      ticks: roundTicks(low, high, room).map(({ value, text }) => [value, text]),
-    };
+    return [least - margin, most + margin];
   }
   const first = Math.max(...chart.lines.map(({ values }) => values[0] || 0));
   const start = decades(first > 0 && first < HUGE ? first : most || 1);
@@ -78,25 +73,7 @@ function valueAxis(chart, room, fewestDecades) {
     high - fewestDecades,
     Math.floor(Math.max(decades(least), start - MOST_FALL)),
   );
-  const stride = Math.ceil((high - low) / room);
-  const powers = Array.from({ length: high - low + 1 }, (_, i) => low + i);
-  return {
-    low,
-    high,
-    ticks: powers.filter((p) => p % stride === 0).map((p) => [p, powerOfTen(p)]),
-  };
-}
-
-/**
- * @param {number} steps
- * @param {number} room
- * @param {boolean} isLog
- */
-function stepTicks(steps, room, isLog) {
-  if (isLog) return [0, 1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7].filter((step) => step <= steps);
-  return roundTicks(0, steps, room)
-    .map(({ value }) => value)
-    .filter(Number.isInteger);
+  return [low, high];
 }
 
 /**
@@ -152,25 +129,18 @@ export function plotOf(chart, { width, height }, hasBegun = true) {
   const lines = hasBegun
     ? chart.lines
     : chart.lines.map((line) => ({ ...line, values: [line.values[0]] }));
-  const [top, right, bottom] = [8, width - 16, height - 22];
-  const room = Math.max(2, Math.floor((bottom - top) / 28));
-  const { low, high, ticks } = valueAxis({ ...chart, lines }, room, hasBegun ? 2 : BLANK_DECADES);
-  const left = 24 + 6.5 * Math.max(4, ...ticks.map(([, text]) => text.length));
   const steps = hasBegun ? Math.max(1, ...lines.map(endOf)) : BLANK_STEPS;
-  // asinh is a logarithm that has a place for step 0.
-  const [warp, unwarp] = chart.logSteps ? [Math.asinh, Math.sinh] : [Number, Number];
-  const perUnit = (right - left) / warp(steps);
-  /** @param {number} level */
-  const heightOf = (level) =>
-    bottom - clamp((level - low) / (high - low), -50, 50) * (bottom - top);
-  const xOf = (/** @type {number} */ count) => left + warp(count) * perUnit;
-  const countAt = (/** @type {number} */ x) => clamp(unwarp((x - left) / perUnit), 0, steps);
+  const extent = [0, steps, ...valueRange({ ...chart, lines }, hasBegun ? 2 : BLANK_DECADES)];
+  const frame = plotIn({ top: 8, right: width - 16, bottom: height - 22 }, extent, {
+    x: { ticks: chart.logSteps ? decadeTicks : wholeTicks, asinh: chart.logSteps },
+    y: { label: chart.label, ticks: chart.log ? powerTicks : roundTicks, spacing: 30 },
+  });
+  const countAt = (/** @type {number} */ x) => clamp(frame.x.invert(x), 0, steps);
   const scalesOf = (/** @type {Line} */ line) => ({
-    x: (/** @type {number} */ step) => xOf(line.cost?.[step] ?? step),
-    y: (/** @type {number} */ value) => heightOf(chart.log ? decades(value) : value),
+    x: (/** @type {number} */ step) => frame.x(line.cost?.[step] ?? step),
+    y: (/** @type {number} */ value) => frame.y(chart.log ? decades(value) : value),
     stepAt: (/** @type {number} */ x) => stepReaching(line, countAt(x)),
   });
-  const across = stepTicks(steps, Math.max(2, (right - left) / 70), Boolean(chart.logSteps));
   return {
     /** @param {number} x The timeline follows the frontmost line that reaches so far. */
     stepAt: (x) => {
@@ -178,11 +148,7 @@ export function plotOf(chart, { width, height }, hasBegun = true) {
       return line ? stepReaching(line, countAt(x)) : countAt(x);
     },
     unit: chart.unit ?? "step",
-    frame: { left, top, right, bottom },
-    label: chart.label,
-    steps,
-    across: across.map((step) => ({ at: xOf(step), text: whole(step) })),
-    up: ticks.map(([level, text]) => ({ at: heightOf(level), text })),
+    frame,
     lines: lines.map((line) => ({ ...line, marks: marksOf(line.values, scalesOf(line)) })),
   };
 }

@@ -2,7 +2,7 @@
 
 import { bitmap } from "../../lib/canvas.js";
 import { disc, rimmedText, stroke, trace } from "../../lib/drawing.js";
-import { plotIn, writeUpright } from "../plot.js";
+import { drawAxes, plotIn, writeUpright } from "../plot.js";
 
 /**
  * @import { Inks } from "../../lib/appearance.js"
@@ -44,17 +44,15 @@ export function plotOf({ width, height }, axes) {
  * @param {CanvasRenderingContext2D} context
  * @param {Plot} plot
  * @param {TuningPicture} picture
+ * @param {Inks} inks
  */
-function drawScales(context, plot, { map, coloring, labels }) {
-  const { left, top, right, bottom, x, y } = plot;
-  context.textAlign = "center";
-  for (const [share, text] of map.axes[0].ticks) context.fillText(text, x(share), bottom + 12);
-  context.fillText(labels[0], x(0.5), bottom + 31);
-  writeUpright(context, labels[1] ?? coloring.label, 8, plot);
-  context.textAlign = "right";
-  for (const [share, text] of map.axes[1]?.ticks ?? coloring.ticks) {
-    context.fillText(text, left - 6, y(share));
-  }
+function drawScales(context, plot, { map, coloring, labels }, inks) {
+  const { top, right, bottom, y } = plot;
+  const axes = [map.axes[0], map.axes[1] ?? coloring].map(({ ticks }, i) => ({
+    label: labels[i] ?? coloring.label,
+    ticks: ticks.map(([value, text]) => ({ value, text })),
+  }));
+  drawAxes(context, plotIn(plot, [0, 1, 0, 1], { x: axes[0], y: axes[1] }), inks);
   if (map.axes.length === 1) return;
   context.drawImage(bitmap(map.bar, 1), right + 10, top, 9, bottom - top);
   context.textAlign = "left";
@@ -113,10 +111,7 @@ export function drawTuningMap(context, size, picture, inks) {
   const { map, coloring, marker, color } = picture;
   const plot = plotOf(size, map.axes.length);
   const { left, top, right, bottom, x, y } = plot;
-  context.font = `12px ${inks.font}`;
-  context.textBaseline = "middle";
-  context.fillStyle = inks.muted;
-  drawScales(context, plot, picture);
+  drawScales(context, plot, picture, inks);
   drawCells(context, plot, picture);
   context.lineWidth = 1;
   context.strokeStyle = inks.line;

@@ -1,8 +1,8 @@
 /** Draws φ(α) with a search's conditions and trials. */
 
 import { disc, pairs, rimmedText, stroke, trace } from "../../lib/drawing.js";
-import { clamp, powerOfTen, roundTicks } from "../../lib/numbers.js";
-import { clipTo, plotIn } from "../plot.js";
+import { clamp } from "../../lib/numbers.js";
+import { clipTo, drawAxes, drawGrid, plotIn, powerTicks } from "../plot.js";
 
 /**
  * @import { Profile } from "../../state/line-search.js"
@@ -69,12 +69,9 @@ function drawGround(sheet) {
   const { context, profile, inks, frame } = sheet;
   const { left, right, top, bottom, x, y } = frame;
   const upright = (/** @type {number} */ at) => [top, bottom].map((end) => [at, end]);
-  for (const { value, text } of roundTicks(0, profile.reach, Math.max(2, (right - left) / 75))) {
-    line(context, upright(x(value)), inks.line, 1);
-    if (x(value) < right - 14 - 3.5 * text.length)
-      write(sheet, text, x(value), bottom + 13, "center");
-  }
-  write(sheet, "α", right, bottom + 13, "right", inks.ink);
+  drawGrid(context, frame, inks);
+  drawAxes(context, frame, inks);
+  write(sheet, "α", right - 3, bottom - 10, "right", inks.ink);
   line(context, level(frame, bottom), inks.muted, 1);
   line(context, level(frame, y(0)), inks.line, 1);
   shade(sheet, x, top, bottom);
@@ -199,19 +196,16 @@ function drawRuler(sheet) {
   const [left, right, base] = [frame.left, frame.right, frame.bottom + RULER_HEIGHT + 6];
   const powers = [...profile.trials].map(Math.log10);
   const [low, high] = [Math.min(...powers) - 0.5, Math.max(...powers) + 0.5];
-  const place = (/** @type {number} */ power) =>
-    left + TAG + ((power - low) / (high - low)) * (right - left - 2 * TAG);
+  const box = { left: left + TAG, right: right - TAG, top: base - 5, bottom: base };
+  const ruler = plotIn(box, [low, high, 0, 1], { x: { ticks: powerTicks }, y: { ticks: [] } });
+  drawGrid(context, ruler, inks);
+  drawAxes(context, ruler, inks);
   line(context, level(frame, base), inks.muted, 1);
-  shade(sheet, (alpha) => place(Math.log10(alpha)), base - 24, base);
-  const stride = Math.ceil((high - low) / ((right - left) / 55));
-  for (let power = Math.ceil(low / stride) * stride; power <= high; power += stride) {
-    line(context, pairs([place(power), base, place(power), base + 4]), inks.muted, 1);
-    write(sheet, powerOfTen(power), place(power), base + 14, "center");
-  }
+  shade(sheet, (alpha) => ruler.x(Math.log10(alpha)), base - 24, base);
   write(sheet, "every trial, on a log scale", left, base - 35, "left");
   drawTrials(
     sheet,
-    powers.map((power, index) => ({ x: place(power), y: base - 13, index })),
+    powers.map((power, index) => ({ x: ruler.x(power), y: base - 13, index })),
   );
 }
 
@@ -229,7 +223,7 @@ export function drawProfile(context, profile, { width, height }, inks, color) {
   const margin = clamp(width / 24, 10, 24);
   const [left, right, top] = [margin, width - margin, margin + 40];
   const bottom = height - margin - 16 - (hasRuler ? RULER_HEIGHT + 6 : 0);
-  const frame = plotIn({ left, right, top, bottom }, [0, reach, ...limits]);
+  const frame = plotIn({ left, right, top, bottom }, [0, reach, ...limits], { y: { ticks: [] } });
   const sheet = { context, profile, inks, color, frame };
   drawGround(sheet);
   drawLines(sheet);

@@ -1,7 +1,8 @@
 /** The floor and the two far walls, behind the surface, and their scales, in front of it. */
 
 import { rimmedText, trace } from "../../lib/drawing.js";
-import { clamp, roundTicks } from "../../lib/numbers.js";
+import { clamp } from "../../lib/numbers.js";
+import { roundTicks } from "../plot.js";
 
 /**
  * @import { Sight } from "./surface.js"
