@@ -13,7 +13,7 @@ import { mountLayers } from "./views/layers.js";
 import { mountLoading } from "./views/loading.js";
 import { mountMap } from "./views/map/map.js";
 import { mountNotice } from "./views/notice.js";
-import { mountPanels } from "./views/panels/panels.js";
+import { mountPanels } from "./views/panels/panels.jsx";
 import { mountReport } from "./views/report.js";
 import { mountSectionBar } from "./views/section-bar.js";
 import { mountTools } from "./views/tools.js";

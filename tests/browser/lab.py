@@ -133,7 +133,13 @@ class Lab:
         self.settle()
 
     def open(self, tab):
-        self.page.get_by_role("tab", name=tab).click()
+        """Open a panel by its title, in its own tab or in the one that it shares."""
+        own = self.page.get_by_role("tab", name=tab)
+        shared = {"Contest": "Tuning", "Table": "Step"}
+        if tab in shared and not own.count():
+            self.open(shared[tab])
+            own = self.page.locator("#panels .views").get_by_role("button", name=tab)
+        own.click()
         self.settle()
 
     def scrub(self, step):

@@ -9,7 +9,7 @@ import { tune } from "../state/contest.js";
 import { apply, propose, retune, scenesOpened } from "../state/edits.js";
 import { giveOwnStart } from "../state/race.js";
 import { selectedBall, selectedControls } from "../state/scene.js";
-import { revealPanel } from "../views/panels/panels.js";
+import { revealPanel } from "../views/panels/panels.jsx";
 import { bestByTheory } from "../widgets/best-by-theory.js";
 import { fieldFor, switchField } from "../widgets/fields.js";
 import { nudged } from "../widgets/notches.js";

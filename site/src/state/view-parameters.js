@@ -82,7 +82,8 @@ const PARAMETERS = {
   },
   large: {
     write: () => enlargedPanel.value,
-    read: (text) => set(enlargedPanel, PANEL_NAMES.find((name) => name === text) ?? ""),
+    read: (text) =>
+      set(enlargedPanel, [...PANEL_NAMES, "chart"].find((name) => name === text) ?? ""),
   },
   chart: {
     write: () => chartMeasure.value !== "height" && chartMeasure.value,

@@ -45,21 +45,18 @@ export const hasInset = computed(
 /** The panels that were asked for. The first is open, and the tabs of the rest are marked. */
 export const namedPanels = signal(/** @type {string[]} */ ([]));
 
-/** A closed panel asks Python for nothing. */
-export const openPanel = computed(() => namedPanels.value[0] ?? PANEL_NAMES[0]);
-
-/** The panel that has been given the stage, and so is open too. */
+/** What is enlarged on the stage: a panel's name, "chart", or "" for nothing. */
 export const enlargedPanel = signal("");
 
-/** @param {string} name */
+/** @param {string} name A panel that does not open by itself. */
 export function panelIsOpen(name) {
-  return computed(() => openPanel.value === name || enlargedPanel.value === name);
+  return computed(() => namedPanels.value[0] === name || enlargedPanel.value === name);
 }
 
 /** @param {string} name */
 export function showPanel(name) {
   const marked = namedPanels.value.slice(1).filter((other) => other !== name);
-  namedPanels.value = name === PANEL_NAMES[0] && marked.length === 0 ? [] : [name, ...marked];
+  namedPanels.value = [name, ...marked];
 }
 
 /** Which quantity the chart plots. */

@@ -14,7 +14,7 @@ import { selectOwnBall } from "../state/own.js";
 import { ended, moveTo } from "../state/playback.js";
 import { stageIsChanging } from "../state/queues.js";
 import { scene, sceneIsKnown } from "../state/scene.js";
-import { revealPanel } from "../views/panels/panels.js";
+import { revealPanel } from "../views/panels/panels.jsx";
 import { labelled } from "../widgets/fields.js";
 import { better, isUnstored, plain, studentName, triesAt } from "./kept.js";
 import { lockFor } from "./locking.js";

@@ -13,7 +13,7 @@ import { runners, selectedRunner } from "../state/runs.js";
 import { isRacing, landscapeInfo, nameOf, refusalOfMethod, scene } from "../state/scene.js";
 import { raceNote, standingShown } from "../state/standings.js";
 import { embedded, soloed, unit } from "../state/views.js";
-import { revealPanel } from "./panels/panels.js";
+import { revealPanel } from "./panels/panels.jsx";
 
 /** @import { Runner } from "../state/runs.js" */
 

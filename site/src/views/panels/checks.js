@@ -100,7 +100,6 @@ export function mountBadge(showChecks) {
     setText(badge, done || failed ? `${passed} of ${total} checks passed` : under);
     badge.dataset.state = failed ? "failed" : done ? "passed" : "";
     alarm.hidden = !failed;
-    byId("tab-checks").classList.toggle("failed", failed > 0);
     const warning = `${failed} of ${total} self-checks failed in this browser. Do not trust its results.`;
     setText(alarm, failed ? warning : "");
   });
