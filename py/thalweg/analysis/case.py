@@ -78,6 +78,11 @@ class Case:
             return bool(np.abs(offsets).max() < share)
         return self.distance is not None and self.distance < share * self.land.half_width
 
+    @property
+    def has_moved(self) -> bool:
+        """Whether the ball ever left its start."""
+        return bool(np.any(self.run.path != self.run.path[0]))
+
     @cached_property
     def is_still(self) -> bool:
         """Whether the ball has all but stopped moving."""
@@ -102,7 +107,11 @@ class Case:
             return None
         if run.minimum and self.is_within(1e-3):
             return Place("minimum", run.minimum)
-        return self.land.known.examine(run.end)
+        place = self.land.known.examine(run.end)
+        if place.shape == "minimum" and run.status != "arrived" and not self.has_moved:
+            # It is near the minimum by chance, and did not stop because of it.
+            return place if self.is_within(1e-6) or not self.minimum else Place("slope", run.end)
+        return place
 
     @cached_property
     def lower(self) -> Point | None:

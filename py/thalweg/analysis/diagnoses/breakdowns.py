@@ -172,7 +172,7 @@ def not_moving(case: Case) -> Finding | None:
         )
     slope = f"the {'projected ' * bool(land.active_at(run.end))}gradient there is"
     slope += f" {figure(float(land.slope(run.path[-1])))} long"
-    if not np.any(run.path != run.path[0]):
+    if not case.has_moved:
         text = f"The ball never moved from its start, though {slope}."
     else:
         text = f"The ball has stopped moving at {case.at(run.end)}, though {slope}."

@@ -1,7 +1,5 @@
 """Diagnoses of a ball that has stopped where the ground is level."""
 
-import numpy as np
-
 from thalweg.analysis.case import Case
 from thalweg.analysis.diagnoses.arrivals import named_constraints
 from thalweg.analysis.diagnoses.finding import Facts, Finding
@@ -81,8 +79,6 @@ def at_rest(case: Case) -> Finding | None:
     run, land, w = case.run, case.land, case.words
     if not (case.place and (case.place.shape == "minimum" or case.is_within(1e-6))):
         return None
-    if not (np.any(run.path != run.path[0]) or case.is_within(1e-6) or case.minimum is None):
-        return None  # A ball that never moved is near a minimum only by chance.
     stop, tolerance = run.criteria.stop, run.criteria.tolerance_on(land)
     where = f"{figure(case.distance)} from " if case.distance else ""
     text = f"The ball has stopped moving at {case.at(run.end)}, which is {where}{case.goal}."
