@@ -371,6 +371,7 @@ CLAIMS: dict[str, Callable[..., Any]] = {
     "does not meet the tolerance": lambda o: not o.meets(o.end),
     "leads straight to where f has no value": lambda o: o.is_beside(lambda p: math.isnan(o.f(p))),
     "has a kink": lambda o: o.is_kink,
+    "gradient is 0 as far as": lambda o: o.is_level,
     "never moved": lambda o: not o.steps.any(),
     "though the (?:projected )?gradient there is # long":
         lambda o, g: _is(g, o.slope(o.end), 1e-9 * o.problem.weights.max() / o.problem.width)

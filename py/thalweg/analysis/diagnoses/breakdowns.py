@@ -170,12 +170,14 @@ def not_moving(case: Case) -> Finding | None:
             f"With {len(run.end):,} variables the Hessian, which could prove a "
             f"{case.words.minimum}, is too costly.",
         )
-    slope = f"the {'projected ' * bool(land.active_at(run.end))}gradient there is"
-    slope += f" {figure(float(land.slope(run.path[-1])))} long"
+    gradient = f"the {'projected ' * bool(land.active_at(run.end))}gradient"
+    slope = f"where {gradient} is 0 as far as a computer can tell"
+    if length := float(land.slope(run.path[-1])):
+        slope = f"though {gradient} there is {figure(length)} long"
     if not case.has_moved:
-        text = f"The ball never moved from its start, though {slope}."
+        text = f"The ball never moved from its start, {slope}."
     else:
-        text = f"The ball has stopped moving at {case.at(run.end)}, though {slope}."
+        text = f"The ball has stopped moving at {case.at(run.end)}, {slope}."
     if land.active_at(run.end) and not case.traits.theory:
         text += " Projection can cancel a step that is not a multiple of the gradient."
     return Finding(Facts("not_moving", point=run.end), text, quicker_steps(case))
