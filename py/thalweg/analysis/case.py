@@ -95,7 +95,11 @@ class Case:
         rounding = 1000 * EPSILON * np.abs(run.path[-1]).max()
         has_slowed = self.tail.steps >= 20 and extent < 1e-3 * np.ptp(run.path, axis=0).max()
         has_slowed &= extent < NOTHING * self.land.half_width
-        return bool(extent <= rounding or (has_slowed and not self.tail.descends))
+        if extent <= rounding or not has_slowed:
+            return bool(extent <= rounding)
+        # Tiny steps downhill are progress, unless they are what projection leaves of large ones.
+        is_steep = self.land.slope(run.path[-1]) > 1e-3 * self.land.known.typical_slope
+        return bool((is_steep and self.land.active_at(run.end)) or not self.tail.descends)
 
     @cached_property
     def place(self) -> Place | None:
