@@ -1,6 +1,5 @@
-import { computed, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { el } from "./dom.js";
-import { watch } from "./reactive.js";
 
 /** @typedef {{ width: number, height: number, density: number }} Size */
 
@@ -26,7 +25,7 @@ export function sizeOf(element) {
   };
   // Redrawing inside the observer could resize what it observes.
   const observer = new ResizeObserver(() => requestAnimationFrame(update));
-  watch(() => {
+  effect(() => {
     // Observing afresh measures afresh.
     magnification.value;
     observer.observe(element);

@@ -64,7 +64,7 @@ export async function shownFigure(ask = answerTo) {
   const own = await PICTURES[layer.value].load?.();
   if (own?.asFigure) return own.asFigure(ask);
   if (layer.value !== "surface") return mapFigure(ask);
-  const { surfaceSnapshot } = await import("../views/surface/surface.js");
+  const { surfaceSnapshot } = await import("../views/surface/surface.jsx");
   const snapshot = surfaceSnapshot(SIDE * SLIDE.density);
   if (!snapshot) return mapFigure(ask);
   const draw = (/** @type {CanvasRenderingContext2D} */ context) =>

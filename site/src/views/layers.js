@@ -1,6 +1,7 @@
 /** The pictures that the stage can show, and the switch between those on offer. */
 
 import { computed, effect, signal } from "@preact/signals";
+import { h, render } from "preact";
 import { button, byId, el, setText } from "../lib/dom.js";
 import { whenFirst } from "../lib/lazy.js";
 import { hideWhile, rebuild, watch } from "../lib/reactive.js";
@@ -10,6 +11,7 @@ import { mapLegend } from "./map/map.js";
 /**
  * @typedef {object} View What a picture's module exports.
  * @property {(host: HTMLElement) => unknown} [mount]
+ * @property {import("preact").FunctionComponent} [Picture]
  * @property {() => string} [legend] The words under the picture.
  * @property {import("./slide.js").AsFigure} [asFigure] To be saved.
  *
@@ -28,15 +30,15 @@ export const PICTURES = {
   basins: { title: "Basins", host: "map", zooms: true },
   surface: {
     title: "3-D",
-    load: () => import("./surface/surface.js"),
+    load: () => import("./surface/surface.jsx"),
     zooms: true,
     tools: 1,
   },
-  curve: { title: "Curve", load: () => import("./curve/curve.js"), zooms: true },
+  curve: { title: "Curve", load: () => import("./curve/curve.jsx"), zooms: true },
   strip: { title: "Basins", host: "curve", zooms: true },
-  modes: { title: "Directions", load: () => import("./modes/modes.js") },
+  modes: { title: "Directions", load: () => import("./modes/modes.jsx") },
   slice: { title: "Slice", host: "map", zooms: true, tools: 2 },
-  search: { title: "φ(α)", load: () => import("./search/search.js") },
+  search: { title: "φ(α)", load: () => import("./search/search.jsx") },
 };
 
 const shown = computed(() => PICTURES[layer.value].host ?? layer.value);
@@ -67,6 +69,7 @@ function mountPicture(name) {
     async () => {
       const view = await load();
       await view.mount?.(host);
+      if (view.Picture) render(h(view.Picture, null), host);
       views.value = { ...views.value, [name]: view };
     },
   );

@@ -2,7 +2,6 @@
 
 import { ballColor, inks } from "../lib/appearance.js";
 import { blank } from "../lib/canvas.js";
-import { el } from "../lib/dom.js";
 import { disc } from "../lib/drawing.js";
 import { saveFile } from "../lib/files.js";
 import { whole } from "../lib/numbers.js";
@@ -189,7 +188,7 @@ export async function drawSlide(context, figure, ask = answerTo) {
 
 /** @param {Figure} figure */
 export async function savePng(figure) {
-  const canvas = el("canvas");
+  const canvas = document.createElement("canvas");
   await drawSlide(blank(canvas, SLIDE), figure);
   saveFile(
     `thalweg-${figure.name}.png`,

@@ -1,6 +1,7 @@
 /** Puts the map's layers together, and keeps each in step with what it shows. */
 
 import { computed, effect } from "@preact/signals";
+import { h, render } from "preact";
 import { inks, theme } from "../../lib/appearance.js";
 import { bitmap, blank, sizeOf } from "../../lib/canvas.js";
 import { catalog } from "../../lib/catalog.js";
@@ -11,7 +12,7 @@ import { PRIORITY, python, query } from "../../python/ask.js";
 import { canPlace, mapped, pointOnMap, slice, sliceLegend } from "../../state/plane.js";
 import { landscapeInfo, sceneIsKnown, selectedBall, startOf } from "../../state/scene.js";
 import { layer, sliceVariables, viewport } from "../../state/views.js";
-import { mountFollowing } from "../geometry/follow.js";
+import { FollowButton } from "../geometry/follow.jsx";
 import { basins } from "./basins.js";
 import { cloudIsOn, cloudLegend, drawCloud } from "./cloud.js";
 import { frameOf, windowArguments, windowOf } from "./frame.js";
@@ -20,7 +21,7 @@ import { drawAxes, drawCaption, drawContours, drawLandmarks, drawPicture } from 
 import { drawMoment, trails } from "./moment.js";
 import { ballAt } from "./picking.js";
 import { drawRegion } from "./region.js";
-import { mountSliceChoice } from "./slice-choice.js";
+import { SliceChoice } from "./slice-choice.jsx";
 import { drawRecent, mountTrails } from "./strokes.js";
 
 /** Relief is smooth, so beyond this only the lines drawn over it gain from more pixels. */
@@ -131,8 +132,8 @@ export function mountMap() {
     byId("map").classList.toggle("clouded", cloudIsOn.value);
   });
   effect(moveHandle);
-  mountSliceChoice();
-  mountFollowing();
+  render(h(SliceChoice, null), byId("slice-choice"));
+  render(h(FollowButton, null), byId("following"));
   listenForGestures(frame, byId("map"), byId("start-handle"), (pixel, pointerType) => {
     const { x, y } = frame.value;
     return ballAt(trails(), pixel, pointerType, ({ path }, k) => [

@@ -1,15 +1,14 @@
 /** The lines of each quantity that the chart can plot, and what theory says of it. */
 
-import { computed, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { ballColor, inks } from "../../lib/appearance.js";
 import { catalog } from "../../lib/catalog.js";
 import { figure, whole } from "../../lib/numbers.js";
-import { watch } from "../../lib/reactive.js";
 import { python } from "../../python/ask.js";
 import { aboutSelectedBall, runners, selectedRunner } from "../../state/runs.js";
 import { landscapeInfo, nameOf, scene, selectedBall } from "../../state/scene.js";
 import { chartMeasure, logSteps, shownRunners, unit } from "../../state/views.js";
-import { hasBegun } from "./step-chart.js";
+import { hasBegun } from "./step-chart.jsx";
 
 /**
  * @import { Chart, Line } from "./chart-scales.js"
@@ -76,7 +75,7 @@ function counted(lines) {
 function dragging() {
   const isDragging = signal(false);
   let lastEdit = -Infinity;
-  watch(() => {
+  effect(() => {
     scene.value;
     isDragging.value = performance.now() - lastEdit < DRAG_MS;
     lastEdit = performance.now();

@@ -1,13 +1,14 @@
 /** The Step tab: what the selected ball's next step does, in words. The stage draws it. */
 
 import { effect } from "@preact/signals";
+import { h, render } from "preact";
 import { el, linkButton, setText } from "../../lib/dom.js";
 import { whole } from "../../lib/numbers.js";
 import { closeup } from "../../state/closeup.js";
 import { moveTo } from "../../state/playback.js";
 import { nameOf, selectedBall } from "../../state/scene.js";
 import { table } from "../../widgets/pieces.js";
-import { searchInset } from "../search/search.js";
+import { SearchInset } from "../search/search.jsx";
 
 /** @param {HTMLElement} host */
 export function mount(host) {
@@ -21,7 +22,9 @@ export function mount(host) {
   };
   const back = linkButton("Show the first step", rewind);
   const numbers = el("div");
-  host.replaceChildren(caption, sentence, back, searchInset(), numbers);
+  const inset = document.createElement("div");
+  render(h(SearchInset, null), inset);
+  host.replaceChildren(caption, sentence, back, inset, numbers);
   effect(() => {
     const now = closeup.value;
     const place = now && `${nameOf(selectedBall.value, now.step)} at step ${whole(now.step)}`;

@@ -80,7 +80,7 @@ const PANELS = {
   code: { title: "Code", Content: hosted(() => import("./code.js")), wide: true },
 };
 
-const LoadedChart = hosted(() => import("./charts.js"));
+const LoadedChart = lazy(async () => (await import("./charts.jsx")).ChartCard);
 
 const suits = (/** @type {string} */ name) => name in PANELS && (PANELS[name].suits?.() ?? true);
 const tabOf = (/** @type {string} */ name) => PANELS[name]?.under?.() || name;

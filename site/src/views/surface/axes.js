@@ -5,7 +5,7 @@ import { clamp } from "../../lib/numbers.js";
 import { roundTicks } from "../plot.js";
 
 /**
- * @import { Sight } from "./surface.js"
+ * @import { Sight } from "./surface.jsx"
  */
 
 /** Tick labels keep this many pixels apart, across and down. */

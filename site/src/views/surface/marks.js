@@ -10,7 +10,7 @@ import { DOTTED_STEPS } from "../map/trails.js";
 import { isHidden } from "./hiding.js";
 import { OPACITY_BEHIND_GROUND, TRAIL_WIDTH } from "./trails.js";
 
-/** @import { Sight } from "./surface.js" */
+/** @import { Sight } from "./surface.jsx" */
 
 /**
  * @param {number} sign −1 where f is maximized, and the surface is that of −f.

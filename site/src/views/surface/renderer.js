@@ -6,7 +6,7 @@ import { groundMesh } from "./ground.js";
 import { trailLines } from "./trails.js";
 
 /**
- * @import { Sight } from "./surface.js"
+ * @import { Sight } from "./surface.jsx"
  * @typedef {NonNullable<ReturnType<typeof openRenderer>>} Renderer
  */
 

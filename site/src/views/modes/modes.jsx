@@ -3,7 +3,8 @@
 import { computed, effect } from "@preact/signals";
 import { inks, reducedMotion } from "../../lib/appearance.js";
 import { blank, sizeOf } from "../../lib/canvas.js";
-import { byId, el, setText } from "../../lib/dom.js";
+import { byId } from "../../lib/dom.js";
+import { useDrawn } from "../../lib/hooks.js";
 import { figure, whole } from "../../lib/numbers.js";
 import { PRIORITY, query } from "../../python/ask.js";
 import { expiring } from "../../state/expiring.js";
@@ -44,33 +45,45 @@ function description({ curvatures, steps, measured }) {
   return `Error along each of ${n} eigen-directions over ${whole(steps.at(-1) ?? 0)} steps. The softest changes by a factor of ${soft} a step, and the stiffest by ${stiff}.`;
 }
 
-/** @param {HTMLElement} host */
-export function mount(host) {
-  const [lines, front] = [el("canvas"), el("canvas", { role: "img" })];
-  const message = el("p", { className: "picture-message" });
-  host.replaceChildren(lines, front, message);
-  const size = sizeOf(byId("picture"));
-  const layout = computed(() => modes.value && layoutOf(modes.value, size.value.width, inks.value));
+const size = sizeOf(byId("picture"));
+const layout = computed(() => modes.value && layoutOf(modes.value, size.value.width, inks.value));
+const row = computed(() =>
+  modes.value ? rowAt(modes.value, reducedMotion.value ? step.value : cursor.value) : 0,
+);
 
-  // Thousands of segments are drawn once, and the timeline only uncovers them.
+/** @param {HTMLCanvasElement} canvas Thousands of segments are drawn once, and the timeline uncovers them. */
+function paintLines(canvas) {
   effect(() => {
-    const context = blank(lines, size.value);
+    const context = blank(canvas, size.value);
     if (layout.value) drawErrors(context, layout.value, Infinity);
   });
   effect(() => {
-    const context = blank(front, size.value);
-    if (!layout.value) return;
-    const at = reducedMotion.value ? step.value : cursor.value;
-    const row = rowAt(layout.value.modes, at);
-    const edge = layout.value.errorChart.x(layout.value.modes.steps[row]);
-    lines.style.clipPath = `inset(0 ${size.value.width - edge}px 0 0)`;
-    drawErrorsFrame(context, layout.value, row);
-    drawRates(context, layout.value, row);
+    const edge = layout.value?.errorChart.x(layout.value.modes.steps[row.value]) ?? 0;
+    canvas.style.clipPath = `inset(0 ${size.value.width - edge}px 0 0)`;
   });
+}
+
+/** @param {HTMLCanvasElement} canvas */
+function paintFront(canvas) {
   effect(() => {
-    setText(message, modes.value ? "" : (answer.value.error?.message ?? "Rolling the ball…"));
-    front.ariaLabel = modes.value ? description(modes.value) : "Error along each eigen-direction";
+    const context = blank(canvas, size.value);
+    if (!layout.value) return;
+    drawErrorsFrame(context, layout.value, row.value);
+    drawRates(context, layout.value, row.value);
   });
+}
+
+export function Picture() {
+  const label = modes.value ? description(modes.value) : "Error along each eigen-direction";
+  return (
+    <>
+      <canvas ref={useDrawn(paintLines)} />
+      <canvas ref={useDrawn(paintFront)} role="img" aria-label={label} />
+      {!modes.value && (
+        <p class="picture-message">{answer.value.error?.message ?? "Rolling the ball…"}</p>
+      )}
+    </>
+  );
 }
 
 /** @type {import("../slide.js").AsFigure} */

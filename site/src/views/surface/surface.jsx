@@ -3,10 +3,12 @@
 import { computed, effect, signal } from "@preact/signals";
 import { inks, reducedMotion } from "../../lib/appearance.js";
 import { blank, sizeOf } from "../../lib/canvas.js";
-import { button, byId, el } from "../../lib/dom.js";
+import { byId } from "../../lib/dom.js";
+import { useDrawn } from "../../lib/hooks.js";
 import { cursor, step } from "../../state/playback.js";
 import { landscapeInfo, scene, selectedNumber } from "../../state/scene.js";
 import { heights, viewport } from "../../state/views.js";
+import { Button } from "../../widgets/basics.jsx";
 import { badgeOf } from "../map/moment.js";
 import { askAboutSurface } from "./answers.js";
 import { drawAxes } from "./axes.js";
@@ -20,13 +22,18 @@ import { openRenderer } from "./renderer.js";
  * @typedef {NonNullable<typeof sight.value>} Sight
  */
 
+const newCanvas = (className = "") =>
+  Object.assign(document.createElement("canvas"), { className });
+
 const renderer = signal(/** @type {Renderer | null} */ (null));
+const hasStarted = signal(false);
 const contextWasLost = signal(false);
 const size = sizeOf(byId("picture"));
 const { ground, colors, region, trails } = askAboutSurface(computed(() => renderer.value !== null));
 
-const back = el("canvas", { className: "surface-axes" });
-const front = el("canvas", { className: "surface-marks", tabIndex: 0, role: "img" });
+/** The canvases outlive the component, since the camera and a snapshot need them too. */
+const [back, front] = ["surface-axes", "surface-marks"].map(newCanvas);
+Object.assign(front, { tabIndex: 0, role: "img", title: "Drag to turn" });
 const pose = orbit(
   front,
   computed(() => ground.value.value?.bearing ?? 0),
@@ -85,7 +92,7 @@ function paintOnDemand() {
 
 /** Start on a new canvas, since a browser may never give the old one's context back. */
 function start() {
-  const canvas = el("canvas", { className: "surface-ground" });
+  const canvas = newCanvas("surface-ground");
   canvas.addEventListener("webglcontextlost", (event) => {
     event.preventDefault();
     renderer.value?.dispose();
@@ -98,23 +105,26 @@ function start() {
   if (front.previousSibling !== back) front.previousSibling?.remove();
   front.before(canvas);
   renderer.value = openRenderer(canvas);
+  hasStarted.value = true;
 }
 
-/** @returns {(Node | string)[]} Why there is no picture, if that needs saying. */
+/** Why there is no picture, if that needs saying. */
 function whyNoPicture() {
-  if (renderer.value) return ground.value.error ? [ground.value.error.message] : [];
+  if (renderer.value) return ground.value.error?.message;
   if (!contextWasLost.value) {
-    return [
-      "The 3-D view needs WebGL, which this browser does not offer. The map works without it.",
-    ];
+    return "The 3-D view needs WebGL, which this browser does not offer. The map works without it.";
   }
-  return [
-    "The browser took the graphics card away from the 3-D view. Your scene is safe.",
-    button("Restart 3-D", () => {
-      start();
-      front.focus();
-    }),
-  ];
+  const restart = () => {
+    start();
+    // It can take the focus once it shows again.
+    requestAnimationFrame(() => front.focus());
+  };
+  return (
+    <>
+      The browser took the graphics card away from the 3-D view. Your scene is safe.
+      <Button onClick={restart}>Restart 3-D</Button>
+    </>
+  );
 }
 
 function description() {
@@ -123,29 +133,28 @@ function description() {
   return `3-D surface of ${title} over ${axes.join(" and ")}, with each ball’s path; ${captionFor(sign, isLogarithmic.value)}. ${keys}`;
 }
 
-/** @param {HTMLElement} host */
-export function mount(host) {
-  const message = el("p", { className: "picture-message", role: "alert" });
-  effect(() => {
-    byId("heights").ariaPressed = String(!isLogarithmic.value);
-  });
-  const picture = el("div", {}, back, front);
-  front.title = "Drag to turn";
-  host.replaceChildren(picture, message);
-  start();
+const isWaiting = computed(() => !sight.value);
 
-  effect(() => {
-    message.replaceChildren(...whyNoPicture());
-    picture.hidden = message.hasChildNodes();
+export function Picture() {
+  const ref = useDrawn((/** @type {HTMLDivElement} */ host) => {
+    host.append(back, front);
+    start();
+    effect(() => {
+      byId("heights").ariaPressed = String(!isLogarithmic.value);
+      front.ariaLabel = description();
+    });
+    paintOnDemand();
   });
-  effect(() => {
-    // Only faded out, so that the keyboard's focus survives a change of landscape.
-    picture.classList.toggle("surface-waiting", !sight.value);
-  });
-  effect(() => {
-    front.ariaLabel = description();
-  });
-  paintOnDemand();
+  const problem = hasStarted.value && whyNoPicture();
+  // While it waits it is only faded out, so that the focus survives a change of landscape.
+  return (
+    <>
+      <div ref={ref} class={isWaiting.value ? "surface-waiting" : ""} hidden={Boolean(problem)} />
+      <p class="picture-message" role="alert">
+        {problem}
+      </p>
+    </>
+  );
 }
 
 /**
@@ -156,7 +165,7 @@ export function mount(host) {
 export function surfaceSnapshot(pixels) {
   if (!sight.value || !renderer.value) return null;
   const side = size.value.width;
-  const [canvas, overlay] = [el("canvas"), el("canvas")];
+  const [canvas, overlay] = [newCanvas(), newCanvas()];
   const [context, marks] = [canvas, overlay].map((layer) =>
     blank(layer, { width: side, height: side, density: pixels / side }),
   );

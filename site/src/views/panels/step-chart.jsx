@@ -1,10 +1,9 @@
 /** A line chart tied to the timeline: it grows with the run, scrubs, and selects a ball. */
 
-import { computed } from "@preact/signals";
+import { computed, effect } from "@preact/signals";
 import { inks } from "../../lib/appearance.js";
 import { blank, canvasSize } from "../../lib/canvas.js";
-import { el, setText } from "../../lib/dom.js";
-import { watch } from "../../lib/reactive.js";
+import { useDrawn } from "../../lib/hooks.js";
 import { cursor, moveTo, step } from "../../state/playback.js";
 import { selectedBall, selectedNumber } from "../../state/scene.js";
 import { ballNear, drawChart } from "./chart-picture.js";
@@ -22,25 +21,19 @@ const SLACK = 4;
 export const hasBegun = computed(() => cursor.value >= 1);
 
 /**
+ * Keep a canvas drawn, and let the pointer scrub and select on it.
+ * @param {HTMLCanvasElement} canvas
  * @param {ReadonlySignal<Chart>} chart
- * @param {() => string} story What a screen reader hears.
  */
-export function stepChart(chart, story) {
-  const [canvas, note] = [el("canvas"), el("p", { className: "chart-note" })];
-  const host = el("div", { className: "chart", role: "img" }, canvas, note);
-  const size = canvasSize(host);
+function animate(canvas, chart) {
+  const size = canvasSize(canvas);
   const whole = computed(() => plotOf(chart.value, size.value));
   const shown = computed(() =>
     hasBegun.value ? whole.value : plotOf(chart.value, size.value, false),
   );
 
-  watch(() => {
+  effect(() => {
     if (size.value.width) drawChart(blank(canvas, size.value), shown.value, step.value, inks.value);
-  });
-  watch(() => {
-    const waiting = chart.value.lines.length ? "" : "No steps to show yet.";
-    setText(note, hasBegun.value ? waiting : "Press Go to draw it.");
-    host.ariaLabel = `Chart of the ${chart.value.label}. ${note.textContent || story()}`;
   });
 
   /** @param {MouseEvent} event */
@@ -71,5 +64,17 @@ export function stepChart(chart, story) {
     if (ball) selectedNumber.value = ball;
     else scrub(event);
   };
-  return host;
+}
+
+/** @param {{ chart: ReadonlySignal<Chart>, story: string }} props A screen reader hears the story. */
+export function StepChart({ chart, story }) {
+  const { label, lines } = chart.value;
+  const waiting = lines.length ? "" : "No steps to show yet.";
+  const note = hasBegun.value ? waiting : "Press Go to draw it.";
+  return (
+    <div class="chart" role="img" aria-label={`Chart of the ${label}. ${note || story}`}>
+      <canvas ref={useDrawn((/** @type {HTMLCanvasElement} */ canvas) => animate(canvas, chart))} />
+      <p class="chart-note">{note}</p>
+    </div>
+  );
 }

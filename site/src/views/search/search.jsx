@@ -1,13 +1,11 @@
 /** The picture of the selected ball's line search, on the stage or in the Step tab. */
 
-import { effect } from "@preact/signals";
 import { ballColor, inks } from "../../lib/appearance.js";
-import { blank, pictureIn } from "../../lib/canvas.js";
-import { aside, el, setText } from "../../lib/dom.js";
 import { isInset, lineSearch } from "../../state/line-search.js";
 import { filming, step } from "../../state/playback.js";
 import { selectedRunner } from "../../state/runs.js";
 import { isRacing, selectedBall, solo } from "../../state/scene.js";
+import { Canvas } from "../../widgets/canvas.jsx";
 import { PICTURE_HEIGHT } from "../slide.js";
 import { drawProfile } from "./picture.js";
 
@@ -32,30 +30,32 @@ export function legend() {
   return plot ? `${isRacing.value ? `Ball ${selectedBall.value.number}. ` : ""}${sentence}` : "";
 }
 
-/** @param {HTMLElement} host */
-export function mount(host) {
-  const { canvas, message, size } = pictureIn(host);
-  effect(() => {
-    const { sentence, plot } = lineSearch.value;
-    setText(message, plot ? "" : sentence || "Rolling the ball…");
-    canvas.ariaLabel = `The line search. ${sentence}`;
-    if (!size.value.width) return;
-    const context = blank(canvas, size.value);
-    if (plot) draw(context, plot, size.value);
-  });
+export function Picture() {
+  const { sentence, plot } = lineSearch.value;
+  return (
+    <>
+      <Canvas
+        label={`The line search. ${sentence}`}
+        draw={(context, size) =>
+          lineSearch.value.plot && draw(context, lineSearch.value.plot, size)
+        }
+      />
+      {!plot && <p class="picture-message">{sentence || "Rolling the ball…"}</p>}
+    </>
+  );
 }
 
 /** The same, small, to be seen beside the map. */
-export function searchInset() {
-  const picture = el("div", { className: "search" });
-  const words = aside();
-  const inset = el("div", { className: "search-inset" }, picture, words);
-  mount(picture);
-  effect(() => {
-    inset.hidden = !isInset.value;
-    setText(words, lineSearch.value.plot ? lineSearch.value.sentence : "");
-  });
-  return inset;
+export function SearchInset() {
+  if (!isInset.value) return null;
+  return (
+    <div class="search-inset">
+      <div class="search">
+        <Picture />
+      </div>
+      <p class="aside">{lineSearch.value.plot && lineSearch.value.sentence}</p>
+    </div>
+  );
 }
 
 /** @type {import("../slide.js").AsFigure} */

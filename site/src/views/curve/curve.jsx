@@ -3,7 +3,8 @@
 import { computed, effect } from "@preact/signals";
 import { inks, theme } from "../../lib/appearance.js";
 import { blank, sizeOf } from "../../lib/canvas.js";
-import { byId, el } from "../../lib/dom.js";
+import { byId } from "../../lib/dom.js";
+import { useDrawn } from "../../lib/hooks.js";
 import { clamp, figure } from "../../lib/numbers.js";
 import { PRIORITY, query } from "../../python/ask.js";
 import { selectedRunner } from "../../state/runs.js";
@@ -74,16 +75,10 @@ export async function asFigure(ask) {
   };
 }
 
-/** @param {HTMLElement} host */
-export function mount(host) {
-  const ground = el("canvas", { role: "img" });
-  const [receded, hops, balls] = [el("canvas"), el("canvas", { className: "hops" }), el("canvas")];
-  const handle = el("button", { type: "button", className: "start-handle" });
-  handle.ariaLabel = "Start of the ball on the curve. Move it with the left and right arrow keys.";
-  // The map's styles stack the canvases and set the pointer.
-  host.classList.add("map");
-  host.append(ground, receded, hops, balls, handle);
-
+/** @param {HTMLDivElement} host */
+function paint(host) {
+  const [ground, receded, hops, balls] = host.querySelectorAll("canvas");
+  const [handle] = host.querySelectorAll("button");
   const size = sizeOf(byId("picture"));
   const frame = computed(() => curveFrame(viewport.value, size.value.width, graph.value));
   effect(() => {
@@ -91,7 +86,6 @@ export function mount(host) {
     if (!graph.value) return;
     const shown = { graph: graph.value, strip: basins.value?.picture, land: landscapeInfo.value };
     drawGround(context, frame.value, shown, inks.value);
-    ground.ariaLabel = description(graph.value);
   });
   const shown = () => (graph.value ? trails() : []);
   mountTrails({ receded, front: hops }, size, frame, shown, drawHops);
@@ -107,5 +101,22 @@ export function mount(host) {
   });
   listenForGestures(frame, host, handle, (pixel, pointerType) =>
     ballAt(shown(), pixel, pointerType, ({ path }, at) => inFlight(frame.value, path, at), 1 / 4),
+  );
+}
+
+export function Picture() {
+  // The map's styles stack the canvases and set the pointer.
+  return (
+    <div ref={useDrawn(paint)} class="map">
+      <canvas role="img" aria-label={graph.value ? description(graph.value) : "Curve"} />
+      <canvas />
+      <canvas class="hops" />
+      <canvas />
+      <button
+        type="button"
+        class="start-handle"
+        aria-label="Start of the ball on the curve. Move it with the left and right arrow keys."
+      />
+    </div>
   );
 }

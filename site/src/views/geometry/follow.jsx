@@ -1,11 +1,12 @@
 /** Following the step: the view zooms and moves so that each step fills it. */
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import { button, byId, setText } from "../../lib/dom.js";
+import { useOwned } from "../../lib/hooks.js";
 import { same } from "../../lib/reactive.js";
 import { around, holds } from "../../lib/windows.js";
 import { geometry } from "../../state/closeup.js";
 import { closestAt, lookAt, viewport } from "../../state/views.js";
+import { Button } from "../../widgets/basics.jsx";
 import { extentOf, legibleFactor } from "./extent.js";
 
 /** @import { MapWindow } from "../../types.js" */
@@ -32,15 +33,15 @@ function keepInView() {
   });
 }
 
-export function mountFollowing() {
-  const toggle = () => {
-    if (followed.value) lookAt(null);
-    followed.value = followed.value ? null : viewport.value;
-  };
-  const offer = button("", toggle, { id: "follow", className: "follow" });
-  byId("picture").append(offer);
+const isOn = computed(() => followed.value !== null);
 
-  const isOn = computed(() => followed.value !== null);
+const isOffered = computed(() => {
+  const { reach = 0, tips = [] } = extent.value ?? {};
+  const wouldHelp = legibleFactor(reach, viewport.value) > 1 || !holds(viewport.value, tips);
+  return reach > 0 && (isOn.value || wouldHelp);
+});
+
+function follow() {
   effect(() => {
     if (isOn.value && extent.value) untracked(keepInView);
   });
@@ -48,10 +49,18 @@ export function mountFollowing() {
     // Any other move of the view is the visitor taking it back.
     if (!same(viewport.value, followed.peek())) followed.value = null;
   });
-  effect(() => {
-    const { reach = 0, tips = [] } = extent.value ?? {};
-    const wouldHelp = legibleFactor(reach, viewport.value) > 1 || !holds(viewport.value, tips);
-    offer.hidden = !(reach && (isOn.value || wouldHelp));
-    setText(offer, isOn.value ? "Stop following" : "Follow the step");
-  });
+}
+
+function toggle() {
+  if (followed.value) lookAt(null);
+  followed.value = followed.value ? null : viewport.value;
+}
+
+export function FollowButton() {
+  useOwned(follow);
+  return (
+    <Button id="follow" class="follow" hidden={!isOffered.value} onClick={toggle}>
+      {isOn.value ? "Stop following" : "Follow the step"}
+    </Button>
+  );
 }

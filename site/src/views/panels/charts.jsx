@@ -1,0 +1,135 @@
+/** The chart's card: its menus, its parts, and saving them. */
+
+import { effect, signal, useSignal } from "@preact/signals";
+import { inks } from "../../lib/appearance.js";
+import { catalog } from "../../lib/catalog.js";
+import { useDrawn, useOwned } from "../../lib/hooks.js";
+import { playing, step } from "../../state/playback.js";
+import { runners } from "../../state/runs.js";
+import { landscapeInfo, selectedBall } from "../../state/scene.js";
+import { chartMeasure, logSteps, shownRunners, unit } from "../../state/views.js";
+import { SwitchField } from "../../widgets/field.jsx";
+import {
+  chosen,
+  curvatureChart,
+  isRace,
+  offered,
+  offsetCharts,
+  raceCharts,
+  stepsAreLog,
+} from "./chart-parts.js";
+import { drawChart } from "./chart-picture.js";
+import { plotOf } from "./chart-scales.js";
+import { saveButton } from "./save-button.js";
+import { hasBegun, StepChart } from "./step-chart.jsx";
+
+/** @import { Part } from "./chart-parts.js" */
+
+/**
+ * The whole run, with the parts stacked.
+ * @param {Part[]} parts
+ * @param {number} width
+ * @param {number} height
+ */
+function asFigure(parts, width, height) {
+  const magnification = 1.3;
+  const size = { width: width / magnification, height: height / magnification / parts.length };
+  const places = parts.length > 1 ? ["Top: ", "Bottom: "] : [""];
+  const isOfOne = !isRace.value || shownRunners.value.length < runners.value.length;
+  return {
+    name: "chart",
+    draw: (/** @type {CanvasRenderingContext2D} */ context) => {
+      context.scale(magnification, magnification);
+      for (const { chart } of parts) {
+        drawChart(context, plotOf(chart.value, size), Infinity, inks.value);
+        context.translate(0, size.height);
+      }
+    },
+    notes: parts.map(({ caption }, i) => places[i] + caption()),
+    only: isOfOne ? selectedBall.value.number : undefined,
+  };
+}
+
+/** Offered only where it makes a difference: at one gradient a step, the two counts agree. */
+function UnitMenu() {
+  const hasFocus = useSignal(false);
+  const differs = runners.value.some(({ run }) => run && run.cost[run.steps] !== run.steps);
+  return (
+    <select
+      class="unit"
+      aria-label="Count"
+      title={catalog.costRule}
+      hidden={unit.value === "step" && !differs && !hasFocus.value}
+      value={unit.value}
+      onChange={({ currentTarget }) => {
+        unit.value = currentTarget.value === "step" ? "step" : "evaluation";
+        hasFocus.value = document.activeElement === currentTarget;
+      }}
+      onBlur={() => {
+        hasFocus.value = false;
+      }}
+    >
+      <option value="step">steps</option>
+      <option value="evaluation">evaluations</option>
+    </select>
+  );
+}
+
+/** A screen reader is not told of every frame. */
+const stepTold = signal(0);
+effect(() => {
+  stepTold.value = playing.value ? Math.max(1, stepTold.peek()) : step.value;
+});
+
+/** @type {Part[]} The parts on show, which are the ones to save. */
+let shownParts = [];
+
+/** @param {{ make: () => Part[] }} props */
+function Parts({ make }) {
+  shownParts = useOwned(make);
+  return (
+    <div class="chart-parts">
+      {shownParts.map(({ chart, caption, story }) => (
+        <>
+          <StepChart chart={chart} story={story(stepTold.value)} />
+          <p class="caption">{hasBegun.value && caption()}</p>
+        </>
+      ))}
+    </div>
+  );
+}
+
+export function ChartCard() {
+  const kind = isRace.value ? "race" : chosen.value;
+  const make = { offsets: offsetCharts, curvature: curvatureChart }[kind] ?? raceCharts;
+  const figure = async (/** @type {number} */ width, /** @type {number} */ height) =>
+    asFigure(shownParts, width, height);
+  return (
+    <>
+      <header ref={useDrawn((header) => header.append(saveButton(figure)))}>
+        <select
+          aria-label="Quantity"
+          value={chosen.value}
+          onChange={({ currentTarget }) => {
+            chartMeasure.value = currentTarget.value;
+          }}
+        >
+          {Object.entries(offered.value).map(([value, text]) => (
+            <option key={value} value={value}>
+              {text}
+            </option>
+          ))}
+        </select>
+        <UnitMenu />
+        <SwitchField
+          label="Log steps"
+          value={stepsAreLog.value}
+          set={(on) => {
+            logSteps.value = on;
+          }}
+        />
+      </header>
+      <Parts key={`${kind} ${landscapeInfo.value.names.length === 1}`} make={make} />
+    </>
+  );
+}
