@@ -5,7 +5,7 @@ import pytest
 
 import thalweg as tw
 from thalweg.analysis.standings import Finish, scores_of
-from thalweg.analysis.tuning import GOOD, search
+from thalweg.analysis.tuning import GOOD, search, sliders_of
 from thalweg.engine.criteria import Criteria
 from thalweg.engine.oracle import Noise
 from thalweg.engine.ranking import Scores
@@ -60,8 +60,8 @@ def test_the_search_prefers_the_lowest_minimum_to_a_nearer_one():
 
 def test_short_noisy_trials_are_run_again_on_the_scenes_budget():
     entry = tuned(alone("rosenbrock", "GradientDescent", noise=1, max_steps=3000))
-    assert "trials of 1,000 steps" in entry["method"]
-    assert "scene’s 3,000 steps" in entry["method"]
+    assert "trials of 1,000 steps" in entry["budget"]
+    assert "scene’s 3,000 steps" in entry["budget"]
 
 
 def test_a_setting_beyond_the_sliders_is_kept_if_it_is_the_best():
@@ -99,6 +99,8 @@ def test_the_maps_best_cell_wins_a_race_of_all_its_cells(kind):
     assert cells.places().tolist() == cards.places().tolist()
     shown = ask("tuning.tuning_map", scene=scene, names=["lr"], theme="dark")
     assert shown["best"].startswith("Best cell within 300 steps: η = ")
+    (marked,) = sliders_of(swept.optimizer, swept.conditions)["lr"].at(np.array(shown["best_at"]))
+    assert float(shown["best"].split()[7]) == pytest.approx(marked, rel=5e-3)
 
 
 def searched(land, optimizer, noise=0.0, steps=20_000):

@@ -71,13 +71,16 @@ def sweep_html(sweep: Outcomes) -> str:
         rows[name] = f"{counted(values.size, 'value')} {span}"
     endings = zip(*np.unique(sweep.status, return_counts=True), strict=True)
     rows["endings"] = ", ".join(f"{count:,} {status}" for status, count in endings)
-    rows["best"] = best_cell(sweep)
+    _, rows["best"] = best_cell(sweep)
     name = getattr(method, "title", method.__name__)
     return _html(f"Sweep of {name} · {captions.title(about.land)}", rows)
 
 
-def best_cell(sweep: Outcomes) -> str:
-    """Name the setting that would win a race of all a sweep's cells, and its result."""
+def best_cell(sweep: Outcomes) -> tuple[dict[str, float], str]:
+    """Return the settings that would win a race of all a sweep's cells, and their result in words.
+
+    If every ball was lost there are no such settings.
+    """
     land = sweep.conditions.land
     scores = Scores.of_sweep(sweep.settled, sweep.late_height, sweep.trap_height)
     cell, late = scores.order()[0], scores.loss
@@ -85,7 +88,7 @@ def best_cell(sweep: Outcomes) -> str:
         where = f" at a local {terms(land.sign).minimum}" if scores.trapped[cell] else ""
         result = f"settles{where} from step {int(scores.cost[cell]):,}"
     elif not np.isfinite(late[cell]):
-        return "none: every ball was lost"
+        return {}, "none: every ball was lost"
     elif land.known.has_bottom and not goes_below(land, late):
         side = "above the minimum" if land.sign > 0 else "below the maximum"
         result = f"ends {figure(late[cell])} {side}"
@@ -94,9 +97,8 @@ def best_cell(sweep: Outcomes) -> str:
         result = f"ends at a loss of {value}" if land.sign > 0 else f"ends at f = {value}"
     places = zip(sweep.axes.items(), np.unravel_index(cell, np.shape(sweep.settled)), strict=True)
     settings = {name: float(values[index]) for (name, values), index in places}
-    return (
-        f"{captions.settings_line(settings, controls_of(type(sweep.optimizer)))} {result}".strip()
-    )
+    line = captions.settings_line(settings, controls_of(type(sweep.optimizer)))
+    return settings, f"{line} {result}".strip()
 
 
 def _html(title: str, rows: Mapping[str, str]) -> str:

@@ -92,6 +92,7 @@ def _pictured(
     for picture in pixels.values() if undecided is not None else ():
         picture.reshape(-1, 4)[undecided] = 0
     theory, budget = guides(sweep), counted(sweep.conditions.criteria.max_steps, "step")
+    best, result = best_cell(sweep) if undecided is None else ({}, "")
     return {
         "axes": [
             {"name": name, "values": sweep.axes[name], "ticks": slider_ticks(slider)}
@@ -108,7 +109,8 @@ def _pictured(
             for by, h in heats.items()
         },
         "suggested": best_coloring(sweep),
-        "best": f"Best cell within {budget}: {best_cell(sweep)}." if undecided is None else "",
+        "best": f"Best cell within {budget}: {result}." if result else "",
+        "best_at": [float(sliders[name].share_of(value)) for name, value in best.items()],
         "partial": undecided is not None,
         "bar": opaque(heat_colors(np.linspace(1, 0, 64))),
         "unfinished": [
@@ -154,11 +156,11 @@ def _entry(winner: Winner) -> Reply:
         "results": {u: results_of([winner.finish], run.land.sign, u)[0] for u in get_args(Unit)},
         "good": good,
         "finish": winner.finish._asdict(),
+        "budget": f"Up to {TRIALS:,} trials of {counted(winner.trial_steps, 'step')} for each ball",
         "method": (
-            f"Each ball gets up to {TRIALS:,} trials of {counted(winner.trial_steps, 'step')}, "
-            "with the same noise. The best of them and its present setting then race on the "
-            f"scene’s {counted(run.criteria.max_steps, 'step')}. A ball has settled after "
-            f"{STREAK} steps in a row within the tolerance, and is not watched after that. "
+            "The trials have the same noise. A ball’s best trials and its present setting then "
+            f"race on the scene’s {counted(run.criteria.max_steps, 'step')}. A ball has settled "
+            f"after {STREAK} steps in a row within the tolerance, and is not watched after that. "
             f"A good η is within a factor of {GOOD} of the best result."
         ),
     }
