@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from building.boundary import write_boundary
 from building.cache import locked
 from building.node import run_tool
 from building.notices import write_notices
@@ -15,6 +16,7 @@ from thalweg.cli.export import export_site
 
 def build_site(out: Path) -> None:
     """Build the site into `out`. A failed build leaves the last one there untouched."""
+    write_boundary()
     with TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
         draft = Path(folder).resolve()
         runtime = pool.submit(write_runtime, draft)

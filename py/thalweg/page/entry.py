@@ -14,7 +14,7 @@ from thalweg.basics.plain import plain
 from thalweg.engine.code_errors import CodeError, located, worded
 from thalweg.engine.oracle import UnsuitedError
 from thalweg.page.descents import WORKER, forget_descents
-from thalweg.page.jobs import SLICE_SECONDS, Job, Need, Timer
+from thalweg.page.protocol import REQUESTS, SLICE_SECONDS, Gradual, Need, Timer
 
 IN_TURN = ("checks", "lab", "library")
 """The downloads that are tried for a missing module, until it is there."""
@@ -38,11 +38,11 @@ def begin(name: str, arguments: str) -> Iterator[tuple[str, list[bytes]]]:
 
     A message is {} for a pause, or has one of "need", "draft", "final" and "error".
     """
-    job = _job(name, arguments)
+    answering = _answer(name, arguments)
     timer = Timer(SLICE_SECONDS)
     try:
         while True:
-            item = next(job)
+            item = next(answering)
             if isinstance(item, Need):
                 yield _encoded({"need": item.pack})
             elif item is not None:
@@ -74,16 +74,16 @@ def _refusal(error: BaseException) -> InputError:
     raise error
 
 
-def _job(name: str, arguments: str) -> Job:
+def _answer(name: str, arguments: str) -> Gradual[object]:
     """Do the work. If it wants a module that is not loaded yet, ask for that and begin again."""
     module, function = name.split(".")
     asked = set[str]()
     while True:
         try:
-            handler = getattr(import_module(f"thalweg.page.requests.{module}"), function)
-            if handler.__module__ != f"thalweg.page.requests.{module}" or function[0] == "_":
+            handlers = import_module(f"thalweg.page.requests.{module}")
+            if name not in REQUESTS:
                 raise InputError(f"There is no request called {name}.")
-            answer = handler(**json.loads(arguments))
+            answer = getattr(handlers, function)(**json.loads(arguments))
             return answer if isinstance(answer, dict) else (yield from answer)
         except (ImportError, CodeError) as error:
             missing = error.__cause__ if isinstance(error, CodeError) else error

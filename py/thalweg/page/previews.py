@@ -1,5 +1,7 @@
 """A table's first and last rows, worded for site/src/widgets/table-preview.js."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -8,17 +10,19 @@ import numpy as np
 from thalweg.basics.arrays import Array
 from thalweg.basics.words import counted
 from thalweg.fitting.rows import Rows
-from thalweg.page.jobs import Reply
 from thalweg.problems.labels import Label
 
 if TYPE_CHECKING:
     from thalweg.data.table import Table
+    from thalweg.page import schema
 
 _ROWS_AT_EACH_END = 3
 _MOST_LEFT_OUT_LISTED = 1000
 
 
-def of_table(table: "Table", names: Sequence[str], rows: Rows, roles: Mapping[str, str]) -> Reply:
+def of_table(
+    table: Table, names: Sequence[str], rows: Rows, roles: Mapping[str, str]
+) -> schema.Preview:
     """Show a table as it was read. `roles` say, by a model's `names`, what a column is for."""
     read = table.preview(_ROWS_AT_EACH_END)
     named = dict(zip(names, table.columns, strict=True))
@@ -28,7 +32,7 @@ def of_table(table: "Table", names: Sequence[str], rows: Rows, roles: Mapping[st
         labels[name] = labels[name]._replace(unit=label.unit)
     dated = [column.kind == "date" for column in table.columns]
 
-    def row(given: Mapping[str, Any]) -> Reply:
+    def row(given: Mapping[str, Any]) -> schema.PreviewRow:
         cells = map(_cell, given["cells"], given["values"], dated)
         return {"number": given["line"], "cells": list(cells)}
 
@@ -53,12 +57,12 @@ def of_table(table: "Table", names: Sequence[str], rows: Rows, roles: Mapping[st
     }
 
 
-def of_columns(held: Mapping[str, tuple[Label, Array]], roles: Mapping[str, str]) -> Reply:
+def of_columns(held: Mapping[str, tuple[Label, Array]], roles: Mapping[str, str]) -> schema.Preview:
     """Show the columns that a scene holds, where the table that they came from is not at hand."""
     values = np.array([numbers for _, numbers in held.values()]).T
     count = len(values)
     shown = sorted({*range(count)[:_ROWS_AT_EACH_END], *range(count)[-_ROWS_AT_EACH_END:]})
-    rows = [
+    rows: list[schema.PreviewRow] = [
         {"number": i + 1, "cells": ["" if np.isnan(v) else _number(v) for v in values[i]]}
         for i in shown
     ]
@@ -73,7 +77,7 @@ def of_columns(held: Mapping[str, tuple[Label, Array]], roles: Mapping[str, str]
     }
 
 
-def _heading(label: Label, name: str, roles: Mapping[str, str]) -> Reply:
+def _heading(label: Label, name: str, roles: Mapping[str, str]) -> schema.PreviewColumn:
     """`name` is what a model calls the column."""
     short = "" if name == label.name else name
     return {
@@ -84,7 +88,7 @@ def _heading(label: Label, name: str, roles: Mapping[str, str]) -> Reply:
     }
 
 
-def _ends(rows: Sequence[Reply], count: int) -> list[Reply | None]:
+def _ends(rows: Sequence[schema.PreviewRow], count: int) -> list[schema.PreviewRow | None]:
     gap = [None] if count > len(rows) else []
     return [*rows[:_ROWS_AT_EACH_END], *gap, *rows[_ROWS_AT_EACH_END:]]
 

@@ -2,11 +2,11 @@
 
 import json
 from importlib import import_module
+from typing import Any
 
 from thalweg.optimizers import METHODS
 from thalweg.page import requests
 from thalweg.page.entry import begin
-from thalweg.page.jobs import Reply
 from thalweg.page.requests.opening import recording, reproduction
 from thalweg.problems import KINDS
 from thalweg.scenes import links
@@ -72,8 +72,8 @@ def explore() -> None:
         _ask("scenes.read_link", link=links.write(scene))
 
 
-def _ask(name: str, **arguments: object) -> Reply:
+def _ask(name: str, **arguments: object) -> Any:
     *_, (last, _buffers) = begin(name, json.dumps(arguments))
-    message: dict[str, Reply] = json.loads(last)
+    message = json.loads(last)
     assert "final" in message, last
     return message["final"]

@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from thalweg.basics.arrays import Array, Point, Real, as_point, norm
 from thalweg.basics.inputs import InputError, shown
@@ -34,7 +33,7 @@ class Plane(NamedTuple):
     """Two perpendicular unit vectors, one a row."""
 
     @classmethod
-    def read(cls, parts: Mapping[str, ArrayLike]) -> Self:
+    def read(cls, parts: Mapping[str, Any]) -> Self:
         """Take a plane from plain lists."""
         return cls(*(np.array(parts[name], dtype=float) for name in cls._fields))
 

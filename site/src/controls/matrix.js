@@ -44,7 +44,7 @@ export function mount(host) {
       const { final, error } = reply;
       refusal.value = error?.message ?? "";
       if (!final) return;
-      const { key, packed } = final.dataset ?? {};
+      const { key = "", packed = "" } = final.dataset ?? {};
       const isKept = !key || (await storeDataset(key, packed));
       const unkept = isKept ? "" : "This browser would not store the matrix, so a reload loses it.";
       refusal.value = (await describeAndEnter(final.spec, askHere, enter))?.message ?? unkept;

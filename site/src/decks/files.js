@@ -49,7 +49,7 @@ export async function openDeck(deck) {
 export async function saveDeck(deck) {
   const keys = tablesOf(deck);
   for (const key of keys) await supplyDataset(key);
-  const tables = Object.fromEntries(keys.map((key) => [key, python.datasets.get(key)]));
+  const tables = Object.fromEntries(keys.map((key) => [key, python.datasets.get(key) ?? ""]));
   const { text } = await answerTo("decks.write_file", { deck, tables });
   const words = deck.title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["thalweg"];
   saveFile(

@@ -4,7 +4,10 @@ import { standIn } from "./recording.js";
 import { codeIn, Router } from "./router.js";
 import { objectionTo } from "./trust.js";
 
-/** @import { Refusal, Reply } from "./engine.js" */
+/**
+ * @import { ArgsOf, ReplyTo, RequestName } from "../types.js"
+ * @import { Refusal, Reply } from "./engine.js"
+ */
 
 export const python = new Router();
 
@@ -31,10 +34,11 @@ const waiting = new Map();
 
 /**
  * Ask once. The answer is empty if the question is withdrawn, or a newer one takes its channel.
- * @param {string} name
- * @param {object} args
- * @param {{ channel?: string, priority?: number, onDraft?: (draft: any) => void }} [options]
- * @returns {Promise<{ final?: any, error?: Refusal }>}
+ * @template {RequestName} N
+ * @param {N} name
+ * @param {ArgsOf<N>} args
+ * @param {{ channel?: string, priority?: number, onDraft?: (draft: ReplyTo<N>) => void }} [options]
+ * @returns {Promise<{ final?: ReplyTo<N>, error?: Refusal }>}
  */
 export function ask(
   name,
@@ -62,13 +66,14 @@ export function withdraw(channel) {
 
 /**
  * Ask once, and throw its refusal.
- * @param {string} name
- * @param {object} args
+ * @template {RequestName} N
+ * @param {N} name
+ * @param {ArgsOf<N>} args
  */
 export async function answerTo(name, args) {
   const { final, error } = await ask(name, args);
   if (error) throw new Error(error.message);
-  return final;
+  return /** @type {ReplyTo<N>} */ (final);
 }
 
 /**
@@ -85,10 +90,10 @@ export async function answerTo(name, args) {
 /**
  * Keep an answer in step with a question. During a drag the last answer stays up until the next
  * arrives, but only as long as its `subject` is unchanged.
- * @template T
- * @template [A=any]
- * @param {string} name
- * @param {() => A | null} question The request's arguments, or null to ask nothing.
+ * @template {RequestName} N
+ * @template {ArgsOf<N>} A
+ * @param {N} name
+ * @param {() => (A & { [K in Exclude<keyof A, keyof ArgsOf<N>>]?: never }) | null} question The request's arguments, or null to ask nothing.
  * @param {{ priority: number, afterDraft?: number, subject?: (args: A) => unknown }} options
  */
 export function query(name, question, { priority, afterDraft, subject = () => null }) {
@@ -98,7 +103,7 @@ export function query(name, question, { priority, afterDraft, subject = () => nu
     return args && JSON.stringify(args);
   });
   const topic = computed(() => asked.value && JSON.stringify([subject(JSON.parse(asked.value))]));
-  /** @typedef {{ objection: Refusal | null, asked: string, topic: unknown, args: A, draft?: T, final?: T, error?: Refusal, recorded?: boolean }} Heard */
+  /** @typedef {{ objection: Refusal | null, asked: string, topic: unknown, args: A, draft?: ReplyTo<N>, final?: ReplyTo<N>, error?: Refusal, recorded?: boolean }} Heard */
   const heard = signal(/** @type {Heard | null} */ (null));
 
   /** The same question is asked anew when its code is allowed to run, or stopped. */
@@ -124,7 +129,7 @@ export function query(name, question, { priority, afterDraft, subject = () => nu
   watch(() => () => python.cancel(channel));
 
   return computed(
-    /** @returns {Answer<T, A>} */ () => {
+    /** @returns {Answer<ReplyTo<N>, A>} */ () => {
       const last = heard.value?.topic === topic.value ? heard.value : null;
       const current =
         last !== null && last.asked === asked.value && last.objection === objection.value;

@@ -1,6 +1,7 @@
 // The two Pythons behind one face. A request that would run a ball's code goes to the sandbox.
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { RUNS_CODE } from "../generated/routes.js";
 import { Engine } from "./engine.js";
 import { launchWorker } from "./launch.js";
 import { halt, objectionTo } from "./trust.js";
@@ -10,8 +11,6 @@ import { halt, objectionTo } from "./trust.js";
  * @import { Order } from "./scheduler.js"
  */
 
-const RUNS_A_BALL =
-  /^(attempts|rolling|closeup|theory|tuning|ensembles|curve|code|slips|slice|searching)\./;
 const DATASET = /"data":"([^"]+)"/;
 const SANDBOX_PATIENCE_SECONDS = 4;
 
@@ -28,7 +27,7 @@ const CAUSES = {
  * @returns {string | undefined}
  */
 export function codeIn({ name, args }) {
-  if (!RUNS_A_BALL.test(name) || !args.includes('"code":')) return undefined;
+  if (!RUNS_CODE.has(name) || !args.includes('"code":')) return undefined;
   return JSON.parse(args).scene?.balls[0].code;
 }
 

@@ -5,7 +5,7 @@ import { el } from "../lib/dom.js";
 import { download } from "./download.js";
 import { readManifest } from "./launch.js";
 
-export { screened } from "./replies.js";
+export { screened } from "./screen.js";
 
 /** @import { Line } from "./engine.js" */
 

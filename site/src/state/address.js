@@ -52,7 +52,7 @@ let readings = 0;
  */
 async function readLink(link, reading) {
   const withoutDeck = link.replace(/&deck=[^&]*/, "");
-  /** @type {() => ReturnType<typeof ask>} */
+  /** @type {() => ReturnType<typeof ask<"scenes.read_link">>} */
   const read = async () =>
     reading === readings ? ask("scenes.read_link", { link: withoutDeck }, { channel: "link" }) : {};
   const reply = await read();
@@ -78,7 +78,7 @@ export async function openFragment(given, link, how = {}) {
     const goIsWaiting = playing.value && !sceneIsKnown.value;
     const checked = final && {
       ...final,
-      openedAs: isExample ? "example" : "link",
+      openedAs: /** @type {"example" | "link"} */ (isExample ? "example" : "link"),
       ...visit?.setup,
     };
     open(checked ?? FIRST_SETUP, { byAddress: false, place: place.value, ...arrival });

@@ -20,7 +20,7 @@ import { unit } from "./views.js";
  * @property {Record<"step" | "evaluation", string>} [results]
  * @property {string} [error]
  * @property {string} [good]
- * @property {object} [finish] What Python needs to place it.
+ * @property {import("../types.js").Finish} [finish] What Python needs to place it.
  * @property {string} [method] How the contest is judged.
  */
 

@@ -31,11 +31,14 @@ export function trainOnTable(source, target, inputs) {
     const { table, packed, ...said } = final;
     if (!table && !said.question) return { source, ...said };
     lastReading.value = { source, data: table?.data, ...said };
-    if (packed) await storeDataset(table.data, packed);
+    if (table && packed) await storeDataset(table.data, packed);
     const shape = [landscapeInfo.value, ...catalog.landscapes].find(({ box }) => box === "network");
     // A question brings no table, and is put in the network's box.
     const { held_out = 0 } = landscapeInfo.value.spec;
-    const refusal = await describeAndEnter({ ...shape?.spec, held_out, ...table }, askHere);
+    const refusal = await describeAndEnter(
+      { kind: "network", ...shape?.spec, held_out, ...table },
+      askHere,
+    );
     return refusal && { source, offered: said.offered, problem: refusal.message };
   });
 }

@@ -22,8 +22,7 @@ import { accepts, ballKey, onBall } from "./values.js";
 import { showPanel } from "./views.js";
 
 /**
- * @import { Ball, Controls, Settings } from "../types.js"
- * @import { OwnMethod } from "./scene.js"
+ * @import { Ball, Controls, OwnMethod, Settings } from "../types.js"
  */
 
 /**
@@ -51,7 +50,7 @@ function fitted(ball, { controls, isLoop }, before) {
 /** @param {number} number */
 function followBall(number) {
   const question = () => {
-    const { method, code } = ballNumbered(number) ?? {};
+    const { method = "", code } = ballNumbered(number) ?? {};
     if (code === undefined || !sceneIsKnown.value) return null;
     return { scene: { landscape: scene.value.landscape, balls: [{ method, code }] } };
   };

@@ -7,9 +7,11 @@ import { computed, signal } from "@preact/signals";
 import { ask, withdraw } from "../python/ask.js";
 import { sceneIsKnown } from "./scene.js";
 
+/** @import { ArgsOf, RequestName } from "../types.js" */
+
 /**
  * Asks about the landscape that an edit was made on. Once that is left, the answer is empty.
- * @typedef {(name: string, args: object) => ReturnType<typeof ask>} AskHere
+ * @typedef {<N extends RequestName>(name: N, args: ArgsOf<N>) => ReturnType<typeof ask<N>>} AskHere
  */
 
 const CHANNEL = "landscape";

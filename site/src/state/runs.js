@@ -6,7 +6,7 @@ import { expiring } from "./expiring.js";
 import { ballNumbered, scene, sceneIsKnown, selectedBall, solo } from "./scene.js";
 
 /**
- * @import { Ball, Run, Scene } from "../types.js"
+ * @import { ArgsOf, Ball, ReplyTo, RequestName, Run, Scene } from "../types.js"
  * @import { Answer } from "../python/ask.js"
  * @import { ReadonlySignal } from "@preact/signals"
  *
@@ -85,11 +85,13 @@ export const computedUpTo = computed(() =>
 /**
  * Keep an answer about the selected ball in step with it. Such a request finishes the ball's run,
  * so it takes turns with the runs' own requests, whose drafts keep the playback going.
- * @param {string} name
- * @param {() => object | false} more The request's other arguments, or false to ask nothing.
- * @returns {ReadonlySignal<Answer<any, any>>}
+ * @template {RequestName} N
+ * @param {N} name
+ * @param {() => Omit<ArgsOf<N>, "scene"> | false} more The request's other arguments, or false to ask nothing.
+ * @returns {ReadonlySignal<Answer<ReplyTo<N>, ArgsOf<N>>>}
  */
 export function aboutSelectedBall(name, more, priority = PRIORITY.longRun) {
+  /** @type {() => any} */
   const question = () => {
     const args = sceneIsKnown.value && more();
     return args ? { scene: solo(selectedBall.value), ...args } : null;

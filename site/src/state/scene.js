@@ -2,8 +2,7 @@ import { computed, signal } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
 
 /**
- * @import { Ball, Controls, Scene, LandscapeInfo } from "../types.js"
- * @typedef {{ title: string, controls: Controls, isLoop: boolean }} OwnMethod
+ * @import { Ball, LandscapeInfo, OwnMethod, Scene } from "../types.js"
  *
  * @typedef {object} Setup A scene, with all that must change together with it.
  * @property {Scene} scene

@@ -32,7 +32,13 @@ function question() {
       finish: run?.ending?.finish,
     }));
   const isOver = balls.length > 1 && balls.every(({ finish }) => finish);
-  return isOver ? { balls, sign: landscapeInfo.value.sign, unit: unit.value } : null;
+  return isOver
+    ? {
+        balls: /** @type {import("../types.js").Entrant[]} */ (balls),
+        sign: landscapeInfo.value.sign,
+        unit: unit.value,
+      }
+    : null;
 }
 
 /** @type {ReadonlySignal<Answer<{ standings: Standing[], note: string }, any>>} */

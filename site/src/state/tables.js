@@ -119,7 +119,7 @@ async function read(request, askHere, handOver) {
     return undefined;
   }
   if (packed && !(await storeDataset(landscape.data, packed))) {
-    about.preview.remarks.push("This browser would not store the rows, so a reload loses them.");
+    about.preview?.remarks.push("This browser would not store the rows, so a reload loses them.");
   }
   const { final: next, error: objection } = await askHere("landscape.describe", { landscape });
   if (objection && "model" in request.wish) return objection;

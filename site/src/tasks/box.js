@@ -144,7 +144,7 @@ export function taskBox(given, asked, { isHomework }) {
   watch(() => {
     const { landscape, ...rest } = scene.value;
     if (typeof outcome.value?.score !== "number") return;
-    const tried = { ...outcome.value, scene: rest };
+    const tried = { ...outcome.value, score: outcome.value.score, scene: rest };
     untracked(() => {
       if (isHomework && name() && !nameIsFresh) {
         sitting ??= { name: name(), began: Date.now(), best: tried };

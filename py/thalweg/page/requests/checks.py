@@ -1,12 +1,20 @@
 """The request that runs the self-checks."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from thalweg.basics.words import figure
 from thalweg.checks import CheckResult
-from thalweg.page.jobs import Job, Need, Reply
+from thalweg.page.protocol import Gradual, Need, request
 from thalweg.page.requests.opening import page_checks
 
+if TYPE_CHECKING:
+    from thalweg.page import schema
 
-def run(recording: Reply) -> Job:
+
+@request()
+def run(recording: schema.Document) -> Gradual[schema.CheckResults]:
     """Run the checks one by one, reporting after each."""
     first, *others = page_checks(recording)
     results = [described(first.run())]
@@ -18,7 +26,7 @@ def run(recording: Reply) -> Job:
     return {"results": results}
 
 
-def described(result: CheckResult) -> Reply:
+def described(result: CheckResult) -> schema.CheckResult:
     """Word a result for the table."""
     # A value that should be 0 is an error, of which three digits say enough.
     digits = 7 if result.expected else 3

@@ -1,7 +1,8 @@
 """Requests that look closely at one ball: a single step, and its offsets."""
 
-from collections.abc import Mapping
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,13 +16,19 @@ from thalweg.optimizers.geometry.shapes import Geometry, Shape, point
 from thalweg.optimizers.recurrences import Recurrence
 from thalweg.optimizers.traits import recurrence_of
 from thalweg.page.descents import run_of
-from thalweg.page.jobs import Job, Reply
+from thalweg.page.protocol import Gradual, request
 from thalweg.scenes.run import Run
+
+if TYPE_CHECKING:
+    from thalweg.page import schema
 
 _DIRECTIONS = {1: ("from the minimum",), 2: ("across the valley", "along the floor")}
 
 
-def inspect(scene: object, step: int, plane: Mapping[str, Any] | None = None) -> Job:
+@request(runs_code=True)
+def inspect(
+    scene: schema.Scene, step: int, plane: schema.Plane | None = None
+) -> Gradual[schema.Closeup]:
     """Describe the ball after `step` steps, and the step that comes next, as seen on `plane`."""
     run = yield from run_of(scene)
     k = min(step, run.steps - (not np.isfinite(run.path[-1]).all()))
@@ -49,7 +56,7 @@ def inspect(scene: object, step: int, plane: Mapping[str, Any] | None = None) ->
     }
 
 
-def _seen(run: Run, shape: Shape, plane: Mapping[str, Any] | None) -> Array:
+def _seen(run: Run, shape: Shape, plane: schema.Plane | None) -> Array:
     """Give the picture's two coordinates of each point in turn. On a curve the second is f."""
     points = shape.points
     with np.errstate(all="ignore"):
@@ -86,7 +93,8 @@ def _curvatures(least: float, greatest: float, variables: int) -> dict[str, str]
     return {"curvatures": f"{figure(least)} {'and' if variables == 2 else 'to'} {figure(greatest)}"}
 
 
-def offsets(scene: object) -> Job:
+@request(runs_code=True)
+def offsets(scene: schema.Scene) -> Gradual[schema.Offsets]:
     """Give the offsets and their envelopes in a quadratic's stiffest and softest directions."""
     run = yield from run_of(scene)
     land = run.land
@@ -99,7 +107,7 @@ def offsets(scene: object) -> Job:
     return {"directions": [_direction(run, *part) for part in parts]}
 
 
-def _direction(run: Run, name: str, offset: Array, curvature: float) -> Reply:
+def _direction(run: Run, name: str, offset: Array, curvature: float) -> schema.Offset:
     # An offset that has died away would squeeze its zigzag into a corner.
     size = np.abs(np.nan_to_num(offset, posinf=0, neginf=0))
     shown = offset[: max(20, int(np.flatnonzero(size >= 0.002 * size.max())[-1])) + 1]

@@ -1,6 +1,9 @@
 """Requests about code: a built-in method's source, and what a visitor's own does."""
 
+from __future__ import annotations
+
 import math
+from typing import TYPE_CHECKING, cast
 
 from thalweg.basics.controls import Number
 from thalweg.basics.inputs import one_of
@@ -11,19 +14,24 @@ from thalweg.optimizers.protocol import controls_of, described, settings_of
 from thalweg.optimizers.source import source_of, template_of
 from thalweg.optimizers.traits import traits_of
 from thalweg.page.descents import TranscribedDescent, descent_of, finished, scene_of
-from thalweg.page.jobs import Job, Reply
+from thalweg.page.protocol import Gradual, request
 from thalweg.user_code.loading import plain_settings
+
+if TYPE_CHECKING:
+    from thalweg.page import schema
 
 _MOST_NOTCHES = 10_000
 
 
-def source(method: str) -> Reply:
+@request()
+def source(method: str) -> schema.MethodSource:
     """Give a built-in method's source, and the copy of it that a visitor starts from."""
     chosen = METHODS[one_of("The method", method, METHODS)]
     return {"source": source_of(chosen), "template": template_of(chosen)}
 
 
-def describe(scene: object) -> Reply:
+@request(runs_code=True)
+def describe(scene: schema.CodeScene) -> schema.OwnMethod:
     """Give the title and the controls of the ball's method, and whether it is a loop."""
     setup = scene_of(scene)
     method, land = type(setup.balls[0].optimizer), setup.landscape
@@ -40,18 +48,20 @@ def describe(scene: object) -> Reply:
                 )
     return {
         "title": str(getattr(method, "title", method.__name__)),
-        "controls": described(method, land),
+        "controls": cast("schema.Controls", described(method, land)),
         "isLoop": traits_of(method).is_loop,
     }
 
 
-def check(scene: object) -> Reply:
+@request(runs_code=True)
+def check(scene: schema.Scene) -> schema.Accepted:
     """Refuse settings that the ball's method does not accept."""
     scene_of(scene)
-    return {"accepted": True}
+    return {}
 
 
-def printed(scene: object) -> Job:
+@request(runs_code=True)
+def printed(scene: schema.Scene) -> Gradual[schema.Text]:
     """Give what the ball's code printed, up to the end of its run or its error."""
     descent = descent_of(scene)
     if not isinstance(descent, TranscribedDescent):

@@ -1,18 +1,21 @@
 """Requests about the visitor's own table. Bytes and large arrays travel as base64."""
 
+from __future__ import annotations
+
 import base64
 import functools
 import json
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from thalweg.basics.inputs import InputError
 from thalweg.data import Question
-from thalweg.page.jobs import Reply
+from thalweg.page.protocol import request
 from thalweg.problems import datasets
 
 if TYPE_CHECKING:
     from thalweg.data.table import Table
+    from thalweg.page import schema
 
 _ENCODING_NAMES = {
     "utf-8": "Unicode (UTF-8)",
@@ -26,13 +29,16 @@ _ENCODING_NAMES = {
 
 
 @functools.lru_cache(maxsize=1)
-def _table(content: bytes, choices: str) -> "Table":
+def _table(content: bytes, choices: str) -> Table:
     from thalweg.data.table import parse_table  # Most visits read no table.
 
     return parse_table(content, **json.loads(choices))
 
 
-def read(source: Mapping[str, Any], wish: Mapping[str, Any], present: Mapping[str, Any]) -> Reply:
+@request()
+def read(
+    source: Mapping[str, Any], wish: Mapping[str, Any], present: Mapping[str, Any]
+) -> schema.Reading:
     """Put a model on a table. A refusal still offers the choices that might mend it.
 
     Args:
@@ -48,14 +54,14 @@ def read(source: Mapping[str, Any], wish: Mapping[str, Any], present: Mapping[st
 
 def reading(
     source: Mapping[str, Any],
-    use: Callable[["Table | None"], Iterator[Reply]],
+    use: Callable[[Table | None], Iterator[schema.Reading]],
     typed: bool = False,
-) -> Reply:
+) -> schema.Reading:
     """Give what `use` makes of a source, or the problem, with the reader's menus and question.
 
     An error in what was `typed` is raised instead, as it may point into that text.
     """
-    about: Reply = {}
+    about: schema.Reading = {}
     choices = source.get("choices", {})
     encoding, sheet, sheets = choices.get("encoding"), choices.get("sheet"), []
     raw, pasted = base64.b64decode(source.get("content", "")), source.get("pasted")
@@ -79,16 +85,16 @@ def reading(
     offered = [_encodings(encoding)] if is_encoded else []
     if len(sheets) > 1:
         options = [{"value": name, "label": name} for name in sheets]
-        offered.append(_choice("sheet", "Sheet", options) | {"value": sheet})
-    return about | {"offered": offered}
+        offered.append({**_choice("sheet", "Sheet", options), "value": sheet})
+    return {**about, "offered": offered}
 
 
 def _modelled(
-    table: "Table | None",
+    table: Table | None,
     source: Mapping[str, Any],
     wish: Mapping[str, Any],
     present: Mapping[str, Any],
-) -> Iterator[Reply]:
+) -> Iterator[schema.Reading]:
     """Give the menus first, since reading the model's columns may raise."""
     from thalweg.fitting import choices  # Most visits fit no model.
     from thalweg.page import previews
@@ -101,14 +107,18 @@ def _modelled(
         pair = measured[0], measured[-1]
     text, model = choices.wished(offer, pair, wish, present)
     x, y = (*model.features, pair[0])[0], model.targets[0]
-    yield offer.menus(text, wish["x"] if wish.get("x") not in (None, y) else x, y)
+    yield cast(
+        "schema.Reading", offer.menus(text, wish["x"] if wish.get("x") not in (None, y) else x, y)
+    )
     sigma = choices.sigma_for(offer, model, wish, present)
     possible, headers = {*offer.possible_bars(model), sigma}, offer.columns.headers
-    bars = [{"value": name, "label": text} for text, name in headers.items() if name in possible]
+    bars: list[schema.Option] = [
+        {"value": name, "label": text} for text, name in headers.items() if name in possible
+    ]
     yield {"slips": offer.slips(model), "bars": bars, "sigma": sigma}
     rows = offer.rows(model, sigma)
     options = choices.options_for(text, model, rows, sigma, wish, present)
-    yield choices.landscape_of(text, rows, options)
+    yield cast("schema.Reading", choices.landscape_of(text, rows, options))
     roles = dict.fromkeys(rows.labels, "σ")
     roles |= dict.fromkeys(model.features, "x") | dict.fromkeys(model.targets, "y")
     if table is not None:
@@ -118,19 +128,20 @@ def _modelled(
         yield {"preview": previews.of_columns(held, roles)}
 
 
-def _choice(keyword: str, label: str, options: list[Any]) -> Reply:
+def _choice(keyword: str, label: str, options: list[Any]) -> schema.ReaderChoice:
     return {"keyword": keyword, "label": label, "options": options}
 
 
-def _encodings(present: str | None) -> Reply:
+def _encodings(present: str | None) -> schema.ReaderMenu:
     from thalweg.data.decoding import ENCODINGS
 
     present = present and present.removesuffix("-sig")
     names = dict.fromkeys(filter(None, [*ENCODINGS, present]))
     options = [{"value": name, "label": _ENCODING_NAMES.get(name, name)} for name in names]
-    return _choice("encoding", "Encoding", options) | {"value": present}
+    return {**_choice("encoding", "Encoding", options), "value": present}
 
 
-def keep(key: str, packed: str) -> Reply:
+@request()
+def keep(key: str, packed: str) -> schema.Kept:
     """Hold a data set that the page has stored."""
     return {"key": datasets.keep(*datasets.unpacked(packed, key))}

@@ -3,20 +3,28 @@
 A deck travels as JSON text, so that nothing in it can pass for a part of the reply.
 """
 
+from __future__ import annotations
+
 import base64
 import json
+from typing import TYPE_CHECKING
 
 from thalweg.basics.inputs import InputError
-from thalweg.page.jobs import Reply
+from thalweg.page.protocol import request
 from thalweg.scenes import decks
 
+if TYPE_CHECKING:
+    from thalweg.page import schema
 
-def read_link(link: str) -> Reply:
+
+@request()
+def read_link(link: str) -> schema.Text:
     """Return the deck in a link."""
     return {"text": json.dumps(decks.from_link(link))}
 
 
-def check(text: str) -> Reply:
+@request()
+def check(text: str) -> schema.Text:
     """Return a deck that the browser has stored."""
     try:
         stored = json.loads(text)
@@ -25,12 +33,14 @@ def check(text: str) -> Reply:
     return {"text": json.dumps(decks.from_stored(stored))}
 
 
-def write_file(deck: decks.Deck, tables: dict[str, str]) -> Reply:
+@request()
+def write_file(deck: decks.Deck, tables: dict[str, str]) -> schema.Text:
     """Write a deck and its large tables as a file."""
     return {"text": decks.write_file(deck, tables)}
 
 
-def read_file(content: str) -> Reply:
+@request()
+def read_file(content: str) -> schema.DeckFile:
     """Return the deck in a file, and its large tables."""
     deck, tables = decks.read_file(base64.b64decode(content))
     return {"text": json.dumps(deck), "tables": tables}

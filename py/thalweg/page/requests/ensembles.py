@@ -1,7 +1,10 @@
 """Requests that roll many copies of one ball: from every start, or through different noise."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,10 +16,13 @@ from thalweg.engine.checked_steps import goes_singly
 from thalweg.engine.ensemble import Ensemble
 from thalweg.engine.stepper import Stepper, works_on_arrays
 from thalweg.page.descents import finished, scene_of
-from thalweg.page.jobs import Job, Reply
+from thalweg.page.protocol import Gradual, request
 from thalweg.pictures.basins import LOST, RESTING, UNSETTLED, basin_pixels, destinations, step_range
 from thalweg.pictures.window import Window
 from thalweg.scenes.scene import Scene
+
+if TYPE_CHECKING:
+    from thalweg.page import schema
 
 _FIRST_SIDE, _LARGEST_SIDE = 32, 320
 _BASIN_BUDGET = 40_000_000
@@ -29,7 +35,10 @@ MEMBERS = 300
 _EARLY_FRAMES, _LATER_FRAMES = 200, 800
 
 
-def basins(scene: object, center: Point, half_width: float, theme: str) -> Job:
+@request(runs_code=True)
+def basins(
+    scene: schema.Scene, center: Point, half_width: float, theme: str
+) -> Gradual[schema.Basins]:
     """Picture where the ball ends from each start in a window, more and more sharply."""
     setup = scene_of(scene)
     if len(setup.start) > 2:
@@ -37,7 +46,7 @@ def basins(scene: object, center: Point, half_width: float, theme: str) -> Job:
     return _basins(setup, Window(center, half_width), theme)
 
 
-def _basins(setup: Scene, window: Window, theme: str) -> Job:
+def _basins(setup: Scene, window: Window, theme: str) -> Gradual[schema.Basins]:
     land, criteria, scheduler = setup.landscape, setup.criteria, setup.balls[0].scheduler()
     together = works_on_arrays(land, scheduler, setup.start)
     can_arrive = not setup.noise and criteria.stop != "never"
@@ -53,7 +62,7 @@ def _basins(setup: Scene, window: Window, theme: str) -> Job:
             yield pause
         where, steps = destinations(land, ensemble, can_arrive=can_arrive), ensemble.stopping.steps
         minima = len(ensemble.stopping.minima.isolated)
-        reply = {
+        reply: schema.Basins = {
             "pixels": basin_pixels(where, steps, minima, theme),
             "legend": _legend(where, steps, minima, criteria.max_steps, terms(land.sign)),
         }
@@ -92,7 +101,8 @@ def _legend(where: Counts, steps: Counts, minima: int, cap: int, words: Terms) -
     return " ".join(sentences + [text for kind, text in others.items() if np.any(where == kind)])
 
 
-def cloud(scene: object) -> Job:
+@request(runs_code=True)
+def cloud(scene: schema.Scene) -> Gradual[schema.Cloud]:
     """Roll many copies of the ball, each through noise of its own, and keep some of the steps."""
     setup = scene_of(scene)
     if len(setup.start) != 2:
@@ -119,7 +129,7 @@ def cloud(scene: object) -> Job:
     return _cloud(setup, steps, np.array(frames))
 
 
-def _cloud(setup: Scene, steps: list[int], frames: Array) -> Reply:
+def _cloud(setup: Scene, steps: list[int], frames: Array) -> schema.Cloud:
     land, scheduler = setup.landscape, setup.balls[0].scheduler()
     x, y = frames[-1, :, 0].tolist()
     minimum = land.known.nearest_minimum((x, y))

@@ -1,16 +1,23 @@
 """Requests that take a scene out of the page, or bring one in. None of them runs a ball's code."""
 
+from __future__ import annotations
+
 import base64
+from typing import TYPE_CHECKING, cast
 
 from thalweg.analysis import captions as words
 from thalweg.basics.inputs import one_of
-from thalweg.page.jobs import Reply
+from thalweg.page.protocol import request
 from thalweg.problems.menu import stored_apart
 from thalweg.scenes import files, links
 from thalweg.scenes.scene import Scene
 
+if TYPE_CHECKING:
+    from thalweg.page import schema
 
-def captions(scene: object) -> Reply:
+
+@request()
+def captions(scene: schema.Scene) -> schema.Captions:
     """Word the legend of a figure."""
     setup = Scene.from_data(scene)
     shared_start = setup.start if any(ball.start is None for ball in setup.balls) else None
@@ -25,7 +32,8 @@ def captions(scene: object) -> Reply:
     }
 
 
-def script(scene: object, library: str) -> Reply:
+@request()
+def script(scene: schema.Scene, library: str) -> schema.Text:
     """Write the scene as Python, for "thalweg" or for "torch"."""
     # Few visits ask for a script, and every visit imports this module.
     from thalweg.export import pytorch
@@ -35,14 +43,17 @@ def script(scene: object, library: str) -> Reply:
     return {"text": writers[one_of("The library", library, writers)](Scene.from_data(scene))}
 
 
-def scene_file(scene: object, views: str) -> Reply:
+@request()
+def scene_file(scene: schema.Scene, views: str) -> schema.Text:
     """Write the scene, all its points and its views as a file."""
     return {"text": files.write(Scene.from_data(scene).to_data(), views)}
 
 
-def open_scene_file(content: str) -> Reply:
+@request()
+def open_scene_file(content: str) -> schema.OpenedFile:
     """Turn a file into a link's fragment, and a data set if its points are too many for that."""
     given, views = files.read(base64.b64decode(content))
     data = Scene.from_data(given).to_data()
     data["landscape"], dataset = stored_apart(data["landscape"])
-    return {"fragment": "&".join(filter(None, [links.write(data), views])), "dataset": dataset}
+    fragment = "&".join(filter(None, [links.write(data), views]))
+    return {"fragment": fragment, "dataset": cast("schema.Dataset | None", dataset)}

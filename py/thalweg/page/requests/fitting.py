@@ -1,25 +1,27 @@
 """Requests about a fit: how its model was understood, its loss, and its result."""
 
+from __future__ import annotations
+
 import functools
 import json
 import math
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from thalweg.basics.words import counted, figure
 from thalweg.fitting.losses import LOSSES
 from thalweg.optimizers import LevenbergMarquardt
-from thalweg.page.jobs import Job, Reply
+from thalweg.page.protocol import Gradual, request
 
 if TYPE_CHECKING:
     from thalweg.fitting.fit import Fit
     from thalweg.fitting.results import Best
+    from thalweg.page import schema
 
 
 @functools.lru_cache(maxsize=2)
-def _solved(landscape: str) -> tuple["Fit", "Best | None"]:
+def _solved(landscape: str) -> tuple[Fit, Best | None]:
     from thalweg.fitting.choices import fit_of  # Most visits fit no model.
     from thalweg.fitting.results import Best
 
@@ -28,13 +30,14 @@ def _solved(landscape: str) -> tuple["Fit", "Best | None"]:
         return land, Best.of(land)
 
 
-def details(landscape: Mapping[str, Any]) -> Job:
+@request()
+def details(landscape: schema.LandscapeSpec) -> Gradual[schema.FitDetails]:
     """Describe the names, the loss and the best fit, and then what scaling does to κ."""
     from thalweg.fitting import results, summary
 
     land, best = _solved(json.dumps(landscape))
     could_be_log = land.model.logit is not None and not land.sigma
-    reply = {
+    reply: schema.FitDetails = {
         "columns": [
             _column(land, name) for name in dict.fromkeys([*land.model.targets, *land.table.labels])
         ],
@@ -47,7 +50,7 @@ def details(landscape: Mapping[str, Any]) -> Job:
         ],
         "loss": results.written_out(land.objective),
         "legend": _legend(land),
-        "best": best and [[best.value(i), best.error(i)] for i in range(len(land.names))],
+        "best": [[best.value(i), best.error(i)] for i in range(len(land.names))] if best else None,
         "scores": [
             [name, value if best else ""]
             for name, value in results.scores(land, land.solution.end).items()
@@ -60,13 +63,13 @@ def details(landscape: Mapping[str, Any]) -> Job:
     return reply | {"conditioning": _conditioning(land, landscape.get("scaling", "raw"))}
 
 
-def _column(land: "Fit", name: str) -> Reply:
+def _column(land: Fit, name: str) -> schema.FitColumn:
     label = land.table.labels[name]
     header = "" if label.name == name else f"“{label.name}”"
     return {"name": name, "about": ", ".join(filter(None, [header, label.measure]))}
 
 
-def _rows(land: "Fit") -> str:
+def _rows(land: Fit) -> str:
     aside, missing = land.table.held_out.size, land.table.missing
     parts = [f"{counted(land.rows, 'row')} fitted"]
     parts += [f"{aside:,} held out"] * (aside > 0)
@@ -74,7 +77,7 @@ def _rows(land: "Fit") -> str:
     return f"{', '.join(parts)}."
 
 
-def _legend(land: "Fit") -> str:
+def _legend(land: Fit) -> str:
     from thalweg.fitting import summary
 
     objective = land.objective
@@ -91,7 +94,7 @@ def _legend(land: "Fit") -> str:
     return said
 
 
-def _conditioning(land: "Fit", scaling: str) -> str:
+def _conditioning(land: Fit, scaling: str) -> str:
     """Compare κ at the best fit, with raw and with scaled features."""
     how = "standardized" if scaling == "raw" else scaling
     raw, scaled = (land.kappas.get(name, math.nan) for name in ("raw", how))
@@ -100,9 +103,10 @@ def _conditioning(land: "Fit", scaling: str) -> str:
     return f"κ\u00a0=\u00a0{figure(raw)} raw, {figure(scaled)} {how}"
 
 
+@request()
 def standing(
-    landscape: Mapping[str, Any], position: list[float | None], step: int, ball: int
-) -> Reply:
+    landscape: schema.LandscapeSpec, position: list[float | None], step: int, ball: int
+) -> schema.FitStanding:
     """Give a ball's parameters in the data's own units, and its loss."""
     from thalweg.fitting.results import ball_cells, scores
 

@@ -1,7 +1,8 @@
 """The requests about a typed formula."""
 
-from collections.abc import Mapping
-from typing import Any, cast
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast
 
 from thalweg.basics.inputs import InputError
 from thalweg.checks.on_demand import derivative_checks
@@ -10,15 +11,19 @@ from thalweg.formulas.mathml import Element, mathml, relation
 from thalweg.formulas.reading import constants_in, header, outline, read
 from thalweg.formulas.relations import lone_letters, relations
 from thalweg.formulas.tree import Expression
-from thalweg.page.jobs import Reply
+from thalweg.page.protocol import request
 from thalweg.page.requests.checks import described
 from thalweg.problems import from_spec
 from thalweg.problems.formula_landscape import Formula
 
+if TYPE_CHECKING:
+    from thalweg.page import schema
+
 _MOST_ECHOED = 12
 
 
-def details(landscape: Mapping[str, Any]) -> Reply:
+@request()
+def details(landscape: schema.LandscapeSpec) -> schema.FormulaDetails:
     """Show how the formula was understood, what is on its map, and that its derivatives hold."""
     land = cast(Formula, from_spec(landscape))
     return {
@@ -37,7 +42,8 @@ def _echoed(constraints: str, formula: Expression) -> list[Element]:
     return [*shown, ["mtext", f"and {more} more"]] if more else shown
 
 
-def carried_over(landscape: Mapping[str, Any], names: list[str]) -> Reply:
+@request()
+def carried_over(landscape: schema.LandscapeSpec, names: list[str]) -> schema.CarriedOver:
     """Fit the constants, center and constraints of a formula in `names` to its successor."""
     text, decided = landscape["text"], landscape.get("names")
     constants = constants_in(text, landscape.get("constants"), decided)
@@ -47,7 +53,7 @@ def carried_over(landscape: Mapping[str, Any], names: list[str]) -> Reply:
     if center and len(center) != len(variables):
         known = dict(zip(names, center, strict=False))
         center = [known.get(name, 0.0) for name in variables] if known.keys() & variables else None
-    fitted = {"constants": constants or None, "center": center}
+    fitted: schema.CarriedOver = {"constants": constants or None, "center": center}
     if own:
         return fitted | {"subject_to": None}
     if {*variables, *constants} != {*names, *(landscape.get("constants") or ())}:

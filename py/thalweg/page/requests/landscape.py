@@ -1,6 +1,9 @@
 """Requests about a landscape: its facts, its controls and its picture."""
 
+from __future__ import annotations
+
 import math
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -12,8 +15,8 @@ from thalweg.engine.criteria import STOPS, Criteria
 from thalweg.engine.stepper import refusal
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import described
-from thalweg.page.jobs import Job, Reply, Timer
 from thalweg.page.measures import shows
+from thalweg.page.protocol import Gradual, Timer, request
 from thalweg.pictures.contours import contours, labels
 from thalweg.pictures.region import VEILS, outline
 from thalweg.pictures.relief import relief, relief_bands
@@ -21,11 +24,15 @@ from thalweg.pictures.slice import Plane, Slice
 from thalweg.pictures.window import Window
 from thalweg.problems import KINDS, Landscape, from_spec
 
+if TYPE_CHECKING:
+    from thalweg.page import schema
+
 _DRAFT_PIXELS = 192
 _DRAFT_SECONDS = 0.05
 
 
-def describe(landscape: object) -> Reply:
+@request()
+def describe(landscape: schema.LandscapeSpec) -> schema.LandscapeInfo:
     """Tell the page what it needs to frame a landscape and to build the controls for it."""
     land = from_spec(landscape)
     assert land.spec is not None
@@ -42,10 +49,16 @@ def describe(landscape: object) -> Reply:
         "saddles": land.known.saddles,
         "facts": _facts(land) or f"{counted(len(land.names), 'variable')}.",
         "box": kind.box,
-        "shape": {name: control.describe(land) for name, control in kind.controls.items()},
-        "methods": {name: described(method, land) for name, method in METHODS.items()},
+        "shape": cast(
+            "schema.Controls",
+            {name: control.describe(land) for name, control in kind.controls.items()},
+        ),
+        "methods": {
+            name: cast("schema.Controls", described(method, land))
+            for name, method in METHODS.items()
+        },
         "refusals": {name: why for name, m in METHODS.items() if (why := refusal(m, land))},
-        "noise": _noise_control(land).describe(land),
+        "noise": cast("schema.SliderControl", _noise_control(land).describe(land)),
         "tolerances": {stop: Criteria(stop).tolerance_on(land) for stop in STOPS},
         # Training seeks no minimum, so that rule ends a run only at rest or at the cap.
         "stops": {"distance": "when the ball comes to rest"} if land.trains else {},
@@ -112,12 +125,12 @@ def contour_lines(land: Landscape, window: Window, resolution: int) -> Array:
     return (contours(land, window, resolution) - window.center) / window.half_width
 
 
-def contour_labels(land: Landscape, window: Window) -> list[Reply]:
+def contour_labels(land: Landscape, window: Window) -> list[schema.ContourLabel]:
     """Give the contours' values, with where to write them in the same units."""
-    return [label._asdict() for label in labels(land, window)]
+    return [cast("schema.ContourLabel", label._asdict()) for label in labels(land, window)]
 
 
-def region_outline(land: Landscape, window: Window, theme: str) -> Reply | None:
+def region_outline(land: Landscape, window: Window, theme: str) -> schema.RegionOutline | None:
     """Give what is ruled out, and the region's edge, in the same units."""
     if not (found := outline(land, window)):
         return None
@@ -127,14 +140,15 @@ def region_outline(land: Landscape, window: Window, theme: str) -> Reply | None:
     return {"ruledOut": rings, "edge": edge, "veil": VEILS[theme]}
 
 
+@request()
 def picture(
-    landscape: object,
+    landscape: schema.LandscapeSpec,
     center: Point,
     half_width: float,
     size: int,
     theme: str,
-    plane: dict[str, list[float]] | None = None,
-) -> Job:
+    plane: schema.Plane | None = None,
+) -> Gradual[schema.MapPicture]:
     """Render relief and contours, of a slice if a plane is given: drafts, then at full size."""
     land, window = from_spec(landscape), Window(center, half_width)
     cut = Slice(land, Plane.read(plane), window) if plane else None
@@ -143,7 +157,7 @@ def picture(
     land = cut or land
     region = region_outline(land, window, theme)
 
-    def draft() -> Reply:
+    def draft() -> schema.MapPicture:
         return {
             "pixels": relief(land, window, _DRAFT_PIXELS, theme),
             "contours": contour_lines(land, window, 128).astype(np.float32),

@@ -1,28 +1,36 @@
 """Requests that mark a class. Code is left to the page, which gives each hand-in a sandbox."""
 
+from __future__ import annotations
+
 import base64
 import io
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from thalweg.page.jobs import Job, Reply
+from thalweg.page.protocol import Gradual, request
 from thalweg.scenes.decks import Deck
 from thalweg.tasks import gradebook, hand_ins, marking
 from thalweg.tasks.task import Task
 
+if TYPE_CHECKING:
+    from thalweg.page import schema
 
-def read_file(content: str) -> Reply:
+
+@request()
+def read_file(content: str) -> schema.Text:
     """Return the list in a file, which comes as base64."""
     return {"text": hand_ins.text_of(base64.b64decode(content))}
 
 
-def mark(deck: Deck, text: str, slide: int | None) -> Job:
+@request()
+def mark(deck: Deck, text: str, slide: int | None) -> Gradual[schema.Sheet]:
     """Mark a list against a deck's tasks. `slide` is for hand-ins that do not say theirs."""
     tasks = Task.all_in(deck)
     return _sheet(tasks, text, (yield from marking.marking(tasks, text, slide)))
 
 
-def amend(deck: Deck, text: str, marks: list[Any], at: int, report: object) -> Reply:
+@request()
+def amend(deck: Deck, text: str, marks: list[Any], at: int, report: object) -> schema.Sheet:
     """Put what one hand-in's code has reported in its row."""
     tasks, rows = Task.all_in(deck), [marking.Mark(**row) for row in marks]
     task = next(task for task in tasks if task.slide == rows[at].task)
@@ -30,7 +38,7 @@ def amend(deck: Deck, text: str, marks: list[Any], at: int, report: object) -> R
     return _sheet(tasks, text, rows)
 
 
-def _sheet(tasks: list[Task], text: str, marks: list[marking.Mark]) -> Reply:
+def _sheet(tasks: list[Task], text: str, marks: list[marking.Mark]) -> schema.Sheet:
     file, table = io.StringIO(), gradebook.table(tasks, text, marks)
     gradebook.write_csv(table, file)
     is_open = any(row.mark == "unclear" and row.task is None for row in marks)
@@ -38,7 +46,7 @@ def _sheet(tasks: list[Task], text: str, marks: list[marking.Mark]) -> Reply:
     *goals, _ = summary = gradebook.summary(tasks, marks)
     return {
         "summary": " ".join(summary),
-        "choices": [[t.slide, goal] for t, goal in zip(tasks, goals, strict=True) if is_open],
+        "choices": [(t.slide, goal) for t, goal in zip(tasks, goals, strict=True) if is_open],
         "marks": [asdict(row) for row in marks],
         "table": [list(map(gradebook.shown, row)) for row in table[titles:]],
         "firstAdded": max(len(row.cells) for row in hand_ins.rows_of(text)),

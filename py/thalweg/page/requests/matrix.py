@@ -1,17 +1,26 @@
 """Requests about a pasted matrix."""
 
-from thalweg.page.jobs import Reply
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast
+
+from thalweg.page.protocol import request
 from thalweg.problems import from_spec, quadratic
 from thalweg.problems.menu import stored_apart
 
+if TYPE_CHECKING:
+    from thalweg.page import schema
 
-def read(a: str, b: str) -> Reply:
+
+@request()
+def read(a: str, b: str) -> schema.Matrix:
     """Give the landscape of a matrix and a vector, with their numbers apart if they are many."""
     spec, dataset = stored_apart(quadratic(a, b.strip() or None).spec or {})
-    return {"spec": spec, "dataset": dataset}
+    return {"spec": spec, "dataset": cast("schema.Dataset | None", dataset)}
 
 
-def details(landscape: object) -> Reply:
+@request()
+def details(landscape: schema.LandscapeSpec) -> schema.MatrixDetails:
     """Write A and b out, and say what kind of matrix it is."""
     about = vars(from_spec(landscape))
     *rows, b = (

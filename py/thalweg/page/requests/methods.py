@@ -1,18 +1,25 @@
 """What a ball's card says where noise or a setting makes no sense for its method."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from thalweg.optimizers.protocol import controls_of, retuned
 from thalweg.optimizers.traits import traits_of
-from thalweg.page.jobs import Reply
+from thalweg.page.protocol import request
 from thalweg.scenes.scene import Scene
+
+if TYPE_CHECKING:
+    from thalweg.page import schema
 
 NO_SCHEDULE = "No schedule: this method has no step size η."
 
 
-def caveats(scene: object) -> Reply:
+@request()
+def caveats(scene: schema.Scene) -> schema.Caveats:
     """Warn about a scene's first ball, which is a built-in one. Nothing is run."""
     setup = Scene.from_data(scene)
     return {"caveats": [*_about_noise(setup), *_about_changes(setup)]}

@@ -1,5 +1,7 @@
 """The picture of a model, at positions that the page holds. Nothing is run again."""
 
+from __future__ import annotations
+
 import functools
 import math
 from collections.abc import Generator
@@ -9,11 +11,12 @@ import numpy as np
 
 from thalweg.basics.arrays import Array
 from thalweg.basics.words import figure
-from thalweg.page.jobs import Job, Reply
+from thalweg.page.protocol import Gradual, request
 from thalweg.problems import Landscape, from_spec
 from thalweg.problems.predictor import percent
 
 if TYPE_CHECKING:
+    from thalweg.page import schema
     from thalweg.pictures.model import Diagram
 
 _WORK_PER_FRAME = 1.5e6
@@ -21,20 +24,21 @@ _WORK_AT_REST = 2e7
 
 
 @functools.lru_cache(maxsize=1)
-def _diagram(land: Landscape) -> "Diagram":
+def _diagram(land: Landscape) -> Diagram:
     from thalweg.pictures.model import Diagram
 
     return Diagram(land)
 
 
+@request()
 def picture(
-    landscape: object,
+    landscape: schema.LandscapeSpec,
     numbers: list[int],
     positions: list[list[float]],
     theme: str,
     still: bool,
     scored: list[float] | None = None,
-) -> Job:
+) -> Gradual[schema.ModelPicture]:
     """Draw the data with the model at each ball's position. The last is the selected one.
 
     A `still` picture is finer, and is scored even where that takes a while. In the middle of a hop,
@@ -44,7 +48,8 @@ def picture(
 
     land, points = from_spec(landscape), np.array(positions, dtype=float)
     diagram = _diagram(land)
-    model, balls, pixels = diagram.model, list[Reply](), None
+    model, pixels = diagram.model, None
+    balls: list[schema.ModelBall] = []
     for number, p in zip(numbers, points, strict=True):
         if diagram.kind == "surface":
             work = _WORK_AT_REST if still else _WORK_PER_FRAME
@@ -58,7 +63,7 @@ def picture(
     best = _best(land, diagram)
     with np.errstate(all="ignore"):
         equation = model.equation(points[-1]) if model.equation else ""
-    reply = {
+    reply: schema.ModelPicture = {
         "kind": diagram.kind,
         "axes": diagram.axes,
         "extent": diagram.extent,
@@ -82,12 +87,12 @@ def picture(
     return reply | {"scores": (yield from _scores(land, diagram, p))}
 
 
-def _best(land: Landscape, diagram: "Diagram") -> Array | None:
+def _best(land: Landscape, diagram: Diagram) -> Array | None:
     known = (*land.minima, *land.known.floors)
     return diagram.curve(np.array(known[0])) if known and diagram.kind == "curve" else None
 
 
-def _classes(diagram: "Diagram", colors: tuple[str, str]) -> Reply:
+def _classes(diagram: Diagram, colors: tuple[str, str]) -> schema.Classes:
     return {
         "names": diagram.model.classes,
         "colors": colors,
@@ -95,7 +100,7 @@ def _classes(diagram: "Diagram", colors: tuple[str, str]) -> Reply:
     }
 
 
-def _scores(land: Landscape, diagram: "Diagram", p: Array) -> Generator[None, None, list[str]]:
+def _scores(land: Landscape, diagram: Diagram, p: Array) -> Generator[None, None, list[str]]:
     """Word how well the model does on its own rows, and on those held out."""
     model, scores, has_ridge = diagram.model, [], (land.spec or {}).get("ridge")
     for name, rows, loss_at in [
@@ -115,7 +120,7 @@ def _scores(land: Landscape, diagram: "Diagram", p: Array) -> Generator[None, No
     return scores
 
 
-def _caption(diagram: "Diagram", line: Array, *, has_best: bool) -> str:
+def _caption(diagram: Diagram, line: Array | None, *, has_best: bool) -> str:
     model = diagram.model
     zero, one = model.classes
     what = {
@@ -125,7 +130,7 @@ def _caption(diagram: "Diagram", line: Array, *, has_best: bool) -> str:
         ("parity", False): "On the dashed line a prediction is exact.",
         ("parity", True): f"Above the dashed line the model says {one}.",
     }[diagram.kind, model.classifies]
-    if diagram.kind == "curve":
+    if diagram.kind == "curve" and line is not None:
         (bottom, top), heights = diagram.extent[2:], line[:, 1]
         if np.all(heights < bottom) or np.all(heights > top):
             what = f"The ball’s curve is {'below' if heights[0] < bottom else 'above'} the picture."

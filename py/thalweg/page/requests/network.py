@@ -1,12 +1,14 @@
 """Requests about a neural network: its menus, its check, its source, and a visitor's table."""
 
+from __future__ import annotations
+
 import inspect
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from thalweg.basics.words import counted, joined
 from thalweg.fitting.network import kind as own_network
-from thalweg.page.jobs import Reply
+from thalweg.page.protocol import request
 from thalweg.page.requests.checks import described
 from thalweg.page.requests.data import reading
 from thalweg.problems import from_spec
@@ -14,22 +16,25 @@ from thalweg.problems.menu import spelled_out, stored_apart
 
 if TYPE_CHECKING:
     from thalweg.data.table import Table
+    from thalweg.page import schema
 
 
-def menus() -> Reply:
+@request()
+def menus() -> schema.NetworkMenus:
     """List what can be chosen."""
-    offered = {
-        "datasets": own_network.DATASETS,
-        "activations": own_network.ACTIVATIONS,
-        "losses": own_network.LOSSES,
-    }
     return {
-        name: [{"value": value, "label": label} for value, label in options.items()]
-        for name, options in offered.items()
+        "datasets": _options(own_network.DATASETS),
+        "activations": _options(own_network.ACTIVATIONS),
+        "losses": _options(own_network.LOSSES),
     }
 
 
-def check(landscape: object) -> Reply:
+def _options(labels: Mapping[str, str]) -> list[schema.Option]:
+    return [{"value": value, "label": label} for value, label in labels.items()]
+
+
+@request()
+def check(landscape: schema.LandscapeSpec) -> schema.CheckResult:
     """Hold this network's backward pass to finite differences."""
     from thalweg.checks.on_demand import check_backpropagation
 
@@ -37,7 +42,8 @@ def check(landscape: object) -> Reply:
     return described(check_backpropagation(land))
 
 
-def table_facts(landscape: object) -> Reply:
+@request()
+def table_facts(landscape: schema.LandscapeSpec) -> schema.Sentences:
     """Say which rows of a visitor's table are left out, and how its words were read."""
     land: Any = from_spec(landscape)
     labels, missing = land.table.labels.values(), land.table.missing
@@ -46,16 +52,18 @@ def table_facts(landscape: object) -> Reply:
     return {"sentences": said}
 
 
-def source() -> Reply:
+@request()
+def source() -> schema.Source:
     """Give the two passes, cut from the file that is running."""
     from thalweg.fitting.network.backpropagation import backward, forward
 
     return {"source": f"{inspect.getsource(forward)}\n\n{inspect.getsource(backward)}"}
 
 
+@request()
 def on_table(
     source: Mapping[str, Any], target: str | None, inputs: list[str] | None = None
-) -> Reply:
+) -> schema.Reading:
     """Give the part of a network's spec that holds a table, and the columns that it could use.
 
     `source` is as in `data.read`. If no column is called `target`, the last one is predicted.
@@ -65,8 +73,8 @@ def on_table(
 
 
 def _on_table(
-    table: "Table | None", source: Mapping[str, Any], target: str | None, inputs: list[str] | None
-) -> Iterator[Reply]:
+    table: Table | None, source: Mapping[str, Any], target: str | None, inputs: list[str] | None
+) -> Iterator[schema.Reading]:
     from thalweg.fitting.rows import Columns
 
     if table is None:
@@ -87,13 +95,13 @@ def _on_table(
     spec, dataset = stored_apart(land.spec or {})
     yield {
         "table": {name: spec[name] for name in ("dataset", "data", "columns", "target")},
-        "packed": dataset and dataset["packed"],
+        "packed": dataset["packed"] if dataset else None,
         "usable": names,
         "remarks": [] if table is None else _remarks(table, names),
     }
 
 
-def _remarks(table: "Table", usable: list[str]) -> list[str]:
+def _remarks(table: Table, usable: list[str]) -> list[str]:
     remarks = list(table.remarks)
     if unused := [column.name for column in table.columns if column.name not in usable]:
         remarks.append(f"Not used, being neither numbers nor two words: {joined(unused, 6)}.")

@@ -14,7 +14,6 @@ from thalweg.basics.plain import plain
 from thalweg.checks import CHECKS
 from thalweg.checks.check import Check, Finding
 from thalweg.optimizers import Momentum
-from thalweg.page.jobs import Reply
 from thalweg.page.requests.rolling import limit, roll
 from thalweg.problems import valley
 from thalweg.scenes.scene import Scene
@@ -32,7 +31,7 @@ def opening_scene(lr: float = STEP_SIZES[0]) -> Scene:
     return Scene(valley(), [Momentum(lr, beta=0.0)])
 
 
-def recording() -> Reply:
+def recording() -> dict[str, Any]:
     """Give each request with its reply, and in base 64 the arrays that the replies refer to."""
     buffers: list[str] = []
 
@@ -47,12 +46,12 @@ def recording() -> Reply:
     return {"exchanges": plain(list(_exchanges()), reference), "buffers": buffers}
 
 
-def page_checks(recorded: Reply) -> list[Check]:
+def page_checks(recorded: dict[str, Any]) -> list[Check]:
     """List the checks of a visit: first that of its recording, then the package's own."""
     return [reproduction(recorded), *(CHECKS[name] for name in sorted(CHECKS))]
 
 
-def reproduction(recorded: Reply) -> Check:
+def reproduction(recorded: dict[str, Any]) -> Check:
     """Make the check that this Python gives the replies of a recording."""
 
     def measure() -> Finding:
@@ -70,21 +69,22 @@ def reproduction(recorded: Reply) -> Check:
     return Check("recording", "Live Python reproduces the recording", measure, opening_scene)
 
 
-def _exchanges() -> Iterator[Reply]:
+def _exchanges() -> Iterator[dict[str, Any]]:
     """Ask as the page does. It finds a reply by the text of its request, so the order counts."""
     for lr in STEP_SIZES:
-        scene = opening_scene(lr).to_data()
+        scene: Any = opening_scene(lr).to_data()
         yield {"name": "rolling.roll", "args": {"scene": scene}, "reply": _beginning(scene)}
-        ball = {key: scene[key] for key in ("landscape", "balls", "start")}
+        ball: Any = {key: scene[key] for key in ("landscape", "balls", "start")}
         yield {"name": "rolling.limit", "args": {"scene": ball}, "reply": {"final": limit(ball)}}
 
 
-def _beginning(scene: object) -> Reply:
+def _beginning(scene: Any) -> dict[str, Any]:
     """Give a short run whole, and a long one as a draft that claims no ending."""
-    job, run = roll(scene), None
+    answering = roll(scene)
+    run: Any = None
     try:
         while not (isinstance(run, dict) and run["steps"] > MOST_STEPS):
-            run = next(job)
+            run = next(answering)
     except StopIteration as end:
         run = end.value
     if run["steps"] <= MOST_STEPS:

@@ -1,20 +1,27 @@
 """Requests about one ball. Each takes a scene that holds that ball alone."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast
+
 import numpy as np
 
 from thalweg.analysis.iterates import MOST_SHOWN, columns, left_out
 from thalweg.analysis.standings import costs, finish_of
 from thalweg.analysis.theory.prediction import predict
 from thalweg.analysis.verdicts import brief
-from thalweg.basics.arrays import Real
+from thalweg.basics.arrays import Array
 from thalweg.basics.words import counted
 from thalweg.optimizers.traits import traits_of
 from thalweg.page.descents import WORKER, descent_of, run_of
-from thalweg.page.jobs import Job, Reply, Timer
 from thalweg.page.measures import Measure, measures, shows
+from thalweg.page.protocol import Gradual, Timer, request
 from thalweg.problems import Landscape
 from thalweg.scenes.run import Run
 from thalweg.scenes.scene import Scene
+
+if TYPE_CHECKING:
+    from thalweg.page import schema
 
 _DRAFT_STEPS = 1100
 _DRAFT_SECONDS = 0.5
@@ -25,7 +32,8 @@ _NUMBERS_A_SECOND = 1e6
 _FARTHEST_VIEW = 1e30
 
 
-def roll(scene: object) -> Job:
+@request(runs_code=True)
+def roll(scene: schema.Scene) -> Gradual[schema.Run]:
     """Run the ball. A draft goes out when there is enough to draw, and much still to do."""
     descent = descent_of(scene)
     costly, drafts = measures(descent.land, descent.noise.batch), _Drafts(descent.land)
@@ -44,7 +52,7 @@ def roll(scene: object) -> Job:
     # The explanation may take far longer than the steps did.
     if len(run.land.names) > 2 and not (costly and run.path.size > _NUMBERS_A_SECOND):
         yield (yield from _described(run, costly, ended=True, done=False))
-    reply = yield from _described(run, costly, ended=True, done=True)
+    reply: schema.Run = yield from _described(run, costly, ended=True, done=True)
     trials = run.trials()
     try:
         next(trials)
@@ -53,7 +61,9 @@ def roll(scene: object) -> Job:
     else:  # Trying the remedies may take longer than the run did.
         yield reply
         remedy = yield from trials
-    return reply | {"ending": reply["ending"] | {"remedy": remedy and remedy._asdict()}}
+    if remedy and (ending := reply["ending"]):
+        return {**reply, "ending": {**ending, "remedy": cast("schema.Remedy", remedy._asdict())}}
+    return reply
 
 
 class _Drafts:
@@ -76,30 +86,39 @@ class _Drafts:
         self._patience = Timer(max(min(0.25 * self._count, 1.5), sending))
 
 
-def _described(run: Run, costly: dict[str, Measure], *, ended: bool, done: bool) -> Job:
-    land, found = run.land, dict[str, Real]()
+def _described(
+    run: Run, costly: dict[str, Measure], *, ended: bool, done: bool
+) -> Gradual[schema.Run]:
+    land, found = run.land, dict[str, Array]()
     for name, measure in costly.items():
         found[name] = yield from measure.along(run.path)
     with np.errstate(all="ignore"):
         if "loss" in found:
-            found["height"] = found["loss"] - land.lowest
+            loss, slope = found["loss"], found["slope"]
+            height = loss - land.lowest
         else:
-            found |= {"loss": run.loss, "height": land.height(run.path.T), "slope": run.slope}
-        return {
+            loss, slope, height = run.loss, run.slope, np.asarray(land.height(run.path.T))
+        reply: schema.Run = {
             "steps": run.steps,
             "path": run.path,
-            **found,
+            "loss": loss,
+            "height": height,
+            "slope": slope,
             "distance": run.distance,
             "cost": costs(run)[: run.steps + 1],
             "epoch": land.rows / run.noise.batch if run.noise.batch else None,
             "corners": _corners(run) if ended else None,
             "shifted": run.shifted.astype(np.uint8),
             "ending": _ending(run, done=done) if ended else None,
-            **({"curve": _on_curve(run)} if len(land.names) == 1 and shows(land, "curve") else {}),
         }
+        if "heldOut" in found:
+            reply["heldOut"] = found["heldOut"]
+        if len(land.names) == 1 and shows(land, "curve"):
+            reply["curve"] = _on_curve(run)
+    return reply
 
 
-def _on_curve(run: Run) -> Reply:
+def _on_curve(run: Run) -> schema.OnCurve:
     """Give each iterate's place on the graph, and its tangent and parabola."""
     sign = run.land.sign
     uses_them = traits_of(run.scheduler.optimizer).needs_hessian or run.evaluations.hessians
@@ -117,7 +136,7 @@ def _corners(run: Run) -> list[list[float]] | None:
     return [run.path.min(axis=0).tolist(), run.path.max(axis=0).tolist()]
 
 
-def _ending(run: Run, *, done: bool) -> Reply:
+def _ending(run: Run, *, done: bool) -> schema.Ending:
     return {
         "status": run.status,
         "sentence": run.sentence,
@@ -126,12 +145,15 @@ def _ending(run: Run, *, done: bool) -> Reply:
         "spent": counted(int(costs(run)[run.steps]), "evaluation"),
         # These must wait until it is known whether the ball stays.
         "explanation": run.explanation if done else "",
-        "finish": finish_of(run)._asdict() if done else None,
+        "finish": cast("schema.Finish", finish_of(run)._asdict()) if done else None,
         "remedy": None,
     }
 
 
-def rows(scene: object, first: int, count: int, every_variable: bool = False) -> Job:
+@request(runs_code=True)
+def rows(
+    scene: schema.Scene, first: int, count: int, every_variable: bool = False
+) -> Gradual[schema.Iterates]:
     """Give some rows of the table of iterates. The first ones do not wait for a long run's end."""
     descent = descent_of(scene)
     while not descent.done and descent.taken < first + count:
@@ -143,7 +165,8 @@ def rows(scene: object, first: int, count: int, every_variable: bool = False) ->
     return {"labels": list(table), "values": values, "note": left_out(run)}
 
 
-def limit(scene: object) -> Reply:
+@request()
+def limit(scene: schema.SceneOutline) -> schema.Limit:
     """Give the step size at which the ball turns unstable, and the best settings by theory."""
     setup = Scene.from_data(scene)
     prediction = predict(setup.landscape, setup.balls[0].optimizer, setup.start)

@@ -1,17 +1,26 @@
 """Requests that read and check scenes."""
 
-from thalweg.page.jobs import Reply
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast
+
+from thalweg.page.protocol import request
 from thalweg.page.requests.landscape import describe
 from thalweg.scenes import links
 from thalweg.scenes.scene import Scene
 
+if TYPE_CHECKING:
+    from thalweg.page import schema
 
-def check(scene: object) -> Reply:
+
+@request()
+def check(scene: schema.Scene) -> schema.CheckedScene:
     """Refuse a scene, or return it with everything spelled out and its landscape described."""
-    data = Scene.from_data(scene).to_data()
+    data = cast("schema.Scene", Scene.from_data(scene).to_data())
     return {"scene": data, "landscapeInfo": describe(data["landscape"])}
 
 
-def read_link(link: str) -> Reply:
+@request()
+def read_link(link: str) -> schema.CheckedScene:
     """Return the scene in a link."""
-    return check(links.read(link))
+    return check(cast("schema.Scene", links.read(link)))

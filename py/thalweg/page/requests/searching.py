@@ -1,14 +1,22 @@
 """The request for the picture of one step's line search."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from thalweg.analysis.search_profile import profile_of
 from thalweg.basics.words import figure
 from thalweg.page.descents import run_of
-from thalweg.page.jobs import Job
+from thalweg.page.protocol import Gradual, request
+
+if TYPE_CHECKING:
+    from thalweg.page import schema
 
 
-def profile(scene: object, step: int) -> Job:
+@request(runs_code=True)
+def profile(scene: schema.Scene, step: int) -> Gradual[schema.SearchProfile]:
     """Describe the search that follows `step` steps or, at the run's end, the last one."""
     run = yield from run_of(scene)
     if not run.steps:

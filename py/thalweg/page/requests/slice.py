@@ -1,40 +1,49 @@
 """Requests for the pictures of many variables: a slice's plane, and a bowl's eigen-directions."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from thalweg.basics.arrays import Array, Point
 from thalweg.page.descents import descent_of, run_of
-from thalweg.page.jobs import Job, Reply, Timer
+from thalweg.page.protocol import Gradual, R, Timer, request
 from thalweg.pictures.modes import modes
 from thalweg.pictures.slice import Plane, Slice
 from thalweg.pictures.window import Window
 from thalweg.problems import from_spec
 from thalweg.scenes.run import Run
 
+if TYPE_CHECKING:
+    from thalweg.page import schema
+
 _DRAFT_SECONDS = 0.25
 
 
+@request(runs_code=True)
 def plane(
-    landscape: object,
+    landscape: schema.LandscapeSpec,
     start: Point,
     variables: Sequence[str] | None,
-    scene: object = None,
-    last: dict[str, Any] | None = None,
-) -> Job:
+    scene: schema.Scene | None = None,
+    last: schema.FramedPlane | None = None,
+) -> Gradual[schema.Slice]:
     """Choose the plane for a scene's ball, or else for the start. `last` is the one it replaces."""
     land = from_spec(landscape)
     like = None
     if last:
-        window = Window(last["window"]["center"], last["window"]["halfWidth"])
+        window = Window(tuple(last["window"]["center"]), last["window"]["halfWidth"])
         like = Slice(land, Plane.read(last["plane"]), window)
 
-    def described(path: Array) -> Reply:
+    def described(path: Array) -> schema.Slice:
         cut = Slice.of(land, path, variables, like)
         return {
-            "plane": {name: part.tolist() for name, part in cut.plane._asdict().items()},
+            "plane": {
+                "origin": cut.plane.origin.tolist(),
+                "directions": cut.plane.directions.tolist(),
+            },
             "window": {"center": cut.center, "halfWidth": cut.half_width},
             "axes": cut.axes,
             "minima": [{"at": at, "lowest": cut.known.is_lowest(at)} for at in cut.minima],
@@ -48,12 +57,13 @@ def plane(
     return (yield from _drafted(scene, lambda run: described(run.path)))
 
 
-def directions(scene: object) -> Job:
+@request(runs_code=True)
+def directions(scene: schema.Scene) -> Gradual[schema.Modes]:
     """Give the error along each eigen-direction, as powers of ten, and the rates."""
     return _drafted(scene, _directions)
 
 
-def _directions(run: Run) -> Reply:
+def _directions(run: Run) -> schema.Modes:
     found = modes(run)
 
     def powers(errors: Array) -> Array:
@@ -72,7 +82,7 @@ def _directions(run: Run) -> Reply:
     }
 
 
-def _drafted(scene: object, describe: Callable[[Run], Reply]) -> Job:
+def _drafted(scene: object, describe: Callable[[Run], R]) -> Gradual[R]:
     """Describe a ball's run, and first its beginning if the rest keeps the visitor waiting."""
     descent, patience = descent_of(scene), Timer(_DRAFT_SECONDS)
     while not descent.done:

@@ -1,8 +1,11 @@
 """The request that sets a visitor's method beside a built-in one."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -13,14 +16,18 @@ from thalweg.engine.descent import Descent
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import settings_of
 from thalweg.page.descents import run_of
-from thalweg.page.jobs import Job
+from thalweg.page.protocol import Gradual, request
 from thalweg.scenes.run import Run
 from thalweg.scenes.scene import Ball
 from thalweg.user_code.matching import matched_names
 from thalweg.user_code.parting import Parting, find_parting
 
+if TYPE_CHECKING:
+    from thalweg.page import schema
 
-def compare(scene: object, method: str) -> Job:
+
+@request(runs_code=True)
+def compare(scene: schema.Scene, method: str) -> Gradual[schema.Parting]:
     """Say where the ball parts from a built-in method at the same settings, and perhaps why."""
     run = yield from run_of(scene)
     other = METHODS[one_of("The method", method, METHODS)]
@@ -36,6 +43,7 @@ def compare(scene: object, method: str) -> Job:
         widest = np.sort(np.argsort(-gaps, kind="stable")[:2])
         positions = _told_apart(own[widest], parting.theirs[widest])
         variables = [run.land.names[i] for i in widest]
+    rival = Ball(scheduler.optimizer, None, scheduler.changes, scheduler.schedule)
     return {
         "step": parting.step,
         "verdict": _verdict(parting, other.title),
@@ -43,7 +51,7 @@ def compare(scene: object, method: str) -> Job:
         "variables": variables,
         "positions": positions,
         "notes": [*_matching(run, parting, other.title), *_states(run, parting, other.title)],
-        "rival": Ball(scheduler.optimizer, None, scheduler.changes, scheduler.schedule).to_data(),
+        "rival": cast("schema.Rival", rival.to_data()),
     }
 
 

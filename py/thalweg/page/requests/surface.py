@@ -1,17 +1,24 @@
 """Requests of the 3-D view. Points come back as x, y and height, in the units of `Surface`."""
 
+from __future__ import annotations
+
 import base64
+from collections.abc import Generator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from thalweg.basics.arrays import Point
-from thalweg.page.jobs import Job, Reply
+from thalweg.page.protocol import Gradual, request
 from thalweg.page.requests.landscape import region_outline
 from thalweg.pictures.levels import in_full
 from thalweg.pictures.relief import SHADES, palette
 from thalweg.pictures.surface import Surface, needs_logarithm
 from thalweg.pictures.window import Window
 from thalweg.problems import Landscape, from_spec
+
+if TYPE_CHECKING:
+    from thalweg.page import schema
 
 _DRAFT_CELLS, _CELLS = 256, 2048
 
@@ -21,14 +28,17 @@ def _surface(land: Landscape, window: Window, heights: str | None) -> Surface:
     return Surface(land, window, logarithmic=heights == "log" if heights else needs_logarithm(land))
 
 
-def ground(landscape: object, center: Point, half_width: float, heights: str | None = None) -> Job:
+@request()
+def ground(
+    landscape: schema.LandscapeSpec, center: Point, half_width: float, heights: str | None = None
+) -> Gradual[schema.Ground]:
     """Give the mesh, with its landmarks and height ticks: a rough draft, then in full detail."""
     land = from_spec(landscape)
     surface = _surface(land, Window(center, half_width), heights)
     minima, saddles = (
         surface.lift(np.reshape(at, (-1, 2))) for at in (land.minima, land.known.saddles)
     )
-    facts = {
+    facts: schema.Landmarks = {
         "minima": minima.astype(np.float32),
         "lowest": [land.known.is_lowest(at) for at in land.minima],
         "saddles": saddles.astype(np.float32),
@@ -36,11 +46,11 @@ def ground(landscape: object, center: Point, half_width: float, heights: str | N
         "logarithmic": surface.logarithmic,
         "bearing": surface.bearing(),
     }
-    yield facts | (yield from _mesh(surface, _DRAFT_CELLS))
-    return facts | (yield from _mesh(surface, _CELLS))
+    yield {**facts, **(yield from _mesh(surface, _DRAFT_CELLS))}
+    return {**facts, **(yield from _mesh(surface, _CELLS))}
 
 
-def _mesh(surface: Surface, cells: int) -> Job:
+def _mesh(surface: Surface, cells: int) -> Generator[None, None, schema.Mesh]:
     mesh = yield from surface.mesh(cells)
     return {
         "points": mesh.points.astype(np.float32),
@@ -49,20 +59,29 @@ def _mesh(surface: Surface, cells: int) -> Job:
     }
 
 
+@request()
 def trail(
-    landscape: object, center: Point, half_width: float, path: str, heights: str | None = None
-) -> Reply:
+    landscape: schema.LandscapeSpec,
+    center: Point,
+    half_width: float,
+    path: str,
+    heights: str | None = None,
+) -> schema.LiftedTrail:
     """Lift a path. It comes as base64 of float64, which unlike JSON is quick and can hold NaN."""
     points = np.frombuffer(base64.b64decode(path)).reshape(-1, 2)
     surface = _surface(from_spec(landscape), Window(center, half_width), heights)
     return {"points": surface.lift(points).astype(np.float32)}
 
 
-def region(landscape: object, center: Point, half_width: float, theme: str) -> Reply:
+@request()
+def region(
+    landscape: schema.LandscapeSpec, center: Point, half_width: float, theme: str
+) -> schema.SurfaceRegion:
     """Give the map's picture of the constraints, to be laid over the ground."""
     return {"outline": region_outline(from_spec(landscape), Window(center, half_width), theme)}
 
 
-def colors(theme: str) -> Reply:
+@request()
+def colors(theme: str) -> schema.SurfaceColors:
     """Give the map's colors as RGBA: a row for each tone, from shadow to full light."""
     return {"pixels": palette(theme).view(np.uint8), "shades": SHADES}

@@ -1,12 +1,20 @@
 """Requests that set and describe a task. None runs a ball."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from thalweg.analysis.verdicts import position
-from thalweg.page.jobs import Reply
+from thalweg.page.protocol import request
 from thalweg.scenes.scene import Scene
 from thalweg.tasks.task import Task, offered_controls
 
+if TYPE_CHECKING:
+    from thalweg.page import schema
 
-def offers(scene: object) -> Reply:
+
+@request()
+def offers(scene: schema.Scene) -> schema.TaskOffers:
     """List the controls that a task on this scene can allow, and the minima that it can name."""
     setup = Scene.from_data(scene)
     land = setup.landscape
@@ -17,7 +25,8 @@ def offers(scene: object) -> Reply:
     }
 
 
-def describe(scene: object, task: object) -> Reply:
+@request()
+def describe(scene: schema.Scene, task: object) -> schema.TaskInfo:
     """Refuse a task, or give it spelled out and in words."""
     read = Task.from_data(scene, task)
     return {

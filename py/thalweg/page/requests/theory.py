@@ -1,6 +1,9 @@
 """Requests that set theory beside one ball's run."""
 
+from __future__ import annotations
+
 from collections.abc import Generator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,8 +11,11 @@ from thalweg.analysis.comparison import Comparison
 from thalweg.basics.arrays import Array
 from thalweg.optimizers.traits import curvature_limit, traits_of
 from thalweg.page.descents import run_of
-from thalweg.page.jobs import Job
+from thalweg.page.protocol import Gradual, request
 from thalweg.scenes.run import Run
+
+if TYPE_CHECKING:
+    from thalweg.page import schema
 
 _ENTRIES_AT_ONCE = 2**18
 """Of Hessians. All those of a long run in 50 variables would fill 400 MB."""
@@ -17,7 +23,8 @@ _MOST_MEASURED, _PRODUCT_WORK = 150, 2e7
 """A network's curvature is measured at so many steps, or fewer: steps × weights × rows."""
 
 
-def compare(scene: object) -> Job:
+@request(runs_code=True)
+def compare(scene: schema.Scene) -> Gradual[schema.Theory]:
     """Tabulate what theory predicts and what the path shows, with lines for the charts."""
     comparison = Comparison((yield from run_of(scene)))
     with np.errstate(all="ignore"):
@@ -50,7 +57,8 @@ def _sampled(run: Run) -> Generator[None, None, Array]:
     return np.interp(np.arange(run.steps + 1), steps, found)
 
 
-def sharpness(scene: object) -> Job:
+@request(runs_code=True)
+def sharpness(scene: schema.Scene) -> Gradual[schema.Sharpness]:
     """Give the greatest curvature at each iterate, and the most that the next step can hold."""
     run = yield from run_of(scene)
     curvature = yield from (_sampled if run.land.trains else _at_every_step)(run)

@@ -1,6 +1,8 @@
 """Requests that try many settings of one ball: the tuning map, and the search for the best."""
 
-from typing import get_args
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast, get_args
 
 import numpy as np
 
@@ -18,7 +20,7 @@ from thalweg.engine.stopping import STREAK
 from thalweg.engine.sweep import Conditions, Outcomes, Sweeper
 from thalweg.optimizers.protocol import controls_of
 from thalweg.page.descents import finished, scene_of
-from thalweg.page.jobs import Job, Reply, Timer
+from thalweg.page.protocol import Gradual, Timer, request
 from thalweg.pictures.colors import opaque
 from thalweg.pictures.tuning import (
     UNFINISHED,
@@ -29,6 +31,9 @@ from thalweg.pictures.tuning import (
     slider_ticks,
 )
 from thalweg.scenes.scene import Scene
+
+if TYPE_CHECKING:
+    from thalweg.page import schema
 
 _SIDES = {1: (48, 256), 2: (20, 128)}
 """Cells along each axis, in the first picture and in the sharp one, by the number of axes."""
@@ -52,16 +57,17 @@ def _conditions(setup: Scene, most_work: int) -> Conditions:
     )
 
 
-def tuning_map(scene: object, names: list[str], theme: str) -> Job:
+@request(runs_code=True)
+def tuning_map(scene: schema.Scene, names: list[str], theme: str) -> Gradual[schema.TuningMap]:
     """Sweep one or two settings over their sliders: coarsely at once, then sharply."""
     return _mapped(scene_of(scene), names, theme)
 
 
-def _mapped(setup: Scene, names: list[str], theme: str) -> Job:
+def _mapped(setup: Scene, names: list[str], theme: str) -> Gradual[schema.TuningMap]:
     conditions, optimizer = _conditions(setup, _MOST_WORK_TO_MAP), setup.balls[0].optimizer
     together = works_on_arrays(setup.landscape, setup.balls[0].scheduler(), setup.start)
     sliders = {name: sliders_of(optimizer, conditions)[name] for name in names}
-    reply: Reply = {}
+    reply: schema.TuningMap | None = None
     glimpse = Timer(_GLIMPSE_SECONDS)
     balls = min(conditions.affordable(optimizer), _WORK_PER_STEP / (setup.landscape.work or 1))
     most = round(max(balls, _FEWEST_CELLS[len(names)]) ** (1 / len(names)))
@@ -81,12 +87,13 @@ def _mapped(setup: Scene, names: list[str], theme: str) -> Job:
                 yield reply
             yield pause
         reply = _pictured(sweeper.record(), sliders, theme)
+    assert reply is not None
     return reply
 
 
 def _pictured(
     sweep: Outcomes, sliders: dict[str, Slider], theme: str, undecided: Counts | None = None
-) -> Reply:
+) -> schema.TuningMap:
     heats = {by: heat(sweep, by) for by in ("steps", "loss")}
     pixels = {by: h.pixels(theme) for by, h in heats.items()}
     for picture in pixels.values() if undecided is not None else ():
@@ -122,16 +129,20 @@ def _pictured(
             "settled": sweep.settled.T.astype(float),
             "loss": sweep.late_height.T + sweep.conditions.land.lowest,
         },
-        "theory": theory
-        and {
+        "theory": None
+        if theory is None
+        else {
             "boundary": [s.share_of(theory.boundary[name]) for name, s in sliders.items()],
-            "best": theory.best and [s.share_of(theory.best[name]) for name, s in sliders.items()],
+            "best": [float(s.share_of(theory.best[name])) for name, s in sliders.items()]
+            if theory.best
+            else None,
             "exact": theory.exact,
         },
     }
 
 
-def tune(scene: object, unit: Unit = "step") -> Job:
+@request(runs_code=True)
+def tune(scene: schema.Scene, unit: Unit = "step") -> Gradual[schema.Tuned]:
     """Search for the ball's best settings, reporting progress."""
     setup, timer = scene_of(scene), Timer(0.1)
     searching = search(_conditions(setup, _MOST_WORK_TO_SEARCH), setup.balls[0].optimizer, unit)
@@ -143,7 +154,7 @@ def tune(scene: object, unit: Unit = "step") -> Job:
         yield {"share": share} if timer.rings() else None
 
 
-def _entry(winner: Winner) -> Reply:
+def _entry(winner: Winner) -> schema.Tuned:
     run, good = winner.run, "–"
     if winner.good_lr:
         low, high = winner.good_lr
@@ -155,8 +166,8 @@ def _entry(winner: Winner) -> Reply:
         "best": settings.replace(" = ", "\u00a0=\u00a0") or "nothing to tune",
         "results": {u: results_of([winner.finish], run.land.sign, u)[0] for u in get_args(Unit)},
         "good": good,
-        "finish": winner.finish._asdict(),
         "budget": f"Up to {TRIALS:,} trials of {counted(winner.trial_steps, 'step')} for each ball",
+        "finish": cast("schema.Finish", winner.finish._asdict()),
         "method": (
             "The trials have the same noise. A ball’s best trials and its present setting then "
             f"race on the scene’s {counted(run.criteria.max_steps, 'step')}. A ball has settled "

@@ -92,7 +92,13 @@ function paintGround() {
   if (layer) drawPicture(context, frame.value, layer.image, layer.window);
   const lines = posterShows.value ? openingContours : rendered.value;
   if (lines) drawContours(context, frame.value, lines, window, inks.value);
-  drawRegion(context, frame.value, lines?.region, window, inks.value);
+  drawRegion(
+    context,
+    frame.value,
+    posterShows.value ? null : rendered.value?.region,
+    window,
+    inks.value,
+  );
   drawLandmarks(context, frame.value, mapped.value, inks.value);
   drawAxes(context, frame.value, mapped.value.axes, inks.value);
   if (slice.value) drawCaption(context, size.value.width, slice.value.label, inks.value);

@@ -36,7 +36,7 @@ function builtIn(isOpen, onCopy) {
   effect(() => listing.replaceChildren(...highlighted(answer.value.value?.source ?? "")));
 
   const copy = button("Edit a copy", () => {
-    const { template } = answer.value.value;
+    const template = answer.value.value?.template ?? "";
     trust(template);
     addOwnBall(template, frozenAt(selectedBall.value, cursor.value));
     onCopy();

@@ -83,7 +83,7 @@ export function mount(host, isOpen) {
   const known = computed(() => (answer.value.value ? rowsIn(answer.value.value) : []));
   effect(() => setText(note, answer.value.value?.note ?? ""));
   const valuesAt = (/** @type {number} */ k) =>
-    known.value[k - answer.value.args?.first] ?? labels.value.map(() => Number.NaN);
+    known.value[k - (answer.value.args?.first ?? 0)] ?? labels.value.map(() => Number.NaN);
 
   effect(() => {
     if (!isOpen.value) return;

@@ -14,7 +14,7 @@ import { windowArguments } from "../map/frame.js";
  * @import { Answer } from "../../python/ask.js"
  * @import { LandscapeSpec, Point } from "../../types.js"
  *
- * @typedef {{ landscape: LandscapeSpec, center: Point, half_width: number, heights: string | null }} Place
+ * @typedef {{ landscape: LandscapeSpec, center: Point, half_width: number, heights?: string | null }} Place
  * @typedef {{ pixels: Uint8Array, shades: number }} Colors
  * @typedef {{ number: number, points: Float32Array, selected: boolean }} Trail
  *
@@ -82,7 +82,6 @@ export function askAboutSurface(canDraw) {
     { priority: PRIORITY.picture },
   );
 
-  /** @type {ReadonlySignal<Answer<{ points: Float32Array }, Place>>[]} */
   const lifted = Array.from({ length: catalog.mostBalls }, (_, index) => {
     const path = computed(
       () => runners.value.find(({ ball }) => ball.number === index + 1)?.run?.path,

@@ -1,0 +1,893 @@
+"""The types of the requests' arguments and replies. Only mypy and the build import this file.
+
+scripts/building/boundary.py makes JavaScript's types from it, and the validation of what the
+sandbox replies. That validation cuts a text at 600 characters, and wants a float finite, an int
+from 0 to 10¹², a list of at most 1,000 items and a mapping of at most 24 names, unless an
+annotation says otherwise.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, NamedTuple, NotRequired, TypeAlias, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from thalweg.analysis.standings import Unit
+from thalweg.basics.arrays import Array
+from thalweg.optimizers.geometry.shapes import Kind, Role
+
+
+class Most(NamedTuple):
+    """The length at which a text is cut, or beyond which a list or mapping is refused."""
+
+    length: int
+
+
+class Holds(NamedTuple):
+    """A JavaScript condition on the value `x`, the request's `args` and the whole `reply`."""
+
+    condition: str
+
+
+class Replaced(NamedTuple):
+    """The sandbox is not believed about this value, and the page gets `by` in its place."""
+
+    by: object = None
+
+
+class Narrowed(NamedTuple):
+    """The TypeScript type of a value, where Python's is wider."""
+
+    type: str
+
+
+def _length(length: object) -> Holds:
+    return Holds(f"x.length === {length}")
+
+
+def _lengths(least: object, most: object) -> Holds:
+    return Holds(f"x.length >= {least} && x.length <= {most}")
+
+
+def _within(low: object, high: object) -> Holds:
+    return Holds(f"x >= {low} && x <= {high}")
+
+
+def _all_within(low: object, high: object) -> Holds:
+    return Holds(f"x.every((x) => {_within(low, high).condition})")
+
+
+_VARIABLES, _MOST_STEPS = "args.scene.start.length", "args.scene.max_steps"
+_CELLS = "reply.axes[0].values.length * (reply.axes[1]?.values.length ?? 1)"
+
+Bytes: TypeAlias = NDArray[np.uint8]
+Singles: TypeAlias = NDArray[np.float32]
+Point: TypeAlias = Sequence[float]
+Name: TypeAlias = Annotated[str, Most(60)]
+Line: TypeAlias = Annotated[str, Most(200)]
+Value: TypeAlias = float | bool | Annotated[str, Holds(r"/^\P{C}{0,60}$/u.test(x)")] | None
+Settings: TypeAlias = Mapping[str, Value]
+Moderate: TypeAlias = Annotated[float, _within(-1e150, 1e150)]
+Position: TypeAlias = Annotated[Point, _length(_VARIABLES)]
+Place: TypeAlias = Annotated[Sequence[Moderate], _length(2)]
+LandscapeSpec: TypeAlias = Annotated[
+    Mapping[str, Any], Narrowed("{ kind: string } & Record<string, any>")
+]
+MathElement: TypeAlias = Annotated[list[Any], Narrowed("[string, ...any[]]")]
+Document: TypeAlias = dict[str, Any]
+"""A deck, a task or an attempt, in its stored format."""
+Status: TypeAlias = Annotated[
+    str, Holds("/^(arrived|left|stationary|stalled|ended|stopped|undefined)$/.test(x)")
+]
+
+
+# Scenes and controls
+
+
+class Change(TypedDict):
+    step: Annotated[int, _within(0, 1e6)]
+    settings: Settings
+
+
+class Schedule(TypedDict):
+    shape: Name
+    length: int
+    warmup: NotRequired[int]
+    final: NotRequired[float]
+    power: NotRequired[float]
+
+
+class Ball(TypedDict):
+    number: int
+    method: str
+    code: NotRequired[str]
+    settings: Settings
+    start: Point | None
+    changes: list[Change]
+    schedule: Schedule | None
+
+
+class SceneOutline(TypedDict):
+    landscape: LandscapeSpec
+    balls: list[Ball]
+    start: Point
+
+
+class CodeBall(TypedDict):
+    method: str
+    code: str
+
+
+class CodeScene(TypedDict):
+    landscape: LandscapeSpec
+    balls: list[CodeBall]
+
+
+class Scene(SceneOutline):
+    noise: float
+    seed: int
+    batch: int | None
+    stop: str
+    tolerance: float | None
+    fence: bool
+    max_steps: int
+
+
+class Option(TypedDict):
+    value: str
+    label: str
+
+
+class ValueOption(TypedDict):
+    value: Value
+    label: Line
+
+
+class SliderControl(TypedDict):
+    """A slider without a `step` is logarithmic. `onlyWith` is a setting's name and its values."""
+
+    widget: Literal["slider"]
+    label: Name
+    symbol: Annotated[str, Most(12)]
+    synonym: Annotated[str, Most(30)]
+    folded: bool
+    low: Moderate
+    high: Moderate
+    suggested: float
+    step: Moderate | None
+    nudge: Moderate | None
+    onlyWith: (
+        Annotated[list[Any], Holds("x.every((y) => y === null || typeof y !== 'object')"), Most(9)]
+        | None
+    )
+
+
+class ChoiceControl(TypedDict):
+    widget: Literal["choice", "switch"]
+    label: Annotated[str, Most(80)]
+    folded: bool
+    suggested: Value
+    options: Annotated[list[ValueOption], Most(24)]
+
+
+_HAS_NOTCHES = Holds(
+    "x.step === null ? x.nudge === null && x.low > 1e-150 && x.high >= 2 * x.low : x.step > 0 && "
+    "[x.step, x.nudge ?? x.step].map((gap) => (x.high - x.low) / gap)"
+    ".every((notches) => notches >= 1 && notches <= 1e4)"
+)
+Control: TypeAlias = Annotated[SliderControl, _HAS_NOTCHES] | ChoiceControl
+Controls: TypeAlias = Mapping[str, Control]
+
+
+class Text(TypedDict):
+    text: Annotated[str, Most(10_000)]
+
+
+class Accepted(TypedDict):
+    pass
+
+
+# Landscapes and their pictures
+
+
+class MapWindow(TypedDict):
+    center: Sequence[Moderate]
+    halfWidth: Annotated[float, _within(1e-150, 1e150)]
+
+
+class Minimum(TypedDict):
+    at: Sequence[Moderate]
+    lowest: bool
+
+
+class StepLimits(TypedDict):
+    usual: int
+    most: int
+
+
+class LandscapeInfo(TypedDict):
+    """`shape` has the landscape's own controls. `sign` is −1 where f is maximized."""
+
+    spec: LandscapeSpec
+    title: str
+    window: MapWindow
+    names: Sequence[str]
+    axes: Sequence[str]
+    pictures: list[str]
+    start: Point
+    minima: list[Minimum]
+    saddles: Sequence[Point]
+    facts: str
+    box: str
+    shape: Controls
+    methods: Mapping[str, Controls]
+    refusals: dict[str, str]
+    noise: SliderControl
+    tolerances: dict[str, float]
+    stops: dict[str, str]
+    steps: StepLimits
+    sign: float
+    floors: Sequence[Point]
+    rows: int
+    hasMinimum: bool
+    isQuadratic: bool
+
+
+class CheckedScene(TypedDict):
+    scene: Scene
+    landscapeInfo: LandscapeInfo
+
+
+class ContourLabel(TypedDict):
+    text: str
+    right: float
+    up: float
+    angle: float
+
+
+class RegionOutline(TypedDict):
+    ruledOut: Singles
+    edge: Singles
+    veil: tuple[str, float]
+
+
+class MapPicture(TypedDict):
+    pixels: Bytes
+    contours: Singles
+    labels: NotRequired[list[ContourLabel]]
+    region: RegionOutline | None
+
+
+class AllowedStretch(TypedDict):
+    ends: Point
+    veil: tuple[str, float]
+
+
+class CurvePicture(TypedDict):
+    x: Array
+    y: Array
+    bottom: float
+    top: float
+    undefined: Array
+    allowed: AllowedStretch | None
+    minima: list[Minimum]
+    colors: list[str]
+
+
+class Mesh(TypedDict):
+    points: Singles
+    normals: Singles
+    triangles: Bytes
+
+
+class HeightTick(TypedDict):
+    text: str
+    height: float
+
+
+class Landmarks(TypedDict):
+    minima: Singles
+    lowest: list[bool]
+    saddles: Singles
+    ticks: list[HeightTick]
+    logarithmic: bool
+    bearing: float
+
+
+class Ground(Mesh, Landmarks):
+    pass
+
+
+class LiftedTrail(TypedDict):
+    points: Singles
+
+
+class SurfaceRegion(TypedDict):
+    outline: RegionOutline | None
+
+
+class SurfaceColors(TypedDict):
+    pixels: Bytes
+    shades: int
+
+
+class Plane(TypedDict):
+    origin: Position
+    directions: Annotated[Sequence[Position], _length(2)]
+
+
+class FramedPlane(TypedDict):
+    plane: Plane
+    window: Annotated[MapWindow, Holds("x.center.length === 2")]
+
+
+class Slice(FramedPlane):
+    axes: Annotated[Sequence[Name], _length(2)]
+    minima: list[Annotated[Minimum, Holds("x.at.length === 2")]]
+    saddles: Sequence[Place]
+    label: Name
+    caption: str
+
+
+_ByDirection: TypeAlias = Annotated[Array, _length(f"reply.steps.length * {_VARIABLES}")]
+
+
+class Modes(TypedDict):
+    curvatures: Annotated[Array, _length(_VARIABLES), _all_within(5e-324, 1.7e308)]
+    steps: Annotated[Array, _lengths(1, 401), _all_within(0, _MOST_STEPS)]
+    errors: _ByDirection
+    peaks: Annotated[Array | None, Replaced()]
+    limits: Annotated[tuple[float, float], _all_within(-400, 400)]
+    measured: _ByDirection
+    rates: Annotated[Array | None, Replaced()]
+    envelopes: Annotated[Array | None, Replaced()]
+    caption: str
+
+
+# Runs
+
+
+class Finish(TypedDict):
+    """What places a ball in a race."""
+
+    status: Status
+    brief: Name
+    settled: Annotated[int, _within(0, _MOST_STEPS)] | None
+    trapped: bool
+    loss: float | None
+    extras: Annotated[Sequence[Annotated[str, Most(20)]], Most(3)]
+    evaluations: int
+
+
+class RemedyScene(TypedDict, total=False):
+    """Of the scene, a visitor's code may change the budget of steps and no more."""
+
+    max_steps: int
+
+
+class Remedy(TypedDict):
+    label: str
+    scene: RemedyScene
+    settings: Mapping[str, float]
+
+
+class Ending(TypedDict):
+    status: Status
+    sentence: Line
+    brief: Name
+    evaluations: Annotated[str, Most(80)]
+    spent: Annotated[str, Most(40)]
+    explanation: str
+    finish: Finish | None
+    remedy: Remedy | None
+
+
+_ByStep: TypeAlias = Annotated[Array, _length("reply.steps + 1")]
+
+
+class OnCurve(TypedDict):
+    """A run in one variable, on the graph of f. `points` has x and f of each iterate in turn."""
+
+    points: Annotated[Array, _length("2 * (reply.steps + 1)")]
+    slopes: _ByStep
+    curvatures: _ByStep | None
+
+
+class Run(TypedDict):
+    """`ending` is None until it is known. A costly measure has NaN at steps that it passes over.
+
+    `height` is the loss above the lowest minimum, `slope` the gradient's norm, `cost` the
+    evaluations so far, `epoch` the steps in one, and `corners` the box that holds the path.
+    """
+
+    steps: Annotated[int, _within(0, _MOST_STEPS)]
+    path: Annotated[Array, _length(f"{_VARIABLES} * (reply.steps + 1)")]
+    loss: _ByStep
+    heldOut: NotRequired[_ByStep]
+    epoch: Annotated[float, _within(1e-9, 1e9)] | None
+    height: _ByStep
+    distance: _ByStep
+    slope: _ByStep
+    cost: Annotated[_ByStep, Holds("x.every((n, k) => n >= (x[k - 1] ?? 0) && n < 1e12)")]
+    corners: Annotated[Sequence[Position], _length(2)] | None
+    shifted: Annotated[Bytes, _length("reply.steps + 1")]
+    curve: NotRequired[OnCurve]
+    ending: Ending | None
+
+
+class Iterates(TypedDict):
+    labels: Annotated[
+        list[Annotated[str, Most(300)]], Most(10**6), _lengths(1, f"2 * {_VARIABLES} + 64")
+    ]
+    values: Annotated[Array, _lengths(0, "args.count * reply.labels.length")]
+    note: str
+
+
+class Limit(TypedDict):
+    lr: float | None
+    exact: bool
+    best: Settings | None
+
+
+class Caveats(TypedDict):
+    caveats: list[str]
+
+
+class Entrant(TypedDict):
+    number: int
+    name: str
+    start: Point
+    finish: Finish
+
+
+class Standing(TypedDict):
+    number: int
+    place: int
+    ordinal: str
+    result: str
+    decided: int | None
+    winner: str
+    own: str
+
+
+class Standings(TypedDict):
+    standings: list[Standing]
+    note: str
+
+
+class StepShape(TypedDict):
+    kind: Kind
+    role: Role
+    label: Annotated[str, Most(40)]
+    points: Annotated[Array, _lengths(1, 1000), Holds("x.length % 2 === 0")]
+
+
+class Closeup(TypedDict):
+    step: Annotated[int, _within(0, "args.step")]
+    at: Annotated[Array, _length(2)]
+    shapes: Annotated[list[StepShape], Most(40)]
+    headline: Name
+    sentence: str
+    rows: Annotated[list[tuple[Name, Line]], Most(40)]
+    facts: Annotated[list[tuple[Name, Line]], Most(40)]
+    isLast: bool
+
+
+_AlongRun: TypeAlias = Annotated[Array, _lengths(1, f"{_MOST_STEPS} + 1")]
+
+
+class Offset(TypedDict):
+    caption: Annotated[str, Most(80)]
+    offset: _AlongRun
+    envelope: Annotated[Array | None, Replaced()]
+
+
+class Offsets(TypedDict):
+    directions: Annotated[list[Offset], Most(2)]
+
+
+class SearchPlot(TypedDict):
+    label: Annotated[str, Most(30)]
+    start: Annotated[str, Most(40)]
+    reach: Annotated[float, _within(1e-300, 1e300)]
+    curve: Annotated[Array, _lengths(1, 400)]
+    limits: tuple[float, float]
+    slope: float
+    demanded: float | None
+    acceptable: Annotated[Array, _lengths(0, 1000), _all_within(0, 1.7e308)]
+    trials: Annotated[Array, _lengths(0, 1000), _all_within(5e-324, 1.7e308)]
+    rises: Annotated[Array, _length("reply.plot.trials.length")]
+    taken: Annotated[int, _within(0, 1000)] | None
+
+
+class SearchProfile(TypedDict):
+    sentence: str
+    plot: SearchPlot | None
+
+
+class Theory(TypedDict):
+    scope: Annotated[Annotated[str, Narrowed('"exact" | "local"')] | None, Replaced()]
+    rows: Annotated[list[list[str]], Replaced([])]
+    notes: Annotated[list[str], Most(6)]
+    best: Annotated[Settings | None, Replaced()]
+    lines: Annotated[dict[str, Array] | None, Replaced()]
+    floor: Annotated[float | None, Replaced()]
+
+
+class Sharpness(TypedDict):
+    curvature: _AlongRun
+    limit: Annotated[Array | None, Replaced()]
+    label: Annotated[str, Most(80)]
+
+
+# Many runs
+
+_SQUARE_OR_STRIP = Holds(
+    f"{_VARIABLES} > 1 ? Number.isInteger(Math.sqrt(x.length / 4)) "
+    ": x.length % 4 === 0 && x.length <= 4 * 2048"
+)
+
+
+class Basins(TypedDict):
+    pixels: Annotated[Bytes, _lengths(4, 4 * 512**2), _SQUARE_OR_STRIP]
+    legend: str
+
+
+class Cloud(TypedDict):
+    members: Annotated[int, _within(0, 300)]
+    withOutline: str
+    withoutOutline: str
+    steps: Annotated[Array, _lengths(1, 1100)]
+    frames: Annotated[Array, _length("2 * reply.members * reply.steps.length")]
+    outlines: Annotated[list[Array], Most(0)]
+    outlineOf: Annotated[Array, _length("reply.steps.length")]
+    inside: Annotated[Array, _length("reply.steps.length")]
+
+
+_Ticks: TypeAlias = Annotated[
+    list[tuple[Annotated[float, _within(-1, 2)], Annotated[str, Most(20)]]], Most(20)
+]
+_ByCell: TypeAlias = Annotated[Array, _length(_CELLS)]
+
+
+class TuningAxis(TypedDict):
+    name: str
+    values: Annotated[Array, _lengths(2, 256), Holds("x.every(Number.isFinite)")]
+    ticks: _Ticks
+
+
+class Coloring(TypedDict):
+    label: Name
+    ticks: _Ticks
+    tone: _ByCell
+    pixels: Annotated[Bytes, _length(f"4 * {_CELLS}")]
+
+
+class Swatch(TypedDict):
+    label: Name
+    color: Annotated[str, Holds("/^#[0-9a-f]{3,8}$/i.test(x)")]
+
+
+class TuningCells(TypedDict):
+    unfinished: Annotated[Bytes, _length(_CELLS), _all_within(0, 2)]
+    steps: _ByCell
+    settled: _ByCell
+    loss: _ByCell
+
+
+class TuningGuides(TypedDict):
+    boundary: list[Array]
+    best: list[float] | None
+    exact: bool
+
+
+class TuningMap(TypedDict):
+    axes: Annotated[
+        list[TuningAxis],
+        _length("args.names.length"),
+        Holds("x.every(({ name }, i) => name === args.names[i])"),
+    ]
+    colorings: Annotated[dict[str, Coloring], Holds("'steps' in x && 'loss' in x")]
+    suggested: Annotated[str, Holds("x === 'steps' || x === 'loss'")]
+    best: str
+    best_at: Annotated[list[float], Most(2)]
+    partial: bool
+    bar: Annotated[Bytes, _length(4 * 64)]
+    unfinished: Annotated[list[Swatch], _length(3)]
+    cells: TuningCells
+    theory: Annotated[TuningGuides | None, Replaced()]
+
+
+class Progress(TypedDict):
+    share: Annotated[float, _within(0, 1)]
+
+
+class Tuned(Progress, total=False):
+    """A draft has only the share of the search that is done."""
+
+    settings: Mapping[str, float]
+    best: Line
+    results: Annotated[dict[Unit, Line], Holds("'step' in x && 'evaluation' in x")]
+    good: Annotated[str, Most(80)]
+    budget: Line
+    finish: Finish
+    method: str
+
+
+# A visitor's method
+
+
+class Source(TypedDict):
+    source: str
+
+
+class MethodSource(Source):
+    template: str
+
+
+class OwnMethod(TypedDict):
+    title: Annotated[str, Most(40)]
+    controls: Controls
+    isLoop: bool
+
+
+class Rival(TypedDict):
+    """The page's own Python checks this ball before it joins the race."""
+
+    method: Annotated[str, Holds("x === args.method")]
+    settings: Settings
+    changes: Annotated[list[Change], Most(5000)]
+    schedule: Schedule | None
+
+
+class Parting(TypedDict):
+    step: Annotated[int, _within(0, _MOST_STEPS)] | None
+    verdict: str
+    cause: str
+    variables: Annotated[list[Name], Most(2)]
+    positions: Annotated[list[Annotated[list[Annotated[str, Most(30)]], Most(2)]], Most(2)]
+    notes: Annotated[list[str], Most(4)]
+    rival: Rival
+
+
+# Formulas, tables and models
+
+
+class CheckResult(TypedDict):
+    name: str
+    claim: str
+    passed: bool
+    error: str
+    measured: str
+    expected: str
+    tolerance: str
+    detail: str
+
+
+class CheckResults(TypedDict):
+    results: list[CheckResult]
+
+
+class FormulaDetails(TypedDict):
+    echo: MathElement
+    constraints: list[MathElement]
+    defaults: dict[str, float]
+    summary: str
+    checks: list[CheckResult]
+
+
+class CarriedOver(TypedDict):
+    constants: Mapping[str, float] | None
+    center: Point | None
+    subject_to: NotRequired[None]
+
+
+class Kept(TypedDict):
+    key: str
+
+
+class Dataset(Kept):
+    packed: str
+
+
+class Matrix(TypedDict):
+    spec: LandscapeSpec
+    dataset: Dataset | None
+
+
+class MatrixDetails(TypedDict):
+    a: str
+    b: str
+    summary: str
+
+
+class ReaderChoice(TypedDict):
+    keyword: str
+    label: str
+    options: list[Any]
+
+
+class ReaderMenu(ReaderChoice):
+    value: str | None
+
+
+class PreviewColumn(TypedDict):
+    name: str
+    short: str
+    measure: str
+    role: str
+
+
+class PreviewRow(TypedDict):
+    number: int
+    cells: list[str]
+
+
+class LeftOutLine(TypedDict):
+    place: str
+    reason: str
+    text: str
+
+
+class LeftOut(TypedDict):
+    title: str
+    rows: list[LeftOutLine]
+
+
+class Preview(TypedDict):
+    """None among the `rows` is the gap between a table's first and last ones."""
+
+    summary: str
+    numbering: str
+    columns: list[PreviewColumn]
+    rows: list[PreviewRow | None]
+    remarks: list[str]
+    notes: list[str]
+    leftOut: LeftOut | None
+
+
+class Reading(TypedDict, total=False):
+    """What was made of a table, as far as it could be read. The last three are a network's."""
+
+    offered: list[ReaderMenu]
+    question: ReaderChoice
+    problem: str
+    columns: list[Any]
+    chosen: list[str]
+    templates: list[Any]
+    template: str | None
+    slips: list[str]
+    bars: list[Option]
+    sigma: str | None
+    landscape: LandscapeSpec
+    packed: str | None
+    preview: Preview
+    table: dict[str, Any]
+    usable: list[str]
+    remarks: list[str]
+
+
+class FitColumn(TypedDict):
+    name: str
+    about: str
+
+
+class FitDetails(TypedDict):
+    columns: list[FitColumn]
+    parameters: Sequence[str]
+    rows: str
+    losses: list[Option]
+    loss: list[MathElement]
+    legend: str
+    best: list[list[str]] | None
+    scores: list[list[str]]
+    isLocal: bool
+    remarks: list[str]
+    solver: str
+    conditioning: NotRequired[str]
+
+
+class FitStanding(TypedDict):
+    ball: int
+    step: int
+    cells: list[list[str]]
+    scores: list[str]
+
+
+class ModelBall(TypedDict):
+    number: int
+    line: Array | None
+    predicted: NotRequired[Array]
+
+
+class Classes(TypedDict):
+    names: tuple[str, str]
+    colors: tuple[str, str]
+    of: Bytes
+
+
+class ModelPicture(TypedDict):
+    kind: Annotated[str, Narrowed('"curve" | "surface" | "parity"')]
+    axes: Sequence[str]
+    extent: Point
+    across: Array
+    up: Array
+    bars: Array | None
+    heldOut: Bytes
+    classes: Classes | None
+    balls: list[ModelBall]
+    pixels: Bytes | None
+    best: Array | None
+    equation: str
+    caption: str
+    scores: list[str]
+
+
+class NetworkMenus(TypedDict):
+    datasets: list[Option]
+    activations: list[Option]
+    losses: list[Option]
+
+
+class Sentences(TypedDict):
+    sentences: list[str]
+
+
+# Sharing and teaching
+
+
+class Captions(TypedDict):
+    title: str
+    equation: MathElement | None
+    conditions: str
+    balls: list[str]
+
+
+class OpenedFile(TypedDict):
+    fragment: str
+    dataset: Dataset | None
+
+
+class DeckFile(Text):
+    tables: dict[str, str]
+
+
+class MinimumOption(TypedDict):
+    value: Point
+    label: str
+
+
+class TaskOffers(TypedDict):
+    controls: dict[str, str]
+    minima: list[MinimumOption]
+
+
+class TaskInfo(TypedDict):
+    task: Document
+    goal: str
+    rules: str
+    goalInLink: str
+
+
+class Attempt(TypedDict):
+    score: float | None
+    text: str
+    met: bool
+
+
+class Sheet(TypedDict):
+    summary: str
+    choices: list[tuple[int, str]]
+    marks: list[Any]
+    table: list[list[str]]
+    firstAdded: int
+    csv: str
+    mostSeconds: float
+
+
+class Refusal(TypedDict):
+    """What is kept of an error from the sandbox."""
+
+    message: str
+    line: NotRequired[Annotated[int, _within(0, 20_000)] | None]
+    unsuited: NotRequired[bool]

@@ -1,0 +1,144 @@
+"""What is generated from Python's requests: the types that tsc checks, and the validation."""
+
+import base64
+import json
+import re
+import subprocess
+
+import pytest
+
+import thalweg as tw
+from building.boundary import write_boundary
+from building.node import program
+from building.paths import NODE_MODULES, SITE
+from thalweg.optimizers.source import template_of
+from thalweg.page.descents import WORKER, forget_descents
+from thalweg.page.entry import begin
+from thalweg.page.protocol import REQUESTS
+
+CALLS = {
+    'answerTo("code.source", { method: "Adam" }).then((reply) => reply.template)': True,
+    'answerTo("code.sauce", { method: "Adam" })': False,
+    'answerTo("code.source", { methd: "Adam" })': False,
+    'answerTo("code.source", { method: "Adam" }).then((reply) => reply.templet)': False,
+    'ask("code.source", { method: 1 })': False,
+    'query("rolling.rows", () => ({ scene, first: 0, count: 9 }), { priority: 1 })': True,
+    'query("tuning.tune", () => ({ scene, units: "step" }), { priority: 1 })': False,
+    'query("rolling.roll", () => ({ scene }), { priority: 1 }).value.value?.ending?.brief': True,
+    'query("rolling.roll", () => ({ scene }), { priority: 1 }).value.value?.ending?.breif': False,
+}
+
+SCREEN = """
+import { readFileSync } from "node:fs";
+import { decode } from "./src/python/engine.js";
+import { screened } from "./src/python/screen.js";
+const verdicts = JSON.parse(readFileSync(0, "utf8")).map(([name, args, text, arrays]) => {
+  const buffers = arrays.map((array) => Uint8Array.from(Buffer.from(array, "base64")).buffer);
+  try {
+    const reply = screened({ name, args }, decode(text, buffers));
+    return reply.error ? `refused: ${reply.error.message}` : "fit";
+  } catch (error) {
+    return `unfit: ${error.message}`;
+  }
+});
+console.log(JSON.stringify(verdicts));
+"""
+
+
+@pytest.fixture(autouse=True, scope="module")
+def generated():
+    write_boundary()
+
+
+def test_a_misspelled_request_or_field_fails_the_type_check(tmp_path):
+    source = (SITE / "src").as_posix()
+    head = (
+        f'import {{ answerTo, ask, query }} from "{source}/python/ask.js"; '
+        f'const scene = /** @type {{import("{source}/types.js").Scene}} */ ({{}});'
+    )
+    (tmp_path / "calls.js").write_text(";\n".join([head, *CALLS]))
+    config = {"extends": str(SITE / "tsconfig.json"), "include": ["calls.js"]}
+    (tmp_path / "tsconfig.json").write_text(json.dumps(config))
+    said = subprocess.run(
+        [NODE_MODULES / ".bin" / "tsc"], cwd=tmp_path, capture_output=True, text=True, check=False
+    ).stdout
+    faulty = {int(line) for line in re.findall(r"^calls\.js\((\d+),", said, re.MULTILINE)}
+    assert faulty == {line for line, is_right in enumerate(CALLS.values(), 2) if not is_right}, said
+
+
+def scene_with_code(land, method=tw.Adam, **more):
+    ball = {"method": "Own", "code": template_of(method)}
+    data = {"landscape": land, "balls": [ball], "max_steps": 30, **more}
+    return tw.Scene.from_data(data).to_data()
+
+
+def exchanges(name, **args):
+    text = json.dumps(args)
+    return [
+        [name, text, message, [base64.b64encode(array).decode() for array in arrays]]
+        for message, arrays in begin(name, text)
+    ]
+
+
+def verdicts_on(found):
+    command = [program("node"), "--input-type=module", "--eval", SCREEN]
+    return json.loads(subprocess.check_output(command, cwd=SITE, input=json.dumps(found).encode()))
+
+
+@pytest.fixture
+def sandbox(monkeypatch):
+    monkeypatch.setattr(WORKER, "is_sandbox", True)
+    forget_descents()
+    yield
+    forget_descents()
+
+
+def test_every_honest_reply_of_the_sandbox_is_accepted(sandbox):
+    flat, many = scene_with_code({"kind": "valley"}), scene_with_code({"kind": "bowl", "n": 4})
+    task = {"goal": {"kind": "steps", "value": 20}, "controls": ["code"]}
+    asked = [
+        ("attempts.judge", {"scene": flat, "given": flat, "task": task}),
+        ("closeup.inspect", {"scene": flat, "step": 2}),
+        ("closeup.offsets", {"scene": flat}),
+        ("code.check", {"scene": flat}),
+        ("code.describe", {"scene": flat}),
+        ("code.describe", {"scene": scene_with_code({"kind": "valley"}, tw.BFGS)}),
+        ("code.printed", {"scene": flat}),
+        ("ensembles.basins", {"scene": flat, "center": [0, 0], "half_width": 2, "theme": "dark"}),
+        ("ensembles.cloud", {"scene": flat | {"noise": 0.1}}),
+        ("rolling.roll", {"scene": flat}),
+        ("rolling.roll", {"scene": many}),
+        ("rolling.roll", {"scene": scene_with_code({"kind": "formula", "text": "x^4"})}),
+        ("rolling.rows", {"scene": flat, "first": 0, "count": 9}),
+        ("searching.profile", {"scene": scene_with_code({"kind": "valley"}, tw.BFGS), "step": 0}),
+        ("slice.directions", {"scene": many}),
+        (
+            "slice.plane",
+            {"scene": many, "variables": None} | {k: many[k] for k in ("landscape", "start")},
+        ),
+        ("slips.compare", {"scene": flat, "method": "Momentum"}),
+        ("theory.compare", {"scene": flat}),
+        ("theory.sharpness", {"scene": flat}),
+        ("tuning.tune", {"scene": flat}),
+        ("tuning.tuning_map", {"scene": flat, "names": ["lr"], "theme": "dark"}),
+    ]
+    assert {name for name, _ in asked} == {n for n, one in REQUESTS.items() if one.runs_code}
+    found = [one for name, args in asked for one in exchanges(name, **args)]
+    verdicts = zip(found, verdicts_on(found), strict=True)
+    assert [(one[0], verdict) for one, verdict in verdicts if verdict != "fit"] == []
+
+
+def test_a_run_that_does_not_fit_its_scene_is_refused(sandbox):
+    name, args, text, arrays = exchanges("rolling.roll", scene=scene_with_code({"kind": "valley"}))[
+        -1
+    ]
+    run = json.loads(text)["final"]
+    changes = [
+        {"steps": run["steps"] - 1},
+        {"path": run["loss"]},
+        {"cost": run["distance"]},
+        {"corners": [[0], [1]]},
+        {"ending": run["ending"] | {"status": "won"}},
+    ]
+    forged = [[name, args, json.dumps({"final": run | change}), arrays] for change in changes]
+    assert [verdict[:5] for verdict in verdicts_on(forged)] == ["unfit"] * len(changes)
