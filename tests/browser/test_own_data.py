@@ -205,7 +205,7 @@ def a_workbook_offers_its_sheets_and_a_text_file_its_encodings(box):
 STEP_AMID_HANDOVER = """() => {
     const [post, held] = [Worker.prototype.postMessage, []];
     Worker.prototype.postMessage = function (message) {
-        const isTable = message.order?.name === "data.keep";
+        const isTable = message.request?.name === "data.keep";
         if (!isTable && !held.length) return post.call(this, message);
         if (held.push(message) === 1) setTimeout(() => document.getElementById("step").click());
         else if (isTable) {

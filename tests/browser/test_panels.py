@@ -89,7 +89,7 @@ def test_a_failed_check_shows_with_its_tab_closed(page, site_url):
         """const post = Worker.prototype.postMessage;
         Worker.prototype.postMessage = function (message, ...rest) {
             const send = () => post.call(this, message, ...rest);
-            if (message.order?.name === "checks.run") window.beginChecks = send;
+            if (message.request?.name === "checks.run") window.beginChecks = send;
             else send();
         };"""
     )

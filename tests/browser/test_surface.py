@@ -17,7 +17,7 @@ COUNT_WORK = """
         };
     };
     count(WebGL2RenderingContext, "drawElements", "draws");
-    count(Worker, "postMessage", "questions", ({ order }) => order?.name.startsWith("surface."));
+    count(Worker, "postMessage", "questions", (sent) => sent.request?.name.startsWith("surface."));
 """
 
 REFUSE_WEBGL = """

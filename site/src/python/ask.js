@@ -29,11 +29,11 @@ function newChannel() {
   return String(channelsMade);
 }
 
-/** @type {Map<string, (reply: {}) => void>} How to end the question that waits on a channel. */
+/** @type {Map<string, (reply: {}) => void>} How to end the request that waits on a channel. */
 const waiting = new Map();
 
 /**
- * Ask once. The answer is empty if the question is withdrawn, or a newer one takes its channel.
+ * Ask once. The answer is empty if the request is withdrawn, or a newer one takes its channel.
  * @template {RequestName} N
  * @param {N} name
  * @param {ArgsOf<N>} args
@@ -48,7 +48,7 @@ export function ask(
   waiting.get(channel)?.({});
   return new Promise((resolve) => {
     waiting.set(channel, resolve);
-    python.order({ channel, name, args: JSON.stringify(args), priority }, (reply) => {
+    python.send({ channel, name, args: JSON.stringify(args), priority }, (reply) => {
       if (waiting.get(channel) !== resolve) return;
       if (reply.draft) return onDraft?.(reply.draft);
       waiting.delete(channel);
@@ -57,7 +57,7 @@ export function ask(
   });
 }
 
-/** @param {string} channel Of a question that was asked once. */
+/** @param {string} channel Of a request that was asked once. */
 export function withdraw(channel) {
   python.cancel(channel);
   waiting.get(channel)?.({});
@@ -82,31 +82,31 @@ export async function answerTo(name, args) {
  * @property {T | null} value
  * @property {A | null} args What `value` is the answer to.
  * @property {Refusal | null} error
- * @property {boolean} current Whether that is the question as it stands now.
+ * @property {boolean} current Whether that is the request as it stands now.
  * @property {boolean} recorded Whether the value is the build's, and Python has yet to give its own.
  * @property {boolean} done Whether the value is current and no draft.
  */
 
 /**
- * Keep an answer in step with a question. During a drag the last answer stays up until the next
+ * Keep an answer in step with a request. During a drag the last answer stays up until the next
  * arrives, but only as long as its `subject` is unchanged.
  * @template {RequestName} N
  * @template {ArgsOf<N>} A
  * @param {N} name
- * @param {() => (A & { [K in Exclude<keyof A, keyof ArgsOf<N>>]?: never }) | null} question The request's arguments, or null to ask nothing.
+ * @param {() => (A & { [K in Exclude<keyof A, keyof ArgsOf<N>>]?: never }) | null} argsNow The request's arguments, or null to ask nothing.
  * @param {{ priority: number, afterDraft?: number, subject?: (args: A) => unknown }} options
  */
-export function query(name, question, { priority, afterDraft, subject = () => null }) {
+export function query(name, argsNow, { priority, afterDraft, subject = () => null }) {
   const channel = newChannel();
   const asked = computed(() => {
-    const args = question();
+    const args = argsNow();
     return args && JSON.stringify(args);
   });
   const topic = computed(() => asked.value && JSON.stringify([subject(JSON.parse(asked.value))]));
   /** @typedef {{ objection: Refusal | null, asked: string, topic: unknown, args: A, draft?: ReplyTo<N>, final?: ReplyTo<N>, error?: Refusal, recorded?: boolean }} Heard */
   const heard = signal(/** @type {Heard | null} */ (null));
 
-  /** The same question is asked anew when its code is allowed to run, or stopped. */
+  /** The same request is asked anew when its code is allowed to run, or stopped. */
   const objection = computed(() => {
     const code = asked.value ? codeIn({ name, args: asked.value }) : undefined;
     return code === undefined ? null : objectionTo(code);
@@ -120,11 +120,14 @@ export function query(name, question, { priority, afterDraft, subject = () => nu
       topic: topic.peek(),
       args: JSON.parse(asked.value),
     };
-    const order = { channel, name, args: asked.value, priority, afterDraft };
+    const request = { channel, name, args: asked.value, priority, afterDraft };
     const listen = (/** @type {Reply} */ reply) => {
       heard.value = { ...about, ...reply };
     };
-    python.order(order, python.health.peek().state === "ready" ? listen : standIn(order, listen));
+    python.send(
+      request,
+      python.health.peek().state === "ready" ? listen : standIn(request, listen),
+    );
   });
   watch(() => () => python.cancel(channel));
 

@@ -1,7 +1,7 @@
 import { batch, signal } from "@preact/signals";
 
 /**
- * @import { Order } from "./scheduler.js"
+ * @import { Request } from "./scheduler.js"
  * @typedef {{ message: string } & Record<string, any>} Refusal
  * @typedef {{ draft?: any, final?: any, error?: Refusal, recorded?: boolean }} Reply
  * @typedef {{ state: "loading" | "ready" | "failed", share?: number, message?: string }} Health
@@ -15,11 +15,11 @@ import { batch, signal } from "@preact/signals";
  * @typedef {object} Death
  * @property {"silence" | "memory" | "nonsense" | "error"} [cause]
  * @property {string} [message] The worker's own account.
- * @property {Order} [culprit] The order that it was working on.
+ * @property {Request} [culprit] The request that it was working on.
  *
  * @typedef {object} Options
- * @property {number} [patience] The seconds of silence that an order may cause.
- * @property {(order: Order, reply: unknown) => Reply} [screen] Throws on a reply that is unfit.
+ * @property {number} [patience] The seconds of silence that a request may cause.
+ * @property {(request: Request, reply: unknown) => Reply} [screen] Throws on a reply that is unfit.
  * @property {(death: Death) => void} [onDeath]
  */
 
@@ -50,26 +50,26 @@ export function decode(text, buffers) {
 /** The page's side of a Python worker. It keeps what is unanswered, so a restart loses nothing. */
 export class Engine {
   health = signal(/** @type {Health} */ ({ state: "loading", share: 0 }));
-  /** Whether any order is unanswered. */
+  /** Whether any request is unanswered. */
   busy = signal(false);
-  /** @type {Map<number, { order: Order, listen: (reply: Reply) => void }>} */
+  /** @type {Map<number, { request: Request, listen: (reply: Reply) => void }>} */
   #open = new Map();
-  /** @type {Map<string, Order>} */
+  /** @type {Map<string, Request>} */
   #standing = new Map();
-  #ordersMade = 0;
+  #requestsMade = 0;
   #launch;
   #options;
   /** @type {Line | undefined} */
   #worker;
-  /** @type {Order | undefined} */
+  /** @type {Request | undefined} */
   #running;
-  /** Unpacking a pack or taking in a briefing may take long, and is no order's fault. */
+  /** Unpacking a pack or taking in a briefing may take long, and is no request's fault. */
   #isHousekeeping = true;
-  /** Whether the worker may still be stuck in an order that was cancelled. */
+  /** Whether the worker may still be stuck in a request that was cancelled. */
   #mayBeStuck = false;
   #silentSeconds = 0;
   #timer = 0;
-  /** @type {{ order: Order, reply: Reply }[]} */
+  /** @type {{ request: Request, reply: Reply }[]} */
   #held = [];
   #holdTimer = 0;
 
@@ -92,35 +92,37 @@ export class Engine {
       this.#die({ cause: "error" });
     };
     this.#review();
-    for (const order of this.#standing.values()) this.#worker.postMessage({ type: "order", order });
-    for (const { order } of this.#open.values()) this.#worker.postMessage({ type: "order", order });
+    for (const request of this.#standing.values())
+      this.#worker.postMessage({ type: "request", request });
+    for (const { request } of this.#open.values())
+      this.#worker.postMessage({ type: "request", request });
   }
 
   /**
-   * Give an order. It supersedes earlier ones on its channel, whose replies may still be under way.
-   * @param {Omit<Order, "id">} details
+   * Send a request. It supersedes earlier ones on its channel, whose replies may still be under way.
+   * @param {Omit<Request, "id">} details
    * @param {(reply: Reply) => void} listen
    */
-  order(details, listen) {
-    this.#ordersMade += 1;
-    const order = { ...details, id: this.#ordersMade };
-    this.#open.set(order.id, { order, listen });
+  send(details, listen) {
+    this.#requestsMade += 1;
+    const request = { ...details, id: this.#requestsMade };
+    this.#open.set(request.id, { request, listen });
     this.#review();
-    this.#worker?.postMessage({ type: "order", order });
+    this.#worker?.postMessage({ type: "request", request });
   }
 
   /**
-   * Tell Python something that later orders rely on, now and after every restart.
+   * Tell Python something that later requests rely on, now and after every restart.
    * @param {string} name
    * @param {string} args
    */
   brief(name, args) {
-    // A channel of its own, as an order that waits may rely on the briefing before this one.
-    this.#ordersMade += 1;
-    const channel = `${name} ${this.#ordersMade}`;
-    const order = { id: 0, channel, name, args, priority: Number.MAX_SAFE_INTEGER };
-    this.#standing.set(name, order);
-    this.#worker?.postMessage({ type: "order", order });
+    // A channel of its own, as a request that waits may rely on the briefing before this one.
+    this.#requestsMade += 1;
+    const channel = `${name} ${this.#requestsMade}`;
+    const request = { id: 0, channel, name, args, priority: Number.MAX_SAFE_INTEGER };
+    this.#standing.set(name, request);
+    this.#worker?.postMessage({ type: "request", request });
   }
 
   /** @param {string} channel */
@@ -132,18 +134,18 @@ export class Engine {
   }
 
   unanswered() {
-    return [...this.#open.values()].map(({ order }) => order);
+    return [...this.#open.values()].map(({ request }) => request);
   }
 
   /**
-   * Answer some open orders with an error.
-   * @param {(order: Order) => boolean} isMeant
+   * Answer some open requests with an error.
+   * @param {(request: Request) => boolean} isMeant
    * @param {Refusal} error
    */
   refuse(isMeant, error) {
-    for (const { order, listen } of [...this.#open.values()]) {
-      if (!isMeant(order)) continue;
-      this.#open.delete(order.id);
+    for (const { request, listen } of [...this.#open.values()]) {
+      if (!isMeant(request)) continue;
+      this.#open.delete(request.id);
       listen({ error });
     }
     this.#review();
@@ -176,9 +178,9 @@ export class Engine {
    */
   #forget(channel, before) {
     const outdated = [...this.#open.values()].filter(
-      ({ order }) => order.channel === channel && order.id < before,
+      ({ request }) => request.channel === channel && request.id < before,
     );
-    for (const { order } of outdated) this.#open.delete(order.id);
+    for (const { request } of outdated) this.#open.delete(request.id);
     return outdated.length > 0;
   }
 
@@ -189,7 +191,7 @@ export class Engine {
     if (message.type === "ready") this.health.value = { state: "ready" };
     if (message.type === "pong") this.#mayBeStuck = false;
     if (message.type === "turn") {
-      this.#running = this.#open.get(message.id)?.order;
+      this.#running = this.#open.get(message.id)?.request;
       this.#isHousekeeping = message.id === 0;
     }
     if (message.type === "failed") this.#die({ message: message.message });
@@ -205,17 +207,17 @@ export class Engine {
     let reply;
     try {
       reply = decode(message.text, message.buffers);
-      reply = this.#options.screen?.(entry.order, reply) ?? reply;
+      reply = this.#options.screen?.(entry.request, reply) ?? reply;
     } catch {
-      return this.#die({ cause: "nonsense", culprit: entry.order });
+      return this.#die({ cause: "nonsense", culprit: entry.request });
     }
     if (!(reply.final || reply.error || reply.draft)) return;
-    this.#held.push({ order: entry.order, reply });
+    this.#held.push({ request: entry.request, reply });
     // The balls of a race are answered one by one. Drawing all for each would take a core from Python.
     const moreIsComing = this.unanswered().some(
       ({ name, channel }) =>
-        this.#held.some(({ order }) => order.name === name) &&
-        this.#held.every(({ order }) => order.channel !== channel),
+        this.#held.some(({ request }) => request.name === name) &&
+        this.#held.every(({ request }) => request.channel !== channel),
     );
     // A press sends what was typed before it, and the answer could move the button from under it.
     const isPressing = document.querySelector("button:active") !== null;
@@ -227,9 +229,9 @@ export class Engine {
     clearTimeout(this.#holdTimer);
     this.#holdTimer = 0;
     batch(() => {
-      for (const { order, reply } of this.#held.splice(0)) {
-        const entry = this.#open.get(order.id);
-        this.#forget(order.channel, order.id + Number(!reply.draft));
+      for (const { request, reply } of this.#held.splice(0)) {
+        const entry = this.#open.get(request.id);
+        this.#forget(request.channel, request.id + Number(!reply.draft));
         entry?.listen(reply);
       }
     });

@@ -8,7 +8,7 @@ import { halt, objectionTo } from "./trust.js";
 
 /**
  * @import { Death, Reply } from "./engine.js"
- * @import { Order } from "./scheduler.js"
+ * @import { Request } from "./scheduler.js"
  */
 
 const DATASET = /"data":"([^"]+)"/;
@@ -23,7 +23,7 @@ const CAUSES = {
 
 /**
  * The code that a request would run, if any.
- * @param {Pick<Order, "name" | "args">} order
+ * @param {Pick<Request, "name" | "args">} request
  * @returns {string | undefined}
  */
 export function codeIn({ name, args }) {
@@ -38,7 +38,7 @@ export class Router {
   #main = new Engine(launchWorker);
   #sandbox = new Engine(() => this.#loaded().launchSandbox(), {
     patience: SANDBOX_PATIENCE_SECONDS,
-    screen: (order, reply) => this.#loaded().screened(order, reply),
+    screen: (request, reply) => this.#loaded().screened(request, reply),
     onDeath: (death) => this.#recover(death),
   });
 
@@ -47,7 +47,7 @@ export class Router {
   /** @type {Map<string, string>} The packed points of this visit's large tables, by fingerprint. */
   datasets = new Map();
   health = this.#main.health;
-  /** Whether any order is unanswered. */
+  /** Whether any request is unanswered. */
   busy = computed(() => this.#main.busy.value || this.#sandbox.busy.value);
   /** Whether Python has answered all that a visit asks first. Work that can wait, waits for this. */
   hasRested = signal(false);
@@ -66,14 +66,14 @@ export class Router {
   }
 
   /**
-   * @param {Omit<Order, "id">} details
+   * @param {Omit<Request, "id">} details
    * @param {(reply: Reply) => void} listen
    */
-  order(details, listen) {
+  send(details, listen) {
     this.supply(DATASET.exec(details.args)?.[1] ?? "");
     const code = codeIn(details);
     if (code === undefined) {
-      this.#main.order(details, listen);
+      this.#main.send(details, listen);
       return this.#sandbox.cancel(details.channel);
     }
     const error = untracked(() => objectionTo(code));
@@ -81,7 +81,7 @@ export class Router {
       this.cancel(details.channel);
       return listen({ error });
     }
-    this.#sandbox.order(details, listen);
+    this.#sandbox.send(details, listen);
     this.#main.cancel(details.channel);
     this.#wakeSandbox();
   }
@@ -128,7 +128,7 @@ export class Router {
     const blamed = new Set((culprit ? [culprit] : this.#sandbox.unanswered()).map(codeIn));
     const error = { message };
     batch(() => {
-      this.#sandbox.refuse((order) => blamed.has(codeIn(order)), error);
+      this.#sandbox.refuse((request) => blamed.has(codeIn(request)), error);
       for (const code of blamed) halt(code ?? "", error);
     });
     if (this.#sandbox.busy.peek()) this.#wakeSandbox();

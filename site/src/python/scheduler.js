@@ -1,7 +1,7 @@
 /**
- * Runs Python's jobs inside a worker, a short slice at a time, the most urgent first.
+ * Runs Python's requests inside a worker, a short slice at a time, the most urgent first.
  *
- * @typedef {object} Order
+ * @typedef {object} Request
  * @property {number} id
  * @property {string} channel
  * @property {string} name
@@ -9,17 +9,17 @@
  * @property {number} priority
  * @property {number} [afterDraft] Its priority once it has sent something to show.
  *
- * @typedef {Order & { slices?: any, waiting?: boolean }} Job
+ * @typedef {Request & { slices?: any, waiting?: boolean }} Pending
  * @typedef {{ pyodide: any, loadPack: (name: string) => Promise<void> }} Runtime
  */
 
 export class Scheduler {
-  /** @type {Map<string, Job>} One job a channel, in the order of their turns. */
-  #jobs = new Map();
+  /** @type {Map<string, Pending>} One request a channel, in the order of their turns. */
+  #requests = new Map();
   #post;
   /** @type {{ begin: any, loadPack: Runtime["loadPack"] } | null} */
   #python = null;
-  // A message to itself lets newer orders in between slices, without a timer's delay.
+  // A message to itself lets newer requests in between slices, without a timer's delay.
   #turns = new MessageChannel();
   #turnDue = false;
   #announces = false;
@@ -40,17 +40,17 @@ export class Scheduler {
     this.#wake();
   }
 
-  /** @param {Order} order It supersedes the job on its channel. */
-  add(order) {
-    this.cancel(order.channel);
-    this.#jobs.set(order.channel, order);
+  /** @param {Request} request It supersedes the request on its channel. */
+  add(request) {
+    this.cancel(request.channel);
+    this.#requests.set(request.channel, request);
     this.#wake();
   }
 
   /** @param {string} channel */
   cancel(channel) {
-    this.#jobs.get(channel)?.slices?.destroy();
-    this.#jobs.delete(channel);
+    this.#requests.get(channel)?.slices?.destroy();
+    this.#requests.delete(channel);
   }
 
   #wake() {
@@ -61,67 +61,70 @@ export class Scheduler {
 
   #takeTurn() {
     this.#turnDue = false;
-    const jobs = [...this.#jobs.values()];
-    // Any order may rely on a briefing, whose id is 0, so none overtakes one that waits for a pack.
-    if (jobs.some(({ id, waiting }) => id === 0 && waiting)) return;
-    const runnable = jobs.filter((job) => !job.waiting);
+    const requests = [...this.#requests.values()];
+    // Any request may rely on a briefing, whose id is 0, so none overtakes one that waits for a pack.
+    if (requests.some(({ id, waiting }) => id === 0 && waiting)) return;
+    const runnable = requests.filter((request) => !request.waiting);
     if (!this.#python || !runnable.length) return;
-    // A job that has not begun goes before its equals, so every view gets a draft soon.
-    const urgency = (/** @type {Job} */ job) => job.priority + (job.slices ? 0 : 0.5);
-    const job = runnable.reduce((best, other) => (urgency(other) > urgency(best) ? other : best));
-    this.#jobs.delete(job.channel);
-    this.#jobs.set(job.channel, job);
-    if (this.#announces) this.#post({ type: "turn", id: job.id });
+    // A request that has not begun goes before its equals, so every view gets a draft soon.
+    const urgency = (/** @type {Pending} */ request) =>
+      request.priority + (request.slices ? 0 : 0.5);
+    const request = runnable.reduce((best, other) =>
+      urgency(other) > urgency(best) ? other : best,
+    );
+    this.#requests.delete(request.channel);
+    this.#requests.set(request.channel, request);
+    if (this.#announces) this.#post({ type: "turn", id: request.id });
     try {
-      this.#runSlice(job, this.#python);
+      this.#runSlice(request, this.#python);
     } catch (error) {
       if (/** @type {any} */ (error)?.pyodide_fatal_error || this.#announces) throw error;
       console.error(error);
-      this.#fail(job, "Thalweg met a fault of its own here. Try another setting, or reload.");
+      this.#fail(request, "Thalweg met a fault of its own here. Try another setting, or reload.");
     }
     this.#wake();
   }
 
   /**
-   * @param {Job} job
+   * @param {Pending} request
    * @param {{ begin: any, loadPack: Runtime["loadPack"] }} python
    */
-  #runSlice(job, { begin, loadPack }) {
-    job.slices ??= begin(job.name, job.args);
-    const item = job.slices.next().value;
+  #runSlice(request, { begin, loadPack }) {
+    request.slices ??= begin(request.name, request.args);
+    const item = request.slices.next().value;
     /** @type {[string, Uint8Array<ArrayBuffer>[]]} */
     const [text, arrays] = item.toJs({ create_pyproxies: false });
     item.destroy();
 
     const message = JSON.parse(text);
-    if (message.draft) job.priority = job.afterDraft ?? job.priority;
+    if (message.draft) request.priority = request.afterDraft ?? request.priority;
     if (message.need) {
-      job.waiting = true;
+      request.waiting = true;
       loadPack(message.need).then(
         () => {
-          job.waiting = false;
+          request.waiting = false;
           this.#wake();
         },
-        (error) => this.#fail(job, error.message, true),
+        (error) => this.#fail(request, error.message, true),
       );
     }
     const buffers = arrays.map((array) => array.buffer);
-    this.#post({ type: "reply", id: job.id, text, buffers }, buffers);
-    if (message.final || message.error) this.cancel(job.channel);
+    this.#post({ type: "reply", id: request.id, text, buffers }, buffers);
+    if (message.final || message.error) this.cancel(request.channel);
   }
 
   /**
-   * @param {Job} job
+   * @param {Pending} request
    * @param {string} message
    */
-  #fail(job, message, fileIsMissing = false) {
-    if (this.#jobs.get(job.channel) !== job) return;
-    this.cancel(job.channel);
+  #fail(request, message, fileIsMissing = false) {
+    if (this.#requests.get(request.channel) !== request) return;
+    this.cancel(request.channel);
     const text = JSON.stringify({ error: { message } });
     this.#post(
       fileIsMissing
         ? { type: "failed", message }
-        : { type: "reply", id: job.id, text, buffers: [] },
+        : { type: "reply", id: request.id, text, buffers: [] },
     );
   }
 }

@@ -5,28 +5,28 @@ import { progress, refusal, replies } from "../generated/validators.js";
 
 /**
  * @import { Reply } from "./engine.js"
- * @import { Order } from "./scheduler.js"
+ * @import { Request } from "./scheduler.js"
  */
 
-/** Each draft redraws a view, so an order gets only so many. The search's are a mere number. */
+/** Each draft redraws a view, so a request gets only so many. The search's are a mere number. */
 const MOST_DRAFTS = 12;
-/** @type {WeakMap<Order, number>} */
+/** @type {WeakMap<Request, number>} */
 const draftsHeard = new WeakMap();
 
 /**
- * The reply as the views may see it. Throws if it is not what the order asks for.
- * @param {Order} order
+ * The reply as the views may see it. Throws if it is not what the request asks for.
+ * @param {Request} request
  * @param {any} reply
  * @returns {Reply}
  */
-export function screened(order, { draft, final, error }) {
+export function screened(request, { draft, final, error }) {
   const options = { abortEarly: true };
   if (error) return { error: parse(refusal, error, options) };
   if (!final && !draft) return {};
-  const shape = replies[order.name](JSON.parse(order.args), final || draft);
+  const shape = replies[request.name](JSON.parse(request.args), final || draft);
   const checked = parse(shape, final || draft, options);
   if (final) return { final: checked };
-  if (order.name === "tuning.tune") return { draft: parse(progress, draft) };
-  draftsHeard.set(order, (draftsHeard.get(order) ?? 0) + 1);
-  return Number(draftsHeard.get(order)) <= MOST_DRAFTS ? { draft: checked } : {};
+  if (request.name === "tuning.tune") return { draft: parse(progress, draft) };
+  draftsHeard.set(request, (draftsHeard.get(request) ?? 0) + 1);
+  return Number(draftsHeard.get(request)) <= MOST_DRAFTS ? { draft: checked } : {};
 }

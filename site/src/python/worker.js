@@ -35,7 +35,7 @@ async function serve(starting, { isSandbox = false } = {}) {
 
 // Not async: what this throws must reach the page as the worker's error event.
 self.onmessage = ({ data }) => {
-  if (data.type === "order") scheduler.add(data.order);
+  if (data.type === "request") scheduler.add(data.request);
   if (data.type === "cancel") scheduler.cancel(data.channel);
   if (data.type === "ping") post({ type: "pong" });
   if (data.type === "inspect") isFitSandbox().then((fit) => post({ type: fit ? "fit" : "unfit" }));

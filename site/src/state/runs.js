@@ -92,11 +92,11 @@ export const computedUpTo = computed(() =>
  */
 export function aboutSelectedBall(name, more, priority = PRIORITY.longRun) {
   /** @type {() => any} */
-  const question = () => {
+  const argsNow = () => {
     const args = sceneIsKnown.value && more();
     return args ? { scene: solo(selectedBall.value), ...args } : null;
   };
-  const answer = query(name, question, {
+  const answer = query(name, argsNow, {
     priority,
     subject: ({ scene: { landscape, start, balls } }) => [
       landscape.kind,

@@ -36,8 +36,8 @@ export async function reportOf(attempt, mostSeconds) {
     const key = attempt.scene.landscape.data;
     const packed = python.datasets.get(key);
     if (packed) engine.brief("data.keep", JSON.stringify({ key, packed }));
-    const order = { channel: "mark", name: "attempts.judge", priority: 1 };
-    engine.order({ ...order, args: JSON.stringify(attempt) }, ({ final, error }) =>
+    const request = { channel: "mark", name: "attempts.judge", priority: 1 };
+    engine.send({ ...request, args: JSON.stringify(attempt) }, ({ final, error }) =>
       resolve(final ?? { error: error?.message }),
     );
     engine.start();
