@@ -6,7 +6,7 @@ import { objectionTo } from "../python/trust.js";
 import { allows, breaksLock } from "./locks.js";
 import { notice } from "./notice.js";
 import { cursor, ended, moveTo } from "./playback.js";
-import { leaveLandscape, queueCheck } from "./queues.js";
+import { droppable, leaveLandscape, queueCheck } from "./queues.js";
 import { runners } from "./runs.js";
 import {
   frozenAt,
@@ -86,7 +86,14 @@ export function apply(edit) {
 export function propose(edit) {
   outdate(edit);
   waiting.add(edit);
-  return queueCheck(() => applyIfAccepted(edit)).finally(() => waiting.delete(edit));
+  return new Promise((resolve, reject) => {
+    const verdict = queueCheck(() => applyIfAccepted(edit)).finally(() => waiting.delete(edit));
+    const drop = () => {
+      resolve("");
+      return waiting.delete(edit);
+    };
+    droppable(verdict, drop).then(resolve, reject);
+  });
 }
 
 /**

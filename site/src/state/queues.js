@@ -22,6 +22,9 @@ let lastLandscapeEdit = Promise.resolve();
 let lastCheck = Promise.resolve();
 let departures = 0;
 
+/** How to drop each edit that waits, oldest first. Each tells whether it was still waiting. */
+export const waitingEdits = signal(/** @type {(() => boolean)[]} */ ([]));
+
 export const scenesOnTheirWay = signal(0);
 
 /** Whether the stage is about to show another scene, so that it is too soon to judge or save it. */
@@ -34,17 +37,44 @@ export function watchForDeparture() {
 }
 
 /**
+ * Let Undo drop an edit until Python's verdict on it has come.
+ * @template T
+ * @param {Promise<T>} verdict
+ * @param {() => boolean} drop
+ */
+export function droppable(verdict, drop) {
+  waitingEdits.value = [...waitingEdits.peek(), drop];
+  return verdict.finally(() => {
+    waitingEdits.value = waitingEdits.peek().filter((other) => other !== drop);
+  });
+}
+
+/** Drop the latest edit that waits for Python, and tell whether there was one. */
+export function dropWaitingEdit() {
+  return waitingEdits.peek().findLast((drop) => drop()) !== undefined;
+}
+
+/**
  * @template T
  * @param {(askHere: AskHere) => Promise<T>} work It must not wait for another such edit.
  * @returns {Promise<T>}
  */
 export function queueLandscapeEdit(work) {
   const hasLeft = watchForDeparture();
+  let [hasAsked, isDropped] = [false, false];
   /** @type {AskHere} */
-  const askHere = async (name, args) => (hasLeft() ? {} : ask(name, args, { channel: CHANNEL }));
+  const askHere = async (name, args) => {
+    hasAsked = true;
+    return hasLeft() || isDropped ? {} : ask(name, args, { channel: CHANNEL });
+  };
   const done = lastLandscapeEdit.then(() => work(askHere));
   lastLandscapeEdit = Promise.allSettled([done]);
-  return done;
+  return droppable(done, () => {
+    if (hasLeft() || isDropped) return false;
+    if (hasAsked) withdraw(CHANNEL);
+    isDropped = true;
+    return true;
+  });
 }
 
 /**

@@ -5,7 +5,7 @@ import { same } from "../lib/reactive.js";
 import { place } from "./deck-place.js";
 import { markMilestone } from "./history.js";
 import { cursor, moveTo } from "./playback.js";
-import { leaveLandscape } from "./queues.js";
+import { dropWaitingEdit, leaveLandscape } from "./queues.js";
 import { sameContent, whatIsReplaced } from "./replaced.js";
 import { FIRST_SETUP, sceneIsKnown, selectedNumber, setup } from "./scene.js";
 import { readViews, writeViews } from "./view-parameters.js";
@@ -154,5 +154,9 @@ function restore(from, to) {
   });
 }
 
-export const undo = () => restore(past, future);
+/** An edit that still waits for Python is the latest. */
+export function undo() {
+  if (!dropWaitingEdit()) restore(past, future);
+}
+
 export const redo = () => restore(future, past);

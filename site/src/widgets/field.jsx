@@ -69,6 +69,8 @@ export function NumberField({ label, value, propose, isWhole = false, signed, em
   const input = useRef(/** @type {HTMLInputElement | null} */ (null));
   const isTyping = useRef(false);
   const problem = useSignal("");
+  // An edit that was undone while it waited leaves `value` as it was, and the box must go back to it.
+  const editsEnded = useSignal(0);
   const whole = String(value ?? "");
   const box = () => /** @type {HTMLInputElement} */ (input.current);
 
@@ -79,7 +81,7 @@ export function NumberField({ label, value, propose, isWhole = false, signed, em
     const isSelected = box().selectionStart === 0 && box().selectionEnd === box().value.length;
     box().value = hasFocus ? whole : brief(value);
     if (hasFocus && isSelected) box().select();
-  }, [value]);
+  }, [value, editsEnded.value]);
 
   function showAllDigits() {
     if (box().value !== brief(value) || box().value === whole) return;
@@ -93,7 +95,9 @@ export function NumberField({ label, value, propose, isWhole = false, signed, em
   async function submit() {
     isTyping.current = false;
     const number = empty && !box().value.trim() ? null : readNumber(box().value, isWhole);
+    const typed = box().value;
     problem.value = typeof number === "string" ? number : await propose(number);
+    if (!problem.value && input.current?.value === typed) editsEnded.value += 1;
   }
 
   const message = problem.value;
