@@ -1,7 +1,7 @@
 import numpy as np
 
 import thalweg as tw
-from thalweg.page.gallery import gallery, kinds_in_turn
+from thalweg.page.catalog import gallery, kinds_in_turn
 from thalweg.pictures.colors import BALL_COLORS, rgb
 from thalweg.pictures.thumbnails import SIZE, thumbnail
 from thalweg.problems import KINDS
