@@ -50,6 +50,13 @@ def test_go_and_typed_values(page, site_url):
     assert scene.start == opening.start
 
     lab.stall_python()
+    lab.enter("most steps", 7)
+    page.keyboard.press("Control+z")
+    expect(lab.field("most steps")).to_have_value("3")
+    lab.resume_python()
+    assert lab.scene().to_data() == scene.to_data()
+
+    lab.stall_python()
     lab.enter("start x", 0.5)
     lab.enter("most steps", 7)
     lab.choose_problem("Double well", wait=False)

@@ -7,28 +7,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from thalweg.basics.arrays import Array
 from thalweg.basics.plain import plain
 from thalweg.checks.check import Check
 from thalweg.data.cells import MOST_BYTES
 from thalweg.engine.criteria import STOPS
 from thalweg.engine.history import COST_RULE
 from thalweg.engine.scheduler import SHAPES, Schedule
-from thalweg.optimizers import CORE_METHODS, FAMILIES, METHODS, Optimizer
-from thalweg.basics.arrays import Array
-from thalweg.optimizers import Momentum
-from thalweg.pictures.colors import BALL_COLORS
-from thalweg.pictures.thumbnails import thumbnail
-from thalweg.problems import KINDS, Landscape, from_spec
-from thalweg.scenes.ready import ready_scenes
-from thalweg.scenes.scene import Scene
+from thalweg.optimizers import CORE_METHODS, FAMILIES, METHODS, Momentum, Optimizer
 from thalweg.page.requests.landscape import contour_labels, contour_lines, describe
 from thalweg.page.requests.methods import NO_SCHEDULE
 from thalweg.page.requests.opening import opening_scene, page_checks
 from thalweg.pictures.colors import BALL_COLORS
 from thalweg.pictures.relief import relief
+from thalweg.pictures.thumbnails import thumbnail
 from thalweg.pictures.window import Window
+from thalweg.problems import KINDS, Landscape, from_spec
 from thalweg.scenes import links
-from thalweg.scenes.scene import MOST_BALLS
+from thalweg.scenes.ready import ready_scenes
+from thalweg.scenes.scene import MOST_BALLS, Scene
 
 Publish = Callable[[NDArray[np.uint8]], str]
 """Stores a picture, and gives its address."""
