@@ -61,7 +61,7 @@ def test_the_search_prefers_the_lowest_minimum_to_a_nearer_one():
 def test_short_noisy_trials_are_run_again_on_the_scenes_budget():
     entry = tuned(alone("rosenbrock", "GradientDescent", noise=1, max_steps=3000))
     assert "trials of 1,000 steps" in entry["budget"]
-    assert "scene’s 3,000 steps" in entry["budget"]
+    assert "scene’s 3,000 steps" in entry["method"]
 
 
 def test_a_setting_beyond_the_sliders_is_kept_if_it_is_the_best():

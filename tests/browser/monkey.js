@@ -82,8 +82,8 @@ async ([seed, count, mostSteps]) => {
 
   /** A ready scene or a remedy may bring panels and a cap that would take minutes. */
   function callOffLongWork() {
-    if (document.querySelector(":is(#tab-tuning, #tab-contest)[aria-selected=true]")) {
-      byId("tab-checks").click();
+    if (document.querySelector("#tab-tuning[aria-selected=true]")) {
+      byId("panel-tabs").firstElementChild.click();
     }
     document.querySelector("#layers button").click();
     const cap = [...document.querySelectorAll("#stop-fields [type=text]")].at(-1);

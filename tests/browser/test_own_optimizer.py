@@ -93,6 +93,24 @@ def a_loop_is_written_mended_compared_and_restarted_by_its_slider(lab):
     lab.says(f"heavy_ball: {tw.descend(tw.valley(), tw.Momentum(0.019, 0.8)).sentence}")
     loop = lab.scene().balls[1].code
 
+    lab.write("#" * 80)
+    line = page.locator(".cm-line")
+    assert line.bounding_box()["height"] < 25, "80 columns fit on one line"
+    page.keyboard.press("Enter")
+    page.keyboard.press("Tab")
+    page.keyboard.type("pass")
+    assert line.last.text_content() == "    pass"
+    page.keyboard.press("Escape")
+    page.keyboard.press("Tab")
+    expect(lab.field("Compare with")).to_be_focused()
+    lab.open("Theory")
+    lab.open("Code")
+    lab.press("Revert")
+    expect(editor(lab)).to_contain_text("def heavy_ball")
+    editor(lab).press("Control+z")
+    expect(line.last).to_have_text("pass")
+    lab.press("Revert")
+
     lab.scrub(10)
     lab.type("lr", 0.01)
     expect(lab.counter).to_have_text("step 0")

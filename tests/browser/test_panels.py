@@ -128,6 +128,11 @@ def named_panels_and_a_table_on_the_stage(lab):
     lab.open("Theory")
     expect(page.locator("[role=tab].marked")).to_have_text(["Code"])
 
+    lab.visit(views="large=chart&step=end")
+    expect(page.locator("#enlarged .chart")).to_be_in_viewport(ratio=1)
+    lab.press("Back to the picture")
+    expect(page.locator("#panel-charts .chart")).to_be_visible()
+
 
 def test_the_chart_and_the_tabs(page, site_url):
     page.add_init_script("Object.defineProperty(navigator, 'language', { value: 'C' })")

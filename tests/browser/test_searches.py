@@ -37,8 +37,8 @@ def the_exercises_on_conjugate_gradient_and_the_wolfe_search(lab):
     lab.open("Contest")
     lab.press("Tune all by search")
     lab.settle()
-    expect(page.locator(".results tbody tr").first).to_contain_text("Gradient descent")
-    expect(page.locator(".results tbody tr").first).to_contain_text("evaluations")
+    expect(page.locator(".results li").first).to_contain_text("Gradient descent")
+    expect(page.locator(".results li").first).to_contain_text("evaluations")
 
     scene = tw.Scene(tw.formula("x^2/2 + 9y^2/2"), [tw.SteepestDescent()], start=(10, 1))
     lab.visit(scene)

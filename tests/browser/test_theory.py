@@ -57,7 +57,8 @@ def the_tuning_map_reads_and_sets_the_sliders(lab):
     lab.finish()
     lab.open("Tuning")
     canvas, readout = page.locator(".tuning-map"), page.locator(".readout")
-    expect(page.locator(".swatches")).to_contain_text("best by theory")
+    expect(page.locator(".swatches")).to_contain_text(re.compile("best cell.*best by theory"))
+    expect(page.locator(".best-cell")).to_contain_text("Best cell within 1,000 steps")
     canvas.hover(position={"x": 225, "y": 190})
     expect(readout).to_contain_text("left the map")
     canvas.click(position={"x": 160, "y": 60})
@@ -79,7 +80,7 @@ def the_tuning_map_reads_and_sets_the_sliders(lab):
     page.get_by_label("Method").select_option("Steepest descent")
     expect(readout).to_have_text("This method has nothing to tune.")
     expect(page.locator("#panel-tuning :is(canvas, select, button):visible")).to_have_text(
-        ["Enlarge"]
+        ["Map of settings", "Contest", "Enlarge"]
     )
 
 
@@ -105,7 +106,7 @@ def basins_and_a_fair_contest(lab):
     # This takes one ball's search over. The other ball still gets its winner.
     lab.press("Tune by search")
     lab.resume_python()
-    rows = page.locator(".results tbody tr")
+    rows = page.locator(".results li")
     expect(rows).to_have_count(2)
     untuned = tw.Scene(tw.himmelblau(), [tw.GradientDescent(0.01), tw.Adam(0.01)]).run()
     for before, after in zip(untuned, lab.scene().run(), strict=True):
@@ -113,6 +114,23 @@ def basins_and_a_fair_contest(lab):
         expect(rows.filter(has_text=after.name)).to_contain_text(f"{after.settled} steps")
     page.mouse.click(*lab.spot(0.4, 0.4))
     expect(rows).to_have_count(0)
+
+
+def a_contest_of_six_is_in_view_and_agrees_with_the_cards(lab):
+    page = lab.page
+    methods = [tw.GradientDescent, tw.Momentum, tw.Nesterov, tw.AdaGrad, tw.RMSprop, tw.Adam]
+    scene = tw.Scene(tw.valley(), [method(0.01) for method in methods], max_steps=150)
+    lab.visit(scene, "panels=contest")
+    lab.press("Tune all by search")
+    lab.settle()
+    expect(page.locator("#panel-contest .lead")).to_contain_text("trials of 150 steps")
+    rows = page.locator(".results li")
+    expect(rows.nth(5)).to_be_in_viewport(ratio=1)
+    lab.finish()
+    places = page.locator(".ball .place").all_text_contents()
+    numbers = [int(text) for text in rows.locator(".dot").all_text_contents()]
+    expect(rows.locator(".rank")).to_have_text([places[number - 1] for number in numbers])
+    expect(rows.locator(".rank")).to_have_text(sorted(places))
 
 
 def ready_scenes_and_the_cloud(lab):
@@ -153,4 +171,5 @@ def test_theory_tuning_and_ready_scenes(page, site_url):
     local_theory_is_marked_beside_the_best_measured_setting(lab)
     the_tuning_map_reads_and_sets_the_sliders(lab)
     basins_and_a_fair_contest(lab)
+    a_contest_of_six_is_in_view_and_agrees_with_the_cards(lab)
     ready_scenes_and_the_cloud(lab)

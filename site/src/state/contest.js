@@ -21,6 +21,7 @@ import { unit } from "./views.js";
  * @property {string} [error]
  * @property {string} [good]
  * @property {import("../types.js").Finish} [finish] What Python needs to place it.
+ * @property {string} [budget] How many trials of how many steps.
  * @property {string} [method] How the contest is judged.
  */
 
@@ -43,11 +44,14 @@ const judged = query(
 export const ranked = computed(() => {
   /** @type {import("./standings.js").Standing[]} */
   const standings = judged.value.value?.standings ?? [];
-  const placeOf = (/** @type {number} */ number) =>
-    standings.find((one) => one.number === number)?.place ?? standings.length + 1;
   return [...entries.value]
     .filter(([, { results, error }]) => results || error)
-    .sort(([a], [b]) => placeOf(a) - placeOf(b));
+    .map(([number, entry]) => {
+      const { place = standings.length + 1, ordinal = "" } =
+        standings.find((one) => one.number === number) ?? {};
+      return { ...entry, number, place, ordinal };
+    })
+    .sort((a, b) => a.place - b.place);
 });
 
 const channelOf = (/** @type {number} */ number) => `tune ${number}`;

@@ -3,7 +3,7 @@
 import { effect, signal, useSignal } from "@preact/signals";
 import { inks } from "../../lib/appearance.js";
 import { catalog } from "../../lib/catalog.js";
-import { useDrawn, useOwned } from "../../lib/hooks.js";
+import { useOwned } from "../../lib/hooks.js";
 import { playing, step } from "../../state/playback.js";
 import { runners } from "../../state/runs.js";
 import { landscapeInfo, selectedBall } from "../../state/scene.js";
@@ -20,7 +20,7 @@ import {
 } from "./chart-parts.js";
 import { drawChart } from "./chart-picture.js";
 import { plotOf } from "./chart-scales.js";
-import { saveButton } from "./save-button.js";
+import { SaveButton } from "./save-button.jsx";
 import { hasBegun, StepChart } from "./step-chart.jsx";
 
 /** @import { Part } from "./chart-parts.js" */
@@ -106,7 +106,7 @@ export function ChartCard() {
     asFigure(shownParts, width, height);
   return (
     <>
-      <header ref={useDrawn((header) => header.append(saveButton(figure)))}>
+      <header>
         <select
           aria-label="Quantity"
           value={chosen.value}
@@ -128,6 +128,7 @@ export function ChartCard() {
             logSteps.value = on;
           }}
         />
+        <SaveButton make={figure} />
       </header>
       <Parts key={`${kind} ${landscapeInfo.value.names.length === 1}`} make={make} />
     </>

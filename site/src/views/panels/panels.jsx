@@ -2,8 +2,8 @@
 
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { render } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
 import { byId } from "../../lib/dom.js";
+import { useDrawn } from "../../lib/hooks.js";
 import { python } from "../../python/ask.js";
 import { landscapeInfo } from "../../state/scene.js";
 import { enlargedPanel, namedPanels, showPanel } from "../../state/views.js";
@@ -24,28 +24,6 @@ import * as checks from "./checks.js";
 
 const isFit = () => landscapeInfo.value.pictures.includes("model");
 
-/** @param {() => Promise<{ mount: (host: HTMLElement, isOpen: { value: boolean }) => void }>} load */
-function hosted(load) {
-  return lazy(async () => {
-    const { mount } = await load();
-    const [host, isOpen] = [document.createElement("div"), signal(false)];
-    host.style.display = "contents";
-    mount(host, isOpen);
-    return () => {
-      const place = useRef(/** @type {HTMLDivElement | null} */ (null));
-      useLayoutEffect(() => {
-        const parent = place.current;
-        parent?.append(host);
-        isOpen.value = true;
-        return () => {
-          if (host.parentNode === parent) isOpen.value = false;
-        };
-      }, []);
-      return <div ref={place} style="display: contents" />;
-    };
-  });
-}
-
 /**
  * In the order of their tabs, by the names in PANEL_NAMES. The first that is listed opens by itself.
  * @type {Record<string, Panel>}
@@ -53,31 +31,36 @@ function hosted(load) {
 const PANELS = {
   checks: {
     title: "Checks",
-    Content: hosted(async () => checks),
+    Content: () => (
+      <div ref={useDrawn((/** @type {HTMLDivElement} */ host) => checks.mount(host))} />
+    ),
     under: () => isFit() && "theory",
     unlisted: isFit,
   },
-  theory: { title: "Theory", Content: hosted(() => import("./theory.js")) },
+  theory: { title: "Theory", Content: lazy(async () => (await import("./theory.jsx")).Theory) },
   tuning: {
     title: "Tuning",
     view: "Map of settings",
-    Content: hosted(() => import("./tuning.js")),
+    Content: lazy(async () => (await import("./tuning.jsx")).Tuning),
     wide: true,
   },
   contest: {
     title: "Contest",
-    Content: hosted(() => import("./contest.js")),
+    Content: lazy(async () => (await import("./contest.jsx")).Contest),
     under: () => "tuning",
     wide: true,
   },
-  inspector: { title: "Step", Content: hosted(() => import("./inspector.js")) },
+  inspector: {
+    title: "Step",
+    Content: lazy(async () => (await import("./inspector.jsx")).Inspector),
+  },
   table: {
     title: "Table",
-    Content: hosted(() => import("./table.js")),
+    Content: lazy(async () => (await import("./table.jsx")).Table),
     under: () => isFit() && "inspector",
     wide: true,
   },
-  code: { title: "Code", Content: hosted(() => import("./code.js")), wide: true },
+  code: { title: "Code", Content: lazy(async () => (await import("./code.jsx")).Code), wide: true },
 };
 
 const LoadedChart = lazy(async () => (await import("./charts.jsx")).ChartCard);
@@ -247,6 +230,10 @@ export function mountPanels() {
   });
   effect(() => {
     if (python.health.value.state === "ready") mayLoadChart.value = true;
+  });
+  effect(() => {
+    // Fetched early, so that its first picture comes at once. If that fails, its tab will say so.
+    if (python.hasRested.value) import("./tuning.jsx").catch(() => {});
   });
   document.addEventListener("keydown", ({ key, defaultPrevented }) => {
     const isTaken = defaultPrevented || document.querySelector("dialog[open]");

@@ -16,6 +16,7 @@ import { drawAxes, plotIn, writeUpright } from "../plot.js";
  * @property {Record<string, Coloring>} colorings
  * @property {string} suggested
  * @property {string} best The best cell, in words.
+ * @property {number[]} best_at Its place as shares of the axes, or empty if there is none.
  * @property {boolean} partial Whether some cells are still blank.
  * @property {Uint8Array} bar
  * @property {{ label: string, color: string }[]} unfinished
@@ -88,18 +89,22 @@ function drawCells(context, { left, top, right, bottom, x, y }, { map, coloring,
 }
 
 /**
+ * Outline a mark whose corners lie at these distances from its center, clockwise from the top.
  * @param {CanvasRenderingContext2D} context
- * @param {number} x
- * @param {number} y
+ * @param {number[]} center
+ * @param {number[]} radii
  */
-function star(context, x, y) {
+function polygon(context, [x, y], radii) {
   context.beginPath();
-  for (let corner = 0; corner < 10; corner += 1) {
-    const [radius, angle] = [corner % 2 ? 5.5 : 12, (corner * Math.PI) / 5];
+  radii.forEach((radius, corner) => {
+    const angle = (2 * Math.PI * corner) / radii.length;
     context.lineTo(x + radius * Math.sin(angle), y - radius * Math.cos(angle));
-  }
+  });
   context.closePath();
 }
+
+const STAR = Array(5).fill([12, 5.5]).flat();
+const DIAMOND = Array(4).fill(11);
 
 /**
  * @param {CanvasRenderingContext2D} context
@@ -139,12 +144,16 @@ export function drawTuningMap(context, size, picture, inks) {
       rimmedText(context, label, x(across) + 12, y(up) - 10, inks.ink, inks.card);
     }
     if (map.theory.best?.every((share) => share >= 0 && share <= 1)) {
-      const [starX, starY] = placed(map.theory.best);
-      star(context, starX, starY);
+      polygon(context, placed(map.theory.best), STAR);
       context.fillStyle = inks.card;
       context.fill();
       context.stroke();
     }
+  }
+  if (map.best_at.length) {
+    polygon(context, placed(map.best_at), DIAMOND);
+    stroke(context, inks.card, 4.5);
+    stroke(context, inks.ink, 2);
   }
   const [ballX, ballY] = placed(marker);
   context.lineWidth = 2;

@@ -1,6 +1,6 @@
-import { linkButton } from "../../lib/dom.js";
 import { runsAreIn } from "../../state/exporting.js";
 import { notice } from "../../state/notice.js";
+import { LinkButton } from "../../widgets/basics.jsx";
 
 /**
  * @import { Figure } from "../slide.js"
@@ -9,8 +9,8 @@ import { notice } from "../../state/notice.js";
 
 const WIDTH = 620;
 
-/** @param {MakeFigure} make */
-export function saveButton(make) {
+/** @param {{ make: MakeFigure }} props */
+export function SaveButton({ make }) {
   const save = async () => {
     try {
       const { savePng, PICTURE_HEIGHT } = await import("../slide.js");
@@ -20,5 +20,9 @@ export function saveButton(make) {
       notice.value = `The figure could not be saved. ${/** @type {Error} */ (error).message}`;
     }
   };
-  return linkButton("Save", save, { ariaLabel: "Save as PNG" });
+  return (
+    <LinkButton aria-label="Save as PNG" onClick={save}>
+      Save
+    </LinkButton>
+  );
 }

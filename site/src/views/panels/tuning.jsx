@@ -1,12 +1,12 @@
 /** The tuning map's panel: what to sweep, and reading and choosing a cell. */
 
-import { computed, effect, signal } from "@preact/signals";
+import { computed, effect, signal, useSignal } from "@preact/signals";
 import { ballColor, inks, theme } from "../../lib/appearance.js";
 import { blank, canvasSize } from "../../lib/canvas.js";
-import { aside, el, setText } from "../../lib/dom.js";
+import { useDrawn } from "../../lib/hooks.js";
 import { onArrows } from "../../lib/keyboard.js";
 import { clamp, figure, whole } from "../../lib/numbers.js";
-import { rebuild, stable } from "../../lib/reactive.js";
+import { stable } from "../../lib/reactive.js";
 import { PRIORITY, query } from "../../python/ask.js";
 import { ballNow, matters } from "../../state/ball-now.js";
 import { adopt, apply } from "../../state/edits.js";
@@ -14,9 +14,9 @@ import { until } from "../../state/exporting.js";
 import { scene, sceneIsKnown, selectedControls, solo } from "../../state/scene.js";
 import { panelIsOpen, tuningChoices } from "../../state/views.js";
 import { bestByTheory } from "../../widgets/best-by-theory.js";
-import { choiceField } from "../../widgets/fields.js";
+import { ChoiceField } from "../../widgets/field.jsx";
 import { positionAmong } from "../../widgets/notches.js";
-import { saveButton } from "./save-button.js";
+import { SaveButton } from "./save-button.jsx";
 import { drawTuningMap, plotOf } from "./tuning-picture.js";
 
 /** @import { TuningMap, TuningPicture } from "./tuning-picture.js" */
@@ -118,93 +118,54 @@ function choose(cell) {
   apply(adopt(ballNow.value.number, Object.fromEntries(settings)));
 }
 
-function choices() {
-  const box = el("div", { className: "pair" });
-  /** @type {(label: string, key: string, options: string[][], value: () => string) => Node} */
-  const field = (label, key, options, value) => {
-    const set = (/** @type {string} */ chosen) => {
-      tuningChoices.value = { ...tuningChoices.value, [key]: chosen };
-    };
-    return choiceField(
-      { label, options: options.map(([value, label]) => ({ value, label })) },
-      { value, set },
-    );
-  };
-  rebuild(
-    () => Object.entries(sliders.value),
-    (settings) =>
-      box.replaceChildren(
-        field("across", "across", settings, () => names.value[0]),
-        field(
-          "up",
-          "up",
-          [...settings, ["none", "nothing: a curve"]],
-          () => names.value[1] ?? "none",
-        ),
-        field(
-          "show",
-          "color",
-          [
-            ["steps", "steps to settle"],
-            ["loss", "final loss"],
-          ],
-          () => colorBy.value,
-        ),
-        field(
-          "steps tried",
-          "steps",
-          BUDGETS.map((n) => [`${n}`, whole(n)]),
-          () => `${budget.value}`,
-        ),
-      ),
+function Choices() {
+  /** @type {(label: string, key: string, value: string, options: Record<string, string>) => import("preact").VNode} */
+  const field = (label, key, value, options) => (
+    <ChoiceField
+      label={label}
+      value={value}
+      options={Object.entries(options).map(([value, label]) => ({ value, label }))}
+      set={(chosen) => (tuningChoices.value = { ...tuningChoices.value, [key]: chosen })}
+    />
   );
-  return el("details", {}, el("summary", {}, "Axes and steps"), box);
+  const [across, up = "none"] = names.value;
+  const budgets = Object.fromEntries(BUDGETS.map((steps) => [steps, whole(steps)]));
+  return (
+    <details>
+      <summary>Axes and steps</summary>
+      <div class="pair">
+        {field("across", "across", across, sliders.value)}
+        {field("up", "up", up, { ...sliders.value, none: "nothing: a curve" })}
+        {field("show", "color", colorBy.value, { steps: "steps to settle", loss: "final loss" })}
+        {field("steps tried", "steps", `${budget.value}`, budgets)}
+      </div>
+    </details>
+  );
 }
 
 /** The kinds of unfinished cell that are in the picture. */
-function kindsShown() {
+const kindsShown = stable(() => {
   const { map, coloring } = picture.value ?? {};
   return (map?.unfinished ?? []).filter((_, kind) =>
     coloring?.tone.some((tone, i) => Number.isNaN(tone) && map?.cells.unfinished[i] === kind),
   );
+});
+
+/** What the marks on the map mean. */
+function marks() {
+  const { theory, best_at } = map.value ?? {};
+  const local = theory?.exact ? "" : "local ";
+  return [
+    best_at?.length && "◇ best cell",
+    theory?.best && `☆ best by ${local}theory`,
+    theory && `- - ${local}stability limit`,
+  ].filter((text) => typeof text === "string");
 }
 
-/** @param {TuningMap} shown */
-function theoryKeys({ theory }) {
-  if (!theory) return [];
-  const local = theory.exact ? "" : "local ";
-  return [`- - ${local}stability limit`, theory.best ? `☆ best by ${local}theory` : ""];
-}
-
-function legend() {
-  const list = el("p", { className: "swatches aside" });
-  rebuild(
-    () =>
-      picture.value && {
-        kinds: kindsShown(),
-        theory: theoryKeys(picture.value.map),
-      },
-    (shown) => {
-      const swatches = (shown?.kinds ?? []).map(({ label, color }) => {
-        const item = el("span", { className: "swatch" }, label);
-        item.style.setProperty("--swatch", color);
-        return item;
-      });
-      list.replaceChildren(
-        shown ? el("span", {}, "● this ball: tap to move it") : "",
-        ...swatches,
-        ...(shown?.theory ?? []).map((text) => el("span", {}, text)),
-      );
-    },
-  );
-  return list;
-}
-
-/** @type {import("./save-button.js").MakeFigure} */
+/** @type {import("./save-button.jsx").MakeFigure} */
 async function asFigure(width, height) {
   await until(() => answer.value.done || !question());
   const shown = picture.value;
-  const theory = shown?.map.theory;
   return {
     name: "tuning-map",
     draw: (context) => {
@@ -212,62 +173,39 @@ async function asFigure(width, height) {
       if (shown)
         drawTuningMap(context, { width: width / 1.3, height: height / 1.3 }, shown, inks.value);
     },
-    notes: [
-      `Up to ${whole(Math.min(scene.value.max_steps, budget.value))} steps for each setting. The dot marks this ball’s setting.`,
-      theory ? `Dashed: the ${theory.exact ? "" : "local "}stability limit.` : "",
-      theory?.best ? `Star: the best setting by ${theory.exact ? "" : "local "}theory.` : "",
-    ],
-    swatches: kindsShown(),
+    notes: [shown?.map.best ?? "", "● this ball", ...marks()],
+    swatches: kindsShown.value,
     only: ballNow.value.number,
   };
 }
 
-/** @param {HTMLElement} host */
-export function mount(host) {
-  const canvas = el("canvas", { className: "tuning-map", tabIndex: 0, role: "img" });
-  canvas.ariaLabel = "Tuning map. The arrow keys change the settings.";
-  const readout = el("p", { className: "readout lead" });
-  const [axes, actions] = [
-    choices(),
-    el("div", { className: "actions" }, bestByTheory(), saveButton(asFigure)),
-  ];
-  const best = aside();
-  effect(() => setText(best, map.value?.best ?? ""));
-  host.append(readout, canvas, legend(), best, actions, axes);
-  const size = canvasSize(canvas);
-  const hovered = signal(/** @type {number[] | null} */ (null));
+/** The pointer's place on the map, as shares of its sides. */
+const hovered = signal(/** @type {number[] | null} */ (null));
 
+/** @type {(shares: number[]) => number[]} */
+const cellAt = (shares) =>
+  (map.value?.axes ?? []).map(({ values }, i) => Math.floor(shares[i] * values.length));
+
+function readout() {
+  if (!map.value || map.value.partial) return "Trying every setting…";
+  if (hovered.value) return reading(map.value, cellAt(hovered.value));
+  return `Nearest cell: ${reading(map.value, position.value.map(Math.round))}`;
+}
+
+/** @param {HTMLCanvasElement} canvas */
+function drawAndListen(canvas) {
+  const size = canvasSize(canvas);
+  hovered.value = null;
   effect(() => {
-    for (const part of [canvas, axes, actions]) part.hidden = names.value.length === 0;
-    canvas.ariaBusy = String(!answer.value.done);
     const context = blank(canvas, size.value);
     if (picture.value) drawTuningMap(context, size.value, picture.value, inks.value);
   });
-  effect(() => {
-    const shown = map.value?.partial ? null : map.value;
-    const waiting = names.value.length
-      ? "Trying every setting…"
-      : "This method has nothing to tune.";
-    const cell = shown?.axes.map(({ values }, i) =>
-      hovered.value ? Math.floor(hovered.value[i] * values.length) : Math.round(position.value[i]),
-    );
-    const lead = hovered.value ? "" : "Nearest cell: ";
-    setText(
-      readout,
-      shown && cell ? lead + reading(shown, cell) : (answer.value.error?.message ?? waiting),
-    );
-  });
-
   /** @type {(event: MouseEvent, chooses: boolean) => void} */
-  const point = (event, chooses) => {
-    const axes = map.value?.axes ?? [];
-    const { unit } = size.value;
-    const { left, right, top, bottom } = plotOf(size.value, axes.length);
-    const [x, y] = [event.offsetX / unit, event.offsetY / unit];
-    const shares = [(x - left) / (right - left), (bottom - y) / (bottom - top)];
+  const point = ({ offsetX, offsetY }, chooses) => {
+    const { x, y } = plotOf(size.value, names.value.length);
+    const shares = [x.invert(offsetX / size.value.unit), y.invert(offsetY / size.value.unit)];
     hovered.value = shares.every((share) => share >= 0 && share < 1) ? shares : null;
-    if (chooses && hovered.value)
-      choose(axes.map(({ values }, i) => Math.floor(shares[i] * values.length)));
+    if (chooses && hovered.value) choose(cellAt(shares));
   };
   canvas.onclick = (event) => point(event, true);
   // A finger that moves mostly up or down is scrolling, and the browser takes it away.
@@ -284,10 +222,48 @@ export function mount(host) {
     hovered.value = null;
     choose(position.value.map((cell, i) => Math.round(cell) + direction[i] * (further ? 10 : 2)));
   });
-  canvas.onfocus = () => {
-    readout.ariaLive = "polite";
-  };
-  canvas.onblur = () => {
-    readout.ariaLive = "off";
-  };
+}
+
+function TuningMapView() {
+  const canvas = useDrawn(drawAndListen);
+  const hasFocus = useSignal(false);
+  return (
+    <>
+      <p class="best-cell">{answer.value.error?.message ?? map.value?.best}</p>
+      <canvas
+        ref={canvas}
+        class="tuning-map"
+        role="img"
+        tabIndex={0}
+        aria-label="Tuning map. The arrow keys change the settings."
+        aria-busy={!answer.value.done}
+        onFocus={() => (hasFocus.value = true)}
+        onBlur={() => (hasFocus.value = false)}
+      />
+      <p class="readout" aria-live={hasFocus.value ? "polite" : "off"}>
+        {answer.value.error ? "" : readout()}
+      </p>
+      <p class="swatches aside">
+        {map.value && <span>● this ball: tap to move it</span>}
+        {marks().map((text) => (
+          <span>{text}</span>
+        ))}
+        {kindsShown.value.map(({ label, color }) => (
+          <span class="swatch" style={{ "--swatch": color }}>
+            {label}
+          </span>
+        ))}
+      </p>
+      <div class="actions">
+        <span ref={useDrawn((place) => place.append(bestByTheory()))} />
+        <SaveButton make={asFigure} />
+      </div>
+      <Choices />
+    </>
+  );
+}
+
+export function Tuning() {
+  if (names.value.length === 0) return <p class="readout">This method has nothing to tune.</p>;
+  return <TuningMapView />;
 }

@@ -1,0 +1,123 @@
+/** The selected ball's code: a built-in method's to read, or the visitor's own to edit. */
+
+import { useSignal } from "@preact/signals";
+import { catalog } from "../../lib/catalog.js";
+import { byId } from "../../lib/dom.js";
+import { useOwned } from "../../lib/hooks.js";
+import { PRIORITY, query } from "../../python/ask.js";
+import { trust } from "../../python/trust.js";
+import { draftKey, drafts, keepDraft } from "../../state/drafts.js";
+import { cursor } from "../../state/playback.js";
+import { addOwnBall, hasRoom } from "../../state/race.js";
+import { frozenAt, landscapeInfo, scene, sceneIsKnown, selectedBall } from "../../state/scene.js";
+import { Button, LinkButton } from "../../widgets/basics.jsx";
+import { lazy } from "../../widgets/lazy.jsx";
+import { Listing } from "./listing.jsx";
+
+const Workbench = lazy(async () => (await import("./workbench.jsx")).Workbench);
+
+/** @param {{ onCopy: () => void, children: import("preact").ComponentChildren }} props */
+function BuiltIn({ onCopy, children }) {
+  const answer = useOwned(() =>
+    query(
+      "code.source",
+      () => (selectedBall.value.code === undefined ? { method: selectedBall.value.method } : null),
+      { priority: PRIORITY.panel, subject: (args) => args },
+    ),
+  );
+  const { source, template } = answer.value.value ?? {};
+  function copy() {
+    if (!template) return;
+    // The button goes with its click, so the panel takes the focus until the editor is there.
+    byId("panel-code").focus({ preventScroll: true });
+    onCopy();
+    trust(template);
+    addOwnBall(template, frozenAt(selectedBall.value, cursor.value));
+  }
+  return (
+    <div class="code">
+      <div class="lead">
+        <p class="caption">
+          {hasRoom.value
+            ? "The rule, and the Python that runs it"
+            : "The race is full. Remove a ball to edit a copy."}
+        </p>
+        <Button disabled={!template || !hasRoom.value} onClick={copy}>
+          Edit a copy
+        </Button>
+      </div>
+      {children}
+      <div class="rule">
+        {catalog.methods[selectedBall.value.method]?.mathml.map((__html) => (
+          // This markup comes from the build, never from a visitor.
+          <div dangerouslySetInnerHTML={{ __html }} />
+        ))}
+      </div>
+      <Listing label="Source" code={source} />
+    </div>
+  );
+}
+
+function NetworkPasses() {
+  const answer = useOwned(() => query("network.source", () => ({}), { priority: PRIORITY.panel }));
+  const title = "The network’s forward and backward passes";
+  return (
+    <div class="code">
+      <p class="caption">{title}</p>
+      <Listing id="passes" label={title} code={answer.value.value?.source} />
+    </div>
+  );
+}
+
+/** Drafts whose ball has gone, as when a link was opened. */
+function StrayDrafts() {
+  const present = scene.value.balls.map(draftKey);
+  const strays = [...drafts.value].filter(([key]) => !present.includes(key));
+  if (strays.length === 0 || !sceneIsKnown.value) return null;
+  return (
+    <div class="strays">
+      {strays.map(([key, text]) => {
+        const title = /title = "(.{1,40})"|class (\w{1,40})\(Optimizer/.exec(text);
+        const name = title?.[1] ?? title?.[2] ?? /^def (\w{1,40})/m.exec(text)?.[1];
+        const discard = () => keepDraft(key, null);
+        const restore = () => {
+          addOwnBall(text);
+          discard();
+        };
+        return (
+          <div key={key} class="actions">
+            <span class="aside">Your earlier draft of {name ?? "a method"}</span>
+            <LinkButton disabled={!hasRoom.value} onClick={restore}>
+              Restore
+            </LinkButton>
+            <LinkButton onClick={discard}>Discard</LinkButton>
+          </div>
+        );
+      })}
+    </div>
+  );
+}
+
+export function Code() {
+  const isNewCopy = useSignal(false);
+  const isNetwork = landscapeInfo.value.box === "network";
+  return (
+    <>
+      {selectedBall.value.code === undefined ? (
+        <BuiltIn onCopy={() => (isNewCopy.value = true)}>
+          {isNetwork && (
+            <div class="actions">
+              <LinkButton onClick={() => byId("passes").focus()}>
+                Backpropagation is below
+              </LinkButton>
+            </div>
+          )}
+        </BuiltIn>
+      ) : (
+        <Workbench isNewCopy={isNewCopy} />
+      )}
+      {isNetwork && <NetworkPasses />}
+      <StrayDrafts />
+    </>
+  );
+}

@@ -1,0 +1,24 @@
+import { classHighlighter, highlightCode } from "@lezer/highlight";
+import { parser } from "@lezer/python";
+import { scrollable } from "../../lib/keyboard.js";
+
+/**
+ * Python to read, in the editor's colors.
+ * @param {{ id?: string, label: string, code?: string }} props
+ */
+export function Listing({ id, label, code = "" }) {
+  /** @type {import("preact").ComponentChild[]} */
+  const parts = [];
+  highlightCode(
+    code,
+    parser.parse(code),
+    classHighlighter,
+    (text, classes) => parts.push(classes ? <span class={classes}>{text}</span> : text),
+    () => parts.push("\n"),
+  );
+  return (
+    <pre id={id} class="listing" {...scrollable(label)}>
+      {parts}
+    </pre>
+  );
+}

@@ -1,0 +1,43 @@
+/** The Theory tab: what theory predicts for the selected ball, beside what was measured. */
+
+import { useDrawn, useOwned } from "../../lib/hooks.js";
+import { aboutSelectedBall } from "../../state/runs.js";
+import { nameOf, selectedBall } from "../../state/scene.js";
+import { FactTable } from "../../widgets/basics.jsx";
+import { bestByTheory } from "../../widgets/best-by-theory.js";
+
+/**
+ * @typedef {object} Comparison
+ * @property {"exact" | "local" | null} scope
+ * @property {string[][]} rows A label, what theory says, and what was measured.
+ * @property {string[]} notes
+ * @property {Record<string, Float64Array> | null} lines
+ * @property {number | null} floor
+ */
+
+export function Theory() {
+  const answer = useOwned(() => aboutSelectedBall("theory.compare", () => ({})));
+  /** @type {Comparison | null} */
+  const comparison = answer.value.value;
+  const { scope, rows = [], notes = [] } = comparison ?? {};
+  const name = nameOf(selectedBall.value, Infinity);
+  return (
+    <>
+      <div class="fields">
+        {!comparison && answer.value.error?.message}
+        {rows.length > 0 && (
+          <FactTable
+            headings={[name, scope === "local" ? "local theory" : "theory", "measured"]}
+            rows={rows}
+          />
+        )}
+        {notes.map((note) => (
+          <p class="aside">{note}</p>
+        ))}
+      </div>
+      <div class="actions">
+        <span ref={useDrawn((place) => place.append(bestByTheory()))} />
+      </div>
+    </>
+  );
+}
