@@ -11,18 +11,8 @@ import { frozenAt, scene, solo } from "./scene.js";
 import { unit } from "./views.js";
 
 /**
- * @import { Ball, Settings } from "../types.js"
- *
- * @typedef {object} Entry Until the search ends, it has only `share`.
- * @property {number} share How much of the search is done.
- * @property {Settings} [settings]
- * @property {string} [best]
- * @property {Record<"step" | "evaluation", string>} [results]
- * @property {string} [error]
- * @property {string} [good]
- * @property {import("../types.js").Finish} [finish] What Python needs to place it.
- * @property {string} [budget] How many trials of how many steps.
- * @property {string} [method] How the contest is judged.
+ * @import { Ball, Tuned } from "../types.js"
+ * @typedef {Tuned & { error?: string }} Entry Until the search ends, it has only `share`.
  */
 
 /** Each searched ball's entry, by the ball's number. */

@@ -122,7 +122,6 @@ export function raceCharts() {
     isLossItself.value ? run.loss.map((loss) => landscapeInfo.value.sign * loss) : run[measure()];
   /** What theory expects of the selected ball: a line, or under noise the floor that it nears. */
   const theory = computed(() => {
-    /** @type {import("./theory.jsx").Comparison | null} */
     const known = answer.value.value;
     const { ball, run } = selectedRunner.value;
     if (isLossItself.value) return null;

@@ -12,22 +12,11 @@ import { aboutSelectedBall, selectedRunner } from "../../state/runs.js";
 import { scene, selectedBall } from "../../state/scene.js";
 import { FactTable, LinkButton } from "../../widgets/basics.jsx";
 
-/**
- * @typedef {object} Parting
- * @property {number | null} step
- * @property {string} verdict
- * @property {string} cause
- * @property {string[]} variables The one or two in which the positions differ most.
- * @property {string[][]} positions The visitor's at that step, then the built-in method's.
- * @property {string[]} notes
- * @property {Parameters<typeof raceBeside>[1]} rival The built-in method at the same settings.
- */
-
 /** The method chosen for each ball. */
 const choices = signal(/** @type {Record<number, string>} */ ({}));
 const chosen = computed(() => choices.value[selectedBall.value.number] ?? "");
 
-/** @param {Parting} parting */
+/** @param {import("../../types.js").Parting} parting */
 function Findings({ step, verdict, cause, variables, positions, notes, rival }) {
   const { title } = catalog.methods[chosen.value];
   const { start } = selectedBall.value;
@@ -77,7 +66,6 @@ export function Comparison({ isEdited, run }) {
     }),
   );
   const { value, error, current, done } = answer.value;
-  /** @type {Parting | null} */
   const parting = current ? value : null;
 
   const jumpIsDue = useRef(false);

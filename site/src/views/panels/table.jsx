@@ -59,7 +59,6 @@ export function Table() {
   }, [current.value, inView.value, rowCount.value]);
 
   const { value: reply, args } = answer.value;
-  /** @type {string[]} */
   const labels = reply?.labels ?? [];
   const known = reply ? rowsIn(reply) : [];
   const count = Math.min(inView.value, rowCount.value);

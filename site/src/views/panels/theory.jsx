@@ -6,18 +6,8 @@ import { nameOf, selectedBall } from "../../state/scene.js";
 import { FactTable } from "../../widgets/basics.jsx";
 import { bestByTheory } from "../../widgets/best-by-theory.js";
 
-/**
- * @typedef {object} Comparison
- * @property {"exact" | "local" | null} scope
- * @property {string[][]} rows A label, what theory says, and what was measured.
- * @property {string[]} notes
- * @property {Record<string, Float64Array> | null} lines
- * @property {number | null} floor
- */
-
 export function Theory() {
   const answer = useOwned(() => aboutSelectedBall("theory.compare", () => ({})));
-  /** @type {Comparison | null} */
   const comparison = answer.value.value;
   const { scope, rows = [], notes = [] } = comparison ?? {};
   const name = nameOf(selectedBall.value, Infinity);

@@ -7,21 +7,7 @@ import { drawAxes, plotIn, writeUpright } from "../plot.js";
 /**
  * @import { Inks } from "../../lib/appearance.js"
  * @import { Plot } from "../plot.js"
- *
- * @typedef {[share: number, text: string][]} Ticks
- * @typedef {{ label: string, ticks: Ticks, tone: Float64Array, pixels: Uint8Array }} Coloring
- *
- * @typedef {object} TuningMap
- * @property {{ name: string, values: Float64Array, ticks: Ticks }[]} axes
- * @property {Record<string, Coloring>} colorings
- * @property {string} suggested
- * @property {string} best The best cell, in words.
- * @property {number[]} best_at Its place as shares of the axes, or empty if there is none.
- * @property {boolean} partial Whether some cells are still blank.
- * @property {Uint8Array} bar
- * @property {{ label: string, color: string }[]} unfinished
- * @property {{ unfinished: Uint8Array } & Record<"steps" | "settled" | "loss", Float64Array>} cells
- * @property {{ boundary: Float64Array[], best: number[] | null, exact: boolean } | null} theory
+ * @import { Coloring, TuningMap } from "../../types.js"
  *
  * @typedef {object} TuningPicture
  * @property {TuningMap} map

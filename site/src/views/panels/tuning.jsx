@@ -19,7 +19,10 @@ import { positionAmong } from "../../widgets/notches.js";
 import { SaveButton } from "./save-button.jsx";
 import { drawTuningMap, plotOf } from "./tuning-picture.js";
 
-/** @import { TuningMap, TuningPicture } from "./tuning-picture.js" */
+/**
+ * @import { TuningMap } from "../../types.js"
+ * @import { TuningPicture } from "./tuning-picture.js"
+ */
 
 const BUDGETS = [1000, 5000, 20000];
 
@@ -63,7 +66,7 @@ const answer = query("tuning.tuning_map", question, {
   priority: PRIORITY.survey,
   subject: ({ scene, names }) => [scene.landscape.kind, scene.balls[0].method, names],
 });
-const map = computed(() => /** @type {TuningMap | null} */ (answer.value.value));
+const map = computed(() => answer.value.value);
 const colorBy = computed(() => {
   const { color } = tuningChoices.value;
   return color === "steps" || color === "loss" ? color : (map.value?.suggested ?? "steps");
