@@ -10,6 +10,7 @@ from typing import Any
 from building.assets import write_poster, write_static, write_thumbnail
 from building.cache import digest, integrity
 from building.lessons import write_lessons
+from building.lessons.game import game_goals
 from building.node import BuildError
 from building.paths import SITE
 from building.prose import prepare_prose
@@ -29,6 +30,7 @@ def write_page(out: Path, bundles: dict[str, Any], runtime: Future[dict[str, Any
     data = _json_block("catalog", typeset_data(catalog(partial(write_thumbnail, out))))
     data += _json_block("recording", recording())
     data += _json_block("lessons", write_lessons(out))
+    data += _json_block("ladder", game_goals())
     launch = {"worker": bundles["worker"], "frame": _sandbox_frame()}
     head = _head(bundles, _json_block("manifest", launch | runtime.result()))
     version = digest(page, head, data)  # These name every other file by its hash.

@@ -9,11 +9,11 @@ import thalweg as tw
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 OWN_PROBLEMS = {"Your own formula": "Type a formula", "Your own matrix": "Paste a matrix"}
 
-# The page rewrites its address at most five times a second, and this link at once.
+# The page rewrites its address at most three times a second, and this link at once.
 ADDRESS_IS_WRITTEN = """async () => {
     // A timer and not the clock, so that the page's own timer comes first however late both are.
     let isDue = false;
-    setTimeout(() => (isDue = true), 250);
+    setTimeout(() => (isDue = true), 400);
     while (location.hash !== document.getElementById("full-lab").hash && !isDue)
         await new Promise((resume) => setTimeout(resume, 10));
 }"""

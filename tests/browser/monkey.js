@@ -101,7 +101,7 @@ async ([seed, count, mostSteps]) => {
     addEventListener("hashchange", () => (isOpen = true), { once: true });
     await rest(name, () => isOpen);
     const action = { name: name.trim(), kind, before, after: link() };
-    if (byId("undo").checkVisibility()) {
+    if (byId("offer").checkVisibility()) {
       byId("undo").click();
       action.undone = link();
       press(document.body, "z", { ctrlKey: true, shiftKey: true });

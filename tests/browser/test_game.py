@@ -34,7 +34,72 @@ def test_the_three_reference_runs_and_the_checks(page, site_url):
     expect(page.locator("#checks-badge")).to_have_text(
         f"{len(checks)} of {len(checks)} checks passed"
     )
-    expect(page.locator(".checks .passed")).to_contain_text([c.claim for c in checks])
+    lab.press(f"{len(checks)} of {len(checks)} checks passed")
+    expect(page.locator(".checks .passed:visible")).to_have_count(4)
+    lab.unfold("more checks")
+    expect(page.locator(".checks .passed:visible")).to_have_count(len(checks))
+
+
+def meeting_one_goal_offers_the_next(lab):
+    page, goal = lab.page, lab.page.locator(".game-goal")
+    lab.visit()
+    expect(goal).to_contain_text("within 100 steps")
+    go, slider = lab.button("Go").bounding_box(), lab.field("momentum β slider").bounding_box()
+    assert 0 < go["y"] - slider["y"] < 100
+    lab.finish()
+    expect(goal).to_contain_text("Your best: 385.")
+
+    page.mouse.click(*lab.spot(0.52, 0.5))
+    lab.settle()
+    expect(goal).to_contain_text("does not count")
+    lab.press("Back to the opening start")
+    assert lab.scene().start == tw.valley().start
+    expect(goal).to_contain_text("Your best: 385.")
+
+    lab.type("momentum β", 0.8)
+    lab.finish()
+    expect(goal).to_contain_text("Goal met! Next: Arrive within 50 steps")
+    lab.type("step size η", 0.03)
+    lab.type("momentum β", 0.69)
+    expect(goal.get_by_role("link")).to_have_attribute("href", "#lesson=ladder&part=3")
+
+
+def a_race_selects_its_winner_and_a_click_leaves_the_shortcuts(lab):
+    page, selected = lab.page, lab.page.locator(".ball.selected")
+    lab.visit()
+    lab.press("Race six methods")
+    expect(page.locator("#offer")).to_be_hidden()
+    lab.finish()
+    expect(selected.locator(".place")).to_have_text("1st")
+    expect(selected).to_contain_text("Newton")
+
+    page.get_by_role("button", name="Select ball 2").click()
+    race = lab.scene()
+    page.keyboard.press("r")
+    expect(lab.counter).to_have_text("step 0")
+    lab.finish()
+    assert lab.scene() == race
+    expect(selected.locator(".dot")).to_have_text("2")
+    lab.press("Undo")
+    expect(page.locator(".ball")).to_have_count(1)
+
+
+def a_long_drag_stays_within_safaris_limit_on_addresses(lab):
+    lab.visit()
+    times = lab.field("momentum β slider").evaluate(
+        """async (slider) => {
+            const [times, replace] = [[], history.replaceState.bind(history)];
+            history.replaceState = (...args) => (times.push(performance.now()), replace(...args));
+            for (let move = 0; times.length < 4; move++) {
+                slider.value = (move % 90) / 100;
+                slider.dispatchEvent(new Event("input"));
+                await new Promise(requestAnimationFrame);
+            }
+            delete history.replaceState;
+            return times;
+        }"""
+    )
+    assert times[3] - times[0] > 3 * 30_000 / 100
 
 
 def a_change_in_mid_run_applies_from_there_and_survives_a_reload(lab):
@@ -180,6 +245,9 @@ def test_on_a_phone_a_tap_places_the_ball_and_a_scroll_does_not(new_context, sit
 def test_the_controls_of_the_game(page, site_url):
     lab = Lab(page, site_url)
     keys_scroll_the_text_below(lab)
+    meeting_one_goal_offers_the_next(lab)
+    a_race_selects_its_winner_and_a_click_leaves_the_shortcuts(lab)
+    a_long_drag_stays_within_safaris_limit_on_addresses(lab)
     after_an_ending_sliders_and_the_start_redraw_the_whole_path(lab)
     typed_values(lab)
     keys_work_the_game(lab)

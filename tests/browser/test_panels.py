@@ -76,7 +76,7 @@ def test_checks_tick_in_turn_and_play_their_scenes(page, site_url):
     lab = Lab(page, site_url)
     expect(page.locator(".checks .passed")).to_have_count(len(CHECKS), timeout=20_000)
     assert page.evaluate("[...counts]") == list(range(len(CHECKS) + 1))
-    newton = page.locator(".checks li", has_text="Newton solves a quadratic")
+    newton = page.locator(".checks li", has_text="of a bowl in one step")
     expect(newton.locator(".error")).to_contain_text("10⁻")
     newton.locator("summary").click()
     newton.get_by_role("link", name="Play it on the stage").click()

@@ -147,7 +147,6 @@ def code_comes_back_and_an_edited_default_takes_effect(lab):
     assert scene.balls[0].optimizer.settings == {"lr": 0.007, "boost": 4.5}
 
     for replace in (
-        lambda: lab.press("Race six methods"),
         lambda: lab.field("Method").select_option("Adam"),
         lambda: lab.choose_problem("A noisy cloud, and a schedule to shrink it", wait=False),
         lambda: page.goto(f"{lab.url}#lesson={page.evaluate(FIRST_LESSON)}"),
@@ -159,7 +158,8 @@ def code_comes_back_and_an_edited_default_takes_effect(lab):
         assert lab.scene() == scene
         assert "lesson" not in page.url
     lab.press("Race six methods")
-    lab.scene()
+    assert lab.scene().balls[0] == scene.balls[0]
+    expect(page.locator(".ball")).to_have_count(7)
     page.go_back()
     expect(page.locator(".ball")).to_have_count(1)
     assert lab.scene() == scene

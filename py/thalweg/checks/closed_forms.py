@@ -30,7 +30,7 @@ def _worst_relative_error(measured: Array, expected: Array) -> float:
 
 @check(
     "a",
-    "Gradient descent follows (1 − ηλ)ᵏ",
+    "Gradient descent lands where its exact formula says",
     lambda: Scene(valley(angle=0), [GradientDescent(0.019)]),
 )
 def _gradient_descent() -> Finding:
@@ -44,13 +44,17 @@ def _gradient_descent() -> Finding:
         path = iterates(land, GradientDescent(lr), land.start, 100)
         errors.append(_worst_relative_error(path, land.start * (1 - lr * curvatures) ** k))
     detail = (
-        "worst relative error of any coordinate over k = 100 steps, in 2 and in 100 variables; "
-        "η is the step size, and λ the curvature along that coordinate"
+        "worst relative error of any coordinate against (1 − ηλ)ᵏ over k = 100 steps, in 2 and in "
+        "100 variables; η is the step size, and λ the curvature along that coordinate"
     )
     return Finding(np.max(errors), 0, 1e-12, detail)
 
 
-@check("b", "Newton solves a quadratic in one step", lambda: Scene(valley(), [Newton()]))
+@check(
+    "b",
+    "Newton’s method reaches the bottom of a bowl in one step",
+    lambda: Scene(valley(), [Newton()]),
+)
 def _newton() -> Finding:
     floor, minimum = (math.cos(0.6), math.sin(0.6)), (0.3, -0.2)
     cases = []
@@ -73,7 +77,7 @@ def _newton() -> Finding:
 
 @check(
     "d",
-    "The best fixed step contracts by (κ − 1)/(κ + 1)",
+    "The ball closes in at the rate that theory predicts",
     lambda: Scene(valley(), [GradientDescent(2 / 101)]),
 )
 def _best_fixed_step() -> Finding:
@@ -82,8 +86,8 @@ def _best_fixed_step() -> Finding:
     ratios = distances[1:] / distances[:-1]
     worst = ratios[np.abs(ratios - expected).argmax()]
     detail = (
-        "worst of 100 ratios of successive distances to the minimum; "
-        "the condition number κ is the greatest curvature over the least"
+        "worst of 100 ratios of successive distances to the minimum, against (κ − 1)/(κ + 1) at "
+        "the best fixed step size; the condition number κ is the greatest curvature over the least"
     )
     return Finding(worst, expected, 1e-12, detail)
 

@@ -59,7 +59,7 @@ def _worst(errors: Callable[[Landscape, Array], Array], tolerance: float) -> Fin
 
 @check(
     "c",
-    "Gradients match central differences",
+    "Every slope matches one measured with a tiny nudge",
     # Short steps along a right gradient cross every contour at a right angle.
     lambda: Scene(himmelblau(), [GradientDescent(0.002)]),
 )

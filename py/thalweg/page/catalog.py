@@ -37,6 +37,19 @@ _OWN, _ONE, _TWO, _MANY = _GROUPS = (
     "Many variables and models",
 )
 
+_LEADING_CHECKS = "a", "b", "c", "d"
+"""Those in view on a first visit: the closed form, Newton's step, the slopes and the rate."""
+_CONTENTS = {
+    "text": "formula",
+    "A": "matrix",
+    "b": "matrix",
+    "model": "model",
+    "x": "data",
+    "y": "data",
+    "data": "data",
+}
+"""The options of a landscape that hold a visitor's own work, and what the page calls each."""
+
 
 def catalog(publish: Publish) -> dict[str, Any]:
     """Describe the gallery, the menus and the opening scene."""
@@ -71,6 +84,7 @@ def catalog(publish: Publish) -> dict[str, Any]:
             "mostSpelledOut": links.MOST_SPELLED_OUT,
             "mostBytes": links.MOST_EXPANDED_BYTES,
         },
+        "contents": _CONTENTS,
         "mostBalls": MOST_BALLS,
     }
     return dict(plain(description, lambda array: plain(array.ravel())))
@@ -90,6 +104,7 @@ def _check(check: Check) -> dict[str, Any]:
     return {
         "name": check.name,
         "claim": check.claim,
+        "leads": check.name in _LEADING_CHECKS,
         "link": check.scene and check.scene().link(""),
     }
 

@@ -111,7 +111,7 @@ export function mount(host) {
   );
 
   effect(() => {
-    /** @type {{ echo: MathTree, constraints: MathTree[], summary: string, checks: import("../views/panels/checks.js").CheckResult[] } | null} */
+    /** @type {{ echo: MathTree, constraints: MathTree[], summary: string, checks: import("../views/panels/checks.jsx").CheckResult[] } | null} */
     const found = details.value.value;
     const limits = (found?.constraints ?? []).map((tree) => typeset(["math", tree]));
     echo.replaceChildren(

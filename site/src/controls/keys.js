@@ -4,8 +4,8 @@ import { reset } from "../state/edits.js";
 import { goOrPause, stepOnce } from "../state/playback.js";
 import { sceneIsKnown } from "../state/scene.js";
 import { redo, undo } from "../state/undo.js";
-import { nudgeSetting } from "./ball-settings.js";
-import { nextLandscape } from "./problem.js";
+import { nudgeSetting } from "./ball-settings.jsx";
+import { nextLandscape } from "./problem.jsx";
 
 /** @type {Record<string, () => unknown>} An action returns false if it had nothing to do. */
 const ACTIONS = {
@@ -25,6 +25,7 @@ const ACTIONS = {
  */
 function usesKey(focused, key) {
   if (focused.closest("dialog, textarea, [contenteditable]")) return true;
+  if (focused.matches("select[data-clicked]")) return false;
   if (focused.matches("button, summary, [type=checkbox]")) return key === " ";
   if (focused.matches("[type=range], [type=radio], [tabindex='0']")) return !/^[a-z]$/.test(key);
   return focused.closest("input, select") !== null;

@@ -10,7 +10,7 @@ import { chooseLandscape } from "../state/landscape.js";
 import { selectOwnBall } from "../state/own.js";
 import { landscapeInfo } from "../state/scene.js";
 import { showPanel } from "../state/views.js";
-import { dataIsOpen, showsConditions } from "./conditions.js";
+import { dataIsOpen, showsConditions } from "./conditions.jsx";
 
 let stopWaiting = () => {};
 

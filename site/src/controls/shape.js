@@ -2,10 +2,6 @@
 
 import { signal } from "@preact/signals";
 import { reshape } from "../state/landscape.js";
-import { landscapeInfo } from "../state/scene.js";
-import { fieldFor } from "../widgets/fields.js";
-
-/** @import { Control } from "../types.js" */
 
 /**
  * Bind a slider to a value that Python must build a landscape for, which a drag outruns.
@@ -32,11 +28,4 @@ export function shapeBinding(inScene, changes, enter) {
     return propose(value);
   };
   return { value: () => chosen.value ?? inScene(), set, propose };
-}
-
-/** @param {[string, Control]} setting */
-export function shapeField([name, control]) {
-  const inScene = () => landscapeInfo.value.spec[name] ?? control.suggested;
-  const changes = (/** @type {unknown} */ value) => ({ [name]: value });
-  return fieldFor(control, shapeBinding(inScene, changes));
 }

@@ -1,7 +1,7 @@
 /** Present: the player's own stage, slide and sliders, moved into a hall that fills the screen. */
 
 import { effect, signal } from "@preact/signals";
-import { showsConditions } from "../controls/conditions.js";
+import { showsConditions } from "../controls/conditions.jsx";
 import { magnification } from "../lib/canvas.js";
 import { button, byId, el, setText } from "../lib/dom.js";
 import { isShortcut } from "../lib/keyboard.js";

@@ -14,6 +14,8 @@ function media(condition) {
 const dark = media("(prefers-color-scheme: dark)");
 
 export const theme = computed(() => (dark.value ? "dark" : "light"));
+/** Whether the page's three places stand side by side. */
+export const isWide = media("(width >= 1060px) and (height >= 560px)");
 export const reducedMotion = media("(prefers-reduced-motion: reduce)");
 
 /** The style sheet's colors and font, for canvases. */

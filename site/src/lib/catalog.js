@@ -29,10 +29,11 @@ import { byId } from "./dom.js";
  *   whyNoSchedule: string,
  *   costRule: string,
  *   stops: Record<string, string>,
- *   checks: { name: string, claim: string, link: string | null }[],
+ *   checks: { name: string, claim: string, leads: boolean, link: string | null }[],
  *   colors: Record<"light" | "dark", string[]>,
  *   mostDataBytes: number,
  *   link: { version: number, mostCharacters: number, mostBytes: number, mostSpelledOut: number },
+ *   contents: Record<string, string>,
  *   mostBalls: number,
  * }}
  */

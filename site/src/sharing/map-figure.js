@@ -6,7 +6,7 @@ import { answerTo } from "../python/ask.js";
 import { mapped, slice, sliceLegend } from "../state/plane.js";
 import { hasInset, layer, viewport } from "../state/views.js";
 import { geometryNote } from "../views/geometry/geometry.js";
-import { PICTURES } from "../views/layers.js";
+import { PICTURES } from "../views/layers.jsx";
 import { basins } from "../views/map/basins.js";
 import { cloudIsOn, cloudLegend, drawCloud } from "../views/map/cloud.js";
 import { frameOf, windowArguments } from "../views/map/frame.js";

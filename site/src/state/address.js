@@ -24,8 +24,8 @@ import { embedded } from "./views.js";
  * @import { Arrival } from "./undo.js"
  */
 
-/** Browsers limit how often the address may change; Safari to 100 times in 10 seconds. */
-const SHORTEST_GAP_MS = 200;
+/** Browsers limit how often the address may change; Safari to 100 times in 30 seconds. */
+const SHORTEST_GAP_MS = 350;
 
 const views = computed(() => [writeViews(), writePlace()].filter(Boolean).join("&"));
 

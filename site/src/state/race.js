@@ -115,8 +115,15 @@ export function removeBall(number) {
   });
 }
 
+/** Race the core methods, beside any that the visitor wrote. */
 export function raceAll() {
-  const balls = coreMethods().map((method, index) => newBall(method, index + 1));
+  const written = scene.value.balls.filter(({ code }) => code !== undefined);
+  const numbers = Array.from({ length: catalog.mostBalls }, (_, index) => index + 1);
+  const free = numbers.filter((number) => !written.some((ball) => ball.number === number));
+  const rivals = coreMethods()
+    .slice(0, free.length)
+    .map((method, at) => newBall(method, free[at]));
+  const balls = [...written, ...rivals].sort((one, other) => one.number - other.number);
   batch(() => {
     apply({ change: (old) => ({ ...old, balls }) });
     soloed.value = false;

@@ -3,6 +3,7 @@
 import { catalog } from "../lib/catalog.js";
 import { whole } from "../lib/numbers.js";
 import { same } from "../lib/reactive.js";
+import { nameOf } from "./scene.js";
 import { ballKey, overwritten } from "./values.js";
 
 /**
@@ -16,9 +17,7 @@ import { ballKey, overwritten } from "./values.js";
  * @param {LandscapeSpec} [other]
  */
 export function sameContent(one, other) {
-  return ["kind", "text", "model", "x", "y", "A", "b", "data"].every((name) =>
-    same(one[name], other?.[name]),
-  );
+  return ["kind", ...Object.keys(catalog.contents)].every((name) => same(one[name], other?.[name]));
 }
 
 /**
@@ -27,6 +26,7 @@ export function sameContent(one, other) {
  * @param {LandscapeSpec} after
  */
 function partOfFitLost(before, after) {
+  if (before.model === after.model) return "data";
   const isKept = (/** @type {unknown} */ values) =>
     Array.isArray(after.data) && after.data.some((other) => same(values, other));
   // A large table's columns are not at hand, but its fingerprint begins with their length.
@@ -42,7 +42,8 @@ function partOfFitLost(before, after) {
 function landscapeLost({ scene: { landscape }, landscapeInfo }, after) {
   const sample = catalog.landscapes.find(({ spec }) => spec.kind === landscape.kind)?.spec;
   const survives = sameContent(landscape, sample) || sameContent(landscape, after.scene.landscape);
-  const typed = "text" in landscape ? "formula" : "matrix";
+  const typed =
+    Object.entries(catalog.contents).find(([name]) => name in landscape)?.[1] ?? "problem";
   const content = landscapeInfo.rows ? partOfFitLost(landscape, after.scene.landscape) : typed;
   const { subject_to: constraints } = landscape;
   return [
@@ -86,8 +87,16 @@ export function whatIsReplaced(before, after, sets) {
       gone.push(ball.number);
     } else steps.push(...changesLost(ball, successor, sets));
   }
-  const plain = before.scene.balls.filter((b) => gone.includes(b.number) && b.code === undefined);
-  if (plain.length > 0) lost.push(plain.length > 1 ? "balls" : "ball");
+  // A ball that is as the lab made it is not the visitor's work.
+  const tuned = before.scene.balls.filter(
+    ({ number, code, changes }) =>
+      gone.includes(number) &&
+      code === undefined &&
+      (changes.length > 0 || before.chosen.some((key) => key.startsWith(ballKey(number, "")))),
+  );
+  if (tuned.length > 0) {
+    lost.push(`settings for ${tuned.length > 1 ? `${tuned.length} balls` : nameOf(tuned[0], 0)}`);
+  }
   if (steps.length > 0) {
     lost.push(steps.length > 1 ? "mid-run changes" : `change at step ${whole(steps[0])}`);
   }

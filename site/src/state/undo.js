@@ -38,6 +38,8 @@ const future = [];
 /** The latest change, while a drag or a follow-up may still add to it. */
 let latest = /** @type {{ sets: string[], at: number } | null} */ (null);
 
+export const canUndo = signal(false);
+
 /** The scene that a visit begins with replaces nothing. */
 let hasArrived = false;
 
@@ -101,6 +103,7 @@ export function commit(after, { sets = [], followsUp = false, offers = {}, arriv
     const standing = isNewStep ? [] : replaced.value;
     replaced.value = [...new Set([...standing, ...(wasTheirs && past.length > 0 ? lost : [])])];
     declined.value = offers;
+    canUndo.value = past.length > 0;
     if (isNewStep)
       wasRemoval.value = !arrival && after.scene.balls.length < before.scene.balls.length;
   });
@@ -116,7 +119,10 @@ function isLarge(before, after, lost) {
   // In a lesson Back turns the page, and the lesson has its own way back to its scene.
   const wasShared = before.openedAs !== null && before.scene !== FIRST_SETUP.scene && !place.value;
   return (
-    lost.length > 0 || wasShared || !sameContent(before.scene.landscape, after.scene.landscape)
+    lost.length > 0 ||
+    wasShared ||
+    Math.abs(after.scene.balls.length - before.scene.balls.length) > 1 ||
+    !sameContent(before.scene.landscape, after.scene.landscape)
   );
 }
 
@@ -150,6 +156,7 @@ function restore(from, to) {
     }
     selectedNumber.value = target.selected;
     moveTo(target.cursor);
+    canUndo.value = past.length > 0;
     dismiss();
   });
 }

@@ -1,11 +1,9 @@
 import { effect } from "@preact/signals";
-import { byId, el, setText } from "../lib/dom.js";
+import { byId } from "../lib/dom.js";
 import { python } from "../python/ask.js";
 import { awaitsPython, cursor, goOrPause, playing } from "../state/playback.js";
 import { length, selectedRunner } from "../state/runs.js";
 import { sceneIsKnown } from "../state/scene.js";
-
-const RECORDED = "A recording, until Python repeats it";
 
 export function mountLoading() {
   byId("retry").onclick = () => python.start();
@@ -23,18 +21,16 @@ export function mountLoading() {
     byId("loading").hidden = state !== "loading";
     byId("progress", HTMLProgressElement).value = share;
     byId("load-error").hidden = state !== "failed";
-    setText(byId("load-error-text"), message);
+    byId("load-error-text").textContent = message;
   });
   effect(() => {
     const doing = (python.health.value.share ?? 1) < 1 ? "Loading Python" : "Starting Python";
     const isHeld = playing.value && awaitsPython.value;
-    setText(byId("loading-text"), isHeld ? `${doing}, then the ball rolls` : doing);
+    byId("loading-text").textContent = isHeld ? `${doing}, then the ball rolls` : doing;
   });
-  const label = el("p", { id: "recorded", className: "recorded" }, RECORDED);
-  byId("map").append(label);
   effect(() => {
     const { recorded, run } = selectedRunner.value;
-    label.hidden = !(recorded && run && cursor.value > 0);
+    byId("recorded").hidden = !(recorded && run && cursor.value > 0);
   });
   effect(() => {
     document.body.toggleAttribute("data-busy", python.busy.value);

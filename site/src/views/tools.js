@@ -3,13 +3,11 @@
 import { batch, computed, effect } from "@preact/signals";
 import { sizeOf } from "../lib/canvas.js";
 import { byId } from "../lib/dom.js";
-import { canPlace, pathsWindow } from "../state/plane.js";
-import { step } from "../state/playback.js";
+import { pathsWindow } from "../state/plane.js";
 import { length } from "../state/runs.js";
 import {
   camera,
   chooseHeights,
-  hasPlaced,
   isSliced,
   isZoomed,
   layer,
@@ -18,7 +16,7 @@ import {
   magnify,
   setCamera,
 } from "../state/views.js";
-import { PICTURES } from "./layers.js";
+import { PICTURES } from "./layers.jsx";
 
 /** The pixels that a button takes in the rail beside the picture, and on average in a row. */
 const PITCH = { rail: 44, row: 58 };
@@ -70,9 +68,5 @@ export function mountTools() {
   });
   effect(() => {
     fit.disabled = length.value === 0;
-  });
-  effect(() => {
-    const takesTaps = canPlace.value && ["map", "curve"].includes(layer.value);
-    byId("hint").hidden = !takesTaps || hasPlaced.value || step.value > 0;
   });
 }

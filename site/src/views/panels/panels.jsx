@@ -3,13 +3,12 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { render } from "preact";
 import { byId } from "../../lib/dom.js";
-import { useDrawn } from "../../lib/hooks.js";
 import { python } from "../../python/ask.js";
 import { landscapeInfo } from "../../state/scene.js";
 import { enlargedPanel, namedPanels, showPanel } from "../../state/views.js";
 import { Button, LinkButton, Toggles } from "../../widgets/basics.jsx";
 import { lazy } from "../../widgets/lazy.jsx";
-import * as checks from "./checks.js";
+import { Checks, mountBadge } from "./checks.jsx";
 
 /**
  * @typedef {object} Panel
@@ -31,9 +30,7 @@ const isFit = () => landscapeInfo.value.pictures.includes("model");
 const PANELS = {
   checks: {
     title: "Checks",
-    Content: () => (
-      <div ref={useDrawn((/** @type {HTMLDivElement} */ host) => checks.mount(host))} />
-    ),
+    Content: Checks,
     under: () => isFit() && "theory",
     unlisted: isFit,
   },
@@ -216,7 +213,7 @@ function Enlarged({ name }) {
 }
 
 export function mountPanels() {
-  checks.mountBadge(() => revealPanel("checks"));
+  mountBadge(() => revealPanel("checks"));
   // Rendered at once, so that whoever opens a panel can give it the focus.
   effect(() => {
     const [shown, enlarged] = [openPanel.value, onStage.value];

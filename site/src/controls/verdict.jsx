@@ -1,19 +1,27 @@
-/** The sentences under the map. */
+/** The sentences under the picture, and the remedy that they offer. */
 
 import { computed, effect } from "@preact/signals";
-import { ballColor } from "../lib/appearance.js";
+import { render } from "preact";
+import { ballColor, isWide } from "../lib/appearance.js";
 import { catalog } from "../lib/catalog.js";
-import { byId, el, setText } from "../lib/dom.js";
-import { figure, whole } from "../lib/numbers.js";
+import { byId } from "../lib/dom.js";
+import { whole } from "../lib/numbers.js";
+import { stable } from "../lib/reactive.js";
 import { python } from "../python/ask.js";
+import { place } from "../state/deck-place.js";
 import { adopt, propose, switchMethod } from "../state/edits.js";
 import { allowed, goalVerdict } from "../state/locks.js";
+import { canPlace } from "../state/plane.js";
 import { awaitsPython, cursor, ended, endingShown, playing, step } from "../state/playback.js";
 import { runners, selectedRunner } from "../state/runs.js";
-import { isRacing, landscapeInfo, nameOf, refusalOfMethod, scene } from "../state/scene.js";
+import { isRacing, nameOf, refusalOfMethod, scene } from "../state/scene.js";
 import { raceNote, standingShown } from "../state/standings.js";
-import { embedded, soloed, unit } from "../state/views.js";
-import { revealPanel } from "./panels/panels.jsx";
+import { hasPlaced, layer, soloed, unit } from "../state/views.js";
+import { legend } from "../views/layers.jsx";
+import { revealPanel } from "../views/panels/panels.jsx";
+import { LinkButton } from "../widgets/basics.jsx";
+import { Goal, isPlayed } from "./goal.jsx";
+import { UsualStart } from "./start.jsx";
 
 /** @import { Runner } from "../state/runs.js" */
 
@@ -80,78 +88,97 @@ function advice(runner) {
       `A setting changed after step ${whole(change.step)}. Reset starts afresh with it.`,
     );
   }
-  const hasSliders = embedded.value?.includes("sliders") ?? true;
-  if (scene.value === catalog.scene && !allowed.value && hasSliders) {
-    const challenge = "Then move the two sliders, and try to arrive in fewer steps.";
-    if (playing.value && !ending) sentences.push("Watch the zigzag.");
-    sentences.push(ending ? "Can you arrive sooner?" : challenge);
-  }
+  if (scene.value === catalog.scene && playing.value && !ending)
+    sentences.push("Watch the zigzag.");
   return sentences.filter(Boolean).join(" ");
 }
 
-function mountHeadline() {
-  const [spoken, main, own] = ["visually-hidden", "main", "own"].map((className) =>
-    el("span", { className }),
-  );
-  byId("status").replaceChildren(spoken, main, own);
-  effect(() => {
-    const parts = headline();
-    setText(spoken, parts.spoken);
-    setText(main, parts.main);
-    setText(own, parts.own);
-    own.style.color = ballColor(selectedRunner.value.ball.number);
-    // A symbol, such as f, keeps its case.
-    main.classList.toggle("sentence", !isRacing.value && /^[a-z]{2}/.test(parts.main));
-  });
+/**
+ * The one thing to do about how the selected ball fared, if there is one.
+ * @returns {{ label: string, take: () => unknown } | undefined}
+ */
+function remedyOf() {
+  const { ball, error } = selectedRunner.value;
+  const instead =
+    refusalOfMethod(ball.method) && Object.keys(catalog.methods).find((m) => !refusalOfMethod(m));
+  if (instead) {
+    return {
+      label: `Switch to ${catalog.methods[instead].title}`,
+      take: () => switchMethod(ball.number, instead),
+    };
+  }
+  const remedy = endingShown(selectedRunner.value)?.remedy;
+  if (remedy) {
+    return {
+      label: remedy.label,
+      take: () => propose(adopt(ball.number, remedy.settings, remedy.scene)),
+    };
+  }
+  if (ball.code !== undefined && error)
+    return { label: "Go to the code", take: () => revealPanel("code") };
 }
 
-export function mountReport() {
-  mountHeadline();
-  const smallPrint = el("span", { id: "race-note" });
-  byId("remedy").after(" ", smallPrint);
-  effect(() => setText(smallPrint, note.value));
+/** Stable, so that the verdict is not rendered again at every frame of the playback. */
+const words = stable(() => ({
+  ...headline(),
+  advice: advice(selectedRunner.value),
+  remedy: remedyOf()?.label,
+  invitesTap:
+    canPlace.value &&
+    ["map", "curve"].includes(layer.value) &&
+    !hasPlaced.value &&
+    step.value === 0,
+}));
 
-  effect(() => {
-    const runner = selectedRunner.value;
-    const loss = runner.run?.loss[Math.min(step.value, runner.run.steps)];
-    const { sign } = landscapeInfo.value;
-    // In a race the timeline goes on after this ball's end.
-    const which = step.value > (runner.run?.steps ?? 0) ? "final " : "";
-    const text = `${which}${sign > 0 ? "loss" : "f ="} ${figure(sign * Number(loss))}`;
-    setText(byId("loss"), Number.isFinite(loss) ? text : "");
-    setText(byId("advice"), advice(runner));
-  });
+function Verdict() {
+  const { spoken, main, own, advice, remedy, invitesTap } = words.value;
+  // A symbol, such as f, keeps its case.
+  const isSentence = !isRacing.value && /^[a-z]{2}/.test(main);
+  return (
+    <>
+      <p id="status" class="status">
+        <span class="visually-hidden">{spoken}</span>
+        <span class={isSentence ? "main sentence" : "main"}>{main}</span>
+        <span class="own" style={{ color: ballColor(selectedRunner.value.ball.number) }}>
+          {own}
+        </span>
+      </p>
+      {!isWide.value && <Goal />}
+      <p class="advice">
+        <span id="advice">{advice}</span>{" "}
+        <LinkButton
+          id="remedy"
+          class="link inline"
+          hidden={!remedy}
+          onClick={() => remedyOf()?.take()}
+        >
+          {remedy}
+        </LinkButton>{" "}
+        <span id="race-note">{note.value}</span>{" "}
+        {hasPlaced.value && !isPlayed.value && !place.value && <UsualStart />}
+      </p>
+      <p id="hint" class="aside hint" hidden={!invitesTap}>
+        Tap the picture to place the ball.
+      </p>
+      <p id="legend" class="aside">
+        {legend}
+      </p>
+    </>
+  );
+}
 
-  effect(() => {
-    const remedy = endingShown(selectedRunner.value)?.remedy;
-    const offer = byId("remedy");
-    const { ball, error } = selectedRunner.value;
-    const codeNeedsALook = ball.code !== undefined && error !== "";
-    const instead =
-      refusalOfMethod(ball.method) && Object.keys(catalog.methods).find((m) => !refusalOfMethod(m));
-    offer.hidden = !remedy && !codeNeedsALook && !instead;
-    if (instead) {
-      setText(offer, `Switch to ${catalog.methods[instead].title}`);
-      offer.onclick = () => switchMethod(ball.number, instead);
-      return;
-    }
-    if (codeNeedsALook) {
-      setText(offer, "Go to the code");
-      offer.onclick = () => revealPanel("code");
-    }
-    if (!remedy) return;
-    setText(offer, remedy.label);
-    offer.onclick = () =>
-      propose(adopt(selectedRunner.value.ball.number, remedy.settings, remedy.scene));
-  });
-
+export function mountVerdict() {
+  render(<Verdict />, byId("verdict"));
+  const announce = (text = "") => {
+    byId("announcer").textContent = text;
+  };
   // A screen reader hears the results once a drag has come to rest, and never the steps.
   effect(() => {
-    if (!ended.value) return setText(byId("announcer"), "");
+    if (!ended.value) return announce();
     const { winner, own } = standing.value ?? {};
     const reason = `${advice(selectedRunner.value)} ${note.value}`.trim();
     const results = [winner, own, ...runners.value.map(named), reason].filter(Boolean).join(". ");
-    const timer = setTimeout(() => setText(byId("announcer"), results), 400);
+    const timer = setTimeout(() => announce(results), 400);
     return () => clearTimeout(timer);
   });
 }

@@ -1,11 +1,11 @@
 /** The pictures that the stage can show, and the switch between those on offer. */
 
 import { computed, effect, signal } from "@preact/signals";
-import { h, render } from "preact";
-import { button, byId, el, setText } from "../lib/dom.js";
-import { whenFirst } from "../lib/lazy.js";
-import { hideWhile, rebuild, watch } from "../lib/reactive.js";
+import { render } from "preact";
+import { byId } from "../lib/dom.js";
 import { chosenLayer, layer, layers } from "../state/views.js";
+import { Button } from "../widgets/basics.jsx";
+import { LoadFailure } from "../widgets/lazy.jsx";
 import { mapLegend } from "./map/map.js";
 
 /**
@@ -44,45 +44,51 @@ export const PICTURES = {
 const shown = computed(() => PICTURES[layer.value].host ?? layer.value);
 const views = signal(/** @type {Record<string, View>} */ ({}));
 
-/** @param {string} name */
-function choice(name) {
-  const choose = () => {
-    chosenLayer.value = name;
-  };
-  const element = button(PICTURES[name].title, choose, { value: name });
-  watch(() => {
-    element.ariaPressed = String(layer.value === name);
-  });
-  return element;
-}
+/** The words under the picture. */
+export const legend = computed(() => views.value[shown.value]?.legend?.() ?? "");
+
+const Choices = () => (
+  <>
+    {layers.value.map((name) => (
+      <Button
+        key={name}
+        value={name}
+        aria-pressed={layer.value === name}
+        onClick={() => {
+          chosenLayer.value = name;
+        }}
+      >
+        {PICTURES[name].title}
+      </Button>
+    ))}
+  </>
+);
 
 /** @param {string} name */
-function mountPicture(name) {
-  const host = document.getElementById(name) ?? el("div", { id: name, className: name });
-  byId("load-error").before(host);
-  hideWhile(host, () => shown.value !== name);
-  const { load } = PICTURES[name];
-  if (!load) return;
-  whenFirst(
-    () => shown.value === name,
-    host,
-    async () => {
-      const view = await load();
-      await view.mount?.(host);
-      if (view.Picture) render(h(view.Picture, null), host);
-      views.value = { ...views.value, [name]: view };
-    },
-  );
+async function loadPicture(name) {
+  const host = byId(name);
+  host.ariaBusy = "true";
+  try {
+    const view = (await PICTURES[name].load?.()) ?? {};
+    await view.mount?.(host);
+    if (view.Picture) render(<view.Picture />, host);
+    views.value = { ...views.value, [name]: view };
+  } catch (error) {
+    console.error(error);
+    render(<LoadFailure />, host);
+  }
+  host.ariaBusy = null;
 }
 
 export function mountLayers() {
-  for (const [name, { host }] of Object.entries(PICTURES)) if (!host) mountPicture(name);
-  rebuild(
-    () => layers.value,
-    (names) => byId("layers").replaceChildren(...names.map(choice)),
-  );
-  hideWhile(byId("layers"), () => layers.value.length < 2);
+  const begun = new Set();
+  render(<Choices />, byId("layers"));
   effect(() => {
-    setText(byId("legend"), views.value[shown.value]?.legend?.() ?? "");
+    byId("layers").hidden = layers.value.length < 2;
+    for (const [name, { host }] of Object.entries(PICTURES)) {
+      if (!host) byId(name).hidden = shown.value !== name;
+    }
+    if (!begun.has(shown.value)) loadPicture(shown.value);
+    begun.add(shown.value);
   });
 }

@@ -1,12 +1,11 @@
 /** The selected ball's schedule for η. */
 
 import { catalog } from "../lib/catalog.js";
-import { aside, el, setText } from "../lib/dom.js";
-import { hideWhile, watch } from "../lib/reactive.js";
 import { propose } from "../state/edits.js";
+import { allows } from "../state/locks.js";
 import { isLoop, selectedBall, selectedControls } from "../state/scene.js";
 import { ballKey, onBall } from "../state/values.js";
-import { choiceField, numberField } from "../widgets/fields.js";
+import { ChoiceField, NumberField } from "../widgets/field.jsx";
 
 /** @typedef {import("../lib/catalog.js").Schedule} Schedule */
 
@@ -36,36 +35,35 @@ function reschedule(changes) {
   return propose({ change, sets, rewinds: "unless ended" });
 }
 
-export function scheduleFields() {
-  const now = () => scheduleOf(selectedBall.value);
-  const options = Object.entries(catalog.schedules).map(([value, { title }]) => ({
-    value,
-    label: title,
-  }));
-  const shape = choiceField(
-    { label: "Schedule for η", options },
-    { value: () => now().shape, propose: (shape) => reschedule({ shape }) },
+export function ScheduleFields() {
+  const ball = selectedBall.value;
+  if (isLoop(ball.number)) return <p class="aside">{NONE_FOR_A_LOOP}</p>;
+  if (!("lr" in selectedControls.value)) return <p class="aside">{catalog.whyNoSchedule}</p>;
+  const schedule = scheduleOf(ball);
+  const used = [...catalog.schedules[schedule.shape].settings, "warmup"];
+  const disabled = !allows("schedule");
+  return (
+    <div class="pair">
+      <ChoiceField
+        label="Schedule for η"
+        options={Object.entries(catalog.schedules).map(([value, { title }]) => ({
+          value,
+          label: title,
+        }))}
+        value={schedule.shape}
+        set={(shape) => reschedule({ shape })}
+        disabled={disabled}
+      />
+      {NUMBERS.filter(([name]) => used.includes(name)).map(([name, label, isWhole]) => (
+        <NumberField
+          key={name}
+          label={label}
+          value={schedule[name]}
+          isWhole={isWhole}
+          disabled={disabled}
+          propose={(value) => reschedule({ [name]: value })}
+        />
+      ))}
+    </div>
   );
-  const numbers = NUMBERS.map(([name, label, isWhole]) => {
-    const field = numberField(
-      label,
-      { value: () => now()[name], propose: (value) => reschedule({ [name]: value }) },
-      { isWhole },
-    );
-    hideWhile(
-      field,
-      () => name !== "warmup" && !catalog.schedules[now().shape].settings.includes(name),
-    );
-    return field;
-  });
-  const fields = el("div", { className: "pair" }, shape, ...numbers);
-  fields.dataset.control = "schedule";
-  const none = aside();
-  watch(() => {
-    const loops = isLoop(selectedBall.value.number);
-    setText(none, loops ? NONE_FOR_A_LOOP : catalog.whyNoSchedule);
-    none.hidden = "lr" in selectedControls.value && !loops;
-    fields.hidden = !none.hidden;
-  });
-  return [fields, none];
 }
