@@ -87,11 +87,7 @@ function Setting({ name, control }) {
   const isTied =
     governor(control) || Object.values(selectedControls.value).some((c) => governor(c) === name);
   return (
-    <div
-      data-setting={name}
-      class={governor(control) ? "governed" : undefined}
-      hidden={!matters(control, held.value)}
-    >
+    <div class={governor(control) ? "governed" : undefined} hidden={!matters(control, held.value)}>
       <Field
         control={control}
         value={{ ...ball.settings, ...held.value }[name] ?? control.suggested}

@@ -1,23 +1,12 @@
-/** Disables the controls that a task locks. One that does not say what it sets is locked. */
+/** Disables the controls that a task locks. */
 
 import { effect } from "@preact/signals";
 import { byId } from "../lib/dom.js";
 import { watch } from "../lib/reactive.js";
-import { allowed, allows, isFree, withheld } from "../state/locks.js";
-import { selectedBall } from "../state/scene.js";
+import { allowed, withheld } from "../state/locks.js";
 
-/** These only open and close things. */
-const HARMLESS = "#conditions-button, #conditions-done, .shows-code";
-
-/** @param {Element} input */
-function isOpen(input) {
-  if (input.matches(HARMLESS)) return true;
-  const { control, setting } =
-    /** @type {HTMLElement | null} */ (input.closest("[data-control], [data-setting]"))?.dataset ??
-    {};
-  if (setting) return allows(setting) || isFree(selectedBall.value);
-  return control !== undefined && allows(control);
-}
+/** @param {Element} input The balls' controls and the conditions disable themselves. */
+const isOpen = (input) => input.closest("#race, #problem, #conditions") !== null;
 
 /** @param {import("./box.js").Task} task In force until the enclosing `rebuild` runs again. */
 export function lockFor({ goal, controls }) {
