@@ -22,6 +22,7 @@ def a_first_visit_is_the_one_ball_game_and_one_click_races_all_six(lab):
     expect(page.locator(".ball .cost").nth(5)).to_have_text("1 gradient · 1 Hessian")
     places = page.locator(".ball .place")
     expect(places).to_have_text(["5th", "2nd", "3rd", "6th", "4th", "1st"])
+    lab.press("Select ball 1, Gradient descent")
     lab.says("Newton wins in 1 step. Gradient descent is 5th")
     expect(page.locator("#race-note")).to_have_text("Newton also pays for Hessians.")
     lab.press("Show this ball alone")
@@ -53,6 +54,7 @@ def a_noisy_race_is_told_in_full_and_its_end_moves_nothing(lab):
     lab.visit(tw.Scene(tw.valley(), [tw.Newton()], noise=1, max_steps=500))
     lab.press("Race six methods")
     lab.scrub(0)
+    lab.press("Select ball 2, Momentum")
     boxes = "(all) => all.map((card) => card.getBoundingClientRect().toJSON())"
     before = page.locator(".ball").evaluate_all(boxes)
     lab.finish()

@@ -17,6 +17,8 @@ def game_goals() -> dict[str, Any]:
         if deck["scenes"][slide["scene"]]["scene"] != opening:
             break
         task = Task.from_data(opening, slide["task"])
-        rungs.append({"task": task.to_data(), "words": task.goal.words})
+        # Short enough to share a phone's line with the score.
+        words = task.goal.words.replace(", and settle", "")
+        rungs.append({"task": task.to_data(), "words": words})
     link = f"#lesson=ladder&part={len(rungs) + 1}"
     return {"rungs": rungs, "next": {"title": deck["slides"][len(rungs)]["title"], "link": link}}

@@ -95,7 +95,7 @@ export function Goal() {
               Your best: <b>{whole(best)}</b>.
             </>
           ) : (
-            "Move the sliders, then press Go."
+            "Use the two sliders."
           )}
         </span>
       ) : (
