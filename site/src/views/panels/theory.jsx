@@ -1,10 +1,10 @@
 /** The Theory tab: what theory predicts for the selected ball, beside what was measured. */
 
-import { useDrawn, useOwned } from "../../lib/hooks.js";
+import { useOwned } from "../../lib/hooks.js";
 import { aboutSelectedBall } from "../../state/runs.js";
 import { nameOf, selectedBall } from "../../state/scene.js";
 import { FactTable } from "../../widgets/basics.jsx";
-import { bestByTheory } from "../../widgets/best-by-theory.js";
+import { BestByTheory } from "../../widgets/best-by-theory.jsx";
 
 export function Theory() {
   const answer = useOwned(() => aboutSelectedBall("theory.compare", () => ({})));
@@ -26,7 +26,7 @@ export function Theory() {
         ))}
       </div>
       <div class="actions">
-        <span ref={useDrawn((place) => place.append(bestByTheory()))} />
+        <BestByTheory />
       </div>
     </>
   );

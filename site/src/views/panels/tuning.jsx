@@ -13,7 +13,7 @@ import { adopt, apply } from "../../state/edits.js";
 import { until } from "../../state/exporting.js";
 import { scene, sceneIsKnown, selectedControls, solo } from "../../state/scene.js";
 import { panelIsOpen, tuningChoices } from "../../state/views.js";
-import { bestByTheory } from "../../widgets/best-by-theory.js";
+import { BestByTheory } from "../../widgets/best-by-theory.jsx";
 import { ChoiceField } from "../../widgets/field.jsx";
 import { positionAmong } from "../../widgets/notches.js";
 import { SaveButton } from "./save-button.jsx";
@@ -258,7 +258,7 @@ function TuningMapView() {
         ))}
       </p>
       <div class="actions">
-        <span ref={useDrawn((place) => place.append(bestByTheory()))} />
+        <BestByTheory />
         <SaveButton make={asFigure} />
       </div>
       <Choices />
