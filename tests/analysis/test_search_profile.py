@@ -50,6 +50,31 @@ def test_trials_beyond_the_domain_are_kept_and_are_not_acceptable():
         assert found.acceptable.max() < 4.5
 
 
+def test_a_trial_that_falls_enough_is_said_to_fail_the_curvature_condition():
+    scene = tw.Scene(tw.formula("x^2/2"), [tw.SteepestDescent("wolfe", c2=0.6)], [3])
+    reply = ask("searching.profile", scene, step=0)
+    # The first trial goes from 3 to 2, where the slope is two thirds of what it was.
+    assert "|φ′(α)|\u00a0≤\u00a00.6\u00a0|φ′(0)|. Trial 1 falls enough but" in reply["sentence"]
+    assert reply["plot"]["steepest"] == pytest.approx(0.6 * 9)
+    assert profile_of(scene.run()[0], 0).slopes(np.array([1 / 3])) == pytest.approx([-6])
+
+
+@pytest.mark.parametrize(
+    ("ratio", "words"),
+    [
+        (0.05, "not above the 0.1 that a step needs. The step is refused, and the region shrinks"),
+        (0.2, "above the 0.1 that a step needs, but below 0.25. The step is taken"),
+        (0.5, "between 0.25 and 0.75. The step is taken, and the region stays"),
+        (0.9, "above 0.75. The step is taken, and the region grows"),
+    ],
+)
+def test_a_trust_region_sets_its_ratio_against_the_thresholds(ratio, words):
+    # From 0, the model promises a fall of 1/2 at x = 1.
+    land = tw.formula(f"x^2/2 - x + {(1 - ratio) / 2:.3f} x^4")
+    scene = tw.Scene(land, [tw.TrustRegion(1.5)], [0])
+    assert f"ρ\u00a0=\u00a0{ratio}, {words}" in ask("closeup.inspect", scene, step=0)["sentence"]
+
+
 def test_it_says_when_no_step_length_met_the_conditions():
     endless = tw.Scene(tw.formula("2x"), [tw.SteepestDescent("wolfe")], [0.7], max_steps=1)
     assert "No α tried met both" in ask("searching.profile", endless, step=0)["sentence"]

@@ -56,7 +56,9 @@ def the_exercises_on_conjugate_gradient_and_the_wolfe_search(lab):
     answer = "0.07433 after 1 trial. Acceptable: 0.0655 to 0.3057."
     expect(page.locator("#legend")).to_contain_text(answer)
     assert lab.ink("#search canvas") > 10_000
-    assert "sufficient decrease" in lab.export("Picture as SVG").read_text(encoding="utf-8")
+    words = set(ET.parse(lab.export("Picture as SVG")).getroot().itertext())
+    assert {"sufficient decrease", "slopes allowed"} <= words
+    expect(page.locator("#legend")).to_contain_text("The curvature condition is |φ′(α)| ≤ 0.7")
 
     # That c₁ is above conjugate gradient's own c₂, so it gives way, and can be had back.
     lab.visit(scene)

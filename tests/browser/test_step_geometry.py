@@ -10,13 +10,19 @@ from lab import Lab
 # Notes the words that each canvas has been given since it was last cleared.
 NOTE_WORDS = """
     const drawing = CanvasRenderingContext2D.prototype;
-    const { fillText, clearRect } = drawing;
+    const { arc, fillText, clearRect } = drawing;
     drawing.clearRect = function (...box) { this.canvas.words = []; clearRect.apply(this, box); };
+    drawing.arc = function (...args) {
+        if (args[2] === 7.5) this.canvas.pointerAt = args[0];
+        arc.apply(this, args);
+    };
     drawing.fillText = function (...args) {
         this.canvas.words?.push(args[0]);
         fillText.apply(this, args);
     };
 """
+# How far to the right the last pointer at a ball out of sight was drawn.
+POINTER_SHARE = "(canvas) => canvas.pointerAt / canvas.clientWidth"
 
 
 def test_a_paused_step_shows_its_geometry_but_the_game_stays_plain(page, site_url):
@@ -54,6 +60,12 @@ def test_a_paused_step_shows_its_geometry_but_the_game_stays_plain(page, site_ur
     assert "model’s minimum" in words()
     show(tw.two_dips(), tw.NelderMead(), "step=1")
     assert {"worst", "reflection"} <= words("#curve canvas")
+
+    show(
+        tw.formula("x^4 - 3x^3 + 2"), tw.Ball(tw.GradientDescent(1), start=[-1]), "step=1&zoom=0_3"
+    )
+    lab.settle()
+    assert page.locator("#curve canvas").last.evaluate(POINTER_SHARE) > 0.9
 
     show(tw.valley(), tw.Nesterov(0.01, 0.8), "step=3&panels=code")
     lab.press("Edit a copy")

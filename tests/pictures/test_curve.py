@@ -71,8 +71,24 @@ def test_a_run_in_one_variable_brings_its_tangents_and_newton_s_parabolas():
 
     curve = rolled(tw.Newton())["curve"]
     assert curve["points"][:3] == pytest.approx([6, 650, 13 / 3])
-    assert (curve["slopes"][0], curve["curvatures"][0]) == (540, 324)
-    assert rolled(tw.GradientDescent(0.01))["curve"]["curvatures"] is None
+    assert curve["usesCurvature"]
+    assert not rolled(tw.GradientDescent(0.01))["curve"]["usesCurvature"]
+
+    where = {"center": [6], "half_width": 1, "at": 6, "to": 13 / 3, "curved": True}
+    models = ask("curve.models", landscape=tw.formula(QUARTIC).spec, **where)
+    assert models["tangent"] == pytest.approx([6, 650, 7, 650 + 540])
+    assert models["parabola"][[0, 1, -2, -1]] == pytest.approx([5, 272, 7, 1352])
+    assert models["plumb"] == pytest.approx([13 / 3, 200, *curve["points"][2:4]])
+
+
+def test_a_path_is_projected_onto_a_slice():
+    scene = tw.Scene(tw.bowl(n=3), [tw.GradientDescent(0.001)], (1, 2, 3), max_steps=50)
+    plane = {"origin": [0, 1, 1], "directions": [[0, 0, 1], [0.6, 0.8, 0]]}
+    asked = {"plane": plane, "start": [1, 2, 3], "steps": 50}
+    assert ask("slice.path", **asked)["path"] == pytest.approx([2, 1.4])
+    x, y, z = scene.run()[0].path.T
+    path = ask("slice.path", **asked, scene=scene.to_data())["path"].reshape(-1, 2)
+    assert path == pytest.approx(np.column_stack([z - 1, 0.6 * x + 0.8 * (y - 1)]))
 
 
 def test_the_strip_of_basins_changes_color_on_the_hill_between_two_dips():
@@ -110,3 +126,20 @@ def test_a_path_in_many_variables_does_not_wait_for_its_explanation():
     draft, final = json.loads(draft)["draft"], json.loads(final)["final"]
     assert (draft["steps"], draft["ending"]["explanation"]) == (50, "")
     assert final["ending"]["explanation"]
+
+
+def test_a_bump_between_steep_walls_fills_the_picture():
+    line = drawn("p^7 (1-p)^3", -2.5, 2.5, maximize=True)
+    peak = 0.7**7 * 0.3**3
+    assert line.bottom < 0 < peak < line.top < line.bottom + 3 * peak
+
+
+def test_the_heights_shown_hold_a_start_high_on_a_wall():
+    assert drawn(QUARTIC, -3, 9).top < 100
+    assert graph(tw.formula(QUARTIC), -3, 9, starts=[6]).top > 650
+
+
+@pytest.mark.parametrize("text", ["x^2", "x^3", "x^8", "exp(5x)"])
+def test_a_curve_with_no_bump_is_shown_whole(text):
+    line = graph(tw.formula(text), -2.5, 2.5, starts=[0.01])
+    assert line.bottom < line.y.min() < line.y.max() < line.top

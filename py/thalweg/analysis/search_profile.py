@@ -46,15 +46,23 @@ class Profile:
         """φ′(0)."""
         return float(self.land.grad(self.p) @ self.d)
 
+    def slopes(self, alphas: Array) -> Array:
+        """Give φ′(α)."""
+        return np.asarray(self.d @ self.land.grad(self.p[:, None] + np.outer(self.d, alphas)))
+
+    def decreases(self, alphas: Array) -> Mask:
+        """Test for sufficient decrease. An exact search asks for none."""
+        # Summed as the search sums it, so that the two agree where rounding decides.
+        points, f = self.p[:, None] + np.outer(self.d, alphas), self.land.f(self.p)
+        return np.asarray(self.land.f(points) <= f + (self.c1 or 0) * alphas * self.slope)
+
     def meets(self, alphas: Array) -> Mask:
         """Test the search's own conditions. An exact search has none that a stretch could meet."""
         if self.c1 is None or not self.slope < 0:
             return np.zeros(alphas.shape, bool)
-        # Summed as the search sums it, so that the two agree where rounding decides.
-        points, f = self.p[:, None] + np.outer(self.d, alphas), self.land.f(self.p)
-        met: Mask = self.land.f(points) <= f + self.c1 * alphas * self.slope
+        met = self.decreases(alphas)
         if self.c2 is not None:
-            met &= abs(self.d @ self.land.grad(points)) <= -self.c2 * self.slope
+            met &= abs(self.slopes(alphas)) <= -self.c2 * self.slope
         return met
 
     @property
@@ -104,6 +112,20 @@ class Profile:
         span = f"{figure(low, 4)} to {'beyond ' * int(high >= self._far)}{figure(high, 4)}"
         others = ", among others" * (len(self.acceptable) > 1)
         return f"{name[0].upper()}{name[1:]} took {found}. Acceptable: {span}{others}."
+
+    @property
+    def curvature_test(self) -> str:
+        """State the curvature condition, and which trials fail only that. Empty without one."""
+        if self.c2 is None or not self.slope < 0:
+            return ""
+        steep = np.flatnonzero(self.decreases(self.trials) & ~self.meets(self.trials)) + 1
+        which = f"{len(steep)} trials fall enough but are"
+        if len(steep) == 1:
+            which = f"Trial {steep[0]} falls enough but is"
+        condition = (
+            f"The curvature condition is |φ′(α)|\u00a0≤\u00a0{figure(self.c2)}\u00a0|φ′(0)|."
+        )
+        return f"{condition} {which} too steep." if steep.size else condition
 
 
 def profile_of(run: Trajectory, k: int) -> Profile | None:

@@ -159,6 +159,8 @@ class TrustRegion(Optimizer):
         geometry=models.trust_region,
     )
 
+    take_above, shrink_below, grow_above = 0.1, 0.25, 0.75
+
     radius: Real = length("first radius", "Δ", 1.0, folded=False)
 
     def init(self, p: Array) -> Region:
@@ -176,6 +178,7 @@ class TrustRegion(Optimizer):
         rounding = 10 * EPSILON * np.abs(f) + 1e-300
         ratio = (f - land.f(p + s) + rounding) / np.add(predicted, rounding)
         ratio = where(np.isfinite(ratio), ratio, 0.0)  # f is undefined there, or overflows.
-        grown = where(ratio > 0.75, np.maximum(state.radius, 2 * norm(s)), state.radius)
-        radius = where(ratio < 0.25, np.fmin(state.radius, norm(s)) / 4, grown)
-        return np.where(ratio > 0.1, p + s, p), Region(radius, ratio, predicted, cauchy, newton, s)
+        grown = where(ratio > self.grow_above, np.maximum(state.radius, 2 * norm(s)), state.radius)
+        radius = where(ratio < self.shrink_below, np.fmin(state.radius, norm(s)) / 4, grown)
+        to = np.where(ratio > self.take_above, p + s, p)
+        return to, Region(radius, ratio, predicted, cauchy, newton, s)

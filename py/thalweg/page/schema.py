@@ -264,6 +264,8 @@ class AllowedStretch(TypedDict):
 
 
 class CurvePicture(TypedDict):
+    """`y` is NaN where the line breaks. `undefined` has the two ends of each gap in turn."""
+
     x: Array
     y: Array
     bottom: float
@@ -311,6 +313,14 @@ class SurfaceColors(TypedDict):
     shades: int
 
 
+class TaylorModels(TypedDict):
+    """Lines on the graph of f, with x and the height of each point in turn."""
+
+    tangent: Array
+    parabola: Array
+    plumb: Array
+
+
 class Plane(TypedDict):
     origin: Position
     directions: Annotated[Sequence[Position], _length(2)]
@@ -329,10 +339,16 @@ class Slice(FramedPlane):
     caption: str
 
 
+class Projection(TypedDict):
+    path: Annotated[Array, _lengths(2, f"2 * ({_MOST_STEPS} + 1)"), Holds("x.length % 2 === 0")]
+
+
 _ByDirection: TypeAlias = Annotated[Array, _length(f"reply.steps.length * {_VARIABLES}")]
 
 
 class Modes(TypedDict):
+    """A table has a row for each of `steps`, softest direction first. Errors are powers of ten."""
+
     curvatures: Annotated[Array, _length(_VARIABLES), _all_within(5e-324, 1.7e308)]
     steps: Annotated[Array, _lengths(1, 401), _all_within(0, _MOST_STEPS)]
     errors: _ByDirection
@@ -389,8 +405,7 @@ class OnCurve(TypedDict):
     """A run in one variable, on the graph of f. `points` has x and f of each iterate in turn."""
 
     points: Annotated[Array, _length("2 * (reply.steps + 1)")]
-    slopes: _ByStep
-    curvatures: _ByStep | None
+    usesCurvature: bool
 
 
 class Run(TypedDict):
@@ -487,6 +502,12 @@ class Offsets(TypedDict):
 
 
 class SearchPlot(TypedDict):
+    """φ at even gaps from α = 0 to `reach`, as its rise above φ(0). NaN where f is undefined.
+
+    `demanded` is the slope of the sufficient-decrease line, and `steepest` the greatest |φ′| that
+    the curvature condition allows. `acceptable` has the two ends of each stretch in turn.
+    """
+
     label: Annotated[str, Most(30)]
     start: Annotated[str, Most(40)]
     reach: Annotated[float, _within(1e-300, 1e300)]
@@ -494,9 +515,11 @@ class SearchPlot(TypedDict):
     limits: tuple[float, float]
     slope: float
     demanded: float | None
+    steepest: float | None
     acceptable: Annotated[Array, _lengths(0, 1000), _all_within(0, 1.7e308)]
     trials: Annotated[Array, _lengths(0, 1000), _all_within(5e-324, 1.7e308)]
     rises: Annotated[Array, _length("reply.plot.trials.length")]
+    slopes: Annotated[Array, _length("reply.plot.trials.length")]
     taken: Annotated[int, _within(0, 1000)] | None
 
 

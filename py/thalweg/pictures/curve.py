@@ -1,6 +1,6 @@
 """The graph of a function of one variable: its line, its gaps and the heights worth showing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,8 @@ _SAMPLES = 1201
 _HALVINGS = 40
 _BELOW, _ABOVE = 0.38, 0.22
 """Room for the buttons and for the hops, as shares of the heights shown."""
+_FLAT = 100
+"""Bumps and dips look flat among heights that span this many times theirs."""
 
 
 class Graph(NamedTuple):
@@ -32,8 +34,11 @@ def heights(land: Landscape, x: Array) -> Array:
         return np.asarray(land.sign * land.f(x[None]) + np.zeros_like(x))
 
 
-def graph(land: Landscape, left: float, right: float) -> Graph:
-    """Sample f evenly, and closely at its turns, its jumps and the edges of its domain."""
+def graph(land: Landscape, left: float, right: float, starts: Sequence[float] = ()) -> Graph:
+    """Sample f evenly, and closely at its turns, its jumps and the edges of its domain.
+
+    The heights shown include those of the minima and the `starts` between `left` and `right`.
+    """
     even = np.linspace(left, right, _SAMPLES)
     with np.errstate(all="ignore"):
         level = heights(land, even)
@@ -42,14 +47,26 @@ def graph(land: Landscape, left: float, right: float) -> Graph:
         before, after = _jumps(land, even, level)
         x = np.sort(np.concatenate([even, *turns, *edges, before, after]))
         y = heights(land, x)
-        marked = heights(land, np.array([at for (at,) in land.minima if left <= at <= right]))
-        bottom, top = _extent(level, y, marked)
+        minima, begun = (
+            heights(land, np.array([at for at in places if left <= at <= right]))
+            for places in ([at for (at,) in land.minima], starts)
+        )
+        features = _features(land, even, turns[0])
+        bottom, top = _extent(level, y, minima, features, begun)
     ends = np.flatnonzero(np.diff(np.isnan(y), prepend=False, append=False)).reshape(-1, 2)
     undefined = np.column_stack([x[ends[:, 0]], x[ends[:, 1] - 1]])
     # So far out of the picture, a line is as good as upright.
     y = y.clip(bottom - 100 * (top - bottom), top + 100 * (top - bottom))
     breaks = np.searchsorted(x, before, side="right")
     return Graph(np.insert(x, breaks, before), np.insert(y, breaks, np.nan), bottom, top, undefined)
+
+
+def taylor(land: Landscape, at: float, x: Array, order: int) -> Array:
+    """Evaluate at x the tangent (order 1) or the parabola (order 2) of the visitor's f at `at`."""
+    p, offset = np.array([at]), x - at
+    with np.errstate(all="ignore"):
+        bend = land.hess(p).item() if order == 2 else 0.0
+        return np.asarray(land.sign * (land.f(p) + offset * (land.grad(p)[0] + bend * offset / 2)))
 
 
 def _narrowed(
@@ -86,8 +103,18 @@ def _jumps(land: Landscape, x: Array, y: Array) -> tuple[Array, Array]:
     return low[stays], high[stays]
 
 
-def _extent(even: Array, close: Array, marked: Array) -> tuple[float, float]:
-    """Choose the heights to show: all of them, unless a pole would flatten the rest."""
+def _features(land: Landscape, even: Array, turns: Array) -> Array:
+    """Return f at its turns and inflections, or nothing if they all lie at one place."""
+    bends = np.sign(np.diff(land.grad(even[None])[0] + np.zeros_like(even)))
+    places = np.r_[turns, even[1:-1][bends[:-1] * bends[1:] < 0]]
+    is_spread = places.size and np.ptp(places) > np.ptp(even) / 100
+    return heights(land, places) if is_spread else np.empty(0)
+
+
+def _extent(
+    even: Array, close: Array, minima: Array, features: Array, starts: Array
+) -> tuple[float, float]:
+    """Choose the heights to show: all of them, unless a pole or a wall would flatten the rest."""
     values = np.sort(even[np.abs(even) < 1e300])
     if not values.size:
         return -1.0, 1.0
@@ -95,7 +122,11 @@ def _extent(even: Array, close: Array, marked: Array) -> tuple[float, float]:
     if np.any((close > high + (high - low)) | (close < low - (high - low))):
         lower, upper = values[values.size // 10], values[-1 - values.size // 10]
         low, high = max(low, 2 * lower - upper), min(high, 2 * upper - lower)
-    low, high = min([low, *marked]), max([high, *marked])
+    if features.size:
+        seen = np.r_[features, minima, starts[np.isfinite(starts)]]
+        if 0 < _FLAT * (relief := np.ptp(seen)) < high - low:
+            low, high = max(low, seen.min() - relief / 2), min(high, seen.max() + relief / 2)
+    low, high = min([low, *minima]), max([high, *minima])
     span = max(high - low, 1e-13 * abs(high)) if high > low else max(1.0, abs(high))
     middle = (low + high) / 2
     return float(middle - (0.5 + _BELOW) * span), float(middle + (0.5 + _ABOVE) * span)

@@ -14,9 +14,11 @@ import { layer, panelIsOpen, searches } from "./views.js";
  * @property {number[]} limits
  * @property {number} slope Of the tangent.
  * @property {number | null} demanded The slope of the sufficient-decrease line.
+ * @property {number | null} steepest The greatest |φ′| that the curvature condition allows.
  * @property {Float64Array} acceptable The two ends of each stretch in turn.
  * @property {Float64Array} trials
  * @property {Float64Array} rises
+ * @property {Float64Array} slopes
  * @property {number | null} taken Which of the trials.
  *
  * @typedef {{ sentence: string, plot: Profile | null }} LineSearch

@@ -1,11 +1,12 @@
 /** The plane that the map shows: the landscape's own two variables, or a slice through more. */
 
 import { computed, effect } from "@preact/signals";
+import { catalog } from "../lib/catalog.js";
 import { stable } from "../lib/reactive.js";
 import { around, holds } from "../lib/windows.js";
 import { PRIORITY, query } from "../python/ask.js";
 import { allows } from "./locks.js";
-import { selectedRunner } from "./runs.js";
+import { runners, selectedRunner } from "./runs.js";
 import { landscapeInfo, sceneIsKnown, selectedBall, solo, startOf } from "./scene.js";
 import {
   closestAt,
@@ -18,7 +19,8 @@ import {
 } from "./views.js";
 
 /**
- * @import { LandscapeInfo, MapWindow, Point } from "../types.js"
+ * @import { Ball, LandscapeInfo, MapWindow, Point } from "../types.js"
+ * @import { Runner } from "./runs.js"
  *
  * @typedef {{ origin: Point, directions: Point[] }} Plane
  * @typedef {Pick<LandscapeInfo, "axes" | "minima" | "saddles">} Landmarks
@@ -73,42 +75,40 @@ export const mapped = computed(() => {
   return { ...info, axes, minima, saddles, floors: [] };
 });
 
+/** The answer for each ball number: its path as far as it is known, seen on the slice. */
+const projections = Array.from({ length: catalog.mostBalls }, (_, index) =>
+  query(
+    "slice.path",
+    () => {
+      const runner = runners.value.find(({ ball }) => ball.number === index + 1);
+      if (!slice.value || !runner) return null;
+      const { ball, run } = runner;
+      const scene = run && solo(ball);
+      return { plane: slice.value.plane, start: startOf(ball), steps: run?.steps ?? 0, scene };
+    },
+    { priority: PRIORITY.picture, subject: () => wanted.value && subject(wanted.value) },
+  ),
+);
+
 /**
- * Look straight down on the plane.
- * @param {ArrayLike<number>} points The variables of each point in turn.
- * @param {Plane} plane
+ * A ball's path in the map's coordinates, once that is known.
+ * @param {Runner} runner
+ * @returns {Float64Array | undefined}
  */
-function seenOn(points, { origin, directions: [across, up] }) {
-  const n = origin.length;
-  const flat = new Float64Array(2 * Math.floor(points.length / n));
-  for (let k = 0; 2 * k < flat.length; k += 1) {
-    for (let i = 0; i < n; i += 1) {
-      const offset = points[k * n + i] - origin[i];
-      flat[2 * k] += offset * across[i];
-      flat[2 * k + 1] += offset * up[i];
-    }
-  }
-  return flat;
+export function pathOnMap({ ball, run }) {
+  return run && slice.value ? projections[ball.number - 1].value.value?.path : run?.path;
 }
 
-/** @param {Point} point */
-export function pointOnMap(point) {
-  return slice.value ? [...seenOn(point, slice.value.plane)] : point;
-}
-
-/** @type {WeakMap<Float64Array, { plane: Plane, flat: Float64Array }>} */
-const projections = new WeakMap();
-
-/** @param {Float64Array} path */
-export function pathOnMap(path) {
-  const plane = slice.value?.plane;
-  if (!plane) return path;
-  let known = projections.get(path);
-  if (known?.plane !== plane) {
-    known = { plane, flat: seenOn(path, plane) };
-    projections.set(path, known);
-  }
-  return known.flat;
+/**
+ * @param {Ball} ball
+ * @returns {Point}
+ */
+export function startOnMap(ball) {
+  const start = startOf(ball);
+  if (!slice.value) return start;
+  if (sliceVariables.value) return sliceVariables.value.map((index) => start[index]);
+  const path = projections[ball.number - 1].value.value?.path;
+  return path ? [path[0], path[1]] : [Number.NaN, Number.NaN];
 }
 
 /** The window that just holds the paths on show. A ball that is lost counts while it is on the map. */
@@ -116,11 +116,11 @@ export function pathsWindow() {
   const whole = wholeView.value;
   const n = whole.center.length;
   const [low, high] = [Infinity, -Infinity].map((far) => whole.center.map(() => far));
-  for (const { run } of shownRunners.value) {
-    const path = run ? pathOnMap(run.path) : new Float64Array();
+  for (const runner of shownRunners.value) {
+    const path = pathOnMap(runner) ?? new Float64Array();
     for (let i = 0; i < path.length; i += n) {
       const at = Array.from(path.subarray(i, i + n));
-      if (!run?.corners && !holds(whole, [at])) continue;
+      if (!runner.run?.corners && !holds(whole, [at])) continue;
       at.forEach((value, axis) => {
         [low[axis], high[axis]] = [Math.min(low[axis], value), Math.max(high[axis], value)];
       });

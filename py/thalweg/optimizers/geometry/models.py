@@ -87,6 +87,21 @@ def learned(inverse: Callable[..., Array]) -> Callable[[Step], Geometry]:
     return describe
 
 
+def _ratio_test(step: Step, fall: str) -> str:
+    """Set ρ against the thresholds that lie on either side of it."""
+    method, ratio = step.optimizer, float(step.after.ratio)
+    take, shrink, grow = map(figure, (method.take_above, method.shrink_below, method.grow_above))
+    if ratio <= method.take_above:
+        band = f"not above the {take} that a step needs"
+    elif ratio < method.shrink_below:
+        band = f"above the {take} that a step needs, but below {shrink}"
+    elif ratio <= method.grow_above:
+        band = f"between {shrink} and {grow}"
+    else:
+        band = f"above {grow}"
+    return f"The actual {fall} over the predicted is ρ\u00a0=\u00a0{figure(ratio)}, {band}."
+
+
 def trust_region(step: Step) -> Geometry:
     """Show the region, the dogleg through the Cauchy point to the Newton point, and the verdict."""
     p, state, radius = step.p, step.after, float(step.before.radius)
@@ -120,16 +135,15 @@ def trust_region(step: Step) -> Geometry:
     fall, change = "fall" if step.sign > 0 else "rise", "stays"
     if state.radius != radius:
         change = "grows" if state.radius > radius else "shrinks"
-    verdict = (
-        "The step is taken" if taken else f"There f does not {fall} enough: the step is refused"
-    )
     actual = float(step.land.f(p) - step.land.f(tried))
+    test = _ratio_test(step, fall) if np.isfinite(actual) else "There f has no value."
+    verdict = f"The step is {'taken' if taken else 'refused'}"
     rows = [
         (f"predicted {fall}", figure(state.predicted)),
         (f"actual {fall}", figure(actual)),
         *([("actual / predicted ρ", figure(state.ratio))] if np.isfinite(actual) else []),
         ("radius Δ", f"{figure(radius)} → {figure(state.radius)}"),
     ]
-    sentence = f"{how} {verdict}, and the region {change}.{_key(step, model)}"
+    sentence = f"{how} {test} {verdict}, and the region {change}.{_key(step, model)}"
     headline = f"{'Taken' if taken else 'Refused'}, region {change}"
     return Geometry([region, *model, *legs, move], sentence, rows, headline)

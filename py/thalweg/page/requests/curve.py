@@ -1,14 +1,15 @@
-"""The request for the picture of one variable."""
+"""Requests for the picture of one variable."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from thalweg.basics.arrays import Point
+from thalweg.basics.arrays import Array, Point
 from thalweg.page.protocol import request
-from thalweg.pictures.curve import graph, heights
+from thalweg.pictures.curve import graph, heights, taylor
 from thalweg.pictures.region import VEILS, stretch
 from thalweg.pictures.relief import SHADES, palette
 from thalweg.problems import from_spec
@@ -16,10 +17,16 @@ from thalweg.problems import from_spec
 if TYPE_CHECKING:
     from thalweg.page import schema
 
+_PARABOLA_POINTS = 201
+
 
 @request()
 def picture(
-    landscape: schema.LandscapeSpec, center: Point, half_width: float, theme: str
+    landscape: schema.LandscapeSpec,
+    center: Point,
+    half_width: float,
+    theme: str,
+    starts: Sequence[float] = (),
 ) -> schema.CurvePicture:
     """Give the graph of f, its minima, and the map's colors from low ground to high."""
     land = from_spec(landscape)
@@ -27,7 +34,7 @@ def picture(
     unshaded = palette(theme).view(np.uint8).reshape(-1, SHADES, 4)[::48, SHADES // 2, :3]
     left, right = center[0] - half_width, center[0] + half_width
     ends = stretch(land, left, right)
-    line = graph(land, left, right)
+    line = graph(land, left, right, starts)
     return {
         "x": line.x,
         "y": line.y,
@@ -41,3 +48,31 @@ def picture(
         ],
         "colors": [f"#{color.tobytes().hex()}" for color in unshaded],
     }
+
+
+@request()
+def models(
+    landscape: schema.LandscapeSpec,
+    center: Point,
+    half_width: float,
+    at: float,
+    to: float | None,
+    curved: bool,
+) -> schema.TaylorModels:
+    """Give f's Taylor models at x = `at`, as lines through points (x, height).
+
+    The tangent runs from `at` to the right. The parabola, if `curved`, spans the window. The plumb
+    line joins it to f at the next iterate, `to`.
+    """
+    land = from_spec(landscape)
+
+    def line(x: Array, order: int) -> Array:
+        return np.column_stack([x, taylor(land, at, x, order)]).ravel()
+
+    parabola = plumb = np.empty(0)
+    if curved:
+        parabola = line(center[0] + half_width * np.linspace(-1, 1, _PARABOLA_POINTS), 2)
+    if curved and to is not None:
+        plumb = np.r_[line(np.array([to]), 2), to, heights(land, np.array([to]))]
+    tangent = line(np.array([at, at + half_width]), 1)
+    return {"tangent": tangent, "parabola": parabola, "plumb": plumb}

@@ -119,13 +119,11 @@ def _described(
 
 
 def _on_curve(run: Run) -> schema.OnCurve:
-    """Give each iterate's place on the graph, and its tangent and parabola."""
-    sign = run.land.sign
-    uses_them = traits_of(run.scheduler.optimizer).needs_hessian or run.evaluations.hessians
+    """Give each iterate's place on the graph, and whether the method uses curvature."""
+    uses_it = traits_of(run.scheduler.optimizer).needs_hessian or run.evaluations.hessians
     return {
-        "points": np.column_stack([run.path, sign * run.loss]),
-        "slopes": sign * run.gradient,
-        "curvatures": sign * run.land.hess(run.path.T) if uses_them else None,
+        "points": np.column_stack([run.path, run.land.sign * run.loss]),
+        "usesCurvature": bool(uses_it),
     }
 
 

@@ -29,7 +29,7 @@ def profile(scene: schema.Scene, step: int) -> Gradual[schema.SearchProfile]:
         taken = np.flatnonzero(found.trials == found.alpha)
         minus = "−" * (run.land.sign < 0)
         return {
-            "sentence": f"Step {k:,} → {k + 1:,}. {found.sentence}"
+            "sentence": f"Step {k:,} → {k + 1:,}. {found.sentence} {found.curvature_test}".rstrip()
             + " Its slopes were noisy." * bool(run.noise),
             "plot": {
                 "label": f"φ(α) = {minus}f(p + αd)",
@@ -39,9 +39,11 @@ def profile(scene: schema.Scene, step: int) -> Gradual[schema.SearchProfile]:
                 "limits": found.limits,
                 "slope": found.slope,
                 "demanded": None if found.c1 is None else found.c1 * found.slope,
+                "steepest": None if found.c2 is None else abs(found.c2 * found.slope),
                 "acceptable": found.acceptable.ravel(),
                 "trials": found.trials,
                 "rises": found.rise(found.trials),
+                "slopes": found.slopes(found.trials),
                 "taken": int(taken[-1]) if taken.size else None,
             },
         }

@@ -58,6 +58,21 @@ def plane(
 
 
 @request(runs_code=True)
+def path(
+    plane: schema.Plane, start: Point, steps: int, scene: schema.Scene | None = None
+) -> Gradual[schema.Projection]:
+    """Project onto a plane at least so many steps of a scene's ball, or else the start alone."""
+    points = np.array([start], dtype=float)
+    if scene is not None:
+        descent = descent_of(scene)
+        while descent.steps < steps and not descent.ended:
+            descent.advance()
+            yield None
+        points = descent.record(Run).path
+    return {"path": Plane.read(plane).project(points)}
+
+
+@request(runs_code=True)
 def directions(scene: schema.Scene) -> Gradual[schema.Modes]:
     """Give the error along each eigen-direction, as powers of ten, and the rates."""
     return _drafted(scene, _directions)

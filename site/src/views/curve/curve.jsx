@@ -8,7 +8,7 @@ import { useDrawn } from "../../lib/hooks.js";
 import { clamp, figure } from "../../lib/numbers.js";
 import { PRIORITY, query } from "../../python/ask.js";
 import { selectedRunner } from "../../state/runs.js";
-import { landscapeInfo, sceneIsKnown } from "../../state/scene.js";
+import { landscapeInfo, scene, sceneIsKnown, startOf } from "../../state/scene.js";
 import { viewport } from "../../state/views.js";
 import { geometryNote } from "../geometry/geometry.js";
 import { basins } from "../map/basins.js";
@@ -20,7 +20,7 @@ import { PICTURE_HEIGHT } from "../slide.js";
 import { curveFrame } from "./frame.js";
 import { drawGround } from "./ground.js";
 import { drawHops, inFlight } from "./hops.js";
-import { drawMoment, showsOwnModel, startPixel, trails } from "./moment.js";
+import { drawMoment, modelsQuestion, showsOwnModel, startPixel, trails } from "./moment.js";
 
 /** @import { Graph } from "./frame.js" */
 
@@ -31,6 +31,7 @@ const question = () => ({
   landscape: landscapeInfo.value.spec,
   ...windowArguments(viewport.value),
   theme: theme.value,
+  starts: scene.value.balls.flatMap(startOf),
 });
 
 const picture = query("curve.picture", () => (isShown.value ? question() : null), {
@@ -38,12 +39,16 @@ const picture = query("curve.picture", () => (isShown.value ? question() : null)
   subject: ({ landscape }) => landscape.kind,
 });
 const graph = computed(() => /** @type {Graph | null} */ (picture.value.value));
+const models = query("curve.models", () => (isShown.value ? modelsQuestion() : null), {
+  priority: PRIORITY.ball,
+  subject: ({ landscape, curved }) => [landscape, curved],
+});
 
 export function legend() {
   if (basins.value) return basins.value.legend;
   const tangent = "The grey line is the tangent at the ball.";
   if (showsOwnModel()) return `${tangent} The dashed parabola is its method’s model of f.`;
-  if (!selectedRunner.value.run?.curve?.curvatures) return tangent;
+  if (!selectedRunner.value.run?.curve?.usesCurvature) return tangent;
   return `${tangent} The dashed parabola has the same slope and curvature there.`;
 }
 
@@ -58,13 +63,15 @@ function description({ minima }) {
 /** @type {import("../slide.js").AsFigure} */
 export async function asFigure(ask) {
   const sampled = await ask("curve.picture", question());
+  const about = modelsQuestion();
+  const taylor = about && (await ask("curve.models", about));
   const frame = curveFrame(viewport.value, PICTURE_HEIGHT, sampled);
   /** @param {CanvasRenderingContext2D} context */
   const draw = (context) => {
     const shown = { graph: sampled, strip: basins.value?.picture, land: landscapeInfo.value };
     drawGround(context, frame, shown, inks.value);
     drawTrails(context, frame, trails(), drawHops);
-    drawMoment(context, frame, inks.value);
+    drawMoment(context, frame, taylor, inks.value);
   };
   return {
     name: "curve",
@@ -91,7 +98,7 @@ function paint(host) {
   mountTrails({ receded, front: hops }, size, frame, shown, drawHops);
   effect(() => {
     const context = blank(balls, size.value);
-    if (graph.value) drawMoment(context, frame.value, inks.value);
+    if (graph.value) drawMoment(context, frame.value, models.value.value, inks.value);
   });
   effect(() => {
     const [left, top] = startPixel(frame.value, selectedRunner.value).map(

@@ -33,6 +33,14 @@ export function curveFrame(window, size, graph) {
     window,
     y,
     pointAt: (px) => flat.pointAt(px, 0).slice(0, 1),
+    // Heights soon dwarf x, so a pointer that aimed from the middle would always stand above it.
+    towards: (px, py, inset) => {
+      const [right, down] = [px, py].map((at) => Math.sign(at - clamp(at, 0, size)));
+      // In a corner it keeps clear of the axes' names.
+      const margin = right ? 2.5 * inset : inset;
+      const at = [clamp(px, inset, size - inset), clamp(py, margin, size - margin)];
+      return [...at, Math.atan2(down, right)];
+    },
     pixelOf: ([x]) => {
       const height = graph?.y[graph.x.findIndex((sample) => sample >= x)] ?? Number.NaN;
       return [flat.x(x), Number.isNaN(height) ? size / 2 : clamp(y(height), 0, size)];

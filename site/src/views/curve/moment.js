@@ -5,11 +5,11 @@ import { pairs, stroke, trace } from "../../lib/drawing.js";
 import { geometry } from "../../state/closeup.js";
 import { cursor, step } from "../../state/playback.js";
 import { selectedRunner } from "../../state/runs.js";
-import { startOf } from "../../state/scene.js";
-import { shownRunners } from "../../state/views.js";
+import { landscapeInfo, startOf } from "../../state/scene.js";
+import { shownRunners, viewport } from "../../state/views.js";
 import { drawGeometry } from "../geometry/geometry.js";
 import { drawBalls } from "../map/balls.js";
-import { clipped } from "../map/frame.js";
+import { clipped, windowArguments } from "../map/frame.js";
 import { badgeOf } from "../map/moment.js";
 import { drawRecent, RECEDED, shownTrails } from "../map/strokes.js";
 import { TRAIL_WIDTH } from "../map/trails.js";
@@ -19,12 +19,11 @@ import { drawHops, hop, iterateOf, strokeHop } from "./hops.js";
  * @import { Runner } from "../../state/runs.js"
  * @import { Frame } from "../map/frame.js"
  * @import { Inks } from "../../lib/appearance.js"
+ * @typedef {Record<"tangent" | "parabola" | "plumb", Float64Array>} Models
  */
 
-const PARABOLA_PIECES = 200;
-
 export function trails() {
-  return shownTrails((run) => run.curve?.points);
+  return shownTrails(({ run }) => run?.curve?.points);
 }
 
 /**
@@ -67,51 +66,57 @@ export function showsOwnModel() {
   return Boolean(geometry.value?.shapes.some(({ role }) => role === "model"));
 }
 
+/** The arguments that ask for f's Taylor models at the selected ball, or null. */
+export function modelsQuestion() {
+  const [k, curve] = [lastStep(selectedRunner.value), selectedRunner.value.run?.curve];
+  if (!curve || k < 0) return null;
+  return {
+    landscape: landscapeInfo.value.spec,
+    ...windowArguments(viewport.value),
+    at: curve.points[2 * k],
+    to: curve.points[2 * k + 2] ?? null,
+    curved: curve.usesCurvature && !showsOwnModel(),
+  };
+}
+
 /**
- * Draw the tangent at the selected ball and, if its method uses the curvature, the parabola.
+ * Draw the tangent, the parabola, and the plumb line from that to the next iterate.
  * @param {CanvasRenderingContext2D} context
  * @param {Frame} frame
+ * @param {Models} models
  * @param {Inks} inks
  */
-function drawModels(context, frame, inks) {
-  const [k, curve] = [lastStep(selectedRunner.value), selectedRunner.value.run?.curve];
-  if (!curve || k < 0) return;
-  const { size, scale } = frame;
-  const [x, y] = iterateOf(frame, curve.points, k);
+function drawModels(context, frame, { tangent, parabola, plumb }, inks) {
+  const pixelsOf = (/** @type {Float64Array} */ line) =>
+    pairs(line).map(([x, height]) => [frame.x(x), frame.y(height)]);
+  const [[x, y], [x1, y1]] = pixelsOf(tangent);
   if (!frame.shows(x, y)) return;
-  /** @type {(dx: number, bend: number) => number} The model's height, dx pixels from the ball. */
-  const modelAt = (dx, bend) =>
-    frame.y(curve.points[2 * k + 1] + (dx / scale) * (curve.slopes[k] + (bend * dx) / scale / 2));
-  const angle = Math.atan2(modelAt(size, 0) - y, size);
-  const [dx, dy] = [0.2 * size * Math.cos(angle), 0.2 * size * Math.sin(angle)];
+  const angle = Math.atan2(y1 - y, x1 - x);
+  const [dx, dy] = [Math.cos(angle), Math.sin(angle)].map((part) => 0.2 * frame.size * part);
   trace(context, pairs([x - dx, y - dy, x + dx, y + dy]));
   stroke(context, inks.muted, 1.4);
 
-  const bend = showsOwnModel() ? Number.NaN : (curve.curvatures?.[k] ?? Number.NaN);
-  const color = ballColor(selectedRunner.value.ball.number);
-  context.beginPath();
-  for (let i = 0, isJoined = false; i < PARABOLA_PIECES && Number.isFinite(bend); i += 1) {
-    const [left, right] = [i, i + 1].map((end) => (end * size) / PARABOLA_PIECES);
-    const ends = clipped(left, modelAt(left - x, bend), right, modelAt(right - x, bend), size);
-    if (ends && !isJoined) context.moveTo(ends[0], ends[1]);
-    if (ends) context.lineTo(ends[2], ends[3]);
-    isJoined = ends !== null;
-  }
-  stroke(context, color, 1.4, [6, 5]);
-  // The next iterate lies plumb above or below the point that the method chose on the parabola.
-  const [nextX, nextY] = iterateOf(frame, curve.points, k + 1);
-  const plumb = clipped(nextX, modelAt(nextX - x, bend), nextX, nextY, size);
-  trace(context, pairs(plumb && bend > 0 ? plumb : []));
-  stroke(context, color, 1.4, [1, 4]);
+  /** @type {(line: Float64Array, dash: number[]) => void} */
+  const strokeInSight = (line, dash) => {
+    const pixels = pixelsOf(line);
+    const pieces = pixels.slice(1).flatMap(([x1, y1], i) => {
+      return clipped(pixels[i][0], pixels[i][1], x1, y1, frame.size) ?? [Number.NaN, Number.NaN];
+    });
+    trace(context, pairs(pieces));
+    stroke(context, ballColor(selectedRunner.value.ball.number), 1.4, dash);
+  };
+  strokeInSight(parabola, [6, 5]);
+  strokeInSight(plumb, [1, 4]);
 }
 
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Frame} frame
+ * @param {Models | null} models
  * @param {Inks} inks
  */
-export function drawMoment(context, frame, inks) {
-  drawModels(context, frame, inks);
+export function drawMoment(context, frame, models, inks) {
+  if (models) drawModels(context, frame, models, inks);
   drawRecent(context, frame, trails(), drawHops);
   const markers = shownRunners.value.map((runner) => {
     const [arc, badge] = [flight(frame, runner), badgeOf(runner.ball)];

@@ -115,10 +115,8 @@ function outline(context, frame, [x, y]) {
     circle(context, x, y, 8);
     return [x, y];
   }
-  const angle = Math.atan2(y - frame.size / 2, x - frame.size / 2);
+  const [edgeX, edgeY, angle] = frame.towards(x, y, 19);
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  const reach = (frame.size / 2 - 19) / Math.max(Math.abs(cos), Math.abs(sin));
-  const [edgeX, edgeY] = [frame.size / 2 + reach * cos, frame.size / 2 + reach * sin];
   context.beginPath();
   context.arc(edgeX, edgeY, 7.5, angle + 1.1, angle - 1.1);
   context.lineTo(edgeX + 17 * cos, edgeY + 17 * sin);

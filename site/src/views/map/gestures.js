@@ -6,8 +6,8 @@
 import { onArrows } from "../../lib/keyboard.js";
 import { clamp } from "../../lib/numbers.js";
 import { apply, moveStart } from "../../state/edits.js";
-import { canPlace, pointOnMap, startMovedTo } from "../../state/plane.js";
-import { selectedBall, selectedNumber, startOf } from "../../state/scene.js";
+import { canPlace, startMovedTo, startOnMap } from "../../state/plane.js";
+import { selectedBall, selectedNumber } from "../../state/scene.js";
 import { hasPlaced, isZoomed } from "../../state/views.js";
 import { followStart, listenForZooms, pan, pixelOf } from "./zoom.js";
 
@@ -92,7 +92,7 @@ export function listenForGestures(frame, map, handle, ballAt) {
   };
 
   onArrows(handle, ([right, up], further) => {
-    const [x, y] = frame.value.pixelOf(pointOnMap(startOf(selectedBall.value)));
+    const [x, y] = frame.value.pixelOf(startOnMap(selectedBall.value));
     const stride = frame.value.size / (further ? 10 : 100);
     placeAt([x + stride * right, y - stride * up], isZoomed.value ? stride : 0);
     followStart(frame.value);

@@ -9,8 +9,8 @@ import { byId } from "../../lib/dom.js";
 import { clamp, figure } from "../../lib/numbers.js";
 import { same } from "../../lib/reactive.js";
 import { PRIORITY, python, query } from "../../python/ask.js";
-import { canPlace, mapped, pointOnMap, slice, sliceLegend } from "../../state/plane.js";
-import { landscapeInfo, sceneIsKnown, selectedBall, startOf } from "../../state/scene.js";
+import { canPlace, mapped, slice, sliceLegend, startOnMap } from "../../state/plane.js";
+import { landscapeInfo, sceneIsKnown, selectedBall } from "../../state/scene.js";
 import { layer, sliceVariables, viewport } from "../../state/views.js";
 import { FollowButton } from "../geometry/follow.jsx";
 import { basins } from "./basins.js";
@@ -112,7 +112,7 @@ function paintGround() {
 function moveHandle() {
   byId("start-handle").hidden = !canPlace.value;
   if (!mapped.value) return;
-  const start = pointOnMap(startOf(selectedBall.value));
+  const start = startOnMap(selectedBall.value);
   const { x, y, size: side } = frame.value;
   const { style } = byId("start-handle");
   style.left = `${clamp(x(start[0]), 22, side - 22)}px`;

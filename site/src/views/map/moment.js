@@ -2,17 +2,17 @@
 
 import { ballColor, reducedMotion } from "../../lib/appearance.js";
 import { geometry } from "../../state/closeup.js";
-import { mapped, pathOnMap, pointOnMap } from "../../state/plane.js";
+import { mapped, pathOnMap, startOnMap } from "../../state/plane.js";
 import { cursor, step } from "../../state/playback.js";
 import { runners } from "../../state/runs.js";
-import { nameOf, selectedBall, startOf } from "../../state/scene.js";
+import { nameOf, selectedBall } from "../../state/scene.js";
 import { shownRunners } from "../../state/views.js";
 import { drawGeometry } from "../geometry/geometry.js";
 import { drawBalls, whereAt } from "./balls.js";
 import { shownTrails } from "./strokes.js";
 
 export function trails() {
-  return mapped.value ? shownTrails((run) => pathOnMap(run.path)) : [];
+  return mapped.value ? shownTrails(pathOnMap) : [];
 }
 
 /**
@@ -23,10 +23,12 @@ export function trails() {
  */
 export function drawMoment(context, frame, inks) {
   const now = reducedMotion.value ? step.value : cursor.value;
-  const balls = shownRunners.value.map(({ ball, run }) => {
-    const path = pathOnMap(run && now > 0 ? run.path : Float64Array.from(startOf(ball)));
+  const balls = shownRunners.value.flatMap((runner) => {
+    const start = startOnMap(runner.ball);
+    if (start.some(Number.isNaN)) return [];
+    const path = (now > 0 && pathOnMap(runner)) || Float64Array.from(start);
     const [last, at] = whereAt(path, now).map(frame.pixelOf);
-    return { start: frame.pixelOf(pointOnMap(startOf(ball))), last, at, ...badgeOf(ball) };
+    return { start: frame.pixelOf(start), last, at, ...badgeOf(runner.ball) };
   });
   drawGeometry(context, frame, balls, inks);
   drawBalls(context, frame, balls, inks);

@@ -9,7 +9,7 @@ import { drawTrail, TRAIL_WIDTH, trailPainter } from "./trails.js";
 /**
  * @import { ReadonlySignal } from "@preact/signals"
  * @import { Size } from "../../lib/canvas.js"
- * @import { Run } from "../../types.js"
+ * @import { Runner } from "../../state/runs.js"
  * @import { Frame } from "./frame.js"
  * @import { Stroke } from "./trails.js"
  *
@@ -22,7 +22,7 @@ import { drawTrail, TRAIL_WIDTH, trailPainter } from "./trails.js";
  */
 
 /** The opacity of all that is not in front. */
-export const RECEDED = 0.45;
+export const RECEDED = 0.85;
 /** After a line this many pictures long, a trail only scribbles over itself. */
 export const CLEAR_LENGTH = 5;
 /** A scribble's latest steps are drawn in full, to show where the ball is now. */
@@ -30,14 +30,15 @@ export const RECENT_STEPS = 12;
 
 /**
  * The trails to draw, the selected one last.
- * @param {(run: Run) => Float64Array | undefined} pathOf
+ * @param {(runner: Runner) => Float64Array | undefined} pathOf
  * @returns {Trail[]}
  */
 export function shownTrails(pathOf) {
-  return shownRunners.value.flatMap(({ ball: { number }, run }, index, all) => {
-    const path = run && pathOf(run);
-    if (!path) return [];
-    const [upTo, selected] = [Math.min(step.value, run.steps), index === all.length - 1];
+  return shownRunners.value.flatMap((runner, index, all) => {
+    const [{ number }, run, path] = [runner.ball, runner.run, pathOf(runner)];
+    if (!run || !path) return [];
+    const upTo = Math.min(step.value, run.steps, path.length / 2 - 1);
+    const selected = index === all.length - 1;
     return [{ number, path, shifted: run.shifted, upTo, selected }];
   });
 }
@@ -75,7 +76,7 @@ function clearSteps(path, frame) {
 function strokesOf(trails, frame) {
   /** @type {Record<"receded" | "front" | "recent", Stroke[]>} */
   const { receded, front, recent } = { receded: [], front: [], recent: [] };
-  const rim = { color: inks.value.card, width: TRAIL_WIDTH + 2.6, behind: true, plain: true };
+  const rim = { color: inks.value.card, width: TRAIL_WIDTH + 3, behind: true, plain: true };
   // The selected ball's haze shares a canvas with the others, and stays on top of them.
   const frontIsHazy = trails.some(
     ({ path, selected }) => selected && clearSteps(path, frame) < Infinity,
@@ -86,12 +87,12 @@ function strokesOf(trails, frame) {
     const line = { path, shifted, color, from: 0, upTo: clear, width: TRAIL_WIDTH, opacity: 1 };
     const behind = !selected && frontIsHazy;
     const haze = { ...line, from: clearSteps(path, frame), upTo, behind, width: 0.8 };
-    if (!selected) receded.push({ ...line, behind, width: 1.3 });
+    if (!selected) receded.push({ ...line, behind, width: 1.5 });
     else if (trails.length > 1 && haze.from === Infinity)
-      front.push({ ...line, ...rim }, { ...line, width: 2 });
+      front.push({ ...line, ...rim }, { ...line, width: 2.4 });
     else front.push(line);
     if (haze.from === Infinity) continue;
-    receded.push({ ...haze, opacity: selected ? 0.6 : 0.07 });
+    receded.push({ ...haze, opacity: selected ? 0.32 : 0.12 });
     if (upTo === clear) continue;
     const tail = { ...line, from: Math.max(clear, upTo - RECENT_STEPS), upTo, plain: true };
     recent.push(...(selected ? [{ ...tail, ...rim }, tail] : [{ ...tail, width: 1 }]));

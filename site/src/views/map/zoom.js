@@ -3,8 +3,8 @@
 import { batch, effect } from "@preact/signals";
 import { magnification } from "../../lib/canvas.js";
 import { clamp } from "../../lib/numbers.js";
-import { pointOnMap } from "../../state/plane.js";
-import { selectedBall, startOf } from "../../state/scene.js";
+import { startOnMap } from "../../state/plane.js";
+import { selectedBall } from "../../state/scene.js";
 import { isZoomed, lookAt, magnify } from "../../state/views.js";
 
 /**
@@ -73,7 +73,7 @@ function listenForPinches(frame, map) {
  * @param {Frame} frame
  */
 export function followStart({ pixelOf: pixelAt, shows, window }) {
-  const start = pointOnMap(startOf(selectedBall.value));
+  const start = startOnMap(selectedBall.value);
   const [x, y] = pixelAt(start);
   if (isZoomed.value && !shows(x, y)) lookAt({ ...window, center: start });
 }

@@ -1,6 +1,7 @@
 /** The chart's card: its menus, its parts, and saving them. */
 
 import { effect, signal, useSignal } from "@preact/signals";
+import { useRef } from "preact/hooks";
 import { inks } from "../../lib/appearance.js";
 import { catalog } from "../../lib/catalog.js";
 import { useOwned } from "../../lib/hooks.js";
@@ -81,15 +82,12 @@ effect(() => {
   stepTold.value = playing.value ? Math.max(1, stepTold.peek()) : step.value;
 });
 
-/** @type {Part[]} The parts on show, which are the ones to save. */
-let shownParts = [];
-
-/** @param {{ make: () => Part[] }} props */
-function Parts({ make }) {
-  shownParts = useOwned(make);
+/** @param {{ make: () => Part[], shown: { current: Part[] } }} props `shown` is told the parts. */
+function Parts({ make, shown }) {
+  shown.current = useOwned(make);
   return (
     <div class="chart-parts">
-      {shownParts.map(({ chart, caption, story }) => (
+      {shown.current.map(({ chart, caption, story }) => (
         <>
           <StepChart chart={chart} story={story(stepTold.value)} />
           <p class="caption">{hasBegun.value && caption()}</p>
@@ -100,10 +98,11 @@ function Parts({ make }) {
 }
 
 export function ChartCard() {
+  const shown = useRef(/** @type {Part[]} */ ([]));
   const kind = isRace.value ? "race" : chosen.value;
   const make = { offsets: offsetCharts, curvature: curvatureChart }[kind] ?? raceCharts;
   const figure = async (/** @type {number} */ width, /** @type {number} */ height) =>
-    asFigure(shownParts, width, height);
+    asFigure(shown.current, width, height);
   return (
     <>
       <header>
@@ -130,7 +129,7 @@ export function ChartCard() {
         />
         <SaveButton make={figure} />
       </header>
-      <Parts key={`${kind} ${landscapeInfo.value.names.length === 1}`} make={make} />
+      <Parts key={`${kind} ${landscapeInfo.value.names.length === 1}`} make={make} shown={shown} />
     </>
   );
 }

@@ -21,6 +21,8 @@ import { clipTo, drawAxes, drawGrid, plotIn, powerTicks } from "../plot.js";
 
 const TAG = 8.5;
 const RULER_HEIGHT = 66;
+const KEY_ROW = 15;
+const [FAN, FAN_RADIUS] = ["rgba(47, 158, 110, 0.45)", 32];
 /** @type {Record<string, string>} */
 const SHADE = { light: "#2f9e6e", dark: "#5fd3a0" };
 
@@ -105,8 +107,9 @@ function drawLines({ context, profile, inks, color, frame }) {
 }
 
 /**
- * Name the lines in a row, or two, under the title.
+ * Name the lines under the title, in as many rows as they need.
  * @param {Sheet} sheet
+ * @returns {number} The height that they took.
  */
 function drawKey(sheet) {
   const { context, profile, inks, frame } = sheet;
@@ -118,18 +121,39 @@ function drawKey(sheet) {
       ["acceptable", SHADE[inks.theme], 4, []],
     );
   }
+  if (profile.steepest !== null) entries.push(["slopes allowed", FAN, 9, []]);
   context.font = `12px ${inks.font}`;
-  const widths = entries.map(([text]) => context.measureText(text).width + 30);
-  const squeeze = Math.min(1, (frame.right - frame.left + 8) / widths.reduce((a, b) => a + b));
-  context.save();
-  context.translate(frame.left, frame.top - 13);
-  context.scale(squeeze, squeeze);
-  for (const [i, [text, color, width, dash]] of entries.entries()) {
-    line(context, pairs([0, 0, 16, 0]), color, width, dash);
-    write(sheet, text, 21, 0, "left");
-    context.translate(widths[i], 0);
+  let [x, y] = [frame.left, frame.top];
+  for (const [text, color, width, dash] of entries) {
+    const taken = context.measureText(text).width + 21;
+    if (x + taken > frame.right + 8) [x, y] = [frame.left, y + KEY_ROW];
+    line(context, pairs([x + width / 2, y, x + 16 - width / 2, y]), color, width, dash);
+    write(sheet, text, x + 21, y, "left");
+    x += taken + 10;
   }
-  context.restore();
+  return y - frame.top + KEY_ROW;
+}
+
+/**
+ * Draw φ's slope at a trial, over the fan of slopes that the curvature condition allows.
+ * @param {Sheet} sheet
+ * @param {Spot} spot
+ */
+function drawSlope({ context, profile, inks, frame }, { x, y, index }) {
+  if (profile.steepest === null) return;
+  const { reach, limits, slopes, steepest } = profile;
+  const aspect =
+    ((frame.bottom - frame.top) / (limits[1] - limits[0])) * (reach / (frame.right - frame.left));
+  const [most, own] = [steepest, -slopes[index]].map((slope) => Math.atan(slope * aspect));
+  context.beginPath();
+  for (const side of [0, Math.PI]) {
+    context.moveTo(x, y);
+    context.arc(x, y, FAN_RADIUS, side - most, side + most);
+  }
+  context.fillStyle = FAN;
+  context.fill();
+  const [dx, dy] = [Math.cos(own), Math.sin(own)].map((part) => part * FAN_RADIUS);
+  line(context, pairs([x - dx, y - dy, x + dx, y + dy]), inks.ink, 1.3);
 }
 
 /**
@@ -170,7 +194,7 @@ function markCurve(sheet, hasRuler) {
     const height = y(profile.rises[index]);
     const at = {
       x: isFar ? frame.right - TAG - 6 : x(alpha),
-      y: clamp(Number.isNaN(height) ? y(0) : height, frame.top + TAG + 7, frame.bottom - TAG),
+      y: clamp(Number.isNaN(height) ? y(0) : height, frame.top + TAG + 7, frame.bottom - 2),
     };
     const [dx, dy] = isFar ? [1, 0] : [0, -1];
     if (isFar || height < frame.top) {
@@ -181,6 +205,7 @@ function markCurve(sheet, hasRuler) {
       line(context, chevron, inks.ink, 1.3);
     }
     if (index === profile.taken) line(context, pairs([at.x, at.y, at.x, frame.bottom]), color, 1.3);
+    if (!isFar && at.y === height) drawSlope(sheet, { ...at, index });
     return { ...at, index };
   });
   disc(context, x(0), y(0), 3.5, color);
@@ -221,15 +246,18 @@ export function drawProfile(context, profile, { width, height }, inks, color) {
   const isSpread = trials.length > 1 && trials.some((alpha) => alpha > reach || alpha < reach / 40);
   const hasRuler = isSpread && height >= 230;
   const margin = clamp(width / 24, 10, 24);
-  const [left, right, top] = [margin, width - margin, margin + 40];
+  const [left, right] = [margin, width - margin];
   const bottom = height - margin - 16 - (hasRuler ? RULER_HEIGHT + 6 : 0);
-  const frame = plotIn({ left, right, top, bottom }, [0, reach, ...limits], { y: { ticks: [] } });
-  const sheet = { context, profile, inks, color, frame };
+  const sheetFrom = (/** @type {number} */ top) => {
+    const frame = plotIn({ left, right, top, bottom }, [0, reach, ...limits], { y: { ticks: [] } });
+    return { context, profile, inks, color, frame };
+  };
+  const sheet = sheetFrom(margin + 25 + drawKey(sheetFrom(margin + 27)));
   drawGround(sheet);
   drawLines(sheet);
-  drawKey(sheet);
   write(sheet, profile.label, left, margin + 7, "left", inks.ink);
-  write(sheet, profile.start, right, margin + 7, "right");
+  const hasRoom = context.measureText(`${profile.label}   ${profile.start}`).width < right - left;
+  if (hasRoom) write(sheet, profile.start, right, margin + 7, "right");
   markCurve(sheet, hasRuler);
   if (hasRuler) drawRuler(sheet);
 }
