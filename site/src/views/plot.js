@@ -144,7 +144,12 @@ export function drawAxes(context, plot, inks) {
   const { left, right, bottom, x, y } = plot;
   Object.assign(context, { font: `12px ${inks.font}`, fillStyle: inks.muted });
   Object.assign(context, { textBaseline: "middle", textAlign: "right" });
-  for (const { value, text } of y.ticks) context.fillText(text, left - 6, y(value));
+  let lastWritten = Infinity;
+  for (const { value, text } of y.ticks) {
+    if (Math.abs(y(value) - lastWritten) < 12) continue;
+    lastWritten = y(value);
+    context.fillText(text, left - 6, lastWritten);
+  }
   context.textAlign = "center";
   for (const { value, text } of legibleTicks(context, x, 0, right + 16)) {
     context.fillText(text, x(value), bottom + 14);

@@ -67,13 +67,22 @@ const along = ([x0, y0, x1, y1], share) => [x0 + share * (x1 - x0), y0 + share *
 /**
  * Where a shape's name may go.
  * @param {Placed} shape
+ * @param {Placed[]} shapes
  * @param {Frame} frame
  */
-function anchorsOf(shape, { size, shows }) {
+function anchorsOf(shape, shapes, { size, shows }) {
   const segments = segmentsOf(shape, size);
   const spread = [0.5, 0.7, 0.3, 0.9, 0.1].map((share) => share * segments.length);
   const places = segments.length ? spread.map((t) => along(segments[Math.floor(t)], t % 1)) : [];
-  const tip = shape.role === "refused" ? shape.pixels.slice(-1) : [];
+  // Arrows that fan out from one point, as multipliers do from a corner, are told apart at their tips.
+  const last = shape.pixels[shape.pixels.length - 1];
+  const arrowsMeet = shapes.some(
+    (other) =>
+      other !== shape &&
+      other.kind === "arrow" &&
+      other.pixels.some(([x, y]) => Math.hypot(x - last[0], y - last[1]) < 2),
+  );
+  const tip = shape.role === "refused" || (shape.kind === "arrow" && !arrowsMeet) ? [last] : [];
   return (shape.kind === "points" ? shape.pixels : [...tip, ...places]).filter(([x, y]) =>
     shows(x, y),
   );
@@ -144,7 +153,7 @@ export function drawGeometry(context, frame, balls, inks) {
   const inked = shapes.flatMap((shape) => segmentsOf(shape, size).flatMap(dotsOn));
   const labels = shapes
     .filter(({ label }) => label)
-    .map((shape) => ({ text: shape.label, anchors: anchorsOf(shape, frame) }))
+    .map((shape) => ({ text: shape.label, anchors: anchorsOf(shape, shapes, frame) }))
     .sort((a, b) => a.anchors.length - b.anchors.length);
   drawLabels(context, labels, { size, taken, inked }, inks);
   context.restore();

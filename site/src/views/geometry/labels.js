@@ -63,7 +63,7 @@ export function drawLabels(context, labels, room, inks) {
   context.font = `600 ${type}px ${inks.font}`;
   Object.assign(context, { textAlign: "center", textBaseline: "middle", fillStyle: inks.ink });
   for (const { text, anchors } of labels) {
-    const half = { halfWidth: context.measureText(text).width / 2 + 2, halfHeight: type / 2 + 1 };
+    const half = { halfWidth: context.measureText(text).width / 2 + 2, halfHeight: type / 2 + 2 };
     const place = placeFor(anchors, half, { ...room, taken });
     if (!place) continue;
     const { box, anchor, gap } = place;

@@ -76,7 +76,7 @@ function clearSteps(path, frame) {
 function strokesOf(trails, frame) {
   /** @type {Record<"receded" | "front" | "recent", Stroke[]>} */
   const { receded, front, recent } = { receded: [], front: [], recent: [] };
-  const rim = { color: inks.value.card, width: TRAIL_WIDTH + 3, behind: true, plain: true };
+  const rim = { color: inks.value.card, width: TRAIL_WIDTH + 1.8, behind: true, plain: true };
   // The selected ball's haze shares a canvas with the others, and stays on top of them.
   const frontIsHazy = trails.some(
     ({ path, selected }) => selected && clearSteps(path, frame) < Infinity,
@@ -89,7 +89,7 @@ function strokesOf(trails, frame) {
     const haze = { ...line, from: clearSteps(path, frame), upTo, behind, width: 0.8 };
     if (!selected) receded.push({ ...line, behind, width: 1.5 });
     else if (trails.length > 1 && haze.from === Infinity)
-      front.push({ ...line, ...rim }, { ...line, width: 2.4 });
+      front.push({ ...line, ...rim }, { ...line, width: 2 });
     else front.push(line);
     if (haze.from === Infinity) continue;
     receded.push({ ...haze, opacity: selected ? 0.32 : 0.12 });

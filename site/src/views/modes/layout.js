@@ -102,7 +102,7 @@ export function rowAt({ steps }, step) {
  * @param {CanvasTextAlign} textAlign
  */
 export function write(context, { inks }, text, [x, y], textAlign, isTitle = false) {
-  const font = `${isTitle ? "600 13px" : "12px"} ${inks.font}`;
+  const font = `${isTitle ? "600 13px" : "11px"} ${inks.font}`;
   const fillStyle = isTitle ? inks.ink : inks.muted;
   Object.assign(context, { font, fillStyle, textAlign, textBaseline: "middle" });
   context.fillText(text, x, y);

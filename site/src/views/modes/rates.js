@@ -36,7 +36,7 @@ function drawKey(context, layout) {
     taken = x;
   }
   write(context, layout, "soft", [left, top + 29], "left");
-  const title = layout.hasRates ? "curvature λ of the direction" : "curvature λ";
+  const title = right - left > 240 ? "curvature λ of the direction" : "curvature λ";
   write(context, layout, title, [(left + right) / 2, top + 29], "center");
   write(context, layout, "stiff", [right, top + 29], "right");
 }

@@ -157,20 +157,29 @@ function drawSlope({ context, profile, inks, frame }, { x, y, index }) {
 }
 
 /**
- * Mark trials. Where numbers would collide, the accepted and the earlier ones keep theirs.
+ * Thin spots out until they are a gap apart. The accepted trial and the earlier ones stay.
+ * @param {Spot[]} spots
+ * @param {number | null} taken
+ * @param {number} gap
+ */
+function apart(spots, taken, gap) {
+  /** @type {Spot[]} */
+  const kept = [];
+  for (const spot of spots.toSorted((a, b) => +(b.index === taken) - +(a.index === taken))) {
+    if (kept.every(({ x, y }) => Math.hypot(x - spot.x, y - spot.y) > gap)) kept.push(spot);
+  }
+  return kept;
+}
+
+/**
+ * Mark trials, and number those that have room.
  * @param {Sheet} sheet
  * @param {Spot[]} spots
  */
 function drawTrials({ context, profile: { taken, rises }, inks, color }, spots) {
-  /** @type {Spot[]} */
-  const tagged = [];
-  for (const spot of spots.toSorted((a, b) => +(b.index === taken) - +(a.index === taken))) {
-    const isFree = tagged.every(({ x, y }) => Math.hypot(x - spot.x, y - spot.y) > 1.8 * TAG);
-    if (isFree) tagged.push(spot);
-    disc(context, spot.x, spot.y, 2, inks.ink);
-  }
+  for (const { x, y } of spots) disc(context, x, y, 2, inks.ink);
   Object.assign(context, { font: `700 10px ${inks.font}`, textAlign: "center", lineWidth: 1.3 });
-  for (const { x, y, index } of tagged.toReversed()) {
+  for (const { x, y, index } of apart(spots, taken, 1.8 * TAG).toReversed()) {
     const [fill, ink] = index === taken ? [color, inks.card] : [inks.card, inks.ink];
     context.setLineDash(Number.isNaN(rises[index]) ? [1, 3] : []);
     disc(context, x, y, index === taken ? TAG + 1.5 : TAG, fill, ink);
@@ -205,9 +214,12 @@ function markCurve(sheet, hasRuler) {
       line(context, chevron, inks.ink, 1.3);
     }
     if (index === profile.taken) line(context, pairs([at.x, at.y, at.x, frame.bottom]), color, 1.3);
-    if (!isFar && at.y === height) drawSlope(sheet, { ...at, index });
     return { ...at, index };
   });
+  const onCurve = spots.filter((spot) => spot.y === y(profile.rises[spot.index]));
+  for (const spot of apart(onCurve, profile.taken, 1.8 * FAN_RADIUS)) {
+    if (profile.trials[spot.index] <= profile.reach) drawSlope(sheet, spot);
+  }
   disc(context, x(0), y(0), 3.5, color);
   drawTrials(sheet, spots);
 }
