@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 
+import numpy as np
 import pytest
 
 import thalweg as tw
@@ -96,6 +97,7 @@ def sandbox(monkeypatch):
 def test_every_honest_reply_of_the_sandbox_is_accepted(sandbox):
     flat, many = scene_with_code({"kind": "valley"}), scene_with_code({"kind": "bowl", "n": 4})
     task = {"goal": {"kind": "steps", "value": 20}, "controls": ["code"]}
+    plane = {"origin": many["start"], "directions": np.eye(2, len(many["start"])).tolist()}
     asked = [
         ("attempts.judge", {"scene": flat, "given": flat, "task": task}),
         ("closeup.inspect", {"scene": flat, "step": 2}),
@@ -112,6 +114,7 @@ def test_every_honest_reply_of_the_sandbox_is_accepted(sandbox):
         ("rolling.rows", {"scene": flat, "first": 0, "count": 9}),
         ("searching.profile", {"scene": scene_with_code({"kind": "valley"}, tw.BFGS), "step": 0}),
         ("slice.directions", {"scene": many}),
+        ("slice.path", {"scene": many, "start": many["start"], "steps": 5, "plane": plane}),
         (
             "slice.plane",
             {"scene": many, "variables": None} | {k: many[k] for k in ("landscape", "start")},
