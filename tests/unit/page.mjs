@@ -29,6 +29,7 @@ const written = {
     scene: { ...scene, max_steps: 100 },
     landscapes: [landscapeInfo],
     methods: { Momentum: { title: "Momentum" } },
+    contents: { model: "model", data: "data" },
     mostBalls: 2,
   },
   recording: { exchanges: [], buffers: [] },
@@ -48,7 +49,7 @@ python.cancel = (channel) => {
 
 export const edits = await import("../../site/src/state/edits.js");
 export const { reshape } = await import("../../site/src/state/landscape.js");
-export const { redo, undo } = await import("../../site/src/state/undo.js");
+export const { canUndo, redo, replaced, undo } = await import("../../site/src/state/undo.js");
 
 export const sceneNow = () => setup.value.scene;
 export const settingsNow = () => sceneNow().balls[0].settings;

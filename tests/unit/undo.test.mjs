@@ -73,3 +73,32 @@ test("Undo drops a change of shape that waits, and lets an earlier one through",
   deepEqual(await asked("landscape.describe"), []);
   deepEqual([sceneNow().landscape.kappa, settingsNow().beta], [10, 0.5]);
 });
+
+test("another table with the same x replaces the data, and Undo outlasts the notice", () => {
+  const described = { landscapeInfo: { ...page.landscapeInfo, rows: 2 } };
+  const fit = (y) => ({ kind: "fit", model: "a + b x", data: [[1, 2], y] });
+  for (const y of [
+    [3, 4],
+    [5, 6],
+  ]) {
+    page.edits.apply({ change: (old) => ({ ...old, landscape: fit(y) }), described });
+  }
+  deepEqual(page.replaced.value, ["data"]);
+  slide({ lr: 0.02 });
+  undo();
+  equal(page.canUndo.value, true);
+  undo();
+  deepEqual(sceneNow().landscape, fit([3, 4]));
+});
+
+test("a ball that goes is named only if the visitor tuned it", () => {
+  const [ball] = sceneNow().balls;
+  const swapFor = (number) =>
+    page.edits.apply({ change: (old) => ({ ...old, balls: [{ ...ball, number }] }) });
+  swapFor(2);
+  swapFor(1);
+  deepEqual(page.replaced.value, []);
+  slide({ beta: 0.5 });
+  swapFor(2);
+  deepEqual(page.replaced.value, ["settings for Momentum"]);
+});

@@ -117,6 +117,7 @@ export function mountGoal() {
   render(<Card />, byId("goal"));
   effect(() => {
     byId("lab").classList.toggle("game", isBesideSliders.value);
-    byId(isBesideSliders.value ? "race-actions" : "step").before(go);
+    const neighbor = byId(isBesideSliders.value ? "race-actions" : "step");
+    if (go.nextElementSibling !== neighbor) neighbor.before(go);
   });
 }

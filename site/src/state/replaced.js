@@ -31,10 +31,9 @@ function partOfFitLost(before, after) {
     Array.isArray(after.data) && after.data.some((other) => same(values, other));
   // A large table's columns are not at hand, but its fingerprint begins with their length.
   const [rows, rowsAfter] = [before, after].map(({ data }) => Number.parseInt(`${data}`, 10));
-  const isRemodelled = before.model !== after.model && rows === rowsAfter;
   const tableStays = Array.isArray(before.data)
     ? before.data.some(isKept)
-    : Boolean(before.model) && (!before.data || isRemodelled);
+    : Boolean(before.model) && (!before.data || rows === rowsAfter);
   return tableStays ? "model" : "data";
 }
 
