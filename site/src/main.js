@@ -5,7 +5,7 @@ import { mountProblem } from "./controls/problem.jsx";
 import { followSectionLinks } from "./controls/sections.js";
 import { mountTransport } from "./controls/transport.jsx";
 import { mountVerdict } from "./controls/verdict.jsx";
-import { mountDecks } from "./decks/mount.js";
+import { mountDecks } from "./decks/mount.jsx";
 import { keepOffline } from "./offline/register.js";
 import { python } from "./python/ask.js";
 import { mountSharing } from "./sharing/mount.js";

@@ -146,6 +146,19 @@ class Task:
         *most, last = self.controls.values()
         return f"You may change {', '.join(most)}{' and ' * bool(most)}{last}."
 
+    @property
+    def locked(self) -> list[list[str]]:
+        """The parts of the scene's data that no attempt may change, each as a path of keys."""
+        own = self._own["balls"][0]
+        ball = [["start"]]
+        if not {"method", "code"} & {*self.controls}:
+            ball += [["method"], ["code"], ["schedule"], ["changes"]]
+            ball += [["settings", name] for name in own["settings"]]
+        elif "code" not in self.controls and "code" not in own:
+            ball.append(["code"])
+        paths = [[name] for name in _SHARED] + [["balls", "0", *keys] for keys in ball]
+        return [["landscape"], ["balls", "1"], *(p for p in paths if p[-1] not in self.controls)]
+
     def meets(self, outcome: Outcome) -> bool:
         """Tell whether an outcome meets the goal."""
         return outcome.score is not None and self.goal.accepts(outcome.score)

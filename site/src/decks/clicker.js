@@ -1,5 +1,6 @@
 /** What a clicker's two buttons do. On a slide with a prediction: ask, play, then the answer. */
 
+import { signal } from "@preact/signals";
 import { byId } from "../lib/dom.js";
 import { place } from "../state/deck-place.js";
 import { deck, isOnStage, slide } from "../state/decks.js";
@@ -11,6 +12,8 @@ import { goTo, play, restore, reveal } from "./staging.js";
 
 /** The slide that has been played since it was shown, if this one has. */
 let played = /** @type {unknown} */ (null);
+/** Counts the returns to a slide's start. */
+export const restarts = signal(0);
 let presses = Promise.resolve();
 
 /**
@@ -48,6 +51,7 @@ function scrolled(direction) {
 /** @param {number} part */
 function turnTo(part) {
   played = null;
+  restarts.value += 1;
   return goTo(part);
 }
 
@@ -76,5 +80,6 @@ export const backward = inTurn(() => {
 
 export const restoreSlide = inTurn(() => {
   played = null;
+  restarts.value += 1;
   return restore();
 });

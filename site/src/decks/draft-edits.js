@@ -7,7 +7,7 @@ import { abridged, linkTo } from "../state/link.js";
 import { ended, playing } from "../state/playback.js";
 import { scene } from "../state/scene.js";
 import { writeMoment, writeViews } from "../state/view-parameters.js";
-import { cardIn, withCard } from "./cards.js";
+import { withCard } from "../state/cards.js";
 import { change, newName, SCENE_LINKS } from "./draft.js";
 
 /**
@@ -37,17 +37,14 @@ export async function captured() {
  */
 export function addSlide(id, title, staged, run) {
   const slide = { id, title, scene: id, text: "", question: null, task: null };
-  const add = (/** @type {Draft} */ deck) => {
-    const card = cardIn(staged.views);
-    // A tab stays open after the slide that it was opened for.
-    const isLeftOver =
-      card &&
-      !new URLSearchParams(staged.views).has("large") &&
-      Object.values(deck.scenes).some(({ views }) => cardIn(views) === card);
-    const views = isLeftOver ? withCard(staged.views, "") : staged.views;
-    const scenes = { ...deck.scenes, [id]: { ...staged, views } };
-    return { ...deck, scenes, slides: [...deck.slides, slide] };
-  };
+  // A tab that merely happens to be open is not what the slide is about.
+  const isEnlarged = new URLSearchParams(staged.views).has("large");
+  const views = isEnlarged ? staged.views : withCard(staged.views, "");
+  const add = (/** @type {Draft} */ deck) => ({
+    ...deck,
+    scenes: { ...deck.scenes, [id]: { ...staged, views } },
+    slides: [...deck.slides, slide],
+  });
   change("Added a slide.", add, run);
 }
 

@@ -1,6 +1,6 @@
 /** Puts a deck's scenes on the stage, and turns its pages. */
 
-import { effect } from "@preact/signals";
+import { batch, effect } from "@preact/signals";
 import { byId } from "../lib/dom.js";
 import { navigate, openFragment } from "../state/address.js";
 import { amendPlace, place, writePlace } from "../state/deck-place.js";
@@ -56,13 +56,26 @@ export async function play() {
 export async function reveal() {
   const main = mainScene();
   if (!main) return;
-  const staging = stage(linkOf(main, "step=end"));
-  amendPlace({ explained: true });
-  await staging;
+  await batch(() => {
+    amendPlace({ explained: true });
+    return stage(linkOf(main, "step=end"));
+  });
 }
 
 export function leave() {
   markMilestone();
   place.value = null;
   byId("lessons-button").focus();
+}
+
+/**
+ * Bring a piece of the lesson to the top of what the stage or the chart leaves free.
+ * Unlike scrollIntoView, this leaves the page alone where the lesson's column scrolls by itself.
+ * @param {HTMLElement} piece
+ */
+export function follow(piece) {
+  const column = byId("readings");
+  if (getComputedStyle(column).display === "contents") return piece.scrollIntoView();
+  const top = piece.getBoundingClientRect().top - column.getBoundingClientRect().top;
+  column.scrollBy(0, top - Number.parseFloat(getComputedStyle(piece).scrollMarginTop));
 }

@@ -11,7 +11,6 @@ import {
   WebMOutputFormat,
 } from "mediabunny";
 import { blank } from "../lib/canvas.js";
-import { el } from "../lib/dom.js";
 import { saveFile } from "../lib/files.js";
 import { answerTo } from "../python/ask.js";
 import { runsAreIn, until } from "../state/exporting.js";
@@ -72,7 +71,8 @@ export async function saveClip(report, cancelled) {
   await until(() => !filming.value);
   cancelled.throwIfAborted();
   if (length.value === 0) throw new Error("No ball takes a step, so there is nothing to film.");
-  const [filmed, before, ask, canvas] = [scene.value, cursor.value, remembering(), el("canvas")];
+  const [filmed, before, ask] = [scene.value, cursor.value, remembering()];
+  const canvas = document.createElement("canvas");
   const moments = [
     ...Array(HELD.start).fill(0),
     ...momentsEvery(1 / FRAME_RATE),

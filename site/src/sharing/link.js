@@ -28,9 +28,19 @@ const onScreen = computed(() =>
     .join("&"),
 );
 
+/** @param {string} fragment */
+export const addressOf = (fragment) => `${location.href.split("#")[0]}#${fragment}`;
+
+/** @param {string} text Resolves to whether the browser let it be copied. */
+export const copyText = async (text) =>
+  navigator.clipboard?.writeText(text).then(
+    () => true,
+    () => false,
+  );
+
 /** @param {(string | undefined)[]} fields */
 function url(...fields) {
-  return onScreen.value ? `${location.href.split("#")[0]}#${fields.filter(Boolean).join("&")}` : "";
+  return onScreen.value ? addressOf(fields.filter(Boolean).join("&")) : "";
 }
 
 /**

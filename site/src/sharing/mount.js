@@ -27,7 +27,7 @@ async function take(file) {
 
 export function mountSharing() {
   mountEmbed();
-  byId("share").onclick = () => reported(import("./dialog.js").then(({ share }) => share()));
+  byId("share").onclick = () => reported(import("./dialog.jsx").then(({ share }) => share()));
 
   document.ondragover = (event) => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();

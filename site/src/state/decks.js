@@ -3,6 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import { matches } from "../lib/matching.js";
 import { answerTo } from "../python/ask.js";
+import { cardIn } from "./cards.js";
 import { withStorage } from "./datasets.js";
 import { index, place } from "./deck-place.js";
 import { fitsLink, packed, sceneLink } from "./link.js";
@@ -50,6 +51,9 @@ function deckAt(at) {
 
 export const deck = computed(() => deckAt(place.value));
 export const slide = computed(() => deck.value?.slides[(place.value?.part ?? 1) - 1] ?? null);
+
+/** Whether the open slide has a question that is not yet answered. */
+export const isAsking = computed(() => Boolean(slide.value?.question) && !place.value?.explained);
 
 /** @type {Promise<Lesson[]> | null} */
 let fetched = null;
@@ -115,12 +119,23 @@ export function isOnStage(wanted) {
 }
 
 /**
+ * A scene's views on this screen. A phone has room for only the chart or tab that the slide is about.
+ * @param {Staged} wanted
+ */
+export function viewsOf(wanted) {
+  const [views, card] = [new URLSearchParams(wanted.views), cardIn(wanted.views)];
+  const isPhone = matchMedia("(width < 640px)").matches;
+  if (card && isPhone && slide.peek() && !isAsking.peek()) views.set("large", card);
+  return views;
+}
+
+/**
  * The fragment that opens a scene with its views.
  * @param {Staged} wanted
  * @param {string} [moment] In place of its own step: "play" or "step=end".
  */
 export function linkOf(wanted, moment) {
-  const views = new URLSearchParams(wanted.views);
+  const views = viewsOf(wanted);
   if (moment) for (const name of ["step", "play"]) views.delete(name);
   return [sceneLink(packed(wanted.scene)), `${views}`, moment].filter(Boolean).join("&");
 }
@@ -134,7 +149,7 @@ export function unspoiled(wanted) {
   for (const name of ["panels", "large", "cloud", "play"]) views.delete(name);
   if (["basins", "strip", "modes"].includes(views.get("layer") ?? "")) views.delete("layer");
   if (views.get("step") === "end") views.delete("step");
-  return linkOf({ ...wanted, views: `${views}` });
+  return [sceneLink(packed(wanted.scene)), `${views}`].filter(Boolean).join("&");
 }
 
 /**

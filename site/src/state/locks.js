@@ -1,4 +1,4 @@
-/** What an open task lets the student change. Marking has the last word, in Python. */
+/** What an open task lets the student change, as Python says. */
 
 import { signal } from "@preact/signals";
 import { same } from "../lib/reactive.js";
@@ -7,6 +7,9 @@ import { same } from "../lib/reactive.js";
 
 /** The names of the task's controls, or null while no task is open. */
 export const allowed = signal(/** @type {string[] | null} */ (null));
+
+/** The parts of the scene that must stay as they are, each as the keys that lead to it. */
+export const locked = signal(/** @type {string[][]} */ ([]));
 
 /** Whether the run meets its goal, to be said under the stage. */
 export const goalVerdict = signal("");
@@ -29,18 +32,8 @@ export function isFree(ball) {
  * @param {Scene} before
  * @param {Scene} after
  */
-export function breaksLock({ balls: [was, ...others], ...before }, { balls, ...after }) {
-  if (!allowed.value) return false;
-  /** @type {(a: Record<string, unknown>, b: Record<string, unknown>) => boolean} */
-  const differ = (a, b) => Object.keys(b).some((name) => !allows(name) && !same(a[name], b[name]));
-  const [now] = balls;
-  if (differ(before, after) || balls.length > others.length + 1) return true;
-  if (!same(was.start, now.start)) return true;
-  if (isFree(now)) return now.schedule !== null && differ(was, { schedule: now.schedule });
-  return (
-    was.method !== now.method ||
-    was.code !== now.code ||
-    differ(was, { schedule: now.schedule }) ||
-    [now, ...now.changes].some(({ settings }) => differ(was.settings, settings))
-  );
+export function breaksLock(before, after) {
+  /** @type {(scene: Scene, keys: string[]) => unknown} */
+  const partOf = (scene, keys) => keys.reduce((/** @type {any} */ part, key) => part?.[key], scene);
+  return locked.value.some((keys) => !same(partOf(before, keys), partOf(after, keys)));
 }

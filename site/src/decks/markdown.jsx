@@ -2,8 +2,8 @@
 
 import { tex } from "@mdit/plugin-tex";
 import MarkdownIt from "markdown-it";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import temml from "temml";
-import { el } from "../lib/dom.js";
 import { forTemml } from "./tex.js";
 
 const SCENE_LINK = /^(run|show):(\w+)$/;
@@ -27,7 +27,9 @@ function typeset(holder) {
     temml.render(tex, holder, options);
   } catch (error) {
     const title = /** @type {Error} */ (error).message.split(" at position")[0].trim();
-    return holder.replaceChildren(el("code", { className: "bad-tex", title }, source));
+    const code = Object.assign(document.createElement("code"), { className: "bad-tex", title });
+    code.append(source);
+    return holder.replaceChildren(code);
   }
   // A browser would otherwise start a line with the comma that follows a formula.
   const next = holder.nextSibling;
@@ -42,22 +44,33 @@ function typeset(holder) {
 function wire(link) {
   const href = link.getAttribute("href") ?? "";
   const [, className, value] = SCENE_LINK.exec(href) ?? [];
-  if (value)
-    link.replaceWith(el("button", { type: "button", className, value }, ...link.childNodes));
-  else if (!href.startsWith("#")) Object.assign(link, { target: "_blank", rel: "noreferrer" });
+  if (value) {
+    const button = document.createElement("button");
+    button.append(...link.childNodes);
+    link.replaceWith(Object.assign(button, { type: "button", className, value }));
+  } else if (!href.startsWith("#")) Object.assign(link, { target: "_blank", rel: "noreferrer" });
 }
 
-/** @param {string} innerHTML As markdown-it wrote it, with all text escaped. */
-function finished(innerHTML) {
-  const content = document.importNode(el("template", { innerHTML }).content, true);
-  for (const link of content.querySelectorAll("a")) wire(link);
-  for (const holder of content.querySelectorAll(".tex"))
-    typeset(/** @type {HTMLElement} */ (holder));
-  return content;
+/**
+ * A ref for an element that shows a text.
+ * @template {HTMLElement} T
+ * @param {string} text
+ * @param {"render" | "renderInline"} how
+ */
+function useMarkdown(text, how) {
+  const ref = useRef(/** @type {T | null} */ (null));
+  useLayoutEffect(() => {
+    const host = /** @type {T} */ (ref.current);
+    // markdown-it has escaped all text.
+    host.innerHTML = markdown[how](text);
+    for (const link of host.querySelectorAll("a")) wire(link);
+    for (const holder of host.querySelectorAll(".tex")) typeset(/** @type {HTMLElement} */ (holder));
+  }, [text]);
+  return ref;
 }
 
-/** @param {string} text Paragraphs, lists and displayed formulas. */
-export const blocks = (text) => finished(markdown.render(text));
+/** @param {{ text: string } & import("preact").ComponentProps<"div">} props Paragraphs, lists and displayed formulas. */
+export const Prose = ({ text, ...rest }) => <div class="text" {...rest} ref={useMarkdown(text, "render")} />;
 
-/** @param {string} text One line. */
-export const inline = (text) => finished(markdown.renderInline(text));
+/** @param {{ text: string }} props One line. */
+export const Inline = ({ text }) => <span ref={useMarkdown(text, "renderInline")} />;

@@ -1,4 +1,4 @@
-/** What a slide lays over the picture in Present: what was chosen, or the tab or chart that it names. */
+/** What a slide shows in place of the picture, in Present and on a phone: what was chosen, or the tab or chart that it names. */
 
 /** Checks is where the tabs rest, and Step does its drawing on the picture. */
 export const TABS = ["theory", "tuning", "contest", "table", "code"];
@@ -12,15 +12,17 @@ export function cardIn(views) {
   const tab = named.get("large") ?? named.get("panels")?.split(".")[0] ?? "";
   const chosen = named.get("present");
   if (chosen !== null) return chosen === "chart" || TABS.includes(chosen) ? chosen : "";
-  if (TABS.includes(tab)) return tab;
+  if (tab === "chart" || TABS.includes(tab)) return tab;
   return named.has("chart") ? "chart" : "";
 }
 
 /**
  * @param {string} views
  * @param {string} card As `cardIn` gives it.
+ * @param {boolean} [isChosen] Whether to say so even if the views name that card already.
  */
-export function withCard(views, card) {
+export function withCard(views, card, isChosen = false) {
+  if (!isChosen && cardIn(views) === card) return views;
   const named = new URLSearchParams(views);
   named.delete("large");
   named.set("present", card);

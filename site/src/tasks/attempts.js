@@ -1,0 +1,125 @@
+/** A student's tries at the open task: its locks, Python's judgement, and whose best is whose. */
+
+import { computed, effect, signal, untracked } from "@preact/signals";
+import { byId } from "../lib/dom.js";
+import { same } from "../lib/reactive.js";
+import { PRIORITY, query } from "../python/ask.js";
+import { allowed, goalVerdict, locked, withheld } from "../state/locks.js";
+import { ended } from "../state/playback.js";
+import { stageIsChanging } from "../state/queues.js";
+import { scene, sceneIsKnown } from "../state/scene.js";
+import { better, plain, studentName, triesAt } from "./kept.js";
+
+/**
+ * @import { Try } from "./kept.js"
+ * @typedef {{ goal: { kind: string, value: any }, controls: string[] }} Task
+ */
+
+/** The name in the box is the player's from when it is typed until its link is taken. */
+let nameIsFresh = false;
+
+/** @param {string} text */
+export function typeName(text) {
+  studentName.set(text);
+  nameIsFresh = true;
+}
+
+/** @param {string} text */
+const sentence = (text) => `${text.replace(/^[a-z]/, (first) => first.toUpperCase())}.`;
+
+/**
+ * Put a task in force, for as long as the effects that this starts last.
+ * @param {import("../types.js").Scene} given
+ * @param {Task} asked As the deck has it, unchecked.
+ * @param {boolean} isHomework
+ */
+export function attemptsAt(given, asked, isHomework) {
+  // A large table is at hand only once the scene has been read.
+  const described = query(
+    "tasks.describe",
+    () => (sceneIsKnown.value ? { scene: given, task: asked } : null),
+    { priority: PRIORITY.edit },
+  );
+  const judged = query(
+    "attempts.judge",
+    () => {
+      const isDue = described.value.value && !stageIsChanging.value;
+      return isDue ? { scene: scene.value, given, task: asked } : null;
+    },
+    { priority: PRIORITY.longRun },
+  );
+  const outcome = computed(() => (ended.value && judged.value.done ? judged.value.value : null));
+  const verdict = computed(() => {
+    const tried = outcome.value;
+    return tried ? `${tried.met ? "Goal met." : "Not yet."} ${sentence(tried.text)}` : "";
+  });
+  effect(() => {
+    const rules = described.value.value;
+    allowed.value = rules?.task.controls ?? [];
+    locked.value = rules?.locked ?? [];
+    withheld.value = ["basins", "strip", ...(asked.goal.kind === "limit" ? ["modes"] : [])];
+    byId("lab").dataset.goal = asked.goal.kind;
+    return () => {
+      [allowed.value, locked.value, withheld.value] = [null, [], []];
+      delete byId("lab").dataset.goal;
+    };
+  });
+  effect(() => {
+    goalVerdict.value = verdict.value;
+    return () => {
+      goalVerdict.value = "";
+    };
+  });
+
+  const tries = triesAt({ given, asked });
+  const name = () => studentName.get().trim();
+  /** The best try of this visit that has no name yet. It goes to the name that is typed next. */
+  const unsigned = signal(/** @type {Try | undefined} */ (undefined));
+  /**
+   * The play under a name that was left in the box, which may be someone else's.
+   * @type {{ name: string, began: number, best: Try } | undefined}
+   */
+  let sitting;
+  effect(() => {
+    const { landscape, ...rest } = scene.value;
+    const { score, text = "", met = false } = outcome.value ?? {};
+    if (typeof score !== "number") return;
+    const tried = { score, text, met, scene: rest };
+    untracked(() => {
+      if (isHomework && name() && !nameIsFresh) {
+        sitting ??= { name: name(), began: Date.now(), best: tried };
+        sitting.best = better(sitting.best, tried) ?? tried;
+      }
+      tries.record(name(), tried, sitting?.began);
+      if (!name()) unsigned.value = better(unsigned.value, tried);
+    });
+  });
+  const own = computed(() => better(name() ? tries.of(name()) : undefined, unsigned.value));
+  /** A try without a name from an earlier visit may be anyone's, so it is only offered. */
+  const best = computed(() => better(own.value, tries.of("")));
+
+  /** Call once the name is typed. */
+  function sign() {
+    if (sitting && plain(sitting.name) !== plain(name())) {
+      // Either of the two may have made that try, so it is offered, and counts for no one.
+      tries.withdraw(sitting.name, sitting.began);
+      tries.record("", sitting.best, sitting.began);
+      sitting = undefined;
+    }
+    if (!unsigned.value || !name()) return;
+    tries.record(name(), unsigned.value);
+    if (same(tries.of("")?.scene, unsigned.value.scene)) tries.clear("");
+    unsigned.value = undefined;
+  }
+  /** Call when the link to hand in is taken. */
+  function take() {
+    sitting = undefined;
+    nameIsFresh = false;
+  }
+  function clearBest() {
+    const isOwn = best.value === own.value;
+    tries.clear(isOwn ? name() : "");
+    if (isOwn) unsigned.value = sitting = undefined;
+  }
+  return { described, judged, outcome, verdict, own, best, sign, take, clearBest };
+}

@@ -1,0 +1,163 @@
+/** The dialog that marks a class's links against the instructor's own task. */
+
+import { signal } from "@preact/signals";
+import { catalog } from "../lib/catalog.js";
+import { base64Of, saveFile } from "../lib/files.js";
+import { answerTo } from "../python/ask.js";
+import { boundTo, Dialog, FileButton, reporting, showDialog, TextField } from "../sharing/widgets.jsx";
+import { supplyDataset } from "../state/datasets.js";
+import { deck } from "../state/decks.js";
+import { Button } from "../widgets/basics.jsx";
+import { Problem } from "../widgets/field.jsx";
+import { reportOf } from "./apart.js";
+
+/**
+ * @import { Scene } from "../types.js"
+ *
+ * @typedef {object} Sheet
+ * @property {{ deck: import("../state/decks.js").Deck, text: string }} set What was marked.
+ * @property {[number, string][]} choices The tasks, if some hand-in does not say its own.
+ * @property {string} summary
+ * @property {{ task: number, waiting: Partial<Scene> | null }[]} marks
+ * @property {string[][]} table
+ * @property {number} firstAdded The first column that is not the list's own.
+ * @property {string} csv
+ * @property {number} mostSeconds
+ */
+
+// These outlast the dialog, so that closing it loses nothing.
+const sheet = signal(/** @type {Sheet | null} */ (null));
+const [taskLink, list, doing, problem] = ["", "", "", ""].map((text) => signal(text));
+
+const openDeck = () => (deck.value?.slides.some(({ task }) => task) ? deck.value : null);
+
+/** @param {number | null} slide The task of hand-ins that do not say theirs. */
+async function mark(text = list.value, slide = null) {
+  sheet.value = null;
+  doing.value = "Marking…";
+  const link = taskLink.value.trim();
+  /** @type {import("../state/decks.js").Deck | null} */
+  const deck = link ? JSON.parse((await answerTo("decks.read_link", { link })).text) : openDeck();
+  if (!deck) throw new Error("Paste the task’s link, or open the task first.");
+  for (const { scene } of Object.values(deck.scenes)) {
+    if (typeof scene.landscape.data === "string") await supplyDataset(scene.landscape.data);
+  }
+  sheet.value = { set: { deck, text }, ...(await answerTo("marking.mark", { deck, text, slide })) };
+}
+
+/** @param {File} file */
+async function markFile(file) {
+  if (file.size > catalog.mostDataBytes) throw new Error("This file is too large for a list.");
+  doing.value = "Reading…";
+  const { text } = await answerTo("marking.read_file", { content: await base64Of(file) });
+  await mark(text);
+}
+
+const withCode = () => sheet.value?.marks.flatMap(({ waiting }, at) => (waiting ? [at] : [])) ?? [];
+
+async function runCode() {
+  const rows = withCode();
+  for (const [done, at] of rows.entries()) {
+    const { set, marks, mostSeconds } = /** @type {Sheet} */ (sheet.value);
+    if (!document.querySelector("dialog.marking")) return;
+    doing.value = `Running the code of ${done + 1} of ${rows.length}…`;
+    const { scene: name, task } = set.deck.slides[marks[at].task - 1];
+    const given = set.deck.scenes[name].scene;
+    const scene = { ...given, ...marks[at].waiting };
+    const report = await reportOf({ scene, given, task }, mostSeconds);
+    sheet.value = { set, ...(await answerTo("marking.amend", { ...set, marks, at, report })) };
+  }
+}
+
+function saveCsv() {
+  // The byte-order mark is how Excel tells that the names are UTF-8.
+  saveFile("marks.csv", new Blob(["\ufeff", sheet.value?.csv ?? ""], { type: "text/csv" }));
+}
+
+/** @param {() => unknown} work One at a time. */
+async function attempt(work) {
+  if (doing.value) return;
+  await reporting(problem, work);
+  doing.value = "";
+}
+
+/** @param {{ sheet: Sheet }} props */
+function Marks({ sheet: { set, choices, table, firstAdded } }) {
+  const [headings, ...rows] = table;
+  const isMark = headings.map((heading, column) => column >= firstAdded && /^mark\b/.test(heading));
+  return (
+    <>
+      {choices.length > 0 && (
+        <div class="fields">
+          <p>Some hand-ins do not say their task. Mark those against:</p>
+          <div class="offers">
+            {choices.map(([slide, goal]) => (
+              <Button onClick={() => attempt(() => mark(set.text, slide))}>{goal}</Button>
+            ))}
+          </div>
+        </div>
+      )}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: It scrolls, so the keyboard must reach it. */}
+      <section class="marks-table" tabIndex={0} aria-label="Marks">
+        <table>
+          <thead>
+            <tr>
+              {headings.map((text) => (
+                <th scope="col">{text}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((cells) => (
+              <tr>
+                {/* On a phone each row is a card, whose cells need their headings. */}
+                {cells.map((text, at) => (
+                  <td dir="auto" data-heading={headings[at]} data-mark={isMark[at] ? text : null}>
+                    {text || null}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </section>
+    </>
+  );
+}
+
+/** @param {{ close: () => void }} props */
+function Marking({ close }) {
+  const [shown, hasCode] = [sheet.value, withCode().length > 0];
+  const code = hasCode ? " Code waits for you, and then runs in a sandbox." : "";
+  return (
+    <Dialog title="Mark hand-ins" class="share marking" close={close}>
+      <TextField
+        label="The task’s link"
+        {...boundTo(taskLink)}
+        spellcheck={false}
+        placeholder={openDeck() ? "Leave empty for the task that is open" : ""}
+      />
+      <TextField
+        label="The links that were handed in"
+        {...boundTo(list)}
+        rows={5}
+        wrap="off"
+        spellcheck={false}
+        placeholder="One a line, or your class’s table"
+      />
+      <div class="offers">
+        <Button class="primary" onClick={() => attempt(mark)}>
+          Mark
+        </Button>
+        <FileButton take={(file) => attempt(() => markFile(file))}>Mark a file</FileButton>
+        {hasCode && <Button onClick={() => attempt(runCode)}>Run the code</Button>}
+        {shown && <Button onClick={() => attempt(saveCsv)}>Save as CSV</Button>}
+      </div>
+      <Problem>{problem.value}</Problem>
+      <p role="status">{doing.value || (shown && `${shown.summary}${code}`)}</p>
+      {shown && <Marks sheet={shown} />}
+    </Dialog>
+  );
+}
+
+export const showMarking = () => showDialog((close) => <Marking close={close} />);
