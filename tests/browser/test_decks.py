@@ -57,9 +57,15 @@ def test_five_slides_are_built_kept_and_read_on_a_phone(page, new_context, site_
     form.get_by_label("Ask for a prediction").check()
     lab.field("Choice 1").fill("It arrives")
     lab.field("Choice 2").fill("It leaves")
+    lab.field("Choice 1 is right").check()
+    lab.field("Choice 1 is right").uncheck()
+    expect(form.locator(".choice.right")).to_have_count(0)
+    lab.field("Choice 1 is right").check()
     lab.field("Choice 2 is right").check()
+    expect(form.locator(".choice.right")).to_contain_text(["It leaves"])
     lab.field("Shown after the run").fill("Each bounce is wider.")
-    expect(lab.field("Present shows")).to_have_value("The Theory tab")
+    expect(lab.field("Present shows")).to_have_value("The picture")
+    lab.choose("Present shows", "The Theory tab")
     assert not violations(page, ".slide-form")
     lab.press("Done")
 
@@ -97,8 +103,10 @@ def test_five_slides_are_built_kept_and_read_on_a_phone(page, new_context, site_
     titles(page).first.click()
     expect(lab.counter).to_have_text("step 12")
     lab.press("Edit slide 5")
+    lab.choose("Present shows", "The chart")
     lab.press("Use the scene on the stage")
     expect(page.locator(".slide-form")).to_contain_text("The scene is changed.")
+    expect(lab.field("Present shows")).to_have_value("The chart")
     lab.press("Done")
     assert lab.scene() == first
     page.reload()
@@ -107,7 +115,7 @@ def test_five_slides_are_built_kept_and_read_on_a_phone(page, new_context, site_
     link = lab.field("Link to the deck").input_value()
     deck = decks.from_link(link)
     assert len(deck["scenes"]) == 5
-    assert deck["scenes"][deck["slides"][2]["scene"]]["views"] == "panels=theory", "not its end"
+    assert deck["scenes"][deck["slides"][2]["scene"]]["views"] == "panels=theory&present=theory"
     assert tw.Scene.from_data(deck["scenes"][deck["slides"][4]["scene"]]["scene"]) == first
 
     phone = Lab(new_context(**PHONE).new_page(), link)
@@ -134,6 +142,8 @@ def test_five_slides_are_built_kept_and_read_on_a_phone(page, new_context, site_
     expect(slide.locator(".bad-tex")).to_have_text(REFUSED_TEX)
     expect(slide.locator("img, script, b, .text [href]:not(.onward), .text [id]")).to_have_count(0)
     assert phone.page.evaluate("window.ran") is None
+    slide.get_by_role("link", name="Slide 5").click()
+    expect(phone.page.locator("#enlarged canvas").first).to_be_in_viewport(ratio=0.99)
 
     # Other people's decks open beside the draft, and join it only when copied.
     own = tw.Scene(tw.valley(), [tw.Ball.from_code(CODE)]).to_data()

@@ -21,6 +21,9 @@ UNTIL = """async ([selector, text]) => {
         if (performance.now() > end) throw new Error(`Waited in vain for ${selector} ${text}`);
 }"""
 
+# The parts whose answer speaks of the chart.
+CHARTS = {("narrow", 2), ("beyond", 2), ("network", 1), ("network", 2), ("simplex", 2)}
+
 
 @pytest.fixture(scope="module")
 def lessons(site_dir):
@@ -43,7 +46,18 @@ def shows(lab, scene):
     lab.says(run.sentence.partition(" after")[0] if run.status == "stationary" else run.sentence)
 
 
-def test_every_answer_stands_beside_the_run_that_it_is_about(page, site_url, lessons):
+def is_in_view(page, text, subject="#picture"):
+    """Whether the whole picture shows, and under it the first line of a text."""
+    return is_clear(page.locator(subject)) and page.locator(text).first.evaluate(
+        """(text) => {
+            const { left, top } = text.getBoundingClientRect();
+            return [4, 18].every((y) => text.contains(document.elementFromPoint(left + 20, top + y)));
+        }"""
+    )
+
+
+def test_on_a_phone_every_text_is_in_view_with_what_it_is_about(new_context, site_url, lessons):
+    page = new_context(**PHONE | {"viewport": {"width": 390, "height": 720}}).new_page()
     lab = Lab(page, f"{site_url}#lesson={next(iter(lessons))}")
     verdict, onward = page.locator("#lesson .verdict"), page.locator(".onward")
     for name, deck in lessons.items():
@@ -51,10 +65,10 @@ def test_every_answer_stands_beside_the_run_that_it_is_about(page, site_url, les
             part = f"&part={number + 1}" if number else ""
             page.wait_for_url(re.compile(rf"#v=.*lesson={name}{part}$"))
             expect(page.locator("#lesson > h3")).to_have_text(slide["title"])
+            until(page, "body:not([data-busy])")
+            assert is_in_view(page, ".goal" if slide["task"] else "#lesson .text"), (name, number)
             if question := slide["question"]:
                 expect(page.locator(".other-scene")).to_be_hidden()
-                if page.locator("#data").is_visible():
-                    expect(page.locator("#balls [type=range]").first).to_be_in_viewport()
                 page.locator("#lesson .choice").first.click()
                 expect(onward).to_be_hidden()
                 page.locator(".moves .run" if number % 2 else "#go").click()
@@ -70,6 +84,8 @@ def test_every_answer_stands_beside_the_run_that_it_is_about(page, site_url, les
                     expect(page.locator("#layers [aria-pressed=true]")).to_have_js_property(
                         "value", layer
                     )
+                subject = "#enlarged .chart-card" if (name, number + 1) in CHARTS else "#picture"
+                assert is_in_view(page, "#lesson .verdict", subject), (name, number)
                 is_right = question["choices"][0]["right"]
                 expect(verdict).to_contain_text("Yes." if is_right else "Not quite.")
             expect(page.locator("#lesson .bad-tex")).to_have_count(0)
@@ -197,3 +213,10 @@ def test_a_phone_shows_the_question_and_then_the_answer_with_the_run(new_context
     for part in "#picture", "#lesson .verdict", ".other-scene + .text":
         assert is_clear(page.locator(part)), part
     expect(page.locator("#panel-charts canvas").first).to_be_visible()
+
+    page.goto(f"{site_url}#lesson=network&part=2&explained=1")
+    lab.press("Run η = 0.3")
+    lab.says("rolling")
+    lab.next_frame()
+    for part in "#enlarged .chart-card", ".afterwards p >> nth=0":
+        assert is_clear(page.locator(part)), part

@@ -79,6 +79,10 @@ def test_a_deck_is_presented_by_clicker(page, site_url):
     slider.press("r")
     expect(lab.field("step size η")).to_have_value("0.019")
     assert lab.scene() == SLOW
+    lab.field("step size η").fill("0.5")
+    click("r")
+    expect(lab.field("step size η")).to_have_value("0.019")
+    assert lab.scene() == SLOW
 
     slider.focus()
     click("PageDown", "PageDown", "PageDown")
@@ -112,7 +116,9 @@ def test_a_deck_is_presented_by_clicker(page, site_url):
         expect(lab.field(name)).to_be_in_viewport(ratio=0.99)
     click("PageDown")
     expect(tuning).to_be_hidden()
-    click("PageDown", "PageDown")
+    click("PageUp")
+    expect(tuning).to_be_in_viewport(ratio=0.99)
+    click("PageDown", "PageDown", "PageDown")
     expect(title).to_be_visible()
     lab.says("waits")
     click("PageUp")
@@ -122,6 +128,8 @@ def test_a_deck_is_presented_by_clicker(page, site_url):
         page.set_viewport_size({"width": width, "height": height})
         for part in page.locator("#picture"), slider, lab.status, lab.button("Next"):
             expect(part).to_be_in_viewport(ratio=0.99)
+    click("Escape", "F5")
+    expect(page.locator("#hall h3")).to_have_text("Tuning")
     click("Escape")
     expect(lab.button("Present")).to_be_focused()
     assert page.locator("#picture").bounding_box() == usual

@@ -133,6 +133,16 @@ def figures_paths_scripts_and_scene_files(lab):
     lab.says("at the minimum after 385 steps")
     assert lab.scene() == RACE
 
+    lab.visit(RACE, "layer=surface")
+    lab.press("Share")
+    expect(lab.button("Flat map as SVG")).to_be_visible()
+    expect(lab.button("Save a file instead")).to_be_hidden()
+    long = tw.Scene(tw.line_fit(*np.random.default_rng(0).random((2, 150))), [tw.Newton()])
+    assert len(long.link()) > 2000
+    lab.visit(long)
+    lab.press("Share")
+    assert tw.Scene.load(lab.download("Save a file instead")) == long
+
 
 WATCH = """async (content) => {
     const video = Object.assign(document.createElement("video"), { src: content });

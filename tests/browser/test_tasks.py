@@ -6,7 +6,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+import thalweg as tw
 from audit import violations
+from geometry import is_clear
 from lab import Lab
 from thalweg.scenes import decks, links
 from thalweg.tasks.marking import mark
@@ -85,6 +87,23 @@ def a_gradebook_is_marked_against_several_tasks(lab, marking, task, handed_in):
     ]
 
 
+def a_phone_shows_the_goal_its_slider_and_the_count_that_is_judged(lab):
+    page = lab.page
+    scene = tw.Scene(tw.valley(), [tw.Momentum(0.021, 0.8)])
+    page.set_viewport_size({"width": 390, "height": 720})
+    page.goto(Task(scene, {"kind": "steps", "value": 60}, ["lr", "beta"]).link(lab.url))
+    expect(page.locator(".task .goal")).to_contain_text("60 steps")
+    lab.settle()
+    for part in "#picture", ".task .goal", "#balls [type=range] >> nth=0":
+        assert is_clear(page.locator(part)), part
+    lab.finish()
+    run = scene.run()[0]
+    assert run.steps < 60 < run.settled
+    for part in ".task .outcome", "#advice":
+        expect(page.locator(part)).to_contain_text(f"settled after {run.settled} steps")
+    page.set_viewport_size({"width": 1280, "height": 720})
+
+
 def test_a_best_try_of_the_last_release_stays_with_its_name(page, site_url):
     stored = json.loads(Path(__file__).with_name("released_best_tries.json").read_text())
     page.add_init_script(
@@ -138,7 +157,7 @@ def test_a_task_is_set_solved_handed_in_and_marked(page, site_url):
     lab.type("momentum β", 0.8)
     lab.finish()
     expect(box.get_by_role("status")).to_have_text("Goal met. Arrived after 57 steps.")
-    expect(page.locator("#advice")).to_have_text("Goal met.")
+    expect(page.locator("#advice")).to_have_text("Goal met. Arrived after 57 steps.")
     lab.type("momentum β", 0.5)
     expect(box.get_by_role("status")).to_have_text("Not yet. Arrived after 184 steps.")
     box.get_by_label("Your name").fill("=Zoë <b>O’Neil</b> Jr.")
@@ -198,6 +217,8 @@ def test_a_task_is_set_solved_handed_in_and_marked(page, site_url):
     page.keyboard.press("Escape")
     lab.press("Close the deck")
     expect(lab.field("step size η")).to_be_enabled()
+
+    a_phone_shows_the_goal_its_slider_and_the_count_that_is_judged(lab)
 
     page.goto(f"{site_url}#lesson=ladder&part=3")
     expect(box).to_contain_text("largest stable step size")

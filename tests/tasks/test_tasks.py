@@ -34,6 +34,23 @@ def test_a_goal_in_steps_is_met_up_to_its_number():
     assert (lost.mark, lost.score) == ("not met", None)
 
 
+@pytest.mark.parametrize(
+    ("path", "ball", "shared"),
+    [
+        (["start"], {}, {"start": [0, 0]}),
+        (["noise"], {}, {"noise": 0.1}),
+        (["balls", "0", "method"], {"method": "Nesterov"}, {}),
+        (["balls", "0", "settings", "lr"], {"settings": {"lr": 0.01, "beta": 0}}, {}),
+        (["balls", "0", "settings", "beta"], {"settings": {"lr": 0.019, "beta": 0.5}}, {}),
+        (["balls", "0", "changes"], {"changes": [{"step": 5, "settings": {"beta": 0.5}}]}, {}),
+    ],
+)
+def test_the_page_locks_what_marking_calls_changed(path, ball, shared):
+    for controls in ["beta"], ["beta", "changes", "start"], ["method", "changes"]:
+        task = Task(SCENE, STEPS, controls)
+        assert (path in task.locked) == (marked(task, ball=ball, **shared).mark == "changed")
+
+
 def test_flying_through_the_minimum_is_no_arrival():
     scene = tw.Scene(tw.parabola(), [tw.Momentum(0.1, 0.9)])
     settings = {"lr": 1 / scene.landscape.bowl.big_l, "beta": 0.9}

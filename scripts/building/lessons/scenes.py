@@ -11,7 +11,7 @@ from thalweg.scenes import links
 
 VIEWS = (
     *("ball", "alone", "layer", "slice", "zoom", "camera", "heights", "cloud", "step"),
-    *("panels", "large", "chart", "count", "stretch", "tuning"),
+    *("panels", "large", "present", "chart", "count", "stretch", "tuning"),
 )
 """The link parameters that choose what to look at."""
 

@@ -2,12 +2,12 @@
 
 import { same } from "../lib/reactive.js";
 import { answerTo } from "../python/ask.js";
+import { withCard } from "../state/cards.js";
 import { sceneIsIn } from "../state/exporting.js";
 import { abridged, linkTo } from "../state/link.js";
 import { ended, playing } from "../state/playback.js";
 import { scene } from "../state/scene.js";
 import { writeMoment, writeViews } from "../state/view-parameters.js";
-import { withCard } from "../state/cards.js";
 import { change, newName, SCENE_LINKS } from "./draft.js";
 
 /**

@@ -10,7 +10,20 @@ import { linkOf } from "../state/decks.js";
 import { markMilestone } from "../state/history.js";
 import { landscapeInfo } from "../state/scene.js";
 import { Button, LinkButton } from "../widgets/basics.jsx";
-import { change, draft, EMPTY, finished, future, isSaved, lastDone, newName, past, redo, UNSAVED, undo } from "./draft.js";
+import {
+  change,
+  draft,
+  EMPTY,
+  finished,
+  future,
+  isSaved,
+  lastDone,
+  newName,
+  past,
+  redo,
+  UNSAVED,
+  undo,
+} from "./draft.js";
 import { addSlide, append, captured, moveSlide, removeSlide } from "./draft-edits.js";
 import { openDeck, openDeckFile, portableLink, saveDeck } from "./files.js";
 import { Inline } from "./markdown.jsx";
@@ -93,13 +106,23 @@ async function presentDraft() {
 function Row({ slide: { id, title, scene, question, task }, at, isLast }) {
   /** @type {(sign: string, name: string, work: () => unknown, disabled?: boolean) => import("preact").VNode} */
   const tool = (sign, name, work, disabled) => (
-    <Button class="icon" aria-label={name} title={name} disabled={disabled} onClick={() => attempt(work)}>
+    <Button
+      class="icon"
+      aria-label={name}
+      title={name}
+      disabled={disabled}
+      onClick={() => attempt(work)}
+    >
       {sign}
     </Button>
   );
   return (
     <li>
-      <Button class="plain" title="Show its scene" onClick={() => stage(linkOf(draft.value.scenes[scene]))}>
+      <Button
+        class="plain"
+        title="Show its scene"
+        onClick={() => stage(linkOf(draft.value.scenes[scene]))}
+      >
         <span>
           <Inline text={title || "Untitled"} /> <small>{task ? "task" : question && "asks"}</small>
         </span>
@@ -135,7 +158,9 @@ export function Editor() {
   const isInList = focused instanceof HTMLButtonElement && focused.closest(".outline");
   useLayoutEffect(() => {
     if (!isInList) return;
-    (focused.isConnected && !focused.disabled ? focused : add.current)?.focus({ preventScroll: true });
+    (focused.isConnected && !focused.disabled ? focused : add.current)?.focus({
+      preventScroll: true,
+    });
   });
   const link = shared.value.of === draft.value && shared.value.link;
   const trouble = problem.value || (!isSaved.value && UNSAVED);
@@ -157,7 +182,9 @@ export function Editor() {
           placeholder="Title of the deck"
           value={title}
           onInput={({ currentTarget: box }) =>
-            attempt(() => change("Renamed the deck.", (deck) => ({ ...deck, title: box.value }), box))
+            attempt(() =>
+              change("Renamed the deck.", (deck) => ({ ...deck, title: box.value }), box),
+            )
           }
         />
       </div>
@@ -178,7 +205,11 @@ export function Editor() {
         {action("Play the deck", playDraft)}
         {action("Copy link", copyLink)}
         {action("Save as a file", saveAsFile)}
-        <FileButton class="link" accept=".json,application/json" take={(file) => attempt(() => openDeckFile(file))}>
+        <FileButton
+          class="link"
+          accept=".json,application/json"
+          take={(file) => attempt(() => openDeckFile(file))}
+        >
           Open a file
         </FileButton>
         {action("Clear", () => change("Cleared the deck.", () => EMPTY))}
@@ -193,10 +224,18 @@ export function Editor() {
         <p role="status" class={trouble ? "problem" : "aside"}>
           {trouble || lastDone.value || advice}
         </p>
-        <LinkButton aria-label="Redo in the deck" hidden={!future.value.length} onClick={() => attempt(redo)}>
+        <LinkButton
+          aria-label="Redo in the deck"
+          hidden={!future.value.length}
+          onClick={() => attempt(redo)}
+        >
           Redo
         </LinkButton>
-        <LinkButton aria-label="Undo in the deck" disabled={!past.value.length} onClick={() => attempt(undo)}>
+        <LinkButton
+          aria-label="Undo in the deck"
+          disabled={!past.value.length}
+          onClick={() => attempt(undo)}
+        >
           Undo
         </LinkButton>
       </div>

@@ -39,7 +39,11 @@ function List({ close }) {
                 .filter(({ track }) => track === name)
                 .map(({ id, deck, summary }) => (
                   <li>
-                    <a href={`#lesson=${id}`} aria-current={id === place.value?.id || undefined} onClick={close}>
+                    <a
+                      href={`#lesson=${id}`}
+                      aria-current={id === place.value?.id || undefined}
+                      onClick={close}
+                    >
                       <strong>
                         <Inline text={deck.title} />
                       </strong>

@@ -64,13 +64,16 @@ function useMarkdown(text, how) {
     // markdown-it has escaped all text.
     host.innerHTML = markdown[how](text);
     for (const link of host.querySelectorAll("a")) wire(link);
-    for (const holder of host.querySelectorAll(".tex")) typeset(/** @type {HTMLElement} */ (holder));
+    for (const holder of host.querySelectorAll(".tex"))
+      typeset(/** @type {HTMLElement} */ (holder));
   }, [text]);
   return ref;
 }
 
 /** @param {{ text: string } & import("preact").ComponentProps<"div">} props Paragraphs, lists and displayed formulas. */
-export const Prose = ({ text, ...rest }) => <div class="text" {...rest} ref={useMarkdown(text, "render")} />;
+export const Prose = ({ text, ...rest }) => (
+  <div class="text" {...rest} ref={useMarkdown(text, "render")} />
+);
 
 /** @param {{ text: string }} props One line. */
 export const Inline = ({ text }) => <span ref={useMarkdown(text, "renderInline")} />;

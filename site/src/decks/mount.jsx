@@ -27,7 +27,8 @@ export function mountDecks() {
   effect(() => {
     host.hidden = !kind.value;
     byId("lab").classList.toggle("teaching", !host.hidden);
-    shortcut.textContent = host.ariaLabel = host.hidden || kind.value === "lesson" ? "Lesson" : "Deck";
+    shortcut.textContent = host.ariaLabel =
+      host.hidden || kind.value === "lesson" ? "Lesson" : "Deck";
   });
   // With a task on a phone, the lesson has no box of its own to scroll to.
   shortcut.addEventListener("click", () => scrollTo(0, 0));

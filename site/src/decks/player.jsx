@@ -29,7 +29,11 @@ function Pages({ at, deck: { slides } }) {
   const noun = at.kind === "lesson" ? "Part" : "Slide";
   const link = (/** @type {number} */ part, text = `${part}`) =>
     slides[part - 1] ? (
-      <a href={hrefOf(at, part)} aria-label={`${noun} ${part}`} aria-current={part === at.part ? "step" : undefined}>
+      <a
+        href={hrefOf(at, part)}
+        aria-label={`${noun} ${part}`}
+        aria-current={part === at.part ? "step" : undefined}
+      >
         {text}
       </a>
     ) : (

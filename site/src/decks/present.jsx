@@ -163,7 +163,9 @@ function Hall() {
     ...["picture", "enlarged", "panel-charts", "panels"].map((id) => byId(id)),
     byId("go").closest(".transport"),
   ]);
-  const side = useBorrowed(() => ["lesson", "conditions", "verdict", "balls"].map((id) => byId(id)));
+  const side = useBorrowed(() =>
+    ["lesson", "conditions", "verdict", "balls"].map((id) => byId(id)),
+  );
   const bar = useBorrowed(() => [byId("layers")]);
   const keys = useDrawn(run);
   /** @type {<T>(label: string, held: { value: T }, on: T, off: T) => import("preact").VNode} */

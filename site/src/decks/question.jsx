@@ -97,16 +97,31 @@ export function Prediction({ question, scene }) {
   return (
     <>
       <div class="question">
-        <Choices question={question} isAnswered={isAnswered} guess={guess} isClosed={explained} choose={choose} />
+        <Choices
+          question={question}
+          isAnswered={isAnswered}
+          guess={guess}
+          isClosed={explained}
+          choose={choose}
+        />
         <div class="moves" ref={moves}>
-          <Button class={explained ? "run" : "run primary"} disabled={!hasGuessed && !explained} onClick={play}>
+          <Button
+            class={explained ? "run" : "run primary"}
+            disabled={!hasGuessed && !explained}
+            onClick={play}
+          >
             {explained ? "Watch the run" : "Run it and see"}
           </Button>
           {!explained && <LinkButton onClick={skip}>Skip to the explanation</LinkButton>}
         </div>
       </div>
       <div aria-live="polite">
-        <p class="verdict" ref={verdict} tabIndex={-1} data-right={`${(answer && chosen?.right) ?? ""}`}>
+        <p
+          class="verdict"
+          ref={verdict}
+          tabIndex={-1}
+          data-right={`${(answer && chosen?.right) ?? ""}`}
+        >
           {isAnswered && <Reply chosen={chosen} answer={answer} />}
         </p>
       </div>

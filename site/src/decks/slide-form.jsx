@@ -31,7 +31,8 @@ const NO_QUESTION = { prompt: "What will happen?", choices: [], explanation: "",
 function QuestionFields({ question: { prompt, choices, explanation, exercise }, set }) {
   const hasExercise = useRef(Boolean(exercise)).current;
   const rows = [...choices];
-  while ((rows.length < 2 || rows.at(-1)?.label) && rows.length < index.most.choices) rows.push(NO_CHOICE);
+  while ((rows.length < 2 || rows.at(-1)?.label) && rows.length < index.most.choices)
+    rows.push(NO_CHOICE);
   /** @type {(at: number, typed: Partial<Choice>) => void} */
   const amend = (at, typed) =>
     set({
@@ -69,9 +70,19 @@ function QuestionFields({ question: { prompt, choices, explanation, exercise }, 
           />
         </div>
       ))}
-      <TextField label="Shown after the run" rows={3} value={explanation} set={(explanation) => set({ explanation })} />
+      <TextField
+        label="Shown after the run"
+        rows={3}
+        value={explanation}
+        set={(explanation) => set({ explanation })}
+      />
       {hasExercise && (
-        <TextField label="Then, whatever the scene" rows={3} value={exercise} set={(exercise) => set({ exercise })} />
+        <TextField
+          label="Then, whatever the scene"
+          rows={3}
+          value={exercise}
+          set={(exercise) => set({ exercise })}
+        />
       )}
     </div>
   );
@@ -85,16 +96,28 @@ function SceneFields({ slide: { id, scene, question, task }, attempt }) {
   const setViews = (views) => attempt(() => replaceScene(id, scene, { ...staged, views }));
   /** @type {(name: string, other: Staged, task?: Slide["task"]) => void} What the slide shows stays as chosen. */
   const replace = (name, other, task) =>
-    replaceScene(id, name, { ...other, views: withCard(other.views, cardIn(scenes[name].views)) }, task);
+    replaceScene(
+      id,
+      name,
+      { ...other, views: withCard(other.views, cardIn(scenes[name].views)) },
+      task,
+    );
   const take = (/** @type {string} */ name) => () =>
     attempt(async () => replace(name, await captured()), "The scene is changed.");
   async function setTask() {
-    const [{ showSetter }] = await Promise.all([import("../tasks/setter.jsx"), stage(linkOf(staged))]);
+    const [{ showSetter }] = await Promise.all([
+      import("../tasks/setter.jsx"),
+      stage(linkOf(staged)),
+    ]);
     await showSetter("Put it on the slide", ({ scenes, slides: [made] }) =>
       attempt(() => replace(scene, scenes[made.scene], made.task)),
     );
   }
-  const removeTask = () => change("Removed a slide’s task.", onSlide(id, () => ({ task: null })));
+  const removeTask = () =>
+    change(
+      "Removed a slide’s task.",
+      onSlide(id, () => ({ task: null })),
+    );
 
   const views = new URLSearchParams(staged.views);
   const step = views.get("step") ?? "0";
@@ -126,9 +149,13 @@ function SceneFields({ slide: { id, scene, question, task }, attempt }) {
         {question && question.scene !== scene && (
           <LinkButton onClick={take(question.scene)}>Use it for the question</LinkButton>
         )}
-        <LinkButton onClick={() => attempt(setTask)}>{task ? "Replace its task" : "Give it a task"}</LinkButton>
+        <LinkButton onClick={() => attempt(setTask)}>
+          {task ? "Replace its task" : "Give it a task"}
+        </LinkButton>
         {task && (
-          <LinkButton onClick={() => attempt(removeTask, "The task is removed.")}>Remove its task</LinkButton>
+          <LinkButton onClick={() => attempt(removeTask, "The task is removed.")}>
+            Remove its task
+          </LinkButton>
         )}
       </div>
     </div>
@@ -184,7 +211,11 @@ function Form({ slide, run, close }) {
     attempt(() => {
       const unsaved = { ...pending.value, ...edit };
       pending.value = unsaved;
-      change("Edited a slide.", onSlide(slide.id, () => unsaved), run);
+      change(
+        "Edited a slide.",
+        onSlide(slide.id, () => unsaved),
+        run,
+      );
       pending.value = null;
     });
   /** @param {Partial<Question>} edit */
@@ -195,7 +226,11 @@ function Form({ slide, run, close }) {
   }
   const heading = `Slide ${draft.value.slides.indexOf(slide) + 1}`;
   return (
-    <Modal class="slide-form" aria-label={heading} onCancel={(event) => pending.value && event.preventDefault()}>
+    <Modal
+      class="slide-form"
+      aria-label={heading}
+      onCancel={(event) => pending.value && event.preventDefault()}
+    >
       <header>
         <h2>{heading}</h2>
         <div>

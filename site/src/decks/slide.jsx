@@ -61,7 +61,11 @@ export function SlideTexts({ scenes, slide, children }) {
         onClick={onClick}
       />
       {task && (
-        <TaskBox given={scenes[slide.scene].scene} task={task} isHomework={place.value?.kind !== "lesson"} />
+        <TaskBox
+          given={scenes[slide.scene].scene}
+          task={task}
+          isHomework={place.value?.kind !== "lesson"}
+        />
       )}
       {question && <Prediction question={question} scene={scenes[main]} />}
       <p class="other-scene" hidden={inStep || isChanging}>

@@ -61,7 +61,9 @@ function snippet() {
 }
 
 /** @param {{ sentences: unknown[] }} props */
-const Caveat = ({ sentences }) => <p class="caveat">{sentences.filter(Boolean).join(" ") || null}</p>;
+const Caveat = ({ sentences }) => (
+  <p class="caveat">{sentences.filter(Boolean).join(" ") || null}</p>
+);
 
 function LinkSection() {
   const { landscape, balls } = scene.value;
@@ -236,7 +238,8 @@ function Share({ close }) {
           <h3>Offline</h3>
           <StoredCopyNote />
           <p class="aside">
-            <Button onClick={() => attempt(downloadLab)}>Download the lab</Button> to host it yourself.
+            <Button onClick={() => attempt(downloadLab)}>Download the lab</Button> to host it
+            yourself.
           </p>
         </section>
       </div>

@@ -98,7 +98,13 @@ export function Copyable({ label, text }) {
     <Labelled label={label} class="copyable">
       {(id) => (
         <>
-          <input id={id} type="text" readOnly value={text} onFocus={(e) => e.currentTarget.select()} />
+          <input
+            id={id}
+            type="text"
+            readOnly
+            value={text}
+            onFocus={(e) => e.currentTarget.select()}
+          />
           <CopyButton class="" text={() => text}>
             Copy
           </CopyButton>

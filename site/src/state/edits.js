@@ -3,7 +3,7 @@
 import { batch, signal } from "@preact/signals";
 import { ask } from "../python/ask.js";
 import { objectionTo } from "../python/trust.js";
-import { allows, breaksLock } from "./locks.js";
+import { allows, breaksLock, isFree } from "./locks.js";
 import { notice } from "./notice.js";
 import { cursor, ended, moveTo } from "./playback.js";
 import { droppable, leaveLandscape, queueCheck } from "./queues.js";
@@ -173,6 +173,7 @@ export function retune(number, settings) {
   const run = runners.value.find(({ ball }) => ball.number === number)?.run;
   const midRun = step > 0 && !ended.value && run && (step < run.steps || !run.ending);
   const change = onBall(number, (ball) => {
+    if (!isFree(ball) && !Object.keys(settings).every(allows)) return ball;
     if (!midRun || isLoop(number) || !allows("changes")) {
       const whole = frozenAt(ball, step);
       return { ...whole, settings: { ...whole.settings, ...settings } };

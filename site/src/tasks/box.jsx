@@ -15,7 +15,7 @@ import { selectOwnBall } from "../state/own.js";
 import { ended, moveTo } from "../state/playback.js";
 import { stageIsChanging } from "../state/queues.js";
 import { scene } from "../state/scene.js";
-import { revealPanel } from "../views/panels/panels.js";
+import { revealPanel } from "../views/panels/panels.jsx";
 import { Button, LinkButton } from "../widgets/basics.jsx";
 import { attemptsAt, typeName } from "./attempts.js";
 import { isUnstored, studentName } from "./kept.js";
@@ -123,7 +123,9 @@ export function TaskBox({ given, task, isHomework }) {
   return (
     <section class="task" aria-label="Task">
       <div class="brief">
-        <p class="goal">{error ? `This task cannot be done. ${error.message}` : (value?.goal ?? "…")}</p>
+        <p class="goal">
+          {error ? `This task cannot be done. ${error.message}` : (value?.goal ?? "…")}
+        </p>
         <p class="aside">{value?.rules}</p>
         <p class={attempts.outcome.value?.met ? "outcome met" : "outcome"} role="status">
           {attempts.verdict.value || idle}

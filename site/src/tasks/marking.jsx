@@ -4,7 +4,14 @@ import { signal } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
 import { base64Of, saveFile } from "../lib/files.js";
 import { answerTo } from "../python/ask.js";
-import { boundTo, Dialog, FileButton, reporting, showDialog, TextField } from "../sharing/widgets.jsx";
+import {
+  boundTo,
+  Dialog,
+  FileButton,
+  reporting,
+  showDialog,
+  TextField,
+} from "../sharing/widgets.jsx";
 import { supplyDataset } from "../state/datasets.js";
 import { deck } from "../state/decks.js";
 import { Button } from "../widgets/basics.jsx";

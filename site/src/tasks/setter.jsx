@@ -7,7 +7,14 @@ import { readNumber } from "../lib/numbers.js";
 import { same } from "../lib/reactive.js";
 import { answerTo, PRIORITY, query } from "../python/ask.js";
 import { addressOf } from "../sharing/link.js";
-import { boundTo, Copyable, Dialog, LongLinkNote, showDialog, TextField } from "../sharing/widgets.jsx";
+import {
+  boundTo,
+  Copyable,
+  Dialog,
+  LongLinkNote,
+  showDialog,
+  TextField,
+} from "../sharing/widgets.jsx";
 import { ballNow } from "../state/ball-now.js";
 import { sceneIsIn } from "../state/exporting.js";
 import { selectedRunner } from "../state/runs.js";

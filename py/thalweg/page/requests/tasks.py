@@ -33,5 +33,6 @@ def describe(scene: schema.Scene, task: object) -> schema.TaskInfo:
         "task": read.to_data(),
         "goal": read.goal.words,
         "rules": read.rules,
+        "locked": read.locked,
         "goalInLink": read.goal_in_link,
     }

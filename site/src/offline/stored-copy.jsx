@@ -1,7 +1,7 @@
 // Says whether the lab would work with no network, by what the browser really holds.
 
-import { effect, signal } from "@preact/signals";
-import { button, el, setText } from "../lib/dom.js";
+import { signal } from "@preact/signals";
+import { Button } from "../widgets/basics.jsx";
 import { askWorker, calm, install, serviceWorkers, VERSION } from "./register.js";
 
 const SENTENCES = {
@@ -50,12 +50,15 @@ export async function checkStoredCopy(wantsAll = false) {
   if (inspection === inspections) state.value = found;
 }
 
-export function storedCopyNote() {
-  const sentence = el("span", { ariaLive: "polite" });
-  const store = button("Store it all", () => checkStoredCopy(true), { className: "link inline" });
-  effect(() => {
-    setText(sentence, SENTENCES[state.value]);
-    store.hidden = state.value !== "partial" && state.value !== "failed";
-  });
-  return el("p", { id: "stored-copy" }, sentence, " ", store);
+export function StoredCopyNote() {
+  return (
+    <p id="stored-copy">
+      <span aria-live="polite">{SENTENCES[state.value]}</span>{" "}
+      {["partial", "failed"].includes(state.value) && (
+        <Button class="link inline" onClick={() => checkStoredCopy(true)}>
+          Store it all
+        </Button>
+      )}
+    </p>
+  );
 }
