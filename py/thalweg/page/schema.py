@@ -889,6 +889,7 @@ class TaskInfo(TypedDict):
     task: Document
     goal: str
     rules: str
+    locked: list[list[str]]
     goalInLink: str
 
 
