@@ -10,7 +10,7 @@ from geometry import is_clear
 from lab import PHONE, Lab
 from thalweg.scenes import decks
 
-WITH_TABLE = Path(__file__).parents[1] / "stored_decks" / "file-1.json"
+WITH_TABLE = Path(__file__).parents[1] / "released" / "stored_decks" / "file-1.json"
 AS_TYPED = [
     '<img src="x" onerror="window.ran = 1"><script>window.ran = 1</script>',
     "[press](javascript:window.ran=1)",
