@@ -51,7 +51,8 @@ def is_in_view(page, text, subject="#picture"):
     return is_clear(page.locator(subject)) and page.locator(text).first.evaluate(
         """(text) => {
             const { left, top } = text.getBoundingClientRect();
-            return [4, 18].every((y) => text.contains(document.elementFromPoint(left + 20, top + y)));
+            const shows = (y) => text.contains(document.elementFromPoint(left + 20, top + y));
+            return shows(4) && shows(18);
         }"""
     )
 
