@@ -104,7 +104,7 @@ def test_the_ball_is_placed_by_keyboard_and_only_results_are_announced(page, sit
     while "start-handle" not in stops and len(stops) < 40:
         page.keyboard.press("Tab")
         stops.append(page.evaluate("document.activeElement.id"))
-    assert "go" in stops[:5]
+    assert "step" in stops[:5]
     for key in "ArrowLeft", "Shift+ArrowDown":
         page.keyboard.press(key)
     scene = lab.scene()
@@ -121,7 +121,10 @@ def test_the_ball_is_placed_by_keyboard_and_only_results_are_announced(page, sit
             }
         }"""
     )
-    lab.button("Go").press("Enter")
+    lab.button("Raise momentum β").press("Tab")
+    page.keyboard.press("Tab")  # Past More.
+    expect(lab.button("Go")).to_be_focused()
+    page.keyboard.press("Enter")
     expect(page.locator("#announcer")).to_contain_text(scene.run()[0].sentence)
     assert len(page.evaluate("heard")) == 1
     expect(page.locator("[aria-live] #checks-badge")).to_contain_text("checks passed")

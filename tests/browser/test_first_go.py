@@ -76,7 +76,7 @@ def test_the_recording_plays_and_python_takes_over_in_mid_play(page, site_url):
     assert steps[0] == 30 < steps[-1]
     speed.select_option("4×")
     lab.says("stopped after 20,000 steps")
-    expect(page.locator(".checks .passed").first).to_contain_text("reproduces the recording")
+    expect(page.locator(".checks .passed", has_text="reproduces the recording")).to_be_attached()
 
 
 def test_a_tampered_recording_fails_its_check(page, site_dir, tmp_path):

@@ -9,7 +9,7 @@ from geometry import LAYOUT_FAULTS, is_clear
 from lab import PHONE, Lab
 from thalweg.optimizers.source import template_of
 
-PLACES = "#controls", "#stage", "#readings", "#picture", "#go", "#verdict"
+PLACES = "#controls", "#stage", "#readings", "#picture", ".transport", "#verdict"
 EMBED_PARTS = {
     "go": "#go",
     "timeline": "#timeline",

@@ -120,7 +120,7 @@ def newton_marks_its_shift_and_without_it_rests_on_the_saddle(lab):
     page = lab.page
     lab.visit(tw.Scene(tw.double_well(), [tw.Newton()]))
     lab.finish()
-    lab.says("at the minimum after 5 steps")
+    lab.says("at a minimum after 5 steps")
     expect(page.locator("#advice")).to_contain_text("diamond")
     page.get_by_label("Shift the Hessian").uncheck()
     lab.says("resting on a saddle")

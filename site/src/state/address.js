@@ -181,13 +181,15 @@ export function followAddress() {
       setup: hoped === scene.value ? { chosen, ownMethods, openedAs } : { ownMethods },
     };
   });
+  let lastWritten = -Infinity;
   addEventListener("hashchange", ({ newURL }) => {
+    // Until it is written, a reload would not know the new address for this visit's.
+    lastWritten = -Infinity;
     scrollTo(0, 0);
     // A write that was waiting its turn may have replaced the location already.
     readAddress(newURL);
   });
 
-  let lastWritten = -Infinity;
   effect(() => {
     const text = fragment.value;
     // An embed keeps its address: a reload starts it afresh, and the host page's history is left alone.
