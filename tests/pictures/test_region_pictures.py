@@ -7,8 +7,7 @@ from matplotlib.path import Path
 
 import thalweg as tw
 from thalweg.analysis import captions
-from thalweg.analysis.anatomy import geometry_of
-from thalweg.analysis.projection import balance_of
+from thalweg.analysis.anatomy import balance_of, geometry_of
 from thalweg.engine.replay import retake
 from thalweg.page.requests import formula
 from thalweg.pictures.region import outline, stretch

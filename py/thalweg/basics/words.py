@@ -103,7 +103,6 @@ class Terms(NamedTuple):
     falls: str = "falls"
     falling: str = "falling"
     fell: str = "fell"
-    rose: str = "rose"
     bottom: str = "bottom"
     valley: str = "valley"
     floor: str = "floor"
@@ -126,7 +125,6 @@ _MAXIMIZING = Terms(
     falls="rises",
     falling="rising",
     fell="rose",
-    rose="fell",
     bottom="top",
     valley="ridge",
     floor="crest",

@@ -9,17 +9,15 @@ import numpy as np
 from thalweg.basics.arrays import Array, Counts, Point, as_point
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import figures
-from thalweg.fitting.best_fit import refined
+from thalweg.fitting.best_fit import Separation, classified, refined
 from thalweg.fitting.error_bars import weights_of
 from thalweg.fitting.losses import LOSSES, Loss, sigmoid
 from thalweg.fitting.objective import Objective
 from thalweg.fitting.observed import observed, predictor_of, row_in_words
 from thalweg.fitting.rows import Rows
 from thalweg.fitting.scaling import bases, kappa
-from thalweg.fitting.search import best_parameters
-from thalweg.fitting.separation import Separation, classified
+from thalweg.fitting.search import best_parameters, proposed_start
 from thalweg.fitting.solution import Solution
-from thalweg.fitting.starts import proposed_start
 from thalweg.fitting.uncertainty import uncertainty
 from thalweg.formulas.models import Model
 from thalweg.problems.base import Landscape, Position
@@ -77,7 +75,7 @@ class Regression(Landscape):
         if sigma and loss.is_log:
             raise InputError("The log loss takes no error bars. Choose a loss of squares.")
         self._weights = weights_of(model, table, sigma) if sigma else None
-        self._loss_kind, self._ridge, self._scaling, self._bounds = loss, ridge, scaling, bounds
+        self._loss_kind, self._ridge, self._scaling = loss, ridge, scaling
 
         self._output = output = model.output(before_sigmoid=loss.is_log)
         self._raw = raw = self._on(table.training, bounds=_ends(bounds))

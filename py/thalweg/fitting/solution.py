@@ -4,9 +4,8 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Point, as_point
 from thalweg.basics.least_squares import triangle_of
-from thalweg.fitting.best_fit import place_of
+from thalweg.fitting.best_fit import Separation, place_of
 from thalweg.fitting.objective import Objective
-from thalweg.fitting.separation import Separation
 from thalweg.fitting.uncertainty import uncertainty
 from thalweg.minima.quadratic_model import Bowl
 from thalweg.problems.quadratics import room_for

@@ -15,7 +15,7 @@ from thalweg.problems.classics import (
     two_dips,
 )
 from thalweg.problems.typed import formula
-from thalweg.problems.matrix import quadratic
+from thalweg.problems.typed import quadratic
 
 __all__ = [
     "KINDS",

@@ -12,7 +12,7 @@ from thalweg.analysis.diagnoses.remedies import quicker_steps, smaller_steps, wi
 from thalweg.analysis.evidence import is_tame, overflowed
 from thalweg.basics.arrays import Array, as_point, norm
 from thalweg.basics.words import counted, figure, place
-from thalweg.minima.rays import unbounded_ray
+from thalweg.minima.classify import unbounded_ray
 
 
 def loop_ended(case: Case) -> Finding | None:

@@ -57,11 +57,6 @@ class Direction(NamedTuple):
         return self.law.rate
 
     @property
-    def hop(self) -> float | None:
-        """1 − ηλ, if every step multiplies the offset by it. With momentum none does."""
-        return None if self.law.determinant else self.law.first
-
-    @property
     def zigzags(self) -> bool:
         """Whether the offset changes sign at every step, in the long run."""
         return not self.law.rings and self.law.factor < -1e-6

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from thalweg.analysis.anatomy import geometry_of
-from thalweg.analysis.projection import balance_of
+from thalweg.analysis.anatomy import balance_of, geometry_of
 from thalweg.basics.arrays import Array
 from thalweg.basics.words import figure, figure_apart, figures
 from thalweg.engine.checked_steps import is_built_in

@@ -19,8 +19,7 @@ from thalweg.page.descents import run_of
 from thalweg.page.protocol import Gradual, request
 from thalweg.scenes.run import Run
 from thalweg.scenes.scene import Ball
-from thalweg.user_code.matching import matched_names
-from thalweg.user_code.parting import Parting, find_parting
+from thalweg.user_code.parting import Parting, find_parting, matched_names
 
 if TYPE_CHECKING:
     from thalweg.page import schema
