@@ -6,6 +6,7 @@ import { byId } from "../lib/dom.js";
 import { figure, whole } from "../lib/numbers.js";
 import { reset } from "../state/edits.js";
 import { goOrPause, moveTo, playing, step, stepOnce } from "../state/playback.js";
+import { waitingEdits } from "../state/queues.js";
 import { length, selectedRunner } from "../state/runs.js";
 import { landscapeInfo, selectedBall } from "../state/scene.js";
 import { canUndo, undo } from "../state/undo.js";
@@ -66,7 +67,7 @@ export function mountTransport() {
     go.textContent = playing.value ? "Pause" : "Go";
     menu.value = `${speed.value}`;
     // Not `disabled`, which would drop the focus after the last Undo.
-    byId("undo").ariaDisabled = String(!canUndo.value);
+    byId("undo").ariaDisabled = String(!canUndo.value && waitingEdits.value.length === 0);
   });
   render(<Timeline />, byId("timeline-box"));
 }
