@@ -59,9 +59,9 @@ def the_tuning_map_reads_and_sets_the_sliders(lab):
     canvas, readout = page.locator(".tuning-map"), page.locator(".readout")
     expect(page.locator(".swatches")).to_contain_text(re.compile("best cell.*best by theory"))
     expect(page.locator(".best-cell")).to_contain_text("Best cell within 1,000 steps")
-    canvas.hover(position={"x": 225, "y": 190})
+    canvas.hover(position={"x": 235, "y": 165})
     expect(readout).to_contain_text("left the map")
-    canvas.click(position={"x": 160, "y": 60})
+    canvas.click(position={"x": 160, "y": 50})
     ball = lab.scene().balls[0].optimizer
     run = tw.descend(tw.valley(), ball)
     assert ball.beta > 0.5
@@ -118,8 +118,9 @@ def basins_and_a_fair_contest(lab):
 
 def a_contest_of_six_is_in_view_and_agrees_with_the_cards(lab):
     page = lab.page
-    methods = [tw.GradientDescent, tw.Momentum, tw.Nesterov, tw.AdaGrad, tw.RMSprop, tw.Adam]
-    scene = tw.Scene(tw.valley(), [method(0.01) for method in methods], max_steps=150)
+    balls = [method(0.01) for method in (tw.GradientDescent, tw.AdaGrad, tw.RMSprop, tw.Adam)]
+    balls += [tw.Momentum(0.01, 0.5), tw.Nesterov(0.01, 0.5)]
+    scene = tw.Scene(tw.valley(), balls, max_steps=150)
     lab.visit(scene, "panels=contest")
     lab.press("Tune all by search")
     lab.settle()

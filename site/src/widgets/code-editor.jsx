@@ -1,6 +1,12 @@
 /** An editor for Python. CodeMirror is large, so load whatever uses this lazily. */
 
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import {
+  defaultKeymap,
+  history,
+  historyKeymap,
+  indentWithTab,
+  isolateHistory,
+} from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
 import {
   bracketMatching,
@@ -95,7 +101,10 @@ export function CodeEditor({ label, name, text, onEdit, onRun, faultyLine, opens
   useLayoutEffect(() => {
     if (!shows(view.state)) {
       const changes = { from: 0, to: view.state.doc.length, insert: text };
-      view.dispatch({ changes, annotations: Transaction.remote.of(true) });
+      view.dispatch({
+        changes,
+        annotations: [Transaction.remote.of(true), isolateHistory.of("full")],
+      });
     }
     const { doc } = view.state;
     const lines = faultyLine && faultyLine <= doc.lines ? [doc.line(faultyLine).from] : [];
