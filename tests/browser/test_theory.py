@@ -58,9 +58,9 @@ def the_tuning_map_reads_and_sets_the_sliders(lab):
     lab.open("Tuning")
     canvas, readout = page.locator(".tuning-map"), page.locator(".readout")
     expect(page.locator(".swatches")).to_contain_text(re.compile("best cell.*best by theory"))
-    expect(page.locator(".best-cell")).to_contain_text("Best cell within 1,000 steps")
+    expect(page.locator(".tuning-headline")).to_contain_text("Best cell within 1,000 steps")
     canvas.hover(position={"x": 235, "y": 165})
-    expect(readout).to_contain_text("left the map")
+    expect(page.locator(".tuning-headline")).to_contain_text("left the map")
     canvas.click(position={"x": 160, "y": 50})
     ball = lab.scene().balls[0].optimizer
     run = tw.descend(tw.valley(), ball)

@@ -90,7 +90,7 @@ function polygon(context, [x, y], radii) {
 }
 
 const STAR = Array(5).fill([12, 5.5]).flat();
-const DIAMOND = Array(4).fill(11);
+const DIAMOND = Array(4).fill(8);
 
 /**
  * @param {CanvasRenderingContext2D} context
@@ -138,8 +138,9 @@ export function drawTuningMap(context, size, picture, inks) {
   }
   if (map.best_at.length) {
     polygon(context, placed(map.best_at), DIAMOND);
-    stroke(context, inks.card, 4.5);
-    stroke(context, inks.ink, 2);
+    stroke(context, inks.card, 3);
+    context.fillStyle = inks.ink;
+    context.fill();
   }
   const [ballX, ballY] = placed(marker);
   context.lineWidth = 2;

@@ -159,7 +159,7 @@ function marks() {
   const { theory, best_at } = map.value ?? {};
   const local = theory?.exact ? "" : "local ";
   return [
-    best_at?.length && "◇ best cell",
+    best_at?.length && "◆ best cell",
     theory?.best && `☆ best by ${local}theory`,
     theory && `- - ${local}stability limit`,
   ].filter((text) => typeof text === "string");
@@ -189,9 +189,14 @@ const hovered = signal(/** @type {number[] | null} */ (null));
 const cellAt = (shares) =>
   (map.value?.axes ?? []).map(({ values }, i) => Math.floor(shares[i] * values.length));
 
-function readout() {
+/** The cell under the pointer, or else the best one. */
+function headline() {
   if (!map.value || map.value.partial) return "Trying every setting…";
-  if (hovered.value) return reading(map.value, cellAt(hovered.value));
+  return hovered.value ? reading(map.value, cellAt(hovered.value)) : map.value.best;
+}
+
+function readout() {
+  if (!map.value || map.value.partial) return "";
   return `Nearest cell: ${reading(map.value, position.value.map(Math.round))}`;
 }
 
@@ -232,7 +237,7 @@ function TuningMapView() {
   const hasFocus = useSignal(false);
   return (
     <>
-      <p class="best-cell">{answer.value.error?.message ?? map.value?.best}</p>
+      <p class="tuning-headline">{answer.value.error?.message ?? headline()}</p>
       <canvas
         ref={canvas}
         class="tuning-map"
@@ -244,7 +249,7 @@ function TuningMapView() {
         onBlur={() => (hasFocus.value = false)}
       />
       <p class="readout" aria-live={hasFocus.value ? "polite" : "off"}>
-        {answer.value.error ? "" : readout()}
+        {readout()}
       </p>
       <p class="swatches aside">
         {map.value && <span>● this ball: tap to move it</span>}
