@@ -10,21 +10,9 @@ import { scene } from "./scene.js";
 import { layer, panelIsOpen } from "./views.js";
 
 /**
- * @typedef {object} Shape
- * @property {"points" | "path" | "polygon" | "arrow"} kind
- * @property {"step" | "part" | "trial" | "refused" | "model" | "region" | "guide"} role
- * @property {string} label
- * @property {Float64Array} points The picture's two coordinates of each in turn. NaN breaks a path.
+ * @typedef {import("../types.js").StepShape} Shape
  *
- * @typedef {object} Closeup
- * @property {number} step
- * @property {Float64Array} at The ball, in the picture's coordinates.
- * @property {Shape[]} shapes
- * @property {string} headline
- * @property {string} sentence
- * @property {[string, string][]} rows About the step.
- * @property {[string, string][]} facts About the place.
- * @property {boolean} isLast
+ * @typedef {import("../types.js").Closeup} Closeup
  */
 
 const isOpen = panelIsOpen("inspector");

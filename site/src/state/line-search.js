@@ -6,22 +6,9 @@ import { aboutSelectedBall, selectedRunner } from "./runs.js";
 import { layer, panelIsOpen, searches } from "./views.js";
 
 /**
- * @typedef {object} Profile Heights are rises above φ(0), and NaN where f is undefined.
- * @property {string} label
- * @property {string} start
- * @property {number} reach The α at which the curve ends.
- * @property {Float64Array} curve At even gaps from 0.
- * @property {number[]} limits
- * @property {number} slope Of the tangent.
- * @property {number | null} demanded The slope of the sufficient-decrease line.
- * @property {number | null} steepest The greatest |φ′| that the curvature condition allows.
- * @property {Float64Array} acceptable The two ends of each stretch in turn.
- * @property {Float64Array} trials
- * @property {Float64Array} rises
- * @property {Float64Array} slopes
- * @property {number | null} taken Which of the trials.
+ * @typedef {import("../types.js").SearchPlot} Profile
  *
- * @typedef {{ sentence: string, plot: Profile | null }} LineSearch
+ * @typedef {import("../types.js").SearchProfile} LineSearch
  */
 
 const inspecting = panelIsOpen("inspector");

@@ -19,12 +19,8 @@ import {
 } from "./views.js";
 
 /**
- * @import { Ball, LandscapeInfo, MapWindow, Point } from "../types.js"
+ * @import { Ball, Point, Slice } from "../types.js"
  * @import { Runner } from "./runs.js"
- *
- * @typedef {{ origin: Point, directions: Point[] }} Plane
- * @typedef {Pick<LandscapeInfo, "axes" | "minima" | "saddles">} Landmarks
- * @typedef {Landmarks & { plane: Plane, window: MapWindow, label: string, caption: string }} Slice
  */
 
 const wanted = stable(() => {

@@ -12,14 +12,7 @@ import { unit } from "./views.js";
  * @import { ReadonlySignal } from "@preact/signals"
  * @import { Answer } from "../python/ask.js"
  *
- * @typedef {object} Standing As in analysis/standings.py.
- * @property {number} number
- * @property {number} place
- * @property {string} ordinal
- * @property {string} result
- * @property {number | null} decided
- * @property {string} winner
- * @property {string} own
+ * @typedef {import("../types.js").Standing} Standing
  */
 
 function question() {

@@ -7,15 +7,7 @@ import { frameOf } from "../map/frame.js";
  * @import { MapWindow, Point } from "../../types.js"
  * @import { Frame } from "../map/frame.js"
  *
- * @typedef {object} Graph The curve, as Python has sampled it.
- * @property {Float64Array} x
- * @property {Float64Array} y NaN where the line breaks.
- * @property {number} bottom
- * @property {number} top
- * @property {Float64Array} undefined The two ends of each stretch where f has no value.
- * @property {{ at: Point, lowest: boolean }[]} minima Each at its x and f.
- * @property {{ ends: number[], veil: import("../map/region.js").Veil } | null} allowed
- * @property {string[]} colors From low ground to high.
+ * @typedef {import("../../types.js").CurvePicture} Graph
  */
 
 /**

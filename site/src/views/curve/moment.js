@@ -19,7 +19,7 @@ import { drawHops, hop, iterateOf, strokeHop } from "./hops.js";
  * @import { Runner } from "../../state/runs.js"
  * @import { Frame } from "../map/frame.js"
  * @import { Inks } from "../../lib/appearance.js"
- * @typedef {Record<"tangent" | "parabola" | "plumb", Float64Array>} Models
+ * @typedef {import("../../types.js").TaylorModels} Models
  */
 
 export function trails() {

@@ -7,16 +7,7 @@ import { plotIn, powerTicks, wholeTicks } from "../plot.js";
 /**
  * @import { Inks } from "../../lib/appearance.js"
  *
- * @typedef {object} Modes Each table has a row for each of `steps`, with the softest direction first.
- * @property {Float64Array} curvatures
- * @property {Float64Array} steps
- * @property {Float64Array} errors As powers of ten, like the next two.
- * @property {Float64Array | null} peaks The errors, bridged from peak to peak where they swing.
- * @property {Float64Array | null} envelopes
- * @property {[number, number]} limits
- * @property {Float64Array} measured
- * @property {Float64Array | null} rates Theory's, one for each direction.
- * @property {string} caption
+ * @typedef {import("../../types.js").Modes} Modes
  *
  * @typedef {ReturnType<typeof layoutOf>} Layout
  */
