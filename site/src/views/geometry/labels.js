@@ -74,8 +74,11 @@ export function drawLabels(context, labels, room, inks) {
       trace(context, [anchor, [x, y]]);
       stroke(context, inks.ink, 0.7);
     }
-    Object.assign(context, { strokeStyle: inks.card, lineWidth: 3.5, globalAlpha: 0.85 });
-    context.strokeText(text, box.x, box.y);
+    // A plate hides any line that would strike the label through, such as a constraint's wall.
+    const reach = Math.max(box.halfWidth - type / 3, 0.1);
+    trace(context, pairs([box.x - reach, box.y, box.x + reach, box.y]));
+    context.globalAlpha = 0.9;
+    stroke(context, inks.card, type + 3);
     context.globalAlpha = 1;
     context.fillText(text, box.x, box.y);
   }
