@@ -105,7 +105,7 @@ def a_visitor_s_method_rolls_in_one_variable_and_in_many(lab):
     lab.finish()
     lab.says("at the minimum after 73 steps")
     lab.press("Basins")
-    expect(page.locator("#legend")).to_contain_text("Colored starts reach the minimum")
+    expect(page.locator("#legend")).to_contain_text("Colored starts reach a minimum")
     lab.open("Table")
     lab.choose_problem("Bowl of many variables")
     lab.scrub(1)
