@@ -10,7 +10,7 @@ import { keepOffline } from "./offline/register.js";
 import { python } from "./python/ask.js";
 import { mountSharing } from "./sharing/mount.js";
 import { followAddress } from "./state/address.js";
-import { mountInset } from "./views/inset.js";
+import { mountInset } from "./views/inset.jsx";
 import { mountLayers } from "./views/layers.jsx";
 import { mountLoading } from "./views/loading.js";
 import { mountMap } from "./views/map/map.js";

@@ -20,7 +20,8 @@ class DataBox:
         self.host = page.locator("#data")
         self.text = page.get_by_label("Paste columns")
         self.model = page.get_by_label("Model", exact=True).and_(page.locator("textarea"))
-        self.ball = self.host.locator(".fitted tbody .of-ball")
+        self.result = page.locator(".fitted")
+        self.ball = self.result.locator("tbody .of-ball")
         self.headings = page.locator(".table-preview thead bdi")
         self.show()
 
@@ -59,12 +60,19 @@ class DataBox:
         expect(self.host).to_contain_text(text)
 
     def finds(self, *best):
-        expect(self.host.locator(".fitted tbody .best")).to_have_text(best, timeout=30_000)
+        """Expect the best fit's parameters, with all their digits."""
+        self.lab.open("Result")
+        digits = self.result.get_by_role("button", name="digits")
+        if digits.text_content() == "All digits":
+            digits.click()
+        expect(self.result.locator("tbody .best")).to_have_text(best, timeout=30_000)
 
     def shows(self, best, headings):
         """Expect a table and its best fit, and wait until the address holds it."""
         self.finds(*best)
+        self.lab.open("Data")
         expect(self.headings).to_have_text(headings)
+        self.show()
         self.lab.settle()
         self.page.evaluate(ADDRESS_IS_WRITTEN)
 

@@ -93,7 +93,16 @@ class Lab:
     def field(self, label):
         return self.page.get_by_label(label, exact=True)
 
+    def reveal(self, label):
+        """Unfold the form of the visitor's own problem as far as a field, if that is in one."""
+        form = self.page.locator("#own-problem")
+        for fold in form.locator("details", has=self.field(label)).all():
+            if fold.get_attribute("open") is None:
+                fold.locator("summary").first.click()
+        return self.field(label)
+
     def enter(self, label, text):
+        self.reveal(label)
         self.field(label).fill(str(text))
         self.field(label).press("Enter")
         self.field(label).blur()
@@ -103,7 +112,7 @@ class Lab:
         self.settle()
 
     def choose(self, label, option):
-        self.field(label).select_option(label=option)
+        self.reveal(label).select_option(label=option)
         self.settle()
 
     def choose_problem(self, title, *, wait=True):
@@ -126,7 +135,8 @@ class Lab:
 
     def open_data(self):
         if self.page.locator("#data[open]").count() == 0:
-            self.unfold("Use your own data")
+            self.page.locator("#data > summary").click()
+            self.settle()
 
     def unfold(self, summary):
         self.page.locator("summary", has_text=summary).first.click()

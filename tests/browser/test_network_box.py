@@ -34,7 +34,8 @@ def a_network_is_shaped_checked_trained_and_put_on_a_table(lab):
     lab.choose("data set", "your table…")
     rows = [f"{i}\t{i * 7 % 10}\t{i * 3 % 8}\t{'yes' if i > 9 else 'no'}" for i in range(20)]
     box.get_by_label("Paste a table").fill("\n".join(["hours\tsleep\tseat\tpassed", *rows]))
-    expect(box).to_contain_text("In passed, 0 = no, 1 = yes.")
+    lab.open("Data")
+    expect(page.locator("#panel-data")).to_contain_text("In passed, 0 = no, 1 = yes.")
     assert lab.scene().landscape.sizes == (3, 3, 1)
     lab.choose("from", "leave out hours")
     lab.choose("from", "add hours")
@@ -63,6 +64,7 @@ def a_network_is_shaped_checked_trained_and_put_on_a_table(lab):
     lab.open_data()
     page.locator("#data").get_by_label("Paste columns").fill("a\tb\n1\t2\n2\t5\n3\t4")
     lab.type("held-out share", 0.25)
+    lab.open("Result")
     lab.press("Train a network on it")
     expect(lab.field("predict")).to_have_value("b")
     assert lab.scene().landscape.spec["held_out"] == 0.25
@@ -88,7 +90,8 @@ def the_model_follows_the_timeline_and_the_selected_ball(lab):
 
     def shows(run, step):
         p = run.path[step]
-        losses = f"Loss {figure(land.f(p))}. Held out {figure(land.held_out.f(p))}"
+        lead = "Loss" if step else "Ball: loss"
+        losses = f"{lead} {figure(land.f(p))}. Held out {figure(land.held_out.f(p))}"
         expect(picture).to_have_accessible_name(f"The model: mass (kg) against t (s). {losses}")
 
     shows(runs[0], 0)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import thalweg as tw
 from data_box import DataBox, workbook
-from lab import ADDRESS_IS_WRITTEN, Lab
+from lab import ADDRESS_IS_WRITTEN, PHONE, Lab
 from thalweg.basics.words import figure
 from thalweg.engine.criteria import STOPS
 from thalweg.problems import datasets
@@ -40,8 +40,8 @@ def a_paste_is_previewed_and_its_columns_can_be_chosen(box):
     assert box.table_packs() == []
 
     lab.choose("y column", "yield")
-    box.finds("−4,592", "2.3")
     expect(page.locator(".left-out li")).to_have_count(1)
+    box.finds("−4,592", "2.3")
     lab.field("Scale the features").check()
     box.says("raw, 1 standardized")
     lab.type("step size η", 1)
@@ -65,7 +65,8 @@ def test_two_course_exercises_are_done_on_one_table_through_a_reload(page, site_
     lab.choose("Template", "logistic")
     expect(box.model).to_have_value("passed = sigmoid(a + b hours)")
     box.finds("−1.823041841", "0.5612679459")
-    for text in "passed (0 = no, 1 = yes)", "1 left out for a missing value", "N = 8":
+    expect(box.result).to_contain_text("1 left out for a missing value")
+    for text in "passed (0 = no, 1 = yes)", "N = 8":
         box.says(text)
     lab.open_conditions()
     for name in "ab":
@@ -73,7 +74,8 @@ def test_two_course_exercises_are_done_on_one_table_through_a_reload(page, site_
     lab.choose("Stop", STOPS["never"])
     lab.type("N", 2000)
     lab.choose("Loss", "summed log loss")
-    lab.press("Set the step size")
+    lab.press("Fit")
+    lab.press("Done")
     expect(lab.field("step size η")).to_be_in_viewport()
     lab.type("step size η", 0.01)
     lab.finish()
@@ -81,6 +83,8 @@ def test_two_course_exercises_are_done_on_one_table_through_a_reload(page, site_
     held = lab.scene().landscape.spec
     assert [label["name"] for label in held["columns"]] == ["hours", "passed"]
 
+    lab.press("Change the model")
+    expect(box.model).to_be_focused()
     box.model.fill("passed = sigmoid(a + b hours +)")
     box.model.press("Enter")
     expect(box.host.locator("mark")).to_be_visible()
@@ -92,6 +96,7 @@ def test_two_course_exercises_are_done_on_one_table_through_a_reload(page, site_
     box.shows(["−1.823041841", "0.5612679459"], ["name", "hours", "passed", "Sleep (h)"])
     box.model.fill("hours = a + b sleep + c passed")
     box.model.press("Enter")
+    lab.open("Result")
     expect(box.ball).to_have_count(3)
     lab.choose("Loss", "mean square")
     lab.open_conditions()
@@ -105,13 +110,13 @@ def test_two_course_exercises_are_done_on_one_table_through_a_reload(page, site_
         p -= 0.05 * 2 / 8 * design.T @ (design @ p - hours)
     expect(box.ball).to_have_text([figure(value, 10) for value in p])
 
-    lab.press("Copy the table")
+    lab.press("Copy the numbers")
     expect(page.get_by_text("Copied")).to_be_visible()
     rows = [row.split("\t") for row in page.evaluate("navigator.clipboard.readText()").split("\n")]
     best, squares, *_ = np.linalg.lstsq(design, hours)
     errors = np.sqrt(squares / 5 * np.diag(np.linalg.inv(design.T @ design)))
     assert [float(row[1]) for row in rows[1:4]] == pytest.approx(best, rel=1e-9)
-    assert [float(row[2]) for row in rows[1:4]] == pytest.approx(errors, rel=1e-3)
+    assert [float(row[2]) for row in rows[1:4]] == pytest.approx(errors, rel=1e-9)
     lab.press("Race Levenberg-Marquardt")
     assert [ball.number for ball in lab.scene().balls] == [1, 2]
 
@@ -157,10 +162,10 @@ def error_bars_and_bounds_are_set_and_come_back(box):
     box.begin_again()
     box.text.fill("x,y\n1,2.1 ± 0.1\n2,3.9 ± 0.1\n3,6.1 ± 0.1\n4,8.9 ± 1\n5,8.8 ± 1")
     box.finds("0.0506881697", "1.990791745")
-    box.says("χ² = 4.92 with 3 degrees of freedom")
+    expect(box.result).to_contain_text("χ² = 4.92 with 3 degrees of freedom")
     box.lab.choose("Error bars", "none")
     box.finds("0.44", "1.84")
-    bounds = box.page.get_by_label("Bounds")
+    bounds = box.lab.reveal("Bounds")
     bounds.fill("a + b < 1")
     bounds.press("Enter")
     box.says("bounds on single parameters")
@@ -168,7 +173,7 @@ def error_bars_and_bounds_are_set_and_come_back(box):
     bounds.press("Enter")
     box.finds("2.96", "1")
     box.lab.choose("Error bars", "error of y")
-    box.says("with 4 degrees of freedom")
+    expect(box.result).to_contain_text("with 4 degrees of freedom")
     held = box.lab.scene().landscape
     assert (held.spec["subject_to"], held.table.labels[held.sigma].name) == ("b <= 1", "error of y")
 
@@ -231,6 +236,7 @@ def test_large_tables_come_back_and_their_link_explains_itself(page, new_context
     for _ in range(5):
         page.keyboard.press("Control+Z")
     box.shows(["3", "1"], ["t", "level"])
+    box.lab.open("Result")
     expect(box.ball).to_have_text(["0", "0"])
     assert page.url == first
     for _ in range(5):
@@ -334,7 +340,7 @@ def what_cannot_be_known_is_asked_and_a_second_paste_replaces_the_first(box):
     expect(box.text).to_have_value(times)
     box.lab.press("0 min 30 s")
     box.shows(["1", "2"], ["t", "v"])
-    box.says("times were read as minutes")
+    expect(box.page.locator("#panel-data")).to_contain_text("times were read as minutes")
 
 
 def a_model_typed_while_a_file_loads_is_kept(box):
@@ -346,7 +352,7 @@ def a_model_typed_while_a_file_loads_is_kept(box):
         if is_sent:
             box.model.press("Enter")
         box.lab.resume_python()
-        expect(box.headings).to_have_text(["u", "v"])
+        expect(box.host).to_contain_text("Columnsv, u")
         if not is_sent:
             box.model.press("Enter")
         box.finds("3")
@@ -375,7 +381,7 @@ def a_table_that_the_last_release_stored_keeps_its_numbers(box):
 
     box.text.fill(CODED)
     box.lab.press("a measurement")
-    best = box.host.locator(".fitted tbody .best")
+    best = box.result.locator("tbody .best")
     expect(best.last).to_contain_text("8.4")
     before = best.all_text_contents()
     reopen_as(CODED)
@@ -385,7 +391,7 @@ def a_table_that_the_last_release_stored_keeps_its_numbers(box):
     box.finds("−1", "2")
     reopen_as("who,x,y\na,1,1\nb,2,3\nc,3,5\nMax,3,5")
     box.shows(["−1", "2"], ["x", "y"])
-    box.says("The 4 rows in this scene")
+    expect(box.page.locator("#panel-data")).to_contain_text("The 4 rows in this scene")
 
 
 def test_a_table_is_read_as_it_was_meant(page, site_url):
@@ -393,6 +399,31 @@ def test_a_table_is_read_as_it_was_meant(page, site_url):
     what_cannot_be_known_is_asked_and_a_second_paste_replaces_the_first(box)
     a_model_typed_while_a_file_loads_is_kept(box)
     a_table_that_the_last_release_stored_keeps_its_numbers(box)
+
+
+def test_on_a_phone_a_pasted_table_shows_its_answer_and_leads_to_a_network(new_context, site_url):
+    page = new_context(**PHONE).new_page()
+    box = DataBox(page, site_url)
+    paste(box.text, SALES)
+    expect(box.lab.button("1200")).to_be_in_viewport(ratio=1)
+    box.lab.press("1200")
+    expect(box.result.locator("tbody .error")).to_have_text(["± 24000", "± 12"])
+    expect(box.text).to_be_hidden()
+    box.lab.settle()
+    assert is_uncovered(box.result.locator(".equation"))
+    box.lab.press("Train a network on it")
+    expect(box.lab.field("predict")).to_be_focused()
+    box.lab.settle()
+    assert is_uncovered(box.lab.field("predict"))
+
+
+def is_uncovered(part):
+    return part.evaluate(
+        """(part) => {
+            const { x, y, width, height } = part.getBoundingClientRect();
+            return part.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+        }"""
+    )
 
 
 def test_tables_are_pasted_dropped_and_taken_back(page, site_url):

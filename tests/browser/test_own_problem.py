@@ -124,11 +124,12 @@ def a_pasted_matrix(lab):
     expect(lab.field("Vector b")).to_have_value("2 -8")
 
     def paste(text):
-        box.fill(text)
+        lab.reveal("Matrix A").fill(text)
         lab.press("Plot")
         lab.settle()
 
     paste("4\t1\t0\n1\t3\t1\n0\t1\t2")
+    expect(box).to_be_hidden()
     expect(lab.field("Vector b")).to_have_value("")
     lab.type("Vector b", "5 5 3")
     assert lab.scene().landscape.minima[0] == pytest.approx((1, 1, 1))
@@ -143,7 +144,7 @@ def a_pasted_matrix(lab):
     expect(host).to_contain_text("indefinite")
     expect(host.get_by_role("alert", include_hidden=True)).to_be_empty()
 
-    lab.field("Vector b").fill("")
+    lab.reveal("Vector b").fill("")
     large = 3 * np.eye(200, dtype=int) - np.eye(200, k=1, dtype=int) - np.eye(200, k=-1, dtype=int)
     text = "\n".join(" ".join(map(str, row)) for row in large)
     paste(text)

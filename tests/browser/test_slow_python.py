@@ -122,7 +122,7 @@ def formulas_and_data(lab):
     lab.open_data()
     lab.open_conditions()
     page.get_by_label("Paste columns").fill("a,b,c,d\n1,5,2,9\n2,3,4,7\n3,4,8,1")
-    expect(page.locator("#data")).to_contain_text("3 rows fitted")
+    expect(page.locator(".fitted")).to_contain_text("3 rows fitted")
     lab.stall_python()
     lab.field("x column").select_option(label="c")
     lab.field("y column").select_option(label="b")

@@ -57,7 +57,7 @@ def test_without_storage_large_data_still_fits_and_says_it_will_not_last(page, s
     lab = Lab(page, site_url, tw.Scene(tw.line_fit(), [tw.Newton()]))
     lab.open_data()
     page.get_by_label("Paste columns").fill("\n".join(f"{x} {2 * x + 1}" for x in range(600)))
-    expect(page.locator("#data")).to_contain_text("so a reload loses them")
+    expect(page.locator(".fitted")).to_contain_text("so a reload loses them")
     lab.finish()
     lab.says("at the minimum after 1 step")
 

@@ -2,12 +2,14 @@
 
 import base64
 import io
+import math
+import re
 
 import openpyxl
 import pytest
 
 import thalweg as tw
-from thalweg.page.requests import data, fitting
+from thalweg.page.requests import data, fitting, model
 from thalweg.problems import from_spec
 
 
@@ -191,3 +193,60 @@ def test_a_refusal_still_offers_the_choices_that_could_mend_it():
         assert reply["problem"]
         assert offered["value"] == sheet
         assert [option["value"] for option in offered["options"]] == ["Sheet", "Words"]
+
+
+def finished(job):
+    try:
+        while True:
+            next(job)
+    except StopIteration as end:
+        return end.value
+
+
+def spelled(tree):
+    return tree if isinstance(tree, str) else "".join(map(spelled, tree[1:]))
+
+
+def equation_of(shown):
+    return re.sub("[\u2061\u2062\u2009]", "", spelled(shown["equation"]))
+
+
+def test_a_result_has_the_digits_that_its_errors_support():
+    shown = details(read("x,y\n1,9.1\n2,6.9\n3,5.2\n4,2.8\n5,1.1")["landscape"])
+    assert shown["rounded"] == [["11.05", "0.20"], ["−2.010", "0.060"]]
+    assert equation_of(shown) == "y=11.05−2.010x"
+    a, b = (line.split("\t") for line in shown["copied"].splitlines()[1:])
+    assert [float(a[1]), float(b[1]), float(b[2])] == pytest.approx(
+        [11.05, -2.01, (0.107 / 3 / 10) ** 0.5], rel=1e-12
+    )
+    tiny = details(read("x,y\n1,9.1e-9\n2,6.9e-9\n3,5.2e-9\n4,2.8e-9\n5,1.1e-9")["landscape"])
+    assert tiny["rounded"][1] == ["−2.010·10⁻⁹", "0.060·10⁻⁹"]
+    exact = details(read("x,y\n1,3\n2,5\n3,7")["landscape"])
+    assert (exact["rounded"], equation_of(exact)) == ([["1", ""], ["2", ""]], "y=1+2x")
+
+
+def test_the_equation_keeps_the_digits_that_it_needs_to_pass_through_the_data():
+    shown = details(read("x,y\n2019,1200\n2020,1350\n2021,1500\n2022,1720")["landscape"])
+    assert shown["rounded"] == [["−344000", "24000"], ["171", "12"]]
+    a, b = map(float, equation_of(shown)[2:-1].replace("−", "-").split("+"))
+    assert a + b * 2020.5 == pytest.approx(1442.5, abs=3)
+
+
+def test_two_minus_signs_cancel_in_the_equation():
+    rows = "".join(f"{x},{2 * math.exp(x / 2)}\n" for x in range(5))
+    shown = details(read(f"x,y\n{rows}", {"model": "y = a exp(-k x)"})["landscape"])
+    assert equation_of(shown) == "y=2exp(0.5x)"
+
+
+def test_the_residuals_are_those_of_the_best_fit():
+    plot = model.residuals(read("x,y\n1,1\n2,4\n3,4")["landscape"])["plot"]
+    assert plot["up"] == pytest.approx([-0.5, 1, -0.5])
+    assert model.residuals(read("x,y\n1,3\n2,5\n3,7")["landscape"])["plot"] is None
+
+
+def test_the_best_fit_is_in_front_until_a_ball_runs():
+    landscape = read("x,y\n1,1\n2,4\n3,4")["landscape"]
+    shown = finished(model.picture(landscape, [1], [[0, 0]], "light", True, waiting=True))
+    assert [ball["number"] for ball in shown["balls"]] == [1, 0]
+    assert shown["balls"][1]["predicted"] == pytest.approx([1.5, 3, 4.5])
+    assert shown["scores"] == ["Ball: loss 5.5"]

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")
 EDITOR = "Your optimizer, in Python"
 PLAIN = template_of(tw.GradientDescent)
 STEP = "return p - self.lr"
-BEST_FIT = "#data .fitted tbody .best"
+BEST_FIT = ".fitted tbody .best"
 REQUEST = "return fetch(arguments[0], { mode: 'no-cors' }).then(() => 'sent', () => 'refused')"
 
 
@@ -76,6 +76,7 @@ def test_a_table_and_a_workbook_are_fitted(driver, site):
     visit = Visit(driver, site.url)
     visit.drop("a.csv", "Größe;Länge\n1;3\n2;5\n4;9\n".encode("cp1252"))
     visit.wait_for("the table's fit", lambda: visit.texts(BEST_FIT) == ["1", "2"])
+    visit.press("Data")
     visit.shows(".table-preview", "Größe")
     rows = [["day", "kg"], ["2024-03-01", 80], ["2024-03-03", 79], ["2024-03-07", 77]]
     visit.drop("b.xlsx", workbook(Diet=rows))

@@ -26,8 +26,13 @@ def figure(value: float, digits: int = 3) -> str:
     else:
         factor = _without_idle_zeros(mantissa)
         lead = {"1": "", "-1": "-"}.get(factor, f"{factor}·")
-        text = f"{lead}10{str(exponent).translate(_SUPERSCRIPT)}"
+        text = lead + power_of_ten(exponent)
     return text.replace("-", "−")
+
+
+def power_of_ten(exponent: int) -> str:
+    """Write a power such as 10⁻⁵."""
+    return f"10{str(exponent).translate(_SUPERSCRIPT)}"
 
 
 def _without_idle_zeros(text: str) -> str:

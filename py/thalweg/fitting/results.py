@@ -7,14 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from thalweg.basics.arrays import Array, Mask, norm
-from thalweg.basics.words import figure
+from thalweg.basics.words import figure, power_of_ten
 from thalweg.fitting.best_fit import step_ahead
 from thalweg.fitting.fit import DIGITS, Fit
 from thalweg.fitting.objective import Objective
-from thalweg.formulas.mathml import Element
+from thalweg.formulas.mathml import Element, with_numbers
 from thalweg.problems.predictor import percent
 
 _MOST_DIGITS = 10
+_DIGITS_WITHOUT_ERROR = 6
+_MOST_ROWS_COMPARED = 2000
 
 
 class Best(NamedTuple):
@@ -47,6 +49,74 @@ class Best(NamedTuple):
         """Write a standard error, or nothing if there is none."""
         error = self.errors[at]
         return figure(error * (error > self.doubts[at]), 4) if math.isfinite(error) else ""
+
+    def rounded(self, at: int, extra: int = 0) -> tuple[str, str]:
+        """Write a standard error to two digits and its parameter to the same place, as "1.20e-7".
+
+        Without an error the parameter has six digits. Both may be given `extra` ones.
+        """
+        value, error, doubt = self.values[at], self.errors[at], self.doubts[at]
+        if doubt < error < math.inf:
+            place = _exponent(error, 2) - 1 - extra
+            power = _exponent(max(abs(value), error), _MOST_DIGITS)
+            return _to_place(value, place, power), _to_place(error, place, power)
+        if not abs(value) > doubt:
+            return "0", ""
+        digits = max(1, min(_DIGITS_WITHOUT_ERROR + extra, _digits(value, doubt)))
+        return f"{value:.{digits}g}", ""
+
+    def with_error(self, at: int) -> list[str]:
+        """Write a parameter and its standard error with the digits that the error supports."""
+        if self.is_open[at]:
+            return ["", ""]
+        return [_for_reading(text) for text in self.rounded(at)]
+
+
+def _exponent(value: float, digits: int) -> int:
+    return int(f"{value:.{digits - 1}e}".partition("e")[2])
+
+
+def _to_place(value: float, place: int, power: int) -> str:
+    """Round to a multiple of 10^place, keeping zeros. A large or small `power` is factored out."""
+    power = 0 if -4 < power < 6 else power
+    decimals = power - place
+    digits = round(float(value) / 10.0**power, decimals) + 0.0
+    return f"{digits:.{max(0, decimals)}f}" + f"e{power}" * (power != 0)
+
+
+def _for_reading(number: str) -> str:
+    digits, _, power = number.partition("e")
+    return digits.replace("-", "−") + (f"·{power_of_ten(int(power))}" if power else "")
+
+
+@np.errstate(all="ignore")
+def equation(land: Fit, best: Best) -> Element:
+    """Typeset the model with the best fit's numbers.
+
+    Where errors are correlated, as for a line through years, the digits that they support would
+    miss the data. Digits are added until the curve is within a tenth of the residuals' size.
+    """
+    model, rows = land.model, land.predictor.training
+    some = slice(None, None, 1 + land.rows // _MOST_ROWS_COMPARED)
+    output = model.output(before_sigmoid=False).value
+    exact = output.on([*best.values, *rows.x[:, some]])[0]
+    allowed = 0.1 * np.sqrt(np.mean(np.square(exact - rows.y[some])))
+    for extra in range(_MOST_DIGITS):
+        numbers = [best.rounded(at, extra)[0] for at in range(len(land.names))]
+        written = output.on([*np.array(numbers, dtype=float), *rows.x[:, some]])[0]
+        if np.max(np.abs(written - exact)) <= allowed:
+            break
+    by_name = dict(zip(land.names, numbers, strict=True))
+    return with_numbers(model.left.tree, model.right.tree, by_name)
+
+
+def as_table(land: Fit, best: Best) -> str:
+    """Write the parameters and their errors in full, with tabs, for a spreadsheet."""
+    lines = ["parameter\tvalue\tstandard error"]
+    for at, name in enumerate(land.names):
+        pair = (math.nan,) * 2 if best.is_open[at] else (best.values[at], best.errors[at])
+        lines.append("\t".join([name, *(f"{x:.15g}" if math.isfinite(x) else "" for x in pair)]))
+    return "\n".join(lines)
 
 
 @np.errstate(all="ignore")

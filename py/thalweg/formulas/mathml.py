@@ -1,5 +1,6 @@
 """An expression typeset as MathML, in plain data: [tag, child, …], with text as strings."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from thalweg.formulas.tree import Expression, Node, fold
@@ -41,6 +42,23 @@ def mathml(expression: Expression) -> Element:
 def relation(left: Node, sign: str, right: Node) -> Element:
     """Typeset a model or a constraint."""
     return ["mrow", *fold(left, _typeset).items, ["mo", sign], *fold(right, _typeset).items]
+
+
+def with_numbers(left: Node, right: Node, numbers: Mapping[str, str]) -> Element:
+    """Typeset a model with a number, such as "-1.5e-7", for each parameter. "+ −2" is "− 2"."""
+    minus = ["mo", "−"]
+
+    def visit(node: Node, args: list[_Set]) -> _Set:
+        if node.op == "variable" and (text := numbers.get(node.text)):
+            size = _number(text.removeprefix("-"))
+            return _Set([minus, *size.items], _SIGNED) if text.startswith("-") else size
+        is_signed = bool(args) and args[-1].binding == _SIGNED and args[-1].items[0] == minus
+        if is_signed and (opposite := {"add": "sub", "sub": "add", "neg": "group"}.get(node.op)):
+            unsigned = _Set(args[-1].items[1:], _PRODUCT)
+            return _typeset(Node(opposite, node.start, node.end), [*args[:-1], unsigned])
+        return _typeset(node, args)
+
+    return ["mrow", *fold(left, _typeset).items, ["mo", "="], *fold(right, visit).items]
 
 
 def _fenced(items: list[Element], left: str = "(", right: str = ")") -> Element:

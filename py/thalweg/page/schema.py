@@ -796,6 +796,8 @@ class FitColumn(TypedDict):
 
 
 class FitDetails(TypedDict):
+    """`best` has each value and error in full, and `rounded` as far as the error supports."""
+
     columns: list[FitColumn]
     parameters: Sequence[str]
     rows: str
@@ -803,6 +805,9 @@ class FitDetails(TypedDict):
     loss: list[MathElement]
     legend: str
     best: list[list[str]] | None
+    rounded: list[list[str]] | None
+    equation: MathElement
+    copied: str
     scores: list[list[str]]
     isLocal: bool
     remarks: list[str]
@@ -846,14 +851,29 @@ class ModelPicture(TypedDict):
     scores: list[str]
 
 
+class ResidualPlot(TypedDict):
+    axes: Sequence[str]
+    extent: Point
+    across: Array
+    up: Array
+    bars: Array | None
+    heldOut: Bytes
+    caption: str
+
+
+class Residuals(TypedDict):
+    plot: ResidualPlot | None
+
+
 class NetworkMenus(TypedDict):
     datasets: list[Option]
     activations: list[Option]
     losses: list[Option]
 
 
-class Sentences(TypedDict):
+class TableFacts(TypedDict):
     sentences: list[str]
+    preview: Preview
 
 
 # Sharing and teaching

@@ -6,6 +6,7 @@ import { catalog } from "../lib/catalog.js";
 import { byId } from "../lib/dom.js";
 import { same } from "../lib/reactive.js";
 import { apply, propose } from "../state/edits.js";
+import { openForm } from "../state/forms.js";
 import { allows } from "../state/locks.js";
 import { isNoisy, landscapeInfo, scene } from "../state/scene.js";
 import { showsCloud } from "../state/views.js";
@@ -27,7 +28,6 @@ const BATCH_SIZES = [1, 2, 4, 8, 16, 32, 128];
 const IN_DATA_BOX = ["loss", "ridge", "held_out"];
 
 export const showsConditions = signal(false);
-export const dataIsOpen = signal(false);
 
 /**
  * @param {keyof Scene} key
@@ -204,7 +204,7 @@ export function Conditions() {
       <StartFields />
       <div id="shape-fields" class="fields">
         {Object.entries(shape)
-          .filter(([name]) => !(dataIsOpen.value && IN_DATA_BOX.includes(name)))
+          .filter(([name]) => !(openForm.value === "data" && IN_DATA_BOX.includes(name)))
           .map(([name, control]) => (
             <ShapeField key={`${spec.kind} ${name}`} name={name} control={control} />
           ))}

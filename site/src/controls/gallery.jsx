@@ -8,7 +8,7 @@ import { chooseLandscape } from "../state/landscape.js";
 import { landscapeInfo } from "../state/scene.js";
 import { embedded } from "../state/views.js";
 import { Button } from "../widgets/basics.jsx";
-import { goToBox, goToConstraints, goToEditor } from "./own-problem.js";
+import { goToBox, goToConstraints, goToEditor } from "./own-problem.jsx";
 
 /** @import { ComponentChildren } from "preact" */
 

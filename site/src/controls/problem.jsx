@@ -10,7 +10,7 @@ import { landscapeInfo } from "../state/scene.js";
 import { Button } from "../widgets/basics.jsx";
 import { Conditions, ConditionsButton, closeOnEscape, showsConditions } from "./conditions.jsx";
 import { EMBLEMS, openGallery } from "./gallery.jsx";
-import { mountOwnProblem } from "./own-problem.js";
+import { mountOwnProblem } from "./own-problem.jsx";
 
 /** @param {{ kind: string }} one */
 const isCurrent = ({ kind }) => kind === landscapeInfo.value.spec.kind;

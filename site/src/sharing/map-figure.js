@@ -33,7 +33,7 @@ export async function mapFigure(ask = answerTo) {
     theme: theme.value,
   });
   const drawInset =
-    hasInset.value && (await (await import("../views/model/inset.js")).savedInset(SIDE, ask));
+    hasInset.value && (await (await import("../views/model/inset.jsx")).savedInset(SIDE, ask));
   const frame = frameOf(window, SIDE);
   /** @param {CanvasRenderingContext2D} context */
   const draw = (context) => {

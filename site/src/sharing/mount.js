@@ -21,7 +21,6 @@ async function take(file) {
   if (/\.json$/i.test(file.name)) return (await import("./scene-file.js")).openScene(file);
   if (landscapeInfo.value.box === "network")
     return (await import("../state/network.js")).trainOnFile(file);
-  byId("data", HTMLDetailsElement).open = true;
   return (await import("../state/tables.js")).readTable(file);
 }
 

@@ -8,46 +8,22 @@ import { selectedRunner } from "./runs.js";
 import { landscapeInfo } from "./scene.js";
 import { fitSpec } from "./tables.js";
 
-/**
- * @typedef {object} Details
- * @property {{ name: string, about: string }[]} columns
- * @property {string[]} parameters
- * @property {string} rows How many are fitted, and what became of the others.
- * @property {{ value: string, label: string }[]} losses
- * @property {import("../widgets/mathml.js").MathTree[]} loss
- * @property {string} legend
- * @property {string[][] | null} best Each parameter's value and standard error.
- * @property {string[][]} scores The name and the best fit's value of the loss, χ² and the like.
- * @property {boolean} isLocal Whether a better fit may lie elsewhere.
- * @property {string[]} remarks
- * @property {string} solver The method that is made for fits.
- * @property {string} [conditioning]
- *
- * @typedef {{ step: number, cells: string[][], scores: string[] }} BallInFit
- */
-
 const described = query("fitting.details", () => fitSpec.value && { landscape: fitSpec.value }, {
   priority: PRIORITY.ball,
   afterDraft: PRIORITY.panel,
   subject: ({ landscape }) => [tableKey(landscape), landscape.model],
 });
 
-export const details = computed(() => /** @type {Details | null} */ (described.value.value));
+export const details = computed(() => described.value.value);
 
 /** Whether they are of the present loss, too. */
 export const detailsAreCurrent = computed(() => described.value.current);
 
-function position() {
+/** Where the selected ball stands, as `fitting.standing` is asked. */
+export function ballPosition() {
   const { run, current, ball } = selectedRunner.value;
   if (!(fitSpec.value && run && current)) return null;
   const [at, n] = [Math.min(step.value, run.steps), landscapeInfo.value.names.length];
   const point = [...run.path.subarray(at * n, (at + 1) * n)];
   return { landscape: fitSpec.value, position: point, step: at, ball: ball.number };
 }
-
-const placed = query("fitting.standing", position, {
-  priority: PRIORITY.ball,
-  subject: ({ landscape, ball }) => [landscape, ball],
-});
-
-export const ballInFit = computed(() => /** @type {BallInFit | null} */ (placed.value.value));

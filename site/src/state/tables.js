@@ -5,6 +5,7 @@ import { catalog } from "../lib/catalog.js";
 import { same } from "../lib/reactive.js";
 import { ask, PRIORITY, python } from "../python/ask.js";
 import { storeDataset, tableKey } from "./datasets.js";
+import { finishForm, openForm } from "./forms.js";
 import { enterLandscape, moveToLandscape, reshape } from "./landscape.js";
 import { leaveLandscape, queueLandscapeEdit } from "./queues.js";
 import { landscapeInfo } from "./scene.js";
@@ -18,7 +19,7 @@ import {
 } from "./table-sources.js";
 
 /**
- * @import { Preview } from "../widgets/table-preview.js"
+ * @import { Preview } from "../generated/types.js"
  * @import { Refusal } from "../python/engine.js"
  * @import { LandscapeSpec } from "../types.js"
  * @import { AskHere } from "./queues.js"
@@ -59,6 +60,11 @@ export const reading = computed(() => accepted.value.get(key.value) ?? null);
 
 /** The last reading, if it gave no fit. It is dropped when the scene's table or model changes. */
 export const refused = signal(/** @type {Reading | null} */ (null));
+
+/** The reading whose columns the menus offer. */
+export const lastWithColumns = computed(() =>
+  refused.value?.columns ? refused.value : reading.value,
+);
 
 /** A typed model that was refused, perhaps because its table is yet to come. */
 let unaccepted = "";
@@ -163,12 +169,19 @@ function readInTurn(requestInTurn, handOver) {
   return showingProgress(queueLandscapeEdit(work));
 }
 
+/** A table that was taken shows its result. A question or a refusal keeps the form open. */
+function showOutcome() {
+  if (!refused.value && hasOwnTable.value) finishForm("result");
+}
+
 /**
  * @param {Blob} blob A file, or pasted text in UTF-8.
  * @param {string} [text]
+ * @param {boolean} [isBeingTyped]
  */
-export function readTable(blob, text) {
-  return readInTurn(async () => {
+export async function readTable(blob, text, isBeingTyped) {
+  openForm.value = "data";
+  await readInTurn(async () => {
     const model = fitSpec.value?.model;
     const isSample = catalog.landscapes.some(({ spec }) => spec.model === model);
     const keep = unaccepted || (isSample && !hasOwnTable.value ? undefined : model);
@@ -176,6 +189,7 @@ export function readTable(blob, text) {
     if (!source) refused.value = { ...UNOPENED, wish: {} };
     return source ? { source, wish: { keep } } : undefined;
   });
+  if (!isBeingTyped) showOutcome();
 }
 
 /** The table that a model is meant for: the last one that had columns. */
@@ -203,14 +217,16 @@ export async function typeModel(model, handOver, names) {
  * @param {Choice} choice
  * @param {unknown} value
  */
-export function choose(choice, value) {
-  return readInTurn(async () => {
+export async function choose(choice, value) {
+  const isAnswer = choice === refused.value?.question;
+  await readInTurn(async () => {
     const latest = refused.value ?? reading.value;
     if (!latest) return undefined;
     const renamesColumns = ["sheet", "encoding"].includes(choice.keyword);
     const wish = renamesColumns ? { keep: latest.model ?? latest.wish.keep } : latest.wish;
     return { source: withChoice(latest, choice, value), wish };
   });
+  if (isAnswer) showOutcome();
 }
 
 /**
@@ -219,7 +235,7 @@ export function choose(choice, value) {
  */
 export function chooseTemplate(change) {
   return readInTurn(async () => {
-    const latest = refused.value?.columns ? refused.value : reading.value;
+    const latest = lastWithColumns.value;
     if (!latest) return undefined;
     const { source, template, chosen: [x, y] = [] } = latest;
     const swapped = change.x === y || change.y === x ? { x: y, y: x } : { x, y };
@@ -230,7 +246,7 @@ export function chooseTemplate(change) {
 /** @param {string | null} sigma The column of error bars. */
 export function chooseErrorBars(sigma) {
   return readInTurn(async () => {
-    const latest = refused.value?.columns ? refused.value : reading.value;
+    const latest = lastWithColumns.value;
     if (!latest) return undefined;
     const wish = latest.model ? { model: latest.model } : latest.wish;
     return { source: latest.source, wish: { ...wish, sigma } };

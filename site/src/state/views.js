@@ -10,7 +10,17 @@ import { landscapeInfo, scene, selectedBall, selectedControls, startOf } from ".
 
 /** @import { MapWindow, Point, Pose } from "../types.js" */
 
-export const PANEL_NAMES = ["checks", "theory", "tuning", "contest", "inspector", "table", "code"];
+export const PANEL_NAMES = [
+  "result",
+  "data",
+  "checks",
+  "theory",
+  "tuning",
+  "contest",
+  "inspector",
+  "table",
+  "code",
+];
 
 /** In an embedded lab, the parts that it shows. */
 export const embedded = signal(/** @type {string[] | null} */ (null));

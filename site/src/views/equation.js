@@ -1,7 +1,7 @@
 /** Typesets Python's MathML with a canvas's own text and lines, so that PNG, SVG and video agree. */
 
 /**
- * @import { MathTree } from "../widgets/mathml.js"
+ * @import { MathTree } from "../widgets/basics.jsx"
  *
  * @typedef {object} Box Its measures are in ems of the equation, up and down from the baseline.
  * @property {number} width

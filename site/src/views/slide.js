@@ -25,7 +25,7 @@ import { setEquation } from "./equation.js";
  *
  * @typedef {typeof answerTo} Ask
  * @typedef {(ask: Ask) => Promise<Figure>} AsFigure
- * @typedef {import("../widgets/mathml.js").MathTree} MathTree
+ * @typedef {import("../widgets/basics.jsx").MathTree} MathTree
  * @typedef {{ title: string, equation: MathTree | null, conditions: string, balls: string[] }} Captions
  * @typedef {{ text: string, size: number, color: string, gap?: number, bold?: boolean, ball?: number, swatch?: string }} Paragraph
  */

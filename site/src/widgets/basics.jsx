@@ -94,3 +94,29 @@ export function MathML({ tree }) {
   const [tag, ...children] = tree;
   return h(tag, null, ...children.map((child) => <MathML tree={child} />));
 }
+
+/**
+ * A sum as one formula for each term, since no browser breaks a line within one.
+ * @param {{ tree: MathTree }} props
+ */
+export function Terms({ tree: [, ...items] }) {
+  /** @type {MathTree[][]} */
+  const terms = [[]];
+  for (const item of items) {
+    const term = terms[terms.length - 1];
+    const isSign = item[0] === "mo" && "+−".includes(item[1]) && term.at(-1)?.[1] !== "=";
+    // The empty name makes the sign an infix one, with its usual spaces.
+    if (isSign) terms.push([["mi", ""], item]);
+    else term.push(item);
+  }
+  return terms.map((term) => <MathML tree={["math", ["mrow", ...term]]} />);
+}
+
+/**
+ * A box that scrolls, which the keyboard must therefore be able to reach.
+ * @param {{ label: string, class: string, children: ComponentChildren }} props
+ */
+export const Scroller = ({ label, ...rest }) => (
+  // biome-ignore lint/a11y: It groups no controls, and takes the focus only to be scrolled.
+  <div tabIndex={0} role="group" aria-label={label} {...rest} />
+);

@@ -51,6 +51,9 @@ def details(landscape: schema.LandscapeSpec) -> Gradual[schema.FitDetails]:
         "loss": results.written_out(land.objective),
         "legend": _legend(land),
         "best": [[best.value(i), best.error(i)] for i in range(len(land.names))] if best else None,
+        "rounded": [best.with_error(i) for i in range(len(land.names))] if best else None,
+        "equation": results.equation(land, best) if best else land.typeset(),
+        "copied": results.as_table(land, best) if best else "",
         "scores": [
             [name, value if best else ""]
             for name, value in results.scores(land, land.solution.end).items()

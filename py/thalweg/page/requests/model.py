@@ -38,16 +38,22 @@ def picture(
     theme: str,
     still: bool,
     scored: list[float] | None = None,
+    waiting: bool = False,
 ) -> Gradual[schema.ModelPicture]:
     """Draw the data with the model at each ball's position. The last is the selected one.
 
     A `still` picture is finer, and is scored even where that takes a while. In the middle of a hop,
-    the position to be `scored` is the step that the hop began at.
+    the position to be `scored` is the step that the hop began at. While the balls are `waiting` at
+    their starts, the best fit is drawn in front of them, as number 0.
     """
     from thalweg.pictures.model import CLASS_COLORS, ground
 
     land, points = from_spec(landscape), np.array(positions, dtype=float)
     diagram = _diagram(land)
+    p_scored = points[-1] if scored is None else np.array(scored, dtype=float)
+    known = _known(land)
+    if best_leads := waiting and known is not None:
+        numbers, points = [*numbers, 0], np.vstack([points, known])
     model, pixels = diagram.model, None
     balls: list[schema.ModelBall] = []
     for number, p in zip(numbers, points, strict=True):
@@ -60,7 +66,8 @@ def picture(
             line = diagram.curve(p) if diagram.kind == "curve" else None
             balls.append({"number": number, "line": line, "predicted": diagram.predicted(p)})
         yield None
-    best = _best(land, diagram)
+    is_dashed = diagram.kind == "curve" and not best_leads
+    best = diagram.curve(known) if is_dashed and known is not None else None
     with np.errstate(all="ignore"):
         equation = model.equation(points[-1]) if model.equation else ""
     reply: schema.ModelPicture = {
@@ -76,20 +83,44 @@ def picture(
         "pixels": pixels,
         "best": best,
         "equation": equation,
-        "caption": _caption(diagram, balls[-1]["line"], has_best=best is not None),
+        "caption": _caption(diagram, balls[-1]["line"], best is not None, best_leads),
         "scores": [],
     }
     if diagram.count * (len(land.names) + 10) > _WORK_PER_FRAME:
         if not still:
             return reply
         yield reply
-    p = points[-1] if scored is None else np.array(scored, dtype=float)
-    return reply | {"scores": (yield from _scores(land, diagram, p))}
+    return reply | {"scores": (yield from _scores(land, diagram, p_scored, best_leads))}
 
 
-def _best(land: Landscape, diagram: Diagram) -> Array | None:
+@request()
+def residuals(landscape: schema.LandscapeSpec) -> schema.Residuals:
+    """Give what the best fit leaves of each point, against the feature or else the prediction."""
+    land = from_spec(landscape)
+    diagram, known = _diagram(land), _known(land)
+    if known is None or diagram.model.classifies:
+        return {"plot": None}
+    predicted, is_curve = diagram.predicted(known), diagram.kind == "curve"
+    left = diagram.up - predicted
+    reach = float(np.nanmax(np.abs(left) + (0 if diagram.bars is None else diagram.bars)))
+    if not reach > 1e-12 * np.abs(diagram.up).max():
+        return {"plot": None}  # Only rounding is left.
+    plot: schema.ResidualPlot = {
+        "axes": (diagram.axes[0 if is_curve else 1], "residual"),
+        "extent": (*diagram.extent[:2], -1.2 * reach, 1.2 * reach),
+        "across": diagram.across if is_curve else predicted,
+        "up": left,
+        "bars": diagram.bars,
+        "heldOut": diagram.is_held_out.astype(np.uint8),
+        "caption": f"Residuals: observed less predicted. {diagram.thinning}".strip(),
+    }
+    return {"plot": plot}
+
+
+def _known(land: Landscape) -> Array | None:
+    """Give the position of the best fit, if it is known."""
     known = (*land.minima, *land.known.floors)
-    return diagram.curve(np.array(known[0])) if known and diagram.kind == "curve" else None
+    return np.array(known[0]) if known else None
 
 
 def _classes(diagram: Diagram, colors: tuple[str, str]) -> schema.Classes:
@@ -100,7 +131,9 @@ def _classes(diagram: Diagram, colors: tuple[str, str]) -> schema.Classes:
     }
 
 
-def _scores(land: Landscape, diagram: Diagram, p: Array) -> Generator[None, None, list[str]]:
+def _scores(
+    land: Landscape, diagram: Diagram, p: Array, best_leads: bool
+) -> Generator[None, None, list[str]]:
     """Word how well the model does on its own rows, and on those held out."""
     model, scores, has_ridge = diagram.model, [], (land.spec or {}).get("ridge")
     for name, rows, loss_at in [
@@ -113,14 +146,15 @@ def _scores(land: Landscape, diagram: Diagram, p: Array) -> Generator[None, None
             right = (yield from diagram.right(p, rows)) if model.classifies else None
             share = "" if right is None else f", {percent(right, rows.y.size)} right"
             scores.append(f"{name} {figure(loss)}{share}")
-    if scores and model.classifies and (known := land.minima + land.known.floors):
-        right = yield from diagram.right(np.array(known[0]), model.training)
+    if scores and (known := _known(land)) is not None and (model.classifies or best_leads):
         scores[0] = f"Ball: {scores[0].lower()}"
-        scores.append(f"Best fit: {percent(right, model.training.y.size)} right")
+        if model.classifies:
+            right = yield from diagram.right(known, model.training)
+            scores.append(f"Best fit: {percent(right, model.training.y.size)} right")
     return scores
 
 
-def _caption(diagram: Diagram, line: Array | None, *, has_best: bool) -> str:
+def _caption(diagram: Diagram, line: Array | None, has_best: bool, best_leads: bool) -> str:
     model = diagram.model
     zero, one = model.classes
     what = {
@@ -137,5 +171,7 @@ def _caption(diagram: Diagram, line: Array | None, *, has_best: bool) -> str:
     if diagram.bars is not None:
         what += " Capped lines are the error bars."
     best = "The best fit is dashed." if has_best else ""
+    if best_leads:
+        best = "The best fit is in front until a ball runs."
     held_out = "Hollow points are held out." if model.held_out else ""
     return " ".join(filter(None, [what, best, held_out, diagram.thinning]))

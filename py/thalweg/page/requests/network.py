@@ -43,13 +43,20 @@ def check(landscape: schema.LandscapeSpec) -> schema.CheckResult:
 
 
 @request()
-def table_facts(landscape: schema.LandscapeSpec) -> schema.Sentences:
-    """Say which rows of a visitor's table are left out, and how its words were read."""
+def table_facts(landscape: schema.LandscapeSpec) -> schema.TableFacts:
+    """Show the columns in use, which rows are left out, and how words were read."""
+    from thalweg.fitting.rows import Columns
+    from thalweg.page import previews
+
     land: Any = from_spec(landscape)
     labels, missing = land.table.labels.values(), land.table.missing
     said = [f"{counted(missing, 'row')} left out for a missing value."] * (missing > 0)
     said += [f"In {c.name}, {c.unit}." for c in labels if c.classes() != ("0", "1")]
-    return {"sentences": said}
+    spec = spelled_out(landscape)
+    given = Columns(spec["data"], spec["columns"])
+    held = {label.name: (label, values) for label, values in map(given.read, given.names)}
+    roles = dict.fromkeys(held, "x") | {spec["target"]: "y"}
+    return {"sentences": said, "preview": previews.of_columns(held, roles)}
 
 
 @request()

@@ -3,8 +3,8 @@
 import { computed, effect, signal } from "@preact/signals";
 import { inks, reducedMotion, theme } from "../../lib/appearance.js";
 import { blank, pictureIn } from "../../lib/canvas.js";
-import { setText } from "../../lib/dom.js";
 import { PRIORITY, query } from "../../python/ask.js";
+import { place } from "../../state/deck-place.js";
 import { cursor, filming, playing, step } from "../../state/playback.js";
 import { selectedRunner } from "../../state/runs.js";
 import { landscapeInfo, sceneIsKnown, startOf } from "../../state/scene.js";
@@ -43,6 +43,8 @@ const moment = computed(() => {
     numbers: shownRunners.value.map(({ ball }) => ball.number),
     theme: theme.value,
     still: !playing.value,
+    // A slide, and the map's inset, are about the ball's own line.
+    waiting: !at && !playing.value && !place.value && !hasInset.value,
   };
 });
 
@@ -75,7 +77,7 @@ export function mount(host) {
     if (model.value) drawModel(context, model.value, size.value, inks.value);
   });
   effect(() => {
-    setText(message, model.value ? "" : (answer.value.error?.message ?? "Drawing the model…"));
+    message.textContent = model.value ? "" : (answer.value.error?.message ?? "Drawing the model…");
     if (!model.value || playing.value) return;
     const { axes, scores } = model.value;
     canvas.ariaLabel = [`The model: ${axes[1]} against ${axes[0]}`, ...scores].join(". ");

@@ -4,29 +4,20 @@ import { ballColor } from "../../lib/appearance.js";
 import { bitmap } from "../../lib/canvas.js";
 import { disc, pairs, stroke, trace } from "../../lib/drawing.js";
 import { clamp } from "../../lib/numbers.js";
-import { clipTo } from "../plot.js";
+import { clipTo, drawAxes, drawGrid, plotIn } from "../plot.js";
 import { drawFrame, frameOf } from "./frame.js";
 
 /**
  * @import { Inks } from "../../lib/appearance.js"
  * @import { Plot } from "../plot.js"
- *
- * @typedef {object} Model
- * @property {"curve" | "surface" | "parity"} kind
- * @property {string[]} axes
- * @property {number[]} extent The left, right, bottom and top.
- * @property {Float64Array} across Of each point.
- * @property {Float64Array} up Of each point. In a parity plot, where an exact prediction would be.
- * @property {Float64Array | null} bars The error bar of each point.
- * @property {Uint8Array} heldOut
- * @property {{ names: string[], colors: string[], of: Uint8Array } | null} classes
- * @property {{ number: number, line: Float64Array | null, predicted?: Float64Array }[]} balls The selected one is last.
- * @property {Uint8Array | null} pixels Its decision surface.
- * @property {Float64Array | null} best The best fit's curve.
- * @property {string} equation The selected ball's model, if that is short.
- * @property {string[]} scores
- * @property {string} caption
+ * @typedef {import("../../generated/types.js").ModelPicture} Model
  */
+
+/** The number of the best fit, while it stands in front of the balls. */
+const BEST_FIT = 0;
+
+/** @type {(number: number, inks: Inks) => string} */
+const colorOf = (number, inks) => (number === BEST_FIT ? inks.ink : ballColor(number));
 
 /**
  * Class 0 is squares and all else discs. What is held out is hollow.
@@ -67,8 +58,9 @@ const pixelsOf = ({ x, y }, line) => pairs(line).map((at) => [x(at[0]), y(at[1])
  * @param {CanvasRenderingContext2D} context
  * @param {Plot} frame
  * @param {Model} model
+ * @param {Inks} inks
  */
-function drawResiduals(context, frame, { across, up, balls }) {
+function drawResiduals(context, frame, { across, up, balls }, inks) {
   const { number, predicted } = balls[balls.length - 1];
   context.beginPath();
   predicted?.forEach((height, i) => {
@@ -76,7 +68,7 @@ function drawResiduals(context, frame, { across, up, balls }) {
     context.moveTo(frame.x(across[i]), frame.y(up[i]));
     context.lineTo(frame.x(across[i]), clamp(frame.y(height), frame.top, frame.bottom));
   });
-  Object.assign(context, { strokeStyle: ballColor(number), lineWidth: 1 });
+  Object.assign(context, { strokeStyle: colorOf(number, inks), lineWidth: 1 });
   context.globalAlpha = clamp(4 / Math.sqrt(across.length), 0.12, 0.5);
   context.stroke();
   context.globalAlpha = 1;
@@ -121,7 +113,7 @@ function drawDashed(context, frame, line, inks) {
 function drawLines(context, frame, { kind, balls }, inks) {
   const tags = balls.map(({ number, line }, index) => {
     const isFront = index === balls.length - 1;
-    const color = kind === "surface" && balls.length === 1 ? inks.ink : ballColor(number);
+    const color = kind === "surface" && balls.length === 1 ? inks.ink : colorOf(number, inks);
     const pixels = pixelsOf(frame, line ?? []);
     trace(context, pixels);
     context.globalAlpha = 0.6;
@@ -137,7 +129,7 @@ function drawLines(context, frame, { kind, balls }, inks) {
   Object.assign(context, { font: `700 10px ${inks.font}`, textAlign: "center" });
   context.textBaseline = "middle";
   for (const { number, color, at } of balls.length > 1 ? tags : []) {
-    if (!at) continue;
+    if (!at || number === BEST_FIT) continue;
     disc(context, at[0], at[1], 7, color);
     context.fillStyle = inks.card;
     context.fillText(`${number}`, at[0], at[1] + 0.5);
@@ -155,7 +147,7 @@ function drawParity(context, frame, model, inks) {
   const guide = model.classes ? [left, 0.5, right, 0.5] : [left, bottom, right, top];
   drawDashed(context, frame, guide, inks);
   model.balls.forEach(({ number, predicted = model.up }, index) => {
-    const color = ballColor(number);
+    const color = colorOf(number, inks);
     context.globalAlpha = index === model.balls.length - 1 ? 1 : 0.35;
     drawPoints(context, frame, model, predicted, model.classes ? [color, color] : [color], inks);
   });
@@ -183,7 +175,7 @@ export function drawWithin(context, frame, model, inks) {
   const [width, height] = [frame.right - frame.left, frame.bottom - frame.top];
   clipTo(context, frame);
   if (model.pixels) context.drawImage(bitmap(model.pixels), frame.left, frame.top, width, height);
-  if (!model.classes || model.kind === "curve") drawResiduals(context, frame, model);
+  if (!model.classes || model.kind === "curve") drawResiduals(context, frame, model, inks);
   drawErrorBars(context, frame, model, inks);
   if (model.kind === "parity") drawParity(context, frame, model, inks);
   else {
@@ -192,4 +184,25 @@ export function drawWithin(context, frame, model, inks) {
     drawLines(context, frame, model, inks);
   }
   context.restore();
+}
+
+/**
+ * Draw what the best fit leaves of each point, around a line at zero.
+ * @param {CanvasRenderingContext2D} context
+ * @param {import("../../generated/types.js").ResidualPlot} plot
+ * @param {{ width: number, height: number }} size
+ * @param {Inks} inks
+ */
+export function drawResidualPlot(context, plot, { width, height }, inks) {
+  const axes = { x: { label: plot.axes[0] }, y: { spacing: 30 } };
+  const frame = plotIn({ right: width - 16, top: 8, bottom: height - 40 }, plot.extent, axes);
+  const model = /** @type {Model} */ (
+    /** @type {unknown} */ ({ ...plot, kind: "curve", classes: null })
+  );
+  drawGrid(context, frame, inks);
+  drawAxes(context, frame, inks);
+  trace(context, pixelsOf(frame, [plot.extent[0], 0, plot.extent[1], 0]));
+  stroke(context, inks.ink, 1);
+  drawErrorBars(context, frame, model, inks);
+  drawPoints(context, frame, model, plot.up, [inks.ink], inks);
 }

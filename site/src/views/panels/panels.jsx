@@ -21,6 +21,11 @@ import { Checks, mountBadge } from "./checks.jsx";
  * @property {boolean} [wide] Whether it has an Enlarge button.
  */
 
+function hasTable() {
+  const { box, spec } = landscapeInfo.value;
+  return ["data", "network"].includes(box) && Boolean(spec.x ?? spec.data);
+}
+
 const isFit = () => landscapeInfo.value.pictures.includes("model");
 
 /**
@@ -28,6 +33,18 @@ const isFit = () => landscapeInfo.value.pictures.includes("model");
  * @type {Record<string, Panel>}
  */
 const PANELS = {
+  result: {
+    title: "Result",
+    Content: lazy(async () => (await import("./result.jsx")).Result),
+    suits: () => landscapeInfo.value.box === "data",
+    wide: true,
+  },
+  data: {
+    title: "Data",
+    Content: lazy(async () => (await import("./data.jsx")).Data),
+    suits: hasTable,
+    wide: true,
+  },
   checks: {
     title: "Checks",
     Content: Checks,

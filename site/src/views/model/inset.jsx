@@ -3,7 +3,7 @@
 import { effect } from "@preact/signals";
 import { inks } from "../../lib/appearance.js";
 import { blank, sizeOf } from "../../lib/canvas.js";
-import { byId, setText } from "../../lib/dom.js";
+import { useDrawn } from "../../lib/hooks.js";
 import { stable } from "../../lib/reactive.js";
 import { landscapeInfo, startOf } from "../../state/scene.js";
 import { hasInset, shownRunners, viewport } from "../../state/views.js";
@@ -40,21 +40,21 @@ function caption({ equation, axes }) {
   return equation || `${axes[1]} against ${axes[0]}`;
 }
 
-/** @param {HTMLElement} host */
-export function mount(host) {
-  effect(() => {
-    const [east, north] = freeCorner.value;
-    host.classList.toggle("east", east);
-    host.classList.toggle("north", north);
+export function Inset() {
+  const [east, north] = freeCorner.value;
+  const canvas = useDrawn((/** @type {HTMLCanvasElement} */ element) => {
+    const size = sizeOf(element);
+    effect(() => {
+      const [context, shown] = [blank(element, size.value), model.value];
+      if (shown) drawWithin(context, bareFrame(shown, size.value), shown, inks.value);
+    });
   });
-  const canvas = byId("fit-plot", HTMLCanvasElement);
-  const size = sizeOf(canvas);
-  effect(() => {
-    if (!hasInset.value) return;
-    const [context, shown] = [blank(canvas, size.value), model.value];
-    if (shown) drawWithin(context, bareFrame(shown, size.value), shown, inks.value);
-    setText(byId("fit-line"), shown ? caption(shown) : "");
-  });
+  return (
+    <figure id="fit" class={`fit ${east ? "east" : ""} ${north ? "north" : ""}`}>
+      <canvas id="fit-plot" ref={canvas} role="img" aria-label="The data, and each ball’s model" />
+      <figcaption id="fit-line">{model.value && caption(model.value)}</figcaption>
+    </figure>
+  );
 }
 
 /**

@@ -1,6 +1,6 @@
 /** The answers to a question about names. */
 
-import { button, el } from "../lib/dom.js";
+import { Button } from "./basics.jsx";
 
 /**
  * @import { Refusal } from "../python/engine.js"
@@ -10,15 +10,12 @@ import { button, el } from "../lib/dom.js";
 /** @type {(refusal: Refusal) => (Answer & { label: string })[]} A product comes before a name. */
 const readingsOf = ({ readings }) => readings ?? [];
 
-/**
- * @param {Refusal} refusal
- * @param {(answer: Answer) => unknown} choose
- */
-export function readingButtons(refusal, choose) {
-  const buttons = readingsOf(refusal).map(({ label, ...answer }) =>
-    button(label, () => choose(answer)),
-  );
-  return buttons.length > 0 ? [el("span", { className: "word-answers" }, ...buttons)] : [];
+/** @param {{ refusal: Refusal, choose: (answer: Answer) => unknown }} props */
+export function Readings({ refusal, choose }) {
+  const buttons = readingsOf(refusal).map(({ label, ...answer }) => (
+    <Button onClick={() => choose(answer)}>{label}</Button>
+  ));
+  return buttons.length > 0 && <span class="word-answers">{buttons}</span>;
 }
 
 /**

@@ -1,0 +1,180 @@
+/** The form for the visitor's own function and its constraints. */
+
+import { computed } from "@preact/signals";
+import { ask, PRIORITY, query } from "../python/ask.js";
+import { enterInPlace, enterLandscape, reshape } from "../state/landscape.js";
+import { watchForDeparture } from "../state/queues.js";
+import { landscapeInfo } from "../state/scene.js";
+import { LinkButton, MathML, Scroller, Terms } from "../widgets/basics.jsx";
+import { NumberField, SwitchField } from "../widgets/field.jsx";
+import { earlierAnswer, Readings } from "../widgets/readings.jsx";
+import { Names, withConstants } from "./formula-names.jsx";
+import { TypedBox, typedText } from "./typed-box.jsx";
+
+/** @typedef {{ text?: string, names?: string[] | null, maximize?: boolean, constants?: Record<string, number> | null }} Changes */
+
+const spec = computed(() =>
+  landscapeInfo.value.box === "formula" ? landscapeInfo.value.spec : null,
+);
+const formula = typedText(
+  computed(() => spec.value?.text ?? ""),
+  (text) => revise({ text, names: text === spec.value?.text ? spec.value.names : null }),
+);
+const constraints = typedText(
+  computed(() => spec.value?.subject_to ?? ""),
+  constrain,
+);
+const details = query("formula.details", () => spec.value && { landscape: spec.value }, {
+  priority: PRIORITY.panel,
+  // The echo stays put while a constant is dragged.
+  subject: ({ landscape }) => ({ ...landscape, constants: Object.keys(landscape.constants ?? {}) }),
+});
+
+/** @type {Changes | undefined} */
+let latestText;
+
+/**
+ * A refusal leaves the last good landscape.
+ * @param {Changes} changes
+ * @param {() => Changes} [later] More, which build on the changes that wait before these.
+ * @returns {Promise<void>}
+ */
+async function revise(changes, later = () => ({})) {
+  /** @param {import("../types.js").LandscapeInfo} next */
+  const enter = (next) => formula.handOver(changes.text, () => enterLandscape(next));
+  if ("text" in changes) latestText = changes;
+  const [before, hasLeft] = [latestText, watchForDeparture()];
+  let error = await reshape(() => ({ ...changes, ...later() }), enter);
+  if (error && (spec.value?.constants || spec.value?.center || spec.value?.subject_to)) {
+    // The constants, the center or the constraints may be those of other names.
+    const { names } = landscapeInfo.value;
+    const landscape = { ...spec.value, ...changes, ...later() };
+    const fitting = await ask("formula.carried_over", { landscape, names });
+    if (latestText !== before || hasLeft() || !spec.value) return;
+    error = fitting.error ?? (await reshape(() => ({ ...changes, ...fitting.final }), enter));
+  }
+  const { text, names } = landscapeInfo.value.spec;
+  const answer = error && changes.text && earlierAnswer(error, changes.text, text, names);
+  if (answer && latestText === before) return revise({ ...changes, ...answer }, later);
+  // A refusal of the text in the box stands until that text is accepted.
+  if (error || "text" in changes || formula.refused.value?.text === spec.value?.text)
+    formula.refused.value = error ? { text: changes.text ?? spec.value?.text ?? "", error } : null;
+  // What was refused under the last formula may suit a new one.
+  const wereRefused = constraints.refused.value?.text === constraints.text.value;
+  if (!error && "text" in changes && wereRefused) constraints.send();
+}
+
+/**
+ * @param {string} text
+ * @param {{ names?: string[] }} [answer]
+ */
+async function constrain(text, answer) {
+  const subject_to = text.trimEnd() || undefined;
+  const error = await reshape(
+    () => ({ subject_to, ...answer }),
+    (next) => constraints.handOver(subject_to ?? "", () => enterLandscape(next)),
+  );
+  constraints.refused.value = error ? { text, error } : null;
+}
+
+/** @param {import("./typed-box.jsx").Refused} refused */
+function waysOn({ text, error }) {
+  const { undeclared = [] } = error;
+  const declare = () =>
+    revise({ names: null, ...latestText, text }, () => ({ constants: withConstants(undeclared) }));
+  return (
+    <>
+      {undeclared.length > 0 && (
+        <LinkButton onClick={declare}>
+          Make {undeclared.join(", ")} {undeclared.length > 1 ? "constants" : "a constant"}
+        </LinkButton>
+      )}
+      <Readings refusal={error} choose={(answer) => revise({ text, ...answer })} />
+    </>
+  );
+}
+
+/** Python chooses whatever part of the window the visitor leaves empty. */
+function WindowFields() {
+  const { names, spec } = landscapeInfo.value;
+  /** @type {(label: string, value: number | undefined, changes: (to: number | null) => object) => import("preact").VNode} */
+  const field = (label, value, changes) => (
+    <NumberField
+      key={label}
+      label={label}
+      value={value ?? null}
+      propose={async (to) => (await reshape(() => changes(to), enterInPlace))?.message ?? ""}
+      empty="automatic"
+      signed
+    />
+  );
+  return (
+    <div class="pair">
+      {names.map((name, axis) =>
+        field(
+          names.length === 2 ? `center, ${axis ? "up" : "across"}` : `center ${name}`,
+          spec.center?.[axis],
+          (to) => ({
+            center: to === null ? null : landscapeInfo.value.window.center.with(axis, to),
+          }),
+        ),
+      )}
+      {field("half-width", spec.half_width, (half_width) => ({ half_width }))}
+    </div>
+  );
+}
+
+export function FormulaForm() {
+  const found = details.value.value;
+  const [x, y] = landscapeInfo.value.names;
+  const checks = found?.checks ?? [];
+  const hasFailed = checks.some(({ passed }) => !passed);
+  return (
+    <>
+      <TypedBox typed={formula} label="Function" action="Plot" offers={waysOn} />
+      <TypedBox
+        typed={constraints}
+        label="subject to"
+        placeholder={y ? `such as ${x} ≥ 0, ${x} + ${y} ≤ 1` : `such as 0 ≤ ${x} ≤ 1`}
+        offers={({ text, error }) => (
+          <Readings refusal={error} choose={(answer) => constrain(text, answer)} />
+        )}
+      />
+      <Scroller class="echo" label="As understood">
+        {found && <Terms tree={found.echo} />}
+        {found && found.constraints.length > 0 && (
+          <p>
+            subject to
+            {found.constraints.map((tree) => (
+              <MathML tree={["math", tree]} />
+            ))}
+          </p>
+        )}
+      </Scroller>
+      <Names
+        defaults={found?.defaults ?? {}}
+        choose={(constants) => revise({}, () => ({ constants: constants() }))}
+      />
+      <p class="aside" role="status">
+        {found?.summary}
+      </p>
+      <div class="options">
+        <SwitchField
+          label="Maximize instead"
+          value={Boolean(spec.value?.maximize)}
+          set={(maximize) => revise({ maximize })}
+        />
+        <details open={hasFailed}>
+          <summary>Window and checks</summary>
+          <WindowFields />
+          <p class={hasFailed ? "problem" : "aside"}>
+            {checks.map(
+              ({ passed, claim, measured }) =>
+                `${passed ? "✓" : "✗ FAILED:"} ${claim} (error ${measured}). `,
+            )}
+          </p>
+        </details>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,180 @@
+/** A fit's answer: its equation, its parameters with their errors, and its residuals. */
+
+import { effect, signal, useSignal } from "@preact/signals";
+import { inks } from "../../lib/appearance.js";
+import { blank, canvasSize } from "../../lib/canvas.js";
+import { catalog } from "../../lib/catalog.js";
+import { useDrawn, useOwned } from "../../lib/hooks.js";
+import { whole } from "../../lib/numbers.js";
+import { PRIORITY, query } from "../../python/ask.js";
+import { ballPosition, details, detailsAreCurrent } from "../../state/fit-details.js";
+import { askForForm } from "../../state/forms.js";
+import { allowed } from "../../state/locks.js";
+import { trainOnTable } from "../../state/network.js";
+import { editsAreIn } from "../../state/queues.js";
+import { addMethod, hasRoom } from "../../state/race.js";
+import { refusalOfMethod, scene } from "../../state/scene.js";
+import { fitSpec, hasOwnTable, reading } from "../../state/tables.js";
+import { showPanel } from "../../state/views.js";
+import { CopyButton, LinkButton, Scroller, Terms } from "../../widgets/basics.jsx";
+import { Problem } from "../../widgets/field.jsx";
+import { drawResidualPlot } from "../model/picture.js";
+
+/** @import { FitDetails } from "../../generated/types.js" */
+
+const showsAllDigits = signal(false);
+
+/** @param {{ fit: FitDetails }} props */
+function Parameters({ fit: { parameters, best, rounded, scores, isLocal } }) {
+  const standing = useOwned(() =>
+    query("fitting.standing", ballPosition, {
+      priority: PRIORITY.ball,
+      subject: ({ landscape, ball }) => [landscape, ball],
+    }),
+  );
+  const ball = standing.value.value;
+  const shown = showsAllDigits.value ? best : rounded;
+  return (
+    <Scroller class="grid" label="Parameters">
+      <table>
+        <thead>
+          <tr>
+            <td />
+            <th scope="col">{shown && isLocal ? "best found" : "best fit"}</th>
+            <th scope="col" class="error">
+              ± std. error
+            </th>
+            <th scope="col" title="Its light digits are not the best fit’s.">
+              {ball ? `ball, step\u00a0${whole(ball.step)}` : "ball"}
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {parameters.map((name, i) => {
+            const [value, error] = shown?.[i] ?? [];
+            const [shared, rest, power] = ball?.cells[i] ?? [];
+            return (
+              <tr>
+                <th scope="row">{name}</th>
+                <td class="best">{value || "–"}</td>
+                <td class="error">{error && `± ${error}`}</td>
+                <td class="of-ball">
+                  {shared}
+                  <span class="unearned">{rest}</span>
+                  {power}
+                </td>
+              </tr>
+            );
+          })}
+        </tbody>
+        <tfoot>
+          {scores.map(([name, value], i) => (
+            <tr>
+              <th scope="row">{name}</th>
+              <td class="best">{value || "–"}</td>
+              <td />
+              <td class="of-ball">{ball?.scores[i]}</td>
+            </tr>
+          ))}
+        </tfoot>
+      </table>
+    </Scroller>
+  );
+}
+
+function Residuals() {
+  const answer = useOwned(() =>
+    query("model.residuals", () => fitSpec.value && { landscape: fitSpec.value }, {
+      priority: PRIORITY.panel,
+      subject: ({ landscape }) => landscape,
+    }),
+  );
+  const canvas = useDrawn((/** @type {HTMLCanvasElement} */ element) => {
+    const size = canvasSize(element);
+    effect(() => {
+      const plot = answer.value.value?.plot;
+      if (plot && size.value.width)
+        drawResidualPlot(blank(element, size.value), plot, size.value, inks.value);
+    });
+  });
+  const plot = answer.value.value?.plot;
+  return (
+    <figure class="residuals" hidden={!plot}>
+      <figcaption class="aside">{plot?.caption}</figcaption>
+      <canvas ref={canvas} role="img" aria-label={`The residuals against ${plot?.axes[0]}`} />
+    </figure>
+  );
+}
+
+/** @returns {Promise<string>} Why not, or "". */
+async function trainNetwork() {
+  await editsAreIn();
+  if (!reading.value) return "";
+  const refusal = await trainOnTable(reading.value.source, reading.value.chosen?.[1] ?? null);
+  if (!refusal) askForForm("network", ".columns select, [role=alert] button");
+  return refusal?.problem ?? "";
+}
+
+/** @param {{ solver: string }} props The method that is made for fits. */
+function NextSteps({ solver }) {
+  const problem = useSignal("");
+  const isRacing = scene.value.balls.some(({ method }) => method === solver);
+  return (
+    <div class="actions">
+      {!isRacing && hasRoom.value && !refusalOfMethod(solver) && (
+        <LinkButton onClick={async () => (problem.value = await addMethod(solver))}>
+          Race {catalog.methods[solver].title}
+        </LinkButton>
+      )}
+      {hasOwnTable.value && (
+        <LinkButton onClick={async () => (problem.value = await trainNetwork())}>
+          Train a network on it
+        </LinkButton>
+      )}
+      <Problem>{problem.value}</Problem>
+    </div>
+  );
+}
+
+export function Result() {
+  const fit = details.value;
+  if (!fit) return <p class="absent">Fitting…</p>;
+  const { slips = [], preview } = reading.value ?? {};
+  const leftOut = preview?.leftOut?.rows.length ? preview.leftOut.title : "";
+  return (
+    <div class="fitted" aria-busy={!detailsAreCurrent.value}>
+      <Scroller class="equation" label="Equation">
+        <Terms tree={fit.equation} />
+      </Scroller>
+      {[...slips, ...(preview?.remarks ?? [])].map((doubt) => (
+        <p class="remark">{doubt}</p>
+      ))}
+      <Parameters fit={fit} />
+      <p class="aside">
+        {[fit.rows, ...fit.remarks].join(" ")}{" "}
+        {leftOut && (
+          <LinkButton class="link inline" onClick={() => showPanel("data")}>
+            {leftOut}
+          </LinkButton>
+        )}
+      </p>
+      <div class="actions">
+        {!allowed.value && (
+          <LinkButton onClick={() => askForForm("data", ".formula textarea")}>
+            Change the model
+          </LinkButton>
+        )}
+        {fit.best && (
+          <>
+            <LinkButton onClick={() => (showsAllDigits.value = !showsAllDigits.value)}>
+              {showsAllDigits.value ? "Fewer digits" : "All digits"}
+            </LinkButton>
+            <CopyButton text={() => fit.copied}>Copy the numbers</CopyButton>
+          </>
+        )}
+      </div>
+      <Residuals />
+      {!allowed.value && <NextSteps solver={fit.solver} />}
+    </div>
+  );
+}
