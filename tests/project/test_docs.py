@@ -125,7 +125,7 @@ def page_source():
 def test_bold_labels_are_on_the_page(doc):
     labels = re.findall(r"\*\*(.+?)\*\*", " ".join(prose_without_code(doc).split()))
     for label in labels:
-        is_there = bool(re.search(rf"""["`>](\+ )?{re.escape(label)}["`<]""", page_source()))
+        is_there = bool(re.search(rf"""["`>]\s*(\+ )?{re.escape(label)}\s*["`<]""", page_source()))
         assert is_there, label
 
 

@@ -58,7 +58,10 @@ def with_numbers(left: Node, right: Node, numbers: Mapping[str, str]) -> Element
             return _typeset(Node(opposite, node.start, node.end), [*args[:-1], unsigned])
         return _typeset(node, args)
 
-    return ["mrow", *fold(left, _typeset).items, ["mo", "="], *fold(right, visit).items]
+    items = fold(right, visit).items
+    if items[0] == minus:  # In a row of its own, a sign is set close.
+        items = [["mrow", *items[:2]], *items[2:]]
+    return ["mrow", *fold(left, _typeset).items, ["mo", "="], *items]
 
 
 def _fenced(items: list[Element], left: str = "(", right: str = ")") -> Element:

@@ -60,7 +60,7 @@ function focusWhenThere(host, selector, then) {
     stopWaiting();
     if (![from, document.body].includes(document.activeElement)) return;
     control.focus({ preventScroll: true });
-    control.scrollIntoView({ block: "nearest" });
+    (control.closest(".own-form .field") ?? control).scrollIntoView({ block: "nearest" });
     then?.(control);
   };
   const observer = new MutationObserver(look);
@@ -132,11 +132,14 @@ function unfoldOnArrival() {
 function fold(panel) {
   const focused = document.activeElement;
   if (focused?.matches("textarea:not(.paste), input[type=text], [contenteditable]")) return;
-  focused?.closest(".own-form")?.querySelector("summary")?.focus({ preventScroll: true });
+  const line = focused?.closest(".own-form")?.querySelector("summary");
   openForm.value = "";
-  if (!panel) return;
-  showPanel(panel);
-  requestAnimationFrame(() => byId("panels").scrollIntoView({ block: "nearest" }));
+  if (panel) showPanel(panel);
+  requestAnimationFrame(() => {
+    if ([focused, document.body].includes(document.activeElement))
+      line?.focus({ preventScroll: true });
+    if (panel) byId("panels").scrollIntoView({ block: "nearest" });
+  });
 }
 
 export function mountOwnProblem() {

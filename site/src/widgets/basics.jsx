@@ -96,7 +96,7 @@ export function MathML({ tree }) {
 }
 
 /**
- * A sum as one formula for each term, since no browser breaks a line within one.
+ * An equation as one formula for each term or long factor, since no browser breaks a line within one.
  * @param {{ tree: MathTree }} props
  */
 export function Terms({ tree: [, ...items] }) {
@@ -107,6 +107,7 @@ export function Terms({ tree: [, ...items] }) {
     const isSign = item[0] === "mo" && "+−".includes(item[1]) && term.at(-1)?.[1] !== "=";
     // The empty name makes the sign an infix one, with its usual spaces.
     if (isSign) terms.push([["mi", ""], item]);
+    else if (item[0] === "mo" && item[1] === "\u2009") terms.push([["mtext", item[1]]]);
     else term.push(item);
   }
   return terms.map((term) => <MathML tree={["math", ["mrow", ...term]]} />);

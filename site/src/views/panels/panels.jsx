@@ -37,7 +37,6 @@ const PANELS = {
     title: "Result",
     Content: lazy(async () => (await import("./result.jsx")).Result),
     suits: () => landscapeInfo.value.box === "data",
-    wide: true,
   },
   data: {
     title: "Data",

@@ -140,7 +140,6 @@ export function Result() {
   const fit = details.value;
   if (!fit) return <p class="absent">Fitting…</p>;
   const { slips = [], preview } = reading.value ?? {};
-  const leftOut = preview?.leftOut?.rows.length ? preview.leftOut.title : "";
   return (
     <div class="fitted" aria-busy={!detailsAreCurrent.value}>
       <Scroller class="equation" label="Equation">
@@ -152,12 +151,13 @@ export function Result() {
       <Parameters fit={fit} />
       <p class="aside">
         {[fit.rows, ...fit.remarks].join(" ")}{" "}
-        {leftOut && (
+        {Boolean(preview?.leftOut?.rows.length) && (
           <LinkButton class="link inline" onClick={() => showPanel("data")}>
-            {leftOut}
+            See what was left out
           </LinkButton>
         )}
       </p>
+      <Residuals />
       <div class="actions">
         {!allowed.value && (
           <LinkButton onClick={() => askForForm("data", ".formula textarea")}>
@@ -173,7 +173,6 @@ export function Result() {
           </>
         )}
       </div>
-      <Residuals />
       {!allowed.value && <NextSteps solver={fit.solver} />}
     </div>
   );
