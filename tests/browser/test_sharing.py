@@ -229,7 +229,7 @@ def the_embed_snippet_shows_the_chosen_controls(lab):
 def stored_links_give_the_same_runs_in_the_page_as_in_cpython(lab):
     page = lab.page
     for stored in json.loads(
-        (Path(__file__).parents[1] / "stored_links.json").read_text()
+        (Path(__file__).parents[1] / "released" / "stored_links.json").read_text()
     ).values():
         scene = tw.Scene.from_link(stored["link"])
         if scene.balls[0].code:

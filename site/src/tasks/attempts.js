@@ -9,7 +9,6 @@ import { ended } from "../state/playback.js";
 import { stageIsChanging } from "../state/queues.js";
 import { scene, sceneIsKnown } from "../state/scene.js";
 import { better, plain, studentName, triesAt } from "./kept.js";
-import { disableLocked } from "./locking.js";
 
 /**
  * @import { Try } from "./kept.js"
@@ -71,7 +70,6 @@ export function attemptsAt(given, asked, isHomework) {
       goalVerdict.value = "";
     };
   });
-  disableLocked();
 
   const tries = triesAt({ given, asked });
   const name = () => studentName.get().trim();
