@@ -94,6 +94,7 @@ def the_model_follows_the_timeline_and_the_selected_ball(lab):
         losses = f"{lead} {figure(land.f(p))}. Held out {figure(land.held_out.f(p))}"
         expect(picture).to_have_accessible_name(f"The model: mass (kg) against t (s). {losses}")
 
+    lab.unfold("More for this ball")  # So this ball stays selected, whichever wins.
     shows(runs[0], 0)
     at_the_start = picture.evaluate("(canvas) => canvas.toDataURL()")
     lab.press("Go")

@@ -19,9 +19,9 @@ def test_go_and_typed_values(page, site_url):
     while not held:
         lab.next_frame()
     held[0].continue_()
+    lab.unfold("More for this ball")  # So this ball stays selected, whichever wins.
     lab.says("left the map after 23 steps")
     lab.open_conditions()
-    lab.unfold("More for this ball")
     lab.finish()
 
     lab.stall_python()
