@@ -32,6 +32,7 @@ function Offer() {
   const isRead = useSignal(false);
   useLayoutEffect(() => {
     isRead.value = false;
+    if (!text) return;
     const timer = setTimeout(() => {
       isRead.value = true;
     }, readingMs(text));
