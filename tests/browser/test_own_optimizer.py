@@ -66,7 +66,7 @@ def a_copy_races_is_compared_and_works_in_every_view(lab):
 
     expect(page.locator(".chart")).to_have_accessible_name(re.compile("Hasty</b> goes from"))
     texts = {
-        "Theory": "theory",
+        "Theory": "no formula for this method",
         "Step": "state m",
         "Table": "5.780000000",
         "Tuning": "Nearest cell",
