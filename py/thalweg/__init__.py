@@ -13,6 +13,7 @@ from thalweg.engine.scheduler import Schedule
 from thalweg.fitting.kinds import fit
 from thalweg.fitting.line import line_fit
 from thalweg.fitting.network.kind import network
+from thalweg.functions.kinds import function, function_from_code
 from thalweg.optimizers import (
     BFGS,
     LBFGS,
@@ -51,7 +52,7 @@ from thalweg.problems import (
     two_dips,
     valley,
 )
-from thalweg.scenes.run import Run, descend
+from thalweg.scenes.run import Run, descend, explain
 from thalweg.scenes.scene import Ball, Scene
 from thalweg.scenes.sweep import Sweep, sweep
 
@@ -92,8 +93,11 @@ __all__ = [
     "descend",
     "double_well",
     "edge_of_stability",
+    "explain",
     "fit",
     "formula",
+    "function",
+    "function_from_code",
     "heavy_ball_trap",
     "himmelblau",
     "line_fit",

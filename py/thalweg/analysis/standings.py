@@ -74,7 +74,7 @@ def finish_of(run: Trajectory) -> Finish:
     # Balls in the same local minimum are equally low, wherever within the tolerance they stopped.
     loss = float(run.land.f(np.array(run.minimum))) if trapped and run.minimum else run.late_loss
     settled = on_the_floor_from(run) if run.settled is None else run.settled
-    gradients, hessians, values = run.evaluations
+    gradients, hessians, values = run.evaluations or (0, 0, 0)
     extras = {
         "Hessians": hessians,
         "values of f": values,

@@ -28,7 +28,7 @@ def facts(run: Trajectory, usual_start: Point | None = None) -> dict[str, str]:
         "settled": "–" if run.settled is None else f"{run.settled:,}",
         "final position": place(run.end, 6),
         "final loss" if run.land.sign > 0 else "final f": figure(run.final_value, 6),
-        "evaluations": run.evaluations.text,
+        "evaluations": run.evaluations.text if run.evaluations else "–",
     }
 
 

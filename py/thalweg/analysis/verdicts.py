@@ -25,6 +25,7 @@ def sentence(run: Trajectory) -> str:
     """Say how a run ended, as in "left the map after 23 steps"."""
     land, after = run.land, f"after {counted(run.steps, 'step')}"
     halted = "the loop ended" if run.status == "ended" else "stopped"
+    halted = halted if run.evaluations else "the recording ends"
     if land.trains and run.status != "arrived":
         when = f"{halted} {after}" if run.status == "ended" else after
         return f"blew up {after}" if run.is_lost else f"{when}, {land.score(run.path[-1])}"

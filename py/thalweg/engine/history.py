@@ -47,7 +47,8 @@ class History:
 
     def __init__(self, stepper: Stepper, begin: Callable[[], Stepper]) -> None:
         """`stepper` is at the start of the run, and `begin` makes another such."""
-        self._begin, self._is_loop = begin, traits_of(stepper.scheduler.optimizer).is_loop
+        self._begin, self._traits = begin, traits_of(stepper.scheduler.optimizer)
+        self._land: Any = stepper.oracle.land
         start, state = stepper.p.copy(), stepper.state
         self._checkpoints = {0: (start, state)}
         self._counts: tuple[list[int], ...] = [], [], []
@@ -85,15 +86,22 @@ class History:
 
     def every_count(self) -> Array:
         """Give the evaluations so far at each step that was logged, one step a row."""
-        return np.array(self._counts, dtype=float).T
+        return self._with_differences(np.array(self._counts, dtype=float)).T
 
-    def evaluations(self, steps: int) -> Evaluations:
-        """Count what the first `steps` steps evaluated."""
-        return Evaluations(*(counts[steps] for counts in self._counts))
+    def evaluations(self, steps: int) -> Evaluations | None:
+        """Count what the first `steps` steps evaluated. A recorded path does not show that."""
+        counts = self._with_differences(np.array([row[steps] for row in self._counts], dtype=float))
+        return None if self._traits.is_recorded else Evaluations(*map(int, counts))
+
+    def _with_differences(self, counts: Array) -> Array:
+        """Add the values of f that gradients by differences cost. A Hessian takes 2n of those."""
+        gradients = counts[0] + counts[1] * 2 * len(self._land.names)
+        counts[2] += gradients * self._land.values_a_gradient if gradients.any() else 0
+        return counts
 
     def state_after(self, steps: int) -> Any:
         """Give the whole state after some steps. A loop has but one, which cannot go back."""
-        return self._checkpoints[0][1] if self._is_loop else self._replayed(steps, steps)[-1]
+        return self._checkpoints[0][1] if self._traits.is_loop else self._replayed(steps, steps)[-1]
 
     def field(self, name: str, steps: int) -> Array:
         """Give one field's values from the start to step `steps`."""

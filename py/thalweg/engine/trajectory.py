@@ -43,7 +43,7 @@ class Trajectory:
     tail: Array
     """The last tenth of the steps allowed, even past an arrival, or else the last place seen."""
     states: States
-    evaluations: Evaluations
+    evaluations: Evaluations | None
 
     @property
     def steps(self) -> int:

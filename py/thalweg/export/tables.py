@@ -59,7 +59,7 @@ def results(scene: Scene, runs: Sequence[Run]) -> dict[str, Any]:
             "settled": run.settled,
             "position": run.end,
             "loss": run.final_value,
-            "evaluations": run.evaluations._asdict(),
+            "evaluations": run.evaluations and run.evaluations._asdict(),
             "path": run.path,
         }
         | _estimates(run)

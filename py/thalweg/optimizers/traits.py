@@ -66,6 +66,8 @@ class Traits:
     """Without one, its steps may be projected onto any region."""
     is_loop: bool = False
     """Whether its state is a generator: one ball, fixed settings, and no step taken twice."""
+    is_recorded: bool = False
+    """Whether it replays a path from elsewhere, of which only the positions are known."""
     patience: int = 0
     """Consecutive null steps before its run is called stalled. With 0 it never is."""
     patience_per_variable: int = 0

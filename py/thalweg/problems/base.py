@@ -1,5 +1,6 @@
 """The problem that a method solves: a function of a vector, with any data and constraints."""
 
+import contextlib
 import functools
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -34,6 +35,8 @@ Position: TypeAlias = float | Sequence[float] | Mapping[str, float] | Array
 """Numbers in the order of the names, a mapping by name, or one number for every variable."""
 
 USUAL_STEPS, MOST_STEPS = 20_000, 1_000_000
+MOST_IN_A_PATH = 6_000_000
+"""Steps times variables, on a network or a function: 48 MB."""
 MOST_FOR_MATRICES = 100
 """The variables beyond which no Hessian is formed, unless the landscape has a formula for it."""
 
@@ -64,6 +67,10 @@ class Landscape(Function):
     """Whether it offers `linearized`."""
     trains: bool = False
     """Whether a run is judged by its `score`, as on a network: no minimum is known or sought."""
+    derivatives: str = "formulas"
+    """Where the gradient comes from, in words."""
+    values_a_gradient: int = 0
+    """The values of f that a gradient costs, if it comes from differences."""
     usual_steps: int = USUAL_STEPS
     most_steps: int = MOST_STEPS
     """The longest path that is kept."""
@@ -71,6 +78,8 @@ class Landscape(Function):
     """The most steps in a block, between which the page can show progress and stop."""
     sign: int = 1
     """−1 if the visitor maximizes: what they call f is then the negative of `f`."""
+    code: str | None = None
+    """The source text, if this is a visitor's function that a scene can hold."""
     spec: Mapping[str, Any] | None = None
     """How a scene names this landscape. A listed factory fills it in."""
 
@@ -95,6 +104,10 @@ class Landscape(Function):
         greatest = [self.curvatures(np.array(p)).greatest for p in {self.start, self.center}]
         steepest = float(np.fmax.reduce(np.array([*greatest, 0.0])))
         return two_digits(1 / steepest) if 1e-300 < steepest < math.inf else 1.0
+
+    def trusted(self) -> "Landscape":
+        """Run any code that has not been run, and return a landscape that can be evaluated."""
+        return self
 
     def typeset(self) -> "Element | None":
         """Give the visitor's formula or model as MathML, if this is one."""
@@ -168,6 +181,11 @@ class Landscape(Function):
         has_formula = kind.hess is not Landscape.hess or kind.hessian is not Landscape.hessian
         return len(self.names) <= MOST_FOR_MATRICES or (has_formula and not self.trains)
 
+    @property
+    def usual_stop(self) -> str:
+        """The default stopping rule. Without a Hessian no minimum is found to measure from."""
+        return "distance" if self.has_hessian or self.trains else "gradient"
+
     def hess(self, p: Array) -> Array:
         """Evaluate the Hessian: by `hessian` if a subclass defines it, or else column by column."""
         if type(self).hessian is not Landscape.hessian:
@@ -215,6 +233,13 @@ class Landscape(Function):
         elif np.isscalar(value):
             value = [value] * len(self.names)
         return point(name, value, len(self.names))
+
+    def flatten(self, name: str, value: Any) -> Array:
+        """Make a vector of a recorded position, which need not be finite."""
+        with contextlib.suppress(TypeError, ValueError, RuntimeError):
+            if (p := np.array(value, dtype=float, ndmin=1)).shape == (len(self.names),):
+                return p
+        return np.array(self.position(name, value))
 
     @cached_property
     def lowest(self) -> float:

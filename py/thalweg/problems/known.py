@@ -1,7 +1,7 @@
 """What is known of a problem besides f. Each fact is worked out when first asked for."""
 
 import math
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from thalweg.constraints.region import Active
     from thalweg.problems.base import Landscape
 
-_MOST_REMEMBERED = 512
+_MOST_REMEMBERED = 256
 
 
 class Known:
@@ -52,7 +52,9 @@ class Known:
     """Whether the best fit meets every row."""
 
     def __init__(self, land: "Landscape") -> None:
-        self.land, self._searched = land, dict[Point, Place | None]()
+        self.land = land
+        remembered = lru_cache(_MOST_REMEMBERED)
+        self._searched, self._examined = remembered(self._search), remembered(self._examine)
 
     @cached_property
     def lists_every_minimum(self) -> bool:
@@ -127,6 +129,9 @@ class Known:
 
     def examine(self, point: Point) -> Place:
         """Classify a point at which a ball has all but stopped."""
+        return self._examined(point)
+
+    def _examine(self, point: Point) -> Place:
         land, size = self.land, self.land.half_width
         minimum = self.nearest_minimum(point)
         if minimum and math.dist(minimum, point) < (PROBE if land.bowl else 1e-9) * size:
@@ -145,11 +150,7 @@ class Known:
         if self.lists_every_minimum:
             nearest = self.nearest_minimum(point)
             return None if nearest is None else Place("minimum", nearest)
-        if point not in self._searched:
-            if len(self._searched) > _MOST_REMEMBERED:
-                self._searched.clear()
-            self._searched[point] = self._search(point)
-        return self._searched[point]
+        return self._searched(point)
 
     def _search(self, point: Point) -> Place | None:
         land, size = self.land, self.land.half_width

@@ -1,8 +1,8 @@
 """Roll one ball."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -12,14 +12,15 @@ from thalweg.analysis.diagnoses.remedies import first_that_works
 from thalweg.analysis.summaries import run_html
 from thalweg.analysis.verdicts import sentence
 from thalweg.basics.arrays import Array
-from thalweg.basics.inputs import whole_number
+from thalweg.basics.inputs import InputError, whole_number
 from thalweg.engine.criteria import Criteria
 from thalweg.engine.descent import Descent
 from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Schedule, Scheduler
 from thalweg.engine.trajectory import Trajectory
+from thalweg.functions.kinds import function
 from thalweg.optimizers import Optimizer
-from thalweg.problems.base import Landscape, Position, checked_start
+from thalweg.problems.base import Landscape, checked_start
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -72,6 +73,11 @@ class Run(Trajectory):
         return first_that_works(self._case, self._finding.proposals)
 
     @property
+    def derivatives(self) -> str:
+        """Where the gradient came from, such as "autograd" or "central differences"."""
+        return self.land.derivatives
+
+    @property
     def evaluations_by_step(self) -> Array:
         """The gradients, Hessians and values of f evaluated up to each row of the path."""
         return self.states.evaluations()[: self.steps + 1]
@@ -118,13 +124,13 @@ class Run(Trajectory):
 
 
 def descend(
-    land: Landscape,
+    land: Landscape | Callable[..., Any],
     optimizer: Optimizer | Callable[..., Iterator[Any]],
-    start: Position | None = None,
+    start: Any = None,
     max_steps: int | None = None,
     noise: float = 0.0,
     seed: int = 0,
-    stop: str = "distance",
+    stop: str | None = None,
     tolerance: float | None = None,
     fence: bool = True,
     *,
@@ -135,7 +141,7 @@ def descend(
     """Roll a ball until it arrives, leaves, comes to rest or runs out of steps.
 
     Args:
-        land: The landscape.
+        land: The landscape, or a Python function with a `start`, as for `function`.
         optimizer: The method with its settings, or a loop: a generator function (f, grad, x).
         start: Where the ball begins, in the order of `land.names` or by name; by default
             `land.start`.
@@ -143,18 +149,50 @@ def descend(
         noise: The deviation σ of the Gaussian noise on each gradient component.
         seed: Picks the noise's draws.
         stop: What must fall below the tolerance: the "distance" to a minimum, the "gradient"'s
-            norm or the "loss". With "never" the ball takes all `max_steps` steps.
+            norm or the "loss". With "never" the ball takes all `max_steps` steps. By default
+            it is the distance or, on a function of over 100 variables, the gradient.
         tolerance: By default a distance of 10⁻³, a gradient of 10⁻⁶, or 10⁻⁶ above the least f.
         fence: Whether a ball far from the map's center has left.
         batch: On a fit or a network, the number of rows drawn, with replacement, for each gradient.
         schedule: Shrinks the step size over time.
         changes: Pairs (n, settings) that apply from step n + 1 on, the state kept.
     """
-    descent = Descent(
-        land,
-        Scheduler(optimizer, changes, schedule),
-        checked_start(land, start),
-        Criteria(stop, tolerance, fence, land.usual_steps if max_steps is None else max_steps),
-        Noise(noise, seed, batch),
-    )
-    return descent.finish(Run)
+    if callable(land) and start is not None:
+        land, start = function(land, start), None
+    land = cast("Landscape", land)  # Anything else is refused on the next line.
+    begin = checked_start(land, start)
+    cap = land.usual_steps if max_steps is None else max_steps
+    criteria = Criteria(land.usual_stop if stop is None else stop, tolerance, fence, cap)
+    scheduler = Scheduler(optimizer, changes, schedule)
+    return Descent(land, scheduler, begin, criteria, Noise(noise, seed, batch)).finish(Run)
+
+
+def explain(
+    land: Landscape | Callable[..., Any],
+    path: Iterable[Any],
+    *,
+    name: str = "Recorded run",
+    tolerance: float | None = None,
+) -> Run:
+    """Make a run of positions that were recorded elsewhere, as by SciPy's callback.
+
+    Like any run, it ends where it first arrives. Its `evaluations` are None.
+
+    Args:
+        land: The landscape, or the Python function that was minimized.
+        path: The start and every iterate, each a position or in the shape that the function takes.
+        name: What the run is called in tables and legends.
+        tolerance: As in `descend`, but on a function the default distance is 10⁻³.
+    """
+    from thalweg.engine.recorded import replay
+
+    positions = list(path) if isinstance(path, Iterable) and not isinstance(path, str) else []
+    if len(positions) < 2:
+        raise InputError("The path must list the start and at least one more position.")
+    land = function(land, positions[0]) if callable(land) else land
+    checked_start(land, None)
+    rows = np.array([land.flatten(f"Position {i} of the path", p) for i, p in enumerate(positions)])
+    cap = len(rows) - 1
+    if tolerance is None and land.usual_stop == "distance" and not land.vectorized:
+        tolerance = 1e-3  # Other optimizers stop well short of the six places that ours go on to.
+    return descend(land, replay(rows, name), rows[0], cap, tolerance=tolerance, fence=False)

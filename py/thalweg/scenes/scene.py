@@ -159,7 +159,7 @@ class Scene:
         noise: float = 0.0,
         seed: int = 0,
         batch: int | None = None,
-        stop: str = "distance",
+        stop: str | None = None,
         tolerance: float | None = None,
         fence: bool = True,
     ) -> None:
@@ -173,7 +173,9 @@ class Scene:
             start=point,
             balls=_numbered([_placed(ball, landscape) for ball in balls]),
             noise=Noise(noise, seed, batch),
-            criteria=Criteria(stop, tolerance, fence, cap),
+            criteria=Criteria(
+                landscape.usual_stop if stop is None else stop, tolerance, fence, cap
+            ),
         )
         self.noise.require_rows(landscape)
         self.criteria.require_room(landscape)
@@ -184,10 +186,13 @@ class Scene:
         return Descent(self.landscape, ball.scheduler(), start, self.criteria, self.noise)
 
     def trusted(self) -> Self:
-        """Run the balls' code, with all your rights, and give a twin with their optimizers."""
+        """Run the scene's code, with all your rights, and return a twin that can be run."""
         twin = copy.copy(self)
         with own_lines():
-            vars(twin).update(balls=tuple(ball.trusted(self.landscape) for ball in self.balls))
+            land = self.landscape.trusted()
+            vars(twin).update(
+                landscape=land, balls=tuple(ball.trusted(land) for ball in self.balls)
+            )
         return twin
 
     def run(self, trust_code: bool = False) -> list[Run]:

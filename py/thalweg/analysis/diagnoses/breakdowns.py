@@ -17,7 +17,7 @@ from thalweg.minima.classify import unbounded_ray
 
 def loop_ended(case: Case) -> Finding | None:
     """A visitor's loop came to its own end."""
-    if case.run.status != "ended":
+    if case.run.status != "ended" or case.traits.is_recorded:
         return None
     text = {
         0: "The loop ended before it yielded a new position.",

@@ -272,9 +272,9 @@ def out_of_steps(case: Case) -> Finding:
             f"The ball took the {counted(run.steps, 'step')} that you asked for, and ended {where}."
         )
     elif case.tail.descends:
-        text = f"The ball was still going {w.downhill} when its steps ran out, {where}."
+        text = f"The ball was still going {w.downhill} at the end, {where}."
     else:
-        text = f"The ball used up its {counted(run.steps, 'step')} and ended {where}."
+        text = f"After {counted(run.steps, 'step')} the ball was {where}."
     changes = smaller_steps(case) if limit else [MORE_STEPS, *quicker_steps(case)]
     return Finding(
         facts, sentences(text, limit, (not run.noise and _bad_scaling(case)) or ""), changes

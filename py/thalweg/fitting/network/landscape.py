@@ -18,14 +18,12 @@ from thalweg.fitting.network import backpropagation
 from thalweg.fitting.network.backpropagation import ACTIVATIONS, Layer, forward
 from thalweg.fitting.rows import Rows
 from thalweg.fitting.scaling import Units
-from thalweg.problems.base import Landscape, Position
+from thalweg.problems.base import MOST_IN_A_PATH, Landscape, Position
 from thalweg.problems.predictor import Examples, Predictor
 
 _ROWS_AT_ONCE = 2048
 _WORK_AT_ONCE = 3_000_000
 """Steps times rows times weights: some hundredths of a second in the page."""
-_MOST_IN_A_PATH = 6_000_000
-"""Steps times weights: 48 MB."""
 _MOST_REMEMBERED = 60_000
 _GAINS = {"tanh": 1.0, "relu": 1.0, "sigmoid": 4.0}
 
@@ -77,7 +75,7 @@ class Network(Landscape):
         self.names, self.center = tuple(names), (0.0,) * len(names)
         self.known.lists_every_minimum, self.known.has_map, self.known.fence = True, False, 10_000.0
         self._seed, self.start = seed, self._drawn(seed)
-        self.most_steps = _MOST_IN_A_PATH // len(names)
+        self.most_steps = MOST_IN_A_PATH // len(names)
         self.usual_steps = min(1500, self.most_steps)
         self.steps_at_once = max(1, min(100, _WORK_AT_ONCE // (self.rows * len(names))))
         self._readings: dict[tuple[int, float], Reading] = {}

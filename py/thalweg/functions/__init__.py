@@ -1,0 +1,1 @@
+"""A visitor's Python function as a problem."""

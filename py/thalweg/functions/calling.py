@@ -1,0 +1,109 @@
+"""Calling a visitor's function, and telling them what went wrong in it."""
+
+import functools
+import inspect
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from thalweg.basics.arrays import Array
+from thalweg.basics.inputs import InputError, shown
+from thalweg.engine.code_errors import CodeError, advice_on, line_in, worded
+from thalweg.functions.layout import Layout
+
+_DOMAIN_ERRORS = ("math domain error", "expected a ")
+"""How the ValueError of math.log(-1) begins, in older and in newer Pythons."""
+
+
+def required_arguments(f: Callable[..., Any]) -> list[str]:
+    """List the parameters of f that can be passed by position and have no default."""
+    try:
+        parameters = inspect.signature(f).parameters.values()
+    except (TypeError, ValueError):  # Some built-in functions have no signature.
+        return []
+    by_position = (p for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD))
+    return [p.name for p in by_position if p.default is p.empty]
+
+
+class FunctionError(CodeError):
+    """Something went wrong in a visitor's function, as opposed to their method."""
+
+    def __init__(self, problem: str, line: int | None = None) -> None:
+        super().__init__(problem, line)
+        self.in_function = True
+
+
+class OutsideDomainError(FunctionError):
+    """The function raised where NumPy would have given NaN or infinity."""
+
+
+def restated(error: BaseException, file: str) -> FunctionError:
+    """Tell an exception by its innermost line in the visitor's file."""
+    is_outside = isinstance(error, ArithmeticError | np.linalg.LinAlgError) or (
+        isinstance(error, ValueError) and str(error).startswith(_DOMAIN_ERRORS)
+    )
+    # The advice on arrays' shapes is for a method, which handles positions and gradients.
+    advice = "" if isinstance(error, ValueError) else advice_on(error)
+    problem = f"{advice} ({worded(error).strip()})" if advice else worded(error)
+    return (OutsideDomainError if is_outside else FunctionError)(problem, line_in(file, error))
+
+
+class Caller:
+    """Calls a function with a flat position arranged in a layout."""
+
+    def __init__(self, name: str, function: Callable[..., Any], layout: Layout) -> None:
+        if not callable(function):
+            raise InputError(f"{name} must be a function, not {shown(function)}.")
+        self.name, self._function, self._layout = name, function, layout
+
+    def unguarded(self, p: Any) -> Any:
+        """Call it as it is, on a vector that autograd may be tracing."""
+        given = self._layout.unflatten(p)
+        return self._function(*given) if self._layout.kind == "arguments" else self._function(given)
+
+    def __call__(self, p: Array) -> Any:
+        """Call it on a copy of p, which it may change. An exception names the visitor's line."""
+        try:
+            return self.unguarded(p.copy())
+        except InputError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise restated(error, self._file) from error
+
+    @property
+    def _file(self) -> str:
+        function: Any = self._function
+        while isinstance(function, functools.partial):
+            function = function.func
+        return str(getattr(getattr(inspect.unwrap(function), "__code__", None), "co_filename", ""))
+
+    def value(self, p: Array) -> float:
+        """Return the function's one number, or NaN outside its domain."""
+        try:
+            result = self(p)
+        except OutsideDomainError:
+            return math.nan
+        return result if type(result) is float else self._number(result)
+
+    def _number(self, result: object) -> float:
+        try:
+            array = np.asarray(result)
+        except (ValueError, TypeError, RuntimeError):
+            array = np.asarray(None)
+        if array.size == 1 and array.dtype.kind in "fiubc":
+            # A negative float to a fractional power is complex in Python, and NaN in NumPy.
+            number = array.item()
+            return math.nan if number.imag else float(number.real)
+        problem = f"{self.name} must return one number, not {shown(result)}."
+        if result is None:
+            problem = f"{self.name} returns nothing. End it with return and the value."
+        elif isinstance(result, tuple) and len(result) == 2 and not np.ndim(result[0]):
+            problem += " If the second is the gradient, give that as a function of its own, grad."
+        elif array.ndim:
+            problem = (
+                f"{self.name} must return one number, not an array of shape {array.shape}. If "
+                "these are residuals r, return np.sum(r**2)."
+            )
+        raise FunctionError(problem)

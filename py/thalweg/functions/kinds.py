@@ -1,0 +1,105 @@
+"""From a Python function, or its source, to a landscape."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from thalweg.problems.menu import listed
+
+if TYPE_CHECKING:
+    from thalweg.functions.landscape import PythonFunction
+    from thalweg.functions.stored import StoredFunction
+
+
+def function(
+    f: Callable[..., Any],
+    start: object,
+    grad: Callable[..., Any] | None = None,
+    hess: Callable[..., Any] | None = None,
+) -> "PythonFunction":
+    """Make a landscape from a Python function of up to 10,000 variables.
+
+    Args:
+        f: Takes one position in the shape of the start, and returns a number. NaN or infinity
+            means that the position is outside its domain.
+        start: A number, an array, or a list or dict of arrays. If f has several parameters
+            without a default, it is a value for each.
+        grad: Returns the gradient in that shape. It is checked against differences. Without it,
+            autograd differentiates f or, where it cannot, central differences do.
+        hess: Returns the n × n Hessian. Without it, that comes from differences of the gradient.
+    """
+    # Most visits have no function, and should not wait for these at start-up.
+    from thalweg.basics.arrays import as_point
+    from thalweg.functions.calling import required_arguments
+    from thalweg.functions.landscape import PythonFunction
+    from thalweg.functions.layout import Layout
+
+    layout = Layout.of(start, required_arguments(f))
+    return PythonFunction(f, layout, as_point(layout.flatten("The start", start)), grad, hess)
+
+
+def function_from_code(
+    source: str, data: object = None, constants: Mapping[str, float] | None = None
+) -> "PythonFunction":
+    """Run source text that defines f and start, and make a landscape that can go into a link.
+
+    It may define grad and hess too. A scene that is read back runs it only with `trust_code`.
+
+    Args:
+        source: The code, which is run now, with all your rights.
+        data: Columns of numbers by name, which the code finds as `data`.
+        constants: Values for f's keyword defaults, which are sliders in the page.
+    """
+    from thalweg.functions import stored
+    from thalweg.functions.calling import FunctionError
+
+    columns = stored.columns_of(data)
+    names = stored.load(source, columns)
+    if "start" not in names:
+        raise FunctionError("The code must say where to begin, as in start = np.zeros(2).")
+    values = stored.constants_of(names["f"]) | dict(constants or {})
+    land = function(start=names["start"], **stored.with_constants(names, values))
+    land.code = source
+    land.spec = stored_function(
+        source,
+        land.layout.to_data(),
+        list(land.start),
+        land.safe_step,
+        values,
+        list(columns.values()) or None,
+        list(columns) or None,
+    ).spec
+    return land
+
+
+EXAMPLE = """\
+import numpy as np
+
+
+def f(x, steep=10.0):
+    bend = x[1] - np.sin(x[0])
+    return 0.1 * (x[0] - 1) ** 2 + steep * bend**2
+
+
+start = np.array([-2.0, 1.0])
+"""
+
+
+@listed("Your own function", bulky=("data",), box="code")
+def stored_function(
+    source: str = EXAMPLE,
+    layout: Mapping[str, Any] | None = None,
+    start: Sequence[float] = (-2.0, 1.0),
+    safe_step: float = 0.02,
+    constants: Mapping[str, float] | None = None,
+    data: object = None,
+    columns: Sequence[str] | None = None,
+) -> "StoredFunction":
+    """Make a function's landscape from what a scene stores of it. This runs no code."""
+    from thalweg.functions import stored
+    from thalweg.functions.layout import Layout
+
+    shape = Layout.of(start) if layout is None else Layout.from_data(layout)
+    table = stored.columns_of(data, columns or [])
+    land = stored.StoredFunction(source, shape, start, safe_step, constants or {}, table)
+    land.spec = {"layout": shape.to_data()}
+    return land

@@ -1,0 +1,224 @@
+"""The landscape of a Python function."""
+
+import functools
+import math
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from thalweg.basics.arrays import Array, Point, Real
+from thalweg.basics.controls import power_of_ten_below, two_digits
+from thalweg.basics.inputs import InputError
+from thalweg.basics.words import figure, figure_apart, figures
+from thalweg.functions.calling import Caller, FunctionError, OutsideDomainError
+from thalweg.functions.derivatives import central_differences, mismatch, traced_gradient
+from thalweg.functions.layout import Layout
+from thalweg.problems.base import MOST_FOR_MATRICES, MOST_IN_A_PATH, USUAL_STEPS, Landscape
+from thalweg.problems.known import Known
+
+GIVEN, AUTOGRAD, DIFFERENCES = "your own gradient", "autograd", "central differences"
+_MOST_SECONDS_BY_DIFFERENCES = 2
+_MOST_WITH_GIVEN_HESSIAN = 1000
+_REMEMBERED_NUMBERS, _MOST_REMEMBERED = 1_000_000, 50_000
+_BLOCK_SECONDS = 0.05
+_WORK_A_SECOND = 1e8
+"""About how many rows times variables a fit evaluates in a second."""
+
+
+class Shaped(Landscape):
+    """What a function's landscape knows without running any code: its names, start and map."""
+
+    title, vectorized = "Your own function", False
+
+    def __init__(self, layout: Layout, start: object) -> None:
+        self.layout, self.names = layout, layout.names
+        self.start = super().position("The start", start)
+        self.half_width = two_digits(max(2.5, 2 * max(map(abs, self.start))))
+        self.most_steps = MOST_IN_A_PATH // len(self.names)
+        self.most_steps = min(self.most_steps, Landscape.most_steps)
+        self.usual_steps = min(USUAL_STEPS, self.most_steps)
+
+    def position(self, name: str, value: object) -> Point:
+        """It may also have the shape of the start."""
+        is_by_name = isinstance(value, dict) and set(value) != set(self.layout.keys)
+        if not (is_by_name or np.isscalar(value)):
+            value = self.layout.flatten(name, value)
+        return super().position(name, value)
+
+    def flatten(self, name: str, value: Any) -> Array:
+        return self.layout.flatten(name, value)
+
+    def unflatten(self, p: object) -> Any:
+        """Arrange a position in the shape of the start."""
+        return self.layout.unflatten(np.array(self.position("p", p)))
+
+
+class PythonFunction(Shaped):
+    """A function that takes one position at a time, with whatever derivatives can be had."""
+
+    def __init__(
+        self,
+        f: Callable[..., Any],
+        layout: Layout,
+        start: Point,
+        grad: Callable[..., Any] | None = None,
+        hess: Callable[..., Any] | None = None,
+    ) -> None:
+        super().__init__(layout, start)
+        self._f = Caller("f", f, layout)
+        self._grad = None if grad is None else Caller("grad", grad, layout)
+        self._hess = None if hess is None else Caller("hess", hess, layout)
+        self._name = getattr(f, "__name__", "f")
+        p = np.array(self.start)
+        self._sizes = np.where(p != 0, np.minimum(np.abs(p), 1), 1.0)
+        # Judging and drawing a run ask again for what its steps have evaluated.
+        remember = functools.lru_cache(min(_MOST_REMEMBERED, _REMEMBERED_NUMBERS // p.size))
+        self._value_at = remember(lambda key: self._f.value(np.frombuffer(key)))
+        self._gradient_at = remember(lambda key: self._gradient(np.frombuffer(key)))
+        with np.errstate(all="ignore"):
+            self.seconds_a_value = self._check_start(p)
+            self._check_given_derivatives()
+
+    def _check_start(self, p: Array) -> float:
+        """Refuse an f that fails at the start, or is not repeatable. Return the time of a call."""
+        self._f(p)  # Here even an error of the domain is shown, with its line.
+        begun, first = time.perf_counter(), self._f.value(p)
+        seconds = time.perf_counter() - begun
+        if not math.isfinite(first):
+            raise InputError("f has no finite value at the start. Start inside its domain.")
+        if not math.isclose(first, second := float(self.f(p)), rel_tol=1e-12):
+            raise FunctionError(
+                f"f gave {figure_apart(first, second)} and then {figure_apart(second, first)} for "
+                "the same position. Draw random numbers once, outside f, and let f change no data."
+            )
+        return seconds
+
+    @cached_property
+    def _test_point(self) -> Array:
+        """A point beside the start. At the start itself, zeros and kinks would hide slips."""
+        p = np.array(self.start)
+        nudge = np.maximum(np.abs(p), self._sizes) * np.cos(np.arange(1.0, p.size + 1) ** 2)
+        tries = (p + share * nudge for share in (0.03, -1e-3, 1e-5))
+        return next((q for q in tries if math.isfinite(self.f(q))), p)
+
+    def _check_given_derivatives(self) -> None:
+        p = self._test_point
+        if self._grad and (found := mismatch(self._f.value, p, self.grad(p), self._sizes)):
+            raise FunctionError(
+                f"grad disagrees with f in the entry for {self.names[found.entry]}: at "
+                f"{figures(p)} it gives {figure_apart(found.given, found.measured)}, and "
+                f"differences of f give {figure_apart(found.measured, found.given)}."
+            )
+        v = self._sizes * np.sin(np.arange(1.0, p.size + 1) ** 2)
+        # Differences of a gradient that is itself made of differences are too rough to judge by.
+        if self._hess and self.derivatives != DIFFERENCES:
+            found = mismatch(lambda q: float(v @ self.grad(q)), p, v @ self.hess(p), self._sizes)
+            if found:
+                raise FunctionError(
+                    f"hess disagrees with the gradient in the column for {self.names[found.entry]}."
+                )
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def derivatives(self) -> str:  # type: ignore[override]
+        """Autograd is trusted only if it traces f, and agrees with differences."""
+        if self._grad:
+            return GIVEN
+        p = self._test_point
+        traced = traced_gradient(self._f.unguarded, p)
+        if traced is None or mismatch(self._f.value, p, traced, self._sizes):
+            return DIFFERENCES
+        return AUTOGRAD
+
+    @property
+    def values_a_gradient(self) -> int:  # type: ignore[override]
+        return 2 * len(self.names) if self.derivatives == DIFFERENCES else 0
+
+    def f(self, p: Array) -> Real:
+        value: float = self._value_at(p.tobytes())
+        return math.nan if math.isinf(value) and np.abs(p).max() < 1e30 else value
+
+    def grad(self, p: Array) -> Array:
+        gradient: Array = self._gradient_at(p.tobytes())
+        return gradient.copy()
+
+    @np.errstate(all="ignore")
+    def _gradient(self, p: Array) -> Array:
+        """It is NaN wherever f has no value, though a formula for it may have one there."""
+        if not (np.isfinite(p).all() and math.isfinite(self._value_at(p.tobytes()))):
+            return np.full(p.size, np.nan)
+        if self._grad:
+            try:
+                return self.layout.flatten("What grad returns", self._grad(p))
+            except OutsideDomainError:
+                return np.full(p.size, np.nan)
+        # Another branch of the code may be one that autograd cannot trace. At a kink such as that
+        # of a norm at 0 it gives NaN.
+        traced = traced_gradient(self._f.unguarded, p) if self.derivatives == AUTOGRAD else None
+        if traced is not None and not np.isnan(traced).any():
+            return traced
+        if (seconds := 2 * p.size * self.seconds_a_value) > _MOST_SECONDS_BY_DIFFERENCES:
+            raise InputError(
+                f"Autograd cannot trace this f, and differences would take {figure(seconds, 2)} "
+                "seconds for each gradient. Give the gradient as a function, grad."
+            )
+        return central_differences(self._f.value, p, self._sizes)
+
+    @property
+    def has_hessian(self) -> bool:
+        return len(self.names) <= (_MOST_WITH_GIVEN_HESSIAN if self._hess else MOST_FOR_MATRICES)
+
+    def hess(self, p: Array) -> Array:
+        n = p.size
+        if not math.isfinite(self.f(p)):
+            return np.full((n, n), np.nan)
+        if self._hess is None:
+            return super().hess(p)
+        try:
+            matrix = np.array(self._hess(p), dtype=float)
+        except OutsideDomainError:
+            return np.full((n, n), np.nan)
+        if matrix.size != n * n:
+            raise FunctionError(
+                f"hess must return a {n} × {n} matrix, not the shape {matrix.shape}."
+            )
+        return matrix.reshape(n, n)
+
+    @cached_property
+    def seconds_a_gradient(self) -> float:
+        """About how long a gradient takes on this machine, for budgets."""
+        if self.values_a_gradient:
+            return self.values_a_gradient * self.seconds_a_value
+        begun = time.perf_counter()
+        self._gradient(self._test_point)
+        return time.perf_counter() - begun + self.seconds_a_value
+
+    @property
+    def work(self) -> int:
+        return int(power_of_ten_below(max(1.0, self.seconds_a_gradient * _WORK_A_SECOND)))
+
+    @property
+    def steps_at_once(self) -> int:  # type: ignore[override]
+        return max(
+            1, min(Landscape.steps_at_once, int(_BLOCK_SECONDS * _WORK_A_SECOND / self.work))
+        )
+
+    @cached_property
+    def known(self) -> Known:
+        return _FunctionKnown(self)
+
+    def __repr__(self) -> str:
+        return f"function({self._name}, {figures(np.array(self.start))})"
+
+
+class _FunctionKnown(Known):
+    def default_tolerance(self, stop: str) -> float:
+        """A program wants more digits than a picture does."""
+        if stop == "distance":
+            return 1e-6
+        if stop == "gradient":
+            return 1e-6 * min(1.0, self.typical_slope)
+        return super().default_tolerance(stop)
