@@ -407,7 +407,7 @@ CLAIMS: dict[str, Callable[..., Any]] = {
     "its last # steps were # long on average":
         lambda o, n, length: _is(length, o.lengths[-int(n) :].mean()),
     "needs about # steps in all": lambda o, n: o.needs(n, 0.25),
-    "(?:took the|used up its) # steps?": lambda o, n: n == o.conditions["max_steps"] == o.run.steps,
+    "(?:took the|After) # steps?": lambda o, n: n == o.conditions["max_steps"] == o.run.steps,
     # The methods' own reasons.
     "curvature, which is zero there":
         lambda o: np.abs(o.problem.curvatures(o.end)).min() < 1e-6 * o.problem.weights.max()

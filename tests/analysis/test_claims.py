@@ -7,7 +7,7 @@ from benchmarks.claims import PROBLEMS, false_claims
 from thalweg.analysis import verdicts
 from thalweg.analysis.diagnoses import Remedy, motion
 
-HARD = 19, 140, 178, 220, 252, 375
+HARD = 19, 140, 178, 220, 252, 375, 516
 """Problems with features far smaller than their map, or slopes that are lost in rounding."""
 
 

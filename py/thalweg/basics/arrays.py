@@ -85,7 +85,7 @@ def dot(u: Array, v: Array) -> Any:
     if u.shape == v.shape == (2,):
         (a, b), (c, d) = u.tolist(), v.tolist()
         return a * c + b * d
-    return (u * v).sum(axis=0)
+    return np.add.reduce(u * v)
 
 
 def outer(u: Array, v: Array) -> Array:

@@ -114,11 +114,12 @@ class Oracle(Function):
         # Two are kept, so that a refused trial does not push out the point that it was made from.
         point = np.asarray(p)
         key, kept = (point.shape, point.dtype, point.tobytes()), self._last[method]
-        known = next((entry for entry in kept if entry[0] == key), None)
-        if known is None:
+        if len(kept) == 2 and kept[1][0] == key:
+            kept.reverse()
+        elif not (kept and kept[0][0] == key):
             setattr(self, count, getattr(self, count) + 1)
-            known = key, getattr(self.land, method)(p)
-        kept[:] = [known, *(entry for entry in kept if entry is not known)][:2]
+            kept[:] = [(key, getattr(self.land, method)(p)), *kept[:1]]
+        known = kept[0]
         return known[1].copy() if isinstance(known[1], np.ndarray) else known[1]
 
     def next_step(self) -> None:

@@ -85,7 +85,7 @@ class Caller:
             result = self(p)
         except OutsideDomainError:
             return math.nan
-        return result if type(result) is float else self._number(result)
+        return float(result) if isinstance(result, float) else self._number(result)
 
     def _number(self, result: object) -> float:
         try:

@@ -76,8 +76,8 @@ class PythonFunction(Shaped):
         self._sizes = np.where(p != 0, np.minimum(np.abs(p), 1), 1.0)
         # Judging and drawing a run ask again for what its steps have evaluated.
         remember = functools.lru_cache(min(_MOST_REMEMBERED, _REMEMBERED_NUMBERS // p.size))
-        self._value_at = remember(lambda key: self._f.value(np.frombuffer(key)))
-        self._gradient_at = remember(lambda key: self._gradient(np.frombuffer(key)))
+        self._value_at = remember(self._value)
+        self._gradient_at = remember(self._gradient)
         with np.errstate(all="ignore"):
             self.seconds_a_value = self._check_start(p)
             self._check_given_derivatives()
@@ -139,6 +139,13 @@ class PythonFunction(Shaped):
 
     def f(self, p: Array) -> Real:
         value: float = self._value_at(p.tobytes())
+        return value
+
+    @np.errstate(all="ignore")
+    def _value(self, key: bytes) -> float:
+        """Infinity marks the outside of the domain as NaN does, unless the ball has flown off."""
+        p = np.frombuffer(key)
+        value = self._f.value(p) if math.isfinite(p.sum()) else math.nan
         return math.nan if math.isinf(value) and np.abs(p).max() < 1e30 else value
 
     def grad(self, p: Array) -> Array:
@@ -146,9 +153,10 @@ class PythonFunction(Shaped):
         return gradient.copy()
 
     @np.errstate(all="ignore")
-    def _gradient(self, p: Array) -> Array:
+    def _gradient(self, key: bytes) -> Array:
         """It is NaN wherever f has no value, though a formula for it may have one there."""
-        if not (np.isfinite(p).all() and math.isfinite(self._value_at(p.tobytes()))):
+        p = np.frombuffer(key)
+        if not math.isfinite(self._value_at(key)):
             return np.full(p.size, np.nan)
         if self._grad:
             try:
@@ -193,7 +201,7 @@ class PythonFunction(Shaped):
         if self.values_a_gradient:
             return self.values_a_gradient * self.seconds_a_value
         begun = time.perf_counter()
-        self._gradient(self._test_point)
+        self._gradient(self._test_point.tobytes())
         return time.perf_counter() - begun + self.seconds_a_value
 
     @property

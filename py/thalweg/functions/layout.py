@@ -96,6 +96,8 @@ class Layout:
 
     def flatten(self, name: str, value: Any) -> Array:
         """Make a new vector of a value that has this layout, or that is flat already."""
+        if type(value) is np.ndarray and value.shape == (len(self.names),) and value.dtype == float:
+            return value.copy()
         if self.kind != "array" and isinstance(value, Mapping) and set(value) == set(self.keys):
             value = [value[key] for key in self.keys]
         is_split = self.kind != "array" and isinstance(value, list | tuple)

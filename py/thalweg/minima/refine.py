@@ -49,7 +49,9 @@ def search_from(
         return None
     if local.face(p) or local.is_at_bottom(p):
         return local.polished(p)
-    tidy = rounded(function, p[:, None], size, by_value=not local.is_level(p))[:, 0]
+    if level := local.is_level(p):  # At a flat minimum f ties long before its slope does.
+        p = local.polished(p)
+    tidy = rounded(function, p[:, None], size, by_value=not level)[:, 0]
     return tidy if region is None or region.contains(tidy) else p
 
 

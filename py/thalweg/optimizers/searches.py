@@ -50,7 +50,7 @@ def backtrack(
 
 
 def _same(p: Array, q: Array) -> Truth:
-    same: Truth = p.tolist() == q.tolist() if p.ndim == 1 else (p == q).all(axis=0)
+    same: Truth = p.tolist() == q.tolist() if p.ndim == 1 and p.size < 20 else (p == q).all(axis=0)
     return same
 
 
@@ -126,13 +126,16 @@ def wolfe(land: Function, p: Array, g: Array, d: Array, first: Real, c1: Real, c
         lower = (value <= start.value + c1 * alpha * start.slope) & (value <= best.value)
         slope = dot(land.grad(there), d) + zero if anywhere(lower) else zero
         lower &= np.isfinite(slope) & np.isfinite(value)
+        is_acceptable = lower & (abs(slope) <= -c2 * start.slope)
+        if everywhere(searching & is_acceptable):  # Most searches end at their first trial.
+            return alpha
         trial = _Trial(alpha, value, where(lower, slope, zero + math.nan))
 
         # An acceptable α lies between the best trial and the one beyond it.
         turned = lower & (slope * np.sign(beyond.alpha - best.alpha) >= 0)
         beyond = beyond.unless(searching & ~lower, trial).unless(searching & turned, best)
         before, best = best, best.unless(searching & lower, trial)
-        searching &= ~(lower & (abs(slope) <= -c2 * start.slope))
+        searching &= ~is_acceptable
         searching &= ~np.bool_(_same(p + best.alpha * d, p + beyond.alpha * d))
         if not anywhere(searching):
             break
