@@ -43,9 +43,8 @@ def _against_scipy(problem: Problem) -> float:
             raise StopIteration
 
     def theirs() -> None:
-        assert (
-            minimize(f, start, jac=grad, method="L-BFGS-B", options=tight, callback=halt).fun < goal
-        )
+        found = minimize(f, start, jac=grad, method="L-BFGS-B", options=tight, callback=halt)
+        assert found.fun < goal
 
     def ours() -> None:
         run = tw.descend(tw.function(f, start, grad), tw.LBFGS(), stop="loss", tolerance=goal)

@@ -108,11 +108,11 @@ def lower_ground(run: Trajectory, point: Point) -> Point | None:
 
 def only_passed(run: Trajectory) -> bool:
     """Tell whether a ball met its stopping rule, and broke it again without ever settling."""
-    if run.status != "arrived" or run.settled is not None or not run.is_final:
+    if run.status != "arrived" or run.settled is not None or not run.sequel.is_final:
         return False
     # Where f has no minimum, a ball may be lost on its way down without breaking the rule.
     with np.errstate(all="ignore"):
-        last = run.land.f(run.tail[-1])
+        last = run.land.f(run.sequel.tail[-1])
     return bool(run.criteria.stop == "distance" or last > run.loss[-1] or last >= run.land.lowest)
 
 

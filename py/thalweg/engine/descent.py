@@ -1,7 +1,8 @@
 """One ball's run, computed a block of steps at a time."""
 
 import functools
-from typing import TypeVar
+from collections.abc import Callable
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from thalweg.engine.ranking import last_early_step
 from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stepper import Entry, Stepper
 from thalweg.engine.stopping import LOST, NEVER, NOT_SETTLED, STREAK, Status, Stopping
-from thalweg.engine.trajectory import Trajectory
+from thalweg.engine.trajectory import Sequel, Trajectory
 from thalweg.optimizers.protocol import settings_of
 from thalweg.problems import Landscape
 
@@ -78,8 +79,10 @@ class Descent:
         """Take and judge one block of steps. Blocks start short, as many runs end early."""
         stepper = self._stepper
         entries: list[Entry] | None = None if stepper.is_traced else []
-        growth = 4 if stepper.is_traced else 1
-        count = self._stopping.room(max(25, growth * stepper.k), cheap=stepper.is_traced)
+        wanted = max(25, (4 if stepper.is_traced else 1) * stepper.k)
+        if not self.land.vectorized:  # Each step beyond the end would be a waste of calls.
+            wanted = min(max(2, stepper.k // 16), self.land.steps_at_once)
+        count = self._stopping.room(wanted, cheap=stepper.is_traced)
         try:
             block = stepper.advance(count, entries)
         except (Exception, SystemExit) as error:
@@ -150,10 +153,20 @@ class Descent:
     def _path(self) -> Array:
         return np.concatenate(self._blocks)[: self.steps + 1]
 
-    def record(self, kind: type[T]) -> T:
-        """Write down the run so far."""
+    def _sequel(self) -> Sequel:
         settled, cap = int(self._stopping.settled[0]), self._criteria.max_steps
         watched = self._watched()[: cap + 1]
+        tail = watched[min(last_early_step(cap) + 1, len(watched) - 1) :]
+        return Sequel(None if settled == NOT_SETTLED else settled, tail, self.done)
+
+    def _final_sequel(self) -> Sequel:
+        while not self.done:
+            self.advance()
+        return self._sequel()
+
+    def record(self, kind: type[T], watch: Callable[[], Sequel] | None = None) -> T:
+        """Write down the run so far. Without `watch`, its sequel is what is known now."""
+        now = None if watch else self._sequel()
         return kind(
             self.land,
             self._scheduler,
@@ -161,16 +174,15 @@ class Descent:
             self.noise,
             minima=self._stopping.minima,
             status=Status(self._stopping.status[0]).name.lower(),
-            settled=None if settled == NOT_SETTLED else settled,
-            is_final=self.done,
-            path=watched[: self.steps + 1],
-            tail=watched[min(last_early_step(cap) + 1, len(watched) - 1) :],
+            path=self._path(),
+            watch=watch or (lambda: cast("Sequel", now)),
             states=States(self._history, self.steps),
             evaluations=self._history.evaluations(self.steps),
         )
 
     def finish(self, kind: type[T]) -> T:
-        """Run to the end and write it down."""
-        while not self.done:
+        """Run to the end and write it down. A visitor's method is not run after this returns."""
+        may_wait = is_built_in(self._scheduler.optimizer)
+        while not (self.done or (may_wait and self._stopping.status[0] == Status.ARRIVED)):
             self.advance()
-        return self.record(kind)
+        return self.record(kind, self._final_sequel)

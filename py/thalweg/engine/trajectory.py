@@ -1,9 +1,10 @@
 """The record of one ball's descent."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -22,6 +23,16 @@ CLOSE = 0.05
 """Within this share of the map's half-width, a ball is at a place and not merely nearest to it."""
 
 
+class Sequel(NamedTuple):
+    """What became of a ball, even after the end of its path."""
+
+    settled: int | None
+    tail: Array
+    """The last tenth of the steps allowed, or else the last place seen."""
+    is_final: bool
+    """False for a record made on the way, when it may not yet be known whether the ball stays."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Trajectory:
     """Where a ball went and how its run ended."""
@@ -34,16 +45,22 @@ class Trajectory:
     """Those that the run was judged by."""
     status: str
     """"arrived", "left", "stationary", "stalled", "ended", "stopped" or "undefined"."""
-    settled: int | None
-    """The first of 100 steps in a row within the tolerance, if there are any."""
-    is_final: bool
-    """False for a record made on the way, when it may not yet be known whether the ball stays."""
     path: Array
     """The start and every iterate: shape (steps + 1, n)."""
-    tail: Array
-    """The last tenth of the steps allowed, even past an arrival, or else the last place seen."""
+    watch: Callable[[], Sequel]
+    """Steps on past an arrival, to see whether the ball stays."""
     states: States
     evaluations: Evaluations | None
+
+    @cached_property
+    def sequel(self) -> Sequel:
+        """It is worked out when first needed, as it may cost more than the path did."""
+        return self.watch()
+
+    @property
+    def settled(self) -> int | None:
+        """The first of 100 steps in a row within the tolerance, if there are any."""
+        return self.sequel.settled
 
     @property
     def steps(self) -> int:
@@ -108,9 +125,11 @@ class Trajectory:
         with np.errstate(all="ignore"):
             # An odd stride keeps both sides of a zigzag.
             stride = (
-                len(self.tail) // _LATE_LOOKS | 1 if self.noise.has_cheap_steps(self.land) else 1
+                len(self.sequel.tail) // _LATE_LOOKS | 1
+                if self.noise.has_cheap_steps(self.land)
+                else 1
             )
-            return float(np.mean(self.land.f(self.tail[::stride].T)))
+            return float(np.mean(self.land.f(self.sequel.tail[::stride].T)))
 
     @cached_property
     def gradient(self) -> Array:

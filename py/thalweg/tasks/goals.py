@@ -149,7 +149,7 @@ class Reach(Goal):
         if run.settled is None:
             return _unsettled(run)
         # The path ends at the first passage, which may be through another minimum.
-        rest = tuple(run.tail[-1].tolist())
+        rest = tuple(run.sequel.tail[-1].tolist())
         minimum, land = run.minima.nearest(rest), run.land
         if minimum is None or math.dist(minimum, rest) > CLOSE * land.half_width:
             return Outcome(None, f"stopped at {position(land, rest)}")

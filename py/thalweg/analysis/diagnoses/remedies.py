@@ -159,6 +159,6 @@ def _steps_in_trial(
             return None  # A visitor's code may fail on settings that it was not written for.
     trial = descent.record(Trajectory)
     # Beyond the fence, a ball that heads for no minimum is lost once its steps run out.
-    is_out = np.abs(trial.tail[-1] - case.land.center).max() > case.land.known.fence
+    is_out = np.abs(trial.sequel.tail[-1] - case.land.center).max() > case.land.known.fence
     is_lost = is_out and criteria.fence and trial.minimum is None
     return None if trial.settled is None or is_lost or is_trapped(trial) else trial.settled
