@@ -59,7 +59,7 @@ def test_the_hessian_and_the_step_size_follow_from_the_gradient():
 
 def test_many_variables_cost_few_calls_beyond_the_steps():
     land = Wide()
-    run = tw.descend(land, tw.GradientDescent(0.4))
+    run = tw.descend(land, tw.GradientDescent(0.4), stop="distance")
     assert run.end == pytest.approx((100,) * 300)
     assert "at a stationary point" in run.sentence
     assert run.explanation.startswith("The gradient has vanished")

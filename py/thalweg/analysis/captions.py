@@ -13,7 +13,8 @@ from thalweg.engine.trajectory import Trajectory
 from thalweg.fitting.losses import LOSSES
 from thalweg.optimizers.protocol import controls_of, settings_of
 from thalweg.optimizers.traits import traits_of
-from thalweg.problems import KINDS, Landscape
+from thalweg.problems import Landscape
+from thalweg.problems.menu import ALL_KINDS
 from thalweg.user_code.loading import Unrun
 
 _MOST_CHANGES_TOLD = 2
@@ -136,7 +137,7 @@ def _shape(land: Landscape) -> str:
         return f"{data}, hidden layers {layers}, {spec['activation']}, seed {spec['seed']:.0f}"
     if land.rows and "scaling" in spec:
         return _data(land, spec)
-    controls = KINDS[spec["kind"]].controls if spec else {}
+    controls = ALL_KINDS[spec["kind"]].controls if spec else {}
     parts = [
         _setting(name, spec[name], control) + ("°" if name == "angle" else "")
         for name, control in controls.items()

@@ -11,8 +11,8 @@ from thalweg.engine.scheduler import Schedule
 from thalweg.export import fits, source
 from thalweg.export.source import Verbatim, call
 from thalweg.optimizers.protocol import settings_of
-from thalweg.problems import KINDS, Landscape
-from thalweg.problems.menu import spelled_out
+from thalweg.problems import Landscape
+from thalweg.problems.menu import ALL_KINDS, spelled_out
 from thalweg.scenes.scene import Ball, Scene
 
 _ENDING = """\
@@ -66,7 +66,7 @@ def landscape(land: Landscape) -> Verbatim:
     elif options.get("columns") and options.get("data"):
         options["data"] = Verbatim(source.numbers(options["data"]).replace("nan", "None"))
     options = {name: tuple(v) if isinstance(v, list) else v for name, v in options.items()}
-    options = _unusual(KINDS[kind].make, options)
+    options = _unusual(ALL_KINDS[kind].make, options)
     return call(f"tw.{kind}", *typed, named={name: _wrapped(v) for name, v in options.items()})
 
 

@@ -30,10 +30,13 @@ class Kind:
     bulky: tuple[str, ...]
     """The options that are stored apart when they are large: some rows, and perhaps one more."""
     box: str
-    """The page's box in which visitors give their own: "formula", "matrix", "data", or none."""
+    """The page's box in which visitors give their own: "formula", "matrix", "data", "code"."""
 
 
 KINDS: dict[str, Kind] = {}
+"""The kinds that can be evaluated as they are."""
+ALL_KINDS: dict[str, Kind] = {}
+"""Those, and a visitor's function, which must be trusted first."""
 
 
 def listed(
@@ -64,7 +67,9 @@ def listed(
             land.spec = _as_plain({**spec, **(land.spec or {})})
             return land
 
-        KINDS[factory.__name__] = Kind(title, make, controls, bulky, box)
+        ALL_KINDS[factory.__name__] = Kind(title, make, controls, bulky, box)
+        if box != "code":
+            KINDS[factory.__name__] = ALL_KINDS[factory.__name__]
         return make
 
     return register
@@ -118,7 +123,7 @@ def from_spec(spec: object) -> Landscape:
 @functools.lru_cache(maxsize=4)
 def _from_json(text: str) -> Landscape:
     options: dict[str, Any] = json.loads(text)
-    kind = KINDS[one_of("The kind of landscape", options.pop("kind", None), KINDS)]
+    kind = ALL_KINDS[one_of("The kind of landscape", options.pop("kind", None), ALL_KINDS)]
     names = inspect.signature(kind.make).parameters
     if not (kind.bulky and isinstance(options.get("data"), str)):
         land = kind.make(**record(kind.title, options, names))
@@ -132,7 +137,7 @@ def _from_json(text: str) -> Landscape:
 
 def stored_apart(spec: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, str] | None]:
     """Put a fingerprint in the place of numbers too many for a link, and pack those apart."""
-    kind = KINDS[spec["kind"]]
+    kind = ALL_KINDS[spec["kind"]]
     parts = [spec[name] for name in kind.bulky if spec.get(name) is not None]
     rows = np.vstack(parts).astype(float) if parts else np.empty(0)
     if rows.size <= 2 * datasets.MOST_IN_A_LINK:
@@ -145,7 +150,7 @@ def spelled_out(spec: Mapping[str, Any]) -> dict[str, Any]:
     """Put the numbers back in the place of their fingerprint."""
     options = dict(spec)
     key = options.pop("data") if isinstance(options.get("data"), str) else None
-    recalled = _recalled(KINDS[spec["kind"]], key) if key else {}
+    recalled = _recalled(ALL_KINDS[spec["kind"]], key) if key else {}
     return options | {name: _plain(numbers) for name, numbers in recalled.items()}
 
 

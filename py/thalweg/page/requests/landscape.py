@@ -22,7 +22,8 @@ from thalweg.pictures.region import VEILS, outline
 from thalweg.pictures.relief import relief, relief_bands
 from thalweg.pictures.slice import Plane, Slice
 from thalweg.pictures.window import Window
-from thalweg.problems import KINDS, Landscape, from_spec
+from thalweg.problems import Landscape, from_spec
+from thalweg.problems.menu import ALL_KINDS
 
 if TYPE_CHECKING:
     from thalweg.page import schema
@@ -36,7 +37,7 @@ def describe(landscape: schema.LandscapeSpec) -> schema.LandscapeInfo:
     """Tell the page what it needs to frame a landscape and to build the controls for it."""
     land = from_spec(landscape)
     assert land.spec is not None
-    kind = KINDS[land.spec["kind"]]
+    kind = ALL_KINDS[land.spec["kind"]]
     return {
         "spec": land.spec,
         "title": land.title,
