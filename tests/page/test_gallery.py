@@ -5,10 +5,12 @@ from thalweg.page.catalog import gallery, kinds_in_turn
 from thalweg.pictures.colors import BALL_COLORS, rgb
 from thalweg.pictures.thumbnails import SIZE, thumbnail
 from thalweg.problems import KINDS
+from thalweg.problems.menu import ALL_KINDS
 
 
 def test_a_new_landscape_takes_its_place_with_a_picture_of_its_own(monkeypatch):
-    monkeypatch.setitem(KINDS, "another", KINDS["two_dips"])
+    for kinds in KINDS, ALL_KINDS:
+        monkeypatch.setitem(kinds, "another", KINDS["two_dips"])
     pictures = []
     shown = gallery(lambda pixels: pictures.append(pixels.tobytes()) or "")
     groups = {
