@@ -120,7 +120,9 @@ def _described(
 
 def _on_curve(run: Run) -> schema.OnCurve:
     """Give each iterate's place on the graph, and whether the method uses curvature."""
-    uses_it = traits_of(run.scheduler.optimizer).needs_hessian or run.evaluations.hessians
+    uses_it = traits_of(run.scheduler.optimizer).needs_hessian or (
+        run.evaluations and run.evaluations.hessians
+    )
     return {
         "points": np.column_stack([run.path, run.land.sign * run.loss]),
         "usesCurvature": bool(uses_it),
@@ -139,7 +141,7 @@ def _ending(run: Run, *, done: bool) -> schema.Ending:
         "status": run.status,
         "sentence": run.sentence,
         "brief": brief(run),
-        "evaluations": run.evaluations.text,
+        "evaluations": run.evaluations.text if run.evaluations else "",
         "spent": counted(int(costs(run)[run.steps]), "evaluation"),
         # These must wait until it is known whether the ball stays.
         "explanation": run.explanation if done else "",
