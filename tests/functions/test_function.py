@@ -323,3 +323,12 @@ def test_a_recorded_run_may_have_shapes_and_may_break_down():
     assert (run.diagnosis, run.facts.factor) == ("too_large", -3)
     with pytest.raises(tw.InputError, match="Position 1 of the path"):
         tw.explain(tw.valley(), [(1, 2), (1, 2, 3)])
+
+
+def test_a_notebook_shows_a_scene_but_runs_no_untrusted_code(capsys):
+    scene = tw.Scene(tw.function_from_code(SOURCE, {"x": [1], "y": [2]}), [tw.BFGS(), tw.Adam(0.1)])
+    html = scene._repr_html_()
+    assert all(part in html for part in ("1. BFGS", "2. Adam", "at a minimum", "<img"))
+    capsys.readouterr()
+    assert "trust_code=True" in tw.Scene.from_link(scene.link())._repr_html_()
+    assert capsys.readouterr().out == ""

@@ -59,7 +59,8 @@ def run_html(run: Trajectory) -> str:
     conditions = captions.conditions(run.land, run.start, run.noise, run.criteria)
     rows = {"conditions": conditions} | facts(run, run.start) | {"why": diagnose(Case(run)).text}
     rows["parameters"] = estimates_line(run)
-    return _html(f"{run.name} · {captions.title(run.land)}", rows)
+    rows["gradient from"] = "" if run.land.vectorized else run.land.derivatives
+    return html_table(f"{run.name} · {captions.title(run.land)}", rows)
 
 
 def sweep_html(sweep: Outcomes) -> str:
@@ -73,7 +74,7 @@ def sweep_html(sweep: Outcomes) -> str:
     rows["endings"] = ", ".join(f"{count:,} {status}" for status, count in endings)
     _, rows["best"] = best_cell(sweep)
     name = getattr(method, "title", method.__name__)
-    return _html(f"Sweep of {name} · {captions.title(about.land)}", rows)
+    return html_table(f"Sweep of {name} · {captions.title(about.land)}", rows)
 
 
 def best_cell(sweep: Outcomes) -> tuple[dict[str, float], str]:
@@ -101,7 +102,8 @@ def best_cell(sweep: Outcomes) -> tuple[dict[str, float], str]:
     return settings, f"{line} {result}".strip()
 
 
-def _html(title: str, rows: Mapping[str, str]) -> str:
+def html_table(title: str, rows: Mapping[str, str]) -> str:
+    """Write named texts as a table. Empty ones are left out."""
     left = 'style="text-align: left"'
     cells = "".join(
         f'<tr><th scope="row" {left}>{escape(name)}</th><td {left}>{escape(text)}</td></tr>'

@@ -1,7 +1,6 @@
 """The results of a scene, as text for a terminal and as a figure."""
 
 import textwrap
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -75,22 +74,10 @@ def check_figure(path: Path) -> None:
 
 def save_figure(scene: Scene, runs: Sequence[Run], path: Path) -> None:
     """Save the model, curve, map or slice beside the loss chart, with a legend below."""
-    from matplotlib.figure import Figure
+    from thalweg.pictures.figures.race import save_race
 
-    from thalweg.pictures.figures.style import verbatim
-
-    figure = Figure(figsize=(11, 5.4 + 0.22 * len(runs)), layout="constrained")
-    model = scene.landscape.predictor
-    first = "model" if model and model.leads else "map"
-    for ax, kind in zip(figure.subplots(1, 2), (first, "loss"), strict=True):
-        for ball, run in zip(scene.balls, runs, strict=True):
-            told = [f"{ball.number}. {name_of(ball, run)}", captions.run_line(run, scene.start)]
-            label = verbatim(" · ".join(filter(None, [*told, run.sentence])))
-            run.plot(ax, kind, number=ball.number, label=label)
-        ax.get_legend().remove()
-        ax.set_title("")
-    figure.suptitle("\n".join(map(verbatim, _heading(scene))), wrap=True)
-    figure.legend(*ax.get_legend_handles_labels(), loc="outside lower center", frameon=False)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # The figure shows a box for it.
-        figure.savefig(path, dpi=150)
+    labelled = {}
+    for ball, run in zip(scene.balls, runs, strict=True):
+        told = [f"{ball.number}. {name_of(ball, run)}", captions.run_line(run, scene.start)]
+        labelled[ball.number or 1] = run, " · ".join(filter(None, [*told, run.sentence]))
+    save_race(labelled, _heading(scene), path)

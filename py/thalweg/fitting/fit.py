@@ -71,8 +71,8 @@ class Fit(Regression):
         affordable = max(1, _NUMBERS_A_BLOCK // (self.rows * (len(self.names) + 8)))
         return affordable if self._triangle is None else Landscape.steps_at_once
 
-    def typeset(self) -> Element:
-        return relation(self.model.left.tree, "=", self.model.right.tree)
+    def typeset(self) -> Element | None:
+        return None if self._code else relation(self.model.left.tree, "=", self.model.right.tree)
 
     @property
     def summary(self) -> str:
@@ -123,7 +123,11 @@ class Fit(Regression):
     def __repr__(self) -> str:
         spec = self.spec or {}
         options = [f"{name}={spec[name]!r}" for name, v in _USUAL.items() if spec.get(name, v) != v]
-        told = [repr(spec.get("model")), f"<{counted(self.rows, 'row')}>", *options]
+        told = [
+            repr(self._code.function if self._code else spec.get("model")),
+            f"<{counted(self.rows, 'row')}>",
+            *options,
+        ]
         return f"fit({', '.join(told)})"
 
     def batch_grad(self, p: Array, rows: Counts) -> Array:

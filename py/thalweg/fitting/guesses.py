@@ -157,7 +157,10 @@ def _parts_of(objective: Objective) -> tuple[list[_Part], list[int], dict[int, T
     Also return the parameters that are exponents, and those that are a sine's phase with the
     sine's argument.
     """
-    output, graph = objective.output, objective.output.term.graph
+    output = objective.output
+    if output.term is None:  # The model is code.
+        return [], [], {}
+    graph = output.term.graph
     terms = [Term(graph, index) for index in graph.needed([output.term])]
     inputs = {term: {term.index} for term in graph.variables}
     for term in terms:

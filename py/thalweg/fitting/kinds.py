@@ -1,10 +1,10 @@
 """From a typed model and a table to a landscape."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from thalweg.basics.controls import Choice, Number, Slider
-from thalweg.basics.inputs import NOT_NEGATIVE, Bounds, one_of
+from thalweg.basics.inputs import NOT_NEGATIVE, Bounds, InputError, one_of
 from thalweg.fitting.line import SAMPLE_X, SAMPLE_Y, SCALING
 from thalweg.fitting.losses import LOSSES
 from thalweg.problems.menu import listed
@@ -25,13 +25,14 @@ if TYPE_CHECKING:
     held_out=Number("held-out share", "", Slider(0, 0.5, 0, 0.05), Bounds(at_least=0, at_most=0.9)),
 )
 def fit(
-    model: str = "y = a x^b",
+    model: str | Callable[..., Any] = "y = a x^b",
     data: object = None,
     loss: str = "auto",
     ridge: float = 0.0,
     scaling: str = "raw",
     held_out: float = 0.0,
     *,
+    target: str | None = None,
     penalize_intercept: bool = False,
     sigma: object = None,
     subject_to: str | Sequence[str] | None = None,
@@ -43,12 +44,14 @@ def fit(
 
     Args:
         model: Such as "y = b1(1 - exp(-b2 x))". Names that are no columns are its parameters.
+            Or a function such as def decay(t, top=5, rate=1), whose defaults are the start.
         data: Any mapping of columns, such as `read_table` gives. Incomplete rows are left out.
         loss: "half_mse", "mse", "sse", or for a sigmoid and two classes "log" or "log_sum".
             "auto" is "log" where that suits, and otherwise "half_mse".
         ridge: Adds (ridge/2)‖w‖², where w is the position without an additive intercept.
         scaling: "raw", "centered" or "standardized" features. See `Fit.parameters`.
         held_out: The share of the rows that is set aside.
+        target: The column that a function predicts: by default y, or the only one left.
         penalize_intercept: Let the ridge shrink the intercept too.
         sigma: The error bars of the column to predict: a column's name, an array or one number.
             By default those of cells such as 2.1 ± 0.1, and with False none.
@@ -60,12 +63,18 @@ def fit(
     # Most visits fit no model, and should not wait for these at start-up.
     from thalweg.fitting.error_bars import sigma_column
     from thalweg.fitting.fit import Fit
+    from thalweg.fitting.function_model import FunctionModel
     from thalweg.fitting.observed import usual_loss
     from thalweg.fitting.rows import Columns, Rows
     from thalweg.formulas.models import Model
 
     given = Columns({"x": SAMPLE_X, "y": SAMPLE_Y} if data is None else data, columns)
-    equation = Model(model, given.names, names, given.headers)
+    if callable(model):
+        equation: Model = FunctionModel(model, given, target)
+    elif target is None:
+        equation = Model(model, given.names, names, given.headers)
+    else:
+        raise InputError("A typed model names its target on its left side. Leave out target.")
     bars = sigma_column(sigma, given, equation)
     table = Rows.of(given, [*equation.features, *equation.targets, *filter(None, [bars])], held_out)
     if loss == "auto":
@@ -82,6 +91,8 @@ def fit(
         "sigma": bars,
     }
     land = Fit(equation, table, LOSSES[loss], ridge, scaling, bounds=bounds, near=near, **decided)
+    if callable(model):
+        return land
     held = {} if data is None and not bars else table.spec()
     decided["names"] = equation.names
     if land.near:

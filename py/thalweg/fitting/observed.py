@@ -51,7 +51,7 @@ def predictor_of(
     """Describe the data and the model, for their picture."""
 
     def examples(rows: Objective) -> Examples:
-        x = np.reshape(rows.features, (len(model.features), rows.y.size))
+        x = np.reshape(rows.features[: len(model.features)], (len(model.features), rows.y.size))
         return Examples(x, rows.y, None if rows.weights is None else 1 / rows.weights)
 
     def predict(p: Array, x: Array) -> Array:

@@ -11,6 +11,7 @@ from thalweg.basics.inputs import InputError
 from thalweg.basics.words import figures
 from thalweg.fitting.best_fit import Separation, classified, refined
 from thalweg.fitting.error_bars import weights_of
+from thalweg.fitting.function_model import FunctionModel
 from thalweg.fitting.losses import LOSSES, Loss, sigmoid
 from thalweg.fitting.objective import Objective
 from thalweg.fitting.observed import observed, predictor_of, row_in_words
@@ -77,7 +78,11 @@ class Regression(Landscape):
         self._weights = weights_of(model, table, sigma) if sigma else None
         self._loss_kind, self._ridge, self._scaling = loss, ridge, scaling
 
-        self._output = output = model.output(before_sigmoid=loss.is_log)
+        self._code = model if isinstance(model, FunctionModel) else None
+        output = (
+            self._code.output_on(table) if self._code else model.output(before_sigmoid=loss.is_log)
+        )
+        self._output = output
         self._raw = raw = self._on(table.training, bounds=_ends(bounds))
         # The features of sigmoid(a + b x) are those of its argument, under any loss.
         inner = model.output(before_sigmoid=True) if model.logit and not loss.is_log else output
@@ -89,8 +94,9 @@ class Regression(Landscape):
         self._spared = None if penalize_intercept else inner.intercept
 
         self._is_large = self.rows > _FEW_ROWS // 2
+        first = self._code.start if self._code else np.ones(n)
         # Only a model that fails at all ones needs its start now, to be refused if it fails there.
-        if self._undefined(raw, np.ones(n)) and (where := self._undefined(raw, self._found)):
+        if self._undefined(raw, first) and (where := self._undefined(raw, self._found)):
             raise InputError(f"At the start, {figures(self._found)}, {where}.")
         self.region = bounds
         if bounds and self._basis is not None:
@@ -99,7 +105,8 @@ class Regression(Landscape):
             self.region = in_basis(bounds, self._basis)
 
     def _on(self, rows: Counts, **options: Any) -> Objective:
-        features = [self.table.taken(name, rows) for name in self.model.features]
+        features: list[Any] = [self.table.taken(name, rows) for name in self.model.features]
+        features += [rows] if self._code else []
         weights = None if self._weights is None else self._weights[rows]
         y, loss = self._y[rows], self._loss_kind
         return Objective(self._output, features, y, loss, weights=weights, **options)
@@ -109,6 +116,8 @@ class Regression(Landscape):
         """Parameters from which descent leads to the best fit, in the data's own units."""
         if self._inner.output.is_linear:
             return self._raw.projected(np.zeros(len(self.names)))
+        if self._code:  # There is no formula to guess from.
+            return refined(self._raw, self._code.start, _MOST_STEPS)[0]
         return best_parameters(self._raw, self.near)
 
     @cached_property
@@ -138,8 +147,12 @@ class Regression(Landscape):
 
     @cached_property
     def start(self) -> Point:  # type: ignore[override]
-        is_linear = self._inner.output.is_linear
-        parameters = self._found if is_linear else proposed_start(self._raw, self._found)
+        if self._code:
+            parameters = self._code.start
+        elif self._inner.output.is_linear:
+            parameters = self._found
+        else:
+            parameters = proposed_start(self._raw, self._found)
         return as_point(self.projected(self._position_of(parameters)))
 
     @cached_property

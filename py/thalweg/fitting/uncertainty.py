@@ -50,7 +50,8 @@ def uncertainty(objective: Objective, p: Array) -> Uncertainty:
     jacobian[:, free] = by_position[:, free] @ unscaling
     jacobian, scales = _scaled_alike(objective, objective.parameters(p), jacobian)
     _, values, vectors = np.linalg.svd(jacobian[:, free])
-    rank = int(np.sum(values > max(_UNDETERMINED, 4 * EPSILON * math.sqrt(rows)) * values[0]))
+    least = max(_UNDETERMINED, 4 * EPSILON * math.sqrt(rows), 10 * objective.output.slope_error)
+    rank = int(np.sum(values > least * values[0]))
     ways = np.eye(len(p))[:, free] @ (vectors.T / scales[free, None])
     undetermined = _row_norms(ways[:, rank:]) > 1e-6 * _row_norms(ways)
     spare = rows - rank
@@ -98,6 +99,7 @@ def has_run_off(objective: Objective, p: Array) -> bool:
 def _clear_rank(objective: Objective, p: Array, least: float) -> int:
     """Count the singular values of J, its columns scaled alike, that exceed `least`."""
     jacobian = _scaled_alike(objective, p, objective.reduced(p)[1])[0]
+    least = max(least, 10 * objective.output.slope_error)
     return int(np.sum(np.linalg.svd(np.nan_to_num(jacobian), compute_uv=False) > least))
 
 

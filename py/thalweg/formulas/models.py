@@ -103,8 +103,12 @@ class Model:
 class Output:
     """Tapes for a model's value and derivatives, on its parameters and then its features."""
 
+    slope_error = 0.0
+    """The slopes' relative error beyond rounding."""
+
     def __init__(self, term: Term, n: int) -> None:
-        self.term, self.parameters = term, n
+        self.term: Term | None = term
+        self.parameters = n
         self._slopes = gradient(term)[:n]
         self._bends = {at: h for at, h in hessian(self._slopes).items() if at[1] < n}
         self.value, self.with_slopes = Tape([term]), Tape([term, *self._slopes])
@@ -121,6 +125,7 @@ class Output:
     @cached_property
     def with_amplitudes(self) -> Tape:
         """The value, and its slope by each of the `amplitudes`."""
+        assert self.term
         return Tape([self.term, *(self._slopes[i] for i in self.amplitudes)])
 
     @cached_property

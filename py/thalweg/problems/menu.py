@@ -63,6 +63,8 @@ def listed(
                 call.arguments[name] = control.check(name, given)
             land = factory(*call.args, **call.kwargs)
             land.title = title
+            if any(map(callable, call.arguments.values())):  # A link cannot hold a function.
+                return land
             spec = {"kind": factory.__name__} | {name: call.arguments[name] for name in recorded}
             land.spec = _as_plain({**spec, **(land.spec or {})})
             return land

@@ -117,7 +117,9 @@ class Run(Trajectory):
         return plot_run(self, ax, kind, number, variables, **line)
 
     def _repr_html_(self) -> str:
-        return run_html(self)
+        from thalweg.scenes.notebook import figure_html
+
+        return run_html(self) + figure_html({1: self})
 
     def __repr__(self) -> str:
         return f"<{self.name} on {self.land!r}: {self.sentence}>"

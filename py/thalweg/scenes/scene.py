@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, Self
 
+from thalweg.analysis import captions
+from thalweg.analysis.summaries import html_table
 from thalweg.basics.arrays import Point
 from thalweg.basics.inputs import InputError, listing, one_of, record, shown, whole_number
 from thalweg.engine.code_errors import own_lines
@@ -252,6 +254,17 @@ class Scene:
         content = files.write(self.to_data()).encode()
         with files.opened(path, "wb") as file:
             file.write(content)
+
+    def _repr_html_(self) -> str:
+        """Run the scene for a notebook, unless that would run code that has not been trusted."""
+        from thalweg.scenes.notebook import figure_html
+
+        try:
+            runs = {ball.number or 1: run for ball, run in zip(self.balls, self.run(), strict=True)}
+        except InputError as error:
+            return html_table(captions.title(self.landscape), {"not run": str(error)})
+        rows = {f"{n}. {run.name}": f"{run.sentence}. {run.explanation}" for n, run in runs.items()}
+        return html_table(captions.title(self.landscape), rows) + figure_html(runs)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Scene) and self.to_data() == other.to_data()

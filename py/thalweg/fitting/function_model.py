@@ -1,0 +1,164 @@
+"""A model that is a Python function, as curve_fit and lmfit take it: def decay(t, top, rate)."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from thalweg.basics.arrays import EPSILON, Array, Counts
+from thalweg.basics.inputs import FINITE, InputError, shown
+from thalweg.basics.words import joined
+from thalweg.fitting.rows import Columns, Rows
+from thalweg.formulas.models import Model, Output
+from thalweg.formulas.tree import MOST_VARIABLES, brief
+
+
+class FunctionModel(Model):
+    """Its first argument is data, and so is any other without a default that names a column.
+
+    The rest are parameters. They start at their defaults, or else at 1.
+    """
+
+    def __init__(self, function: Callable[..., Any], columns: Columns, target: str | None) -> None:
+        first, *others = _arguments(function)
+        inputs = {p.name: columns.find(p.name) for p in others if p.default is p.empty}
+        inputs = {first.name: columns.find(first.name)} | {
+            n: c for n, c in inputs.items() if c not in {None, columns.find(target or "y")}
+        }
+        unused = [name for name in columns.names if name not in inputs.values()]
+        target = _column(columns, target or columns.find("y"), unused, "Say which to fit: target=")
+        unused = [name for name in unused if name != target]
+        if not inputs[first.name]:
+            cure = f"Name the function’s first argument after one, in place of {first.name}"
+            inputs[first.name] = _column(columns, None, unused, cure)
+        defaults = {
+            p.name: FINITE.check(p.name, 1 if p.default is p.empty else p.default)
+            for p in others
+            if p.name not in inputs and (p.default is p.empty or _is_number(p.default))
+        }
+        if not 0 < len(defaults) <= MOST_VARIABLES:
+            raise InputError(
+                f"The model needs 1 to {MOST_VARIABLES} parameters after its data, as in "
+                "def decay(t, top=5, rate=1)."
+            )
+        # The left side, and the names that bounds may use, are read as for a typed model.
+        super().__init__(f"{target} = {'b' if target == 'a' else 'a'}", [target])
+        self.parameters, self.features = tuple(defaults), tuple(map(str, inputs.values()))
+        self.right = self.right._replace(variables=self.parameters + self.features)
+        self.start = np.array(list(defaults.values()))
+        self.function, self._inputs = function, tuple(inputs)
+
+    def predict(self, p: Array, *features: Array) -> Array:
+        """Call the function on one set of parameters and on whole columns."""
+        given = [*(x.copy() for x in features), *p.tolist()]
+        try:
+            found = self.function(
+                **dict(zip((*self._inputs, *self.parameters), given, strict=True))
+            )
+        except (ArithmeticError, np.linalg.LinAlgError):
+            return np.full(features[0].shape, np.nan)
+        if np.shape(found) not in {(), features[0].shape}:
+            raise InputError(
+                f"The model must return one number for each of the {features[0].size:,} rows, not "
+                f"{shown(found)}."
+            )
+        return np.broadcast_to(
+            np.where(np.iscomplex(found), np.nan, np.real(found)), features[0].shape
+        )
+
+    def output_on(self, table: Rows) -> Output:
+        """Return its values and derivatives on a table."""
+        return _FunctionOutput(self, table)
+
+
+def _arguments(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    found = list(inspect.signature(function).parameters.values())
+    if not found or any(p.kind in (p.VAR_POSITIONAL, p.POSITIONAL_ONLY) for p in found):
+        raise InputError("The model must name its data and each parameter: def line(x, a, b).")
+    return [p for p in found if p.kind is not p.VAR_KEYWORD]
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float | np.number) and not isinstance(value, bool)
+
+
+def _column(columns: Columns, wanted: str | None, candidates: list[str], cure: str) -> str:
+    """Return the column that is asked for, or else the only candidate."""
+    if wanted and (found := columns.find(wanted)):
+        return found
+    if wanted or len(candidates) != 1:
+        problem = f"There is no column {shown(wanted)}. " * bool(wanted)
+        raise InputError(f"{problem}The columns are {brief(joined(columns.names))}. {cure}.")
+    return candidates[0]
+
+
+class _FunctionOutput(Output):
+    """The function's values, with derivatives by central differences.
+
+    A simulation's value at one row depends on the rows before it. So the function always gets the
+    whole table, and an objective on some rows gives their numbers as a last feature.
+    """
+
+    is_linear, amplitudes, slope_error = False, (), 1e-9
+
+    def __init__(self, model: FunctionModel, table: Rows) -> None:
+        self._model, self.parameters = model, len(model.parameters)
+        self._columns = [table.values[name][table.used] for name in model.features]
+        self._places = np.zeros(table.used.max() + 1, int)
+        self._places[table.used] = np.arange(table.used.size)
+        self._least_sizes = 1e-3 * np.minimum(np.abs(model.start), 1) + 1e-3 * (model.start == 0)
+        self._remembered = functools.lru_cache(4)(self._on_table)
+        self.term, self.value, self.with_slopes = None, self._tape(0), self._tape(1)
+        self.with_amplitudes = self.value
+        slopes = (
+            self._derivatives(p, self._columns, 1)[1:] for p in (model.start, model.start + 0.1)
+        )
+        is_added = np.all([np.isclose(each, 1, rtol=1e-6).all(axis=1) for each in slopes], axis=0)
+        self.intercept = int(is_added.argmax()) if is_added.any() else None
+
+    @functools.cached_property
+    def bends(self) -> tuple[list[tuple[int, int]], Any]:
+        rows, columns = np.triu_indices(self.parameters)
+        return list(zip(rows.tolist(), columns.tolist(), strict=True)), self._tape(2)
+
+    def _tape(self, order: int) -> Any:
+        return SimpleNamespace(on=functools.partial(self._evaluate, order))
+
+    @np.errstate(all="ignore")
+    def _derivatives(self, p: Array, columns: list[Array], order: int) -> Array:
+        """Return the value, with the slopes if `order` is 1, or only the second derivatives."""
+        if not order:
+            return self._model.predict(p, *columns)[None]
+        steps = EPSILON ** (1 / (order + 2)) * np.maximum(np.abs(p), self._least_sizes)
+        changes = [
+            (
+                self._derivatives(p + h, columns, order - 1)
+                - self._derivatives(p - h, columns, order - 1)
+            )
+            / (2 * step)
+            for h, step in zip(np.diag(steps), steps, strict=True)
+        ]
+        if order == 1:
+            return np.concatenate([self._derivatives(p, columns, 0), *changes])
+        return np.concatenate([change[1 + i :] for i, change in enumerate(changes)])
+
+    def _on_table(self, key: bytes, order: int) -> Array:
+        return self._derivatives(np.frombuffer(key), self._columns, order)
+
+    def _evaluate(self, order: int, variables: list[Any]) -> list[Array]:
+        n, count = self.parameters, len(self._columns)
+        p, features = np.array(variables[:n], float)[..., 0], variables[n:]
+        balls = p.reshape(n, -1).T
+        if len(features) == count:  # These are new points, as for drawing the curve.
+            found = [self._derivatives(ball, features, order) for ball in balls]
+        else:
+            rows: Counts = self._places[features[-1]]
+            each = np.broadcast_to(rows, (*p.shape[1:], rows.shape[-1])).reshape(len(balls), -1)
+            found = [
+                self._remembered(b.tobytes(), order)[:, r] for b, r in zip(balls, each, strict=True)
+            ]
+        stacked = np.stack(found, axis=1)
+        return list(stacked.reshape(len(stacked), *p.shape[1:], -1))
