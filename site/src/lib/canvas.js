@@ -1,5 +1,4 @@
 import { computed, effect, signal } from "@preact/signals";
-import { el } from "./dom.js";
 
 /** @typedef {{ width: number, height: number, density: number }} Size */
 
@@ -78,15 +77,4 @@ export function bitmap(pixels, width = Math.sqrt(pixels.length / 4)) {
   const canvas = Object.assign(document.createElement("canvas"), { width, height: image.height });
   canvas.getContext("2d")?.putImageData(image, 0, 0);
   return canvas;
-}
-
-/**
- * Fill an element with a canvas, and a message that stands in while there is nothing to draw.
- * @param {HTMLElement} host
- */
-export function pictureIn(host) {
-  const canvas = el("canvas", { role: "img" });
-  const message = el("p", { className: "picture-message" });
-  host.replaceChildren(canvas, message);
-  return { canvas, message, size: canvasSize(host) };
 }

@@ -1,5 +1,3 @@
-import { el } from "./dom.js";
-
 /**
  * Hand the visitor a file.
  * @param {string} name
@@ -7,7 +5,7 @@ import { el } from "./dom.js";
  */
 export function saveFile(name, content) {
   const href = URL.createObjectURL(content);
-  el("a", { href, download: name }).click();
+  Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 

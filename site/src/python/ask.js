@@ -1,5 +1,4 @@
-import { computed, signal } from "@preact/signals";
-import { watch } from "../lib/reactive.js";
+import { computed, effect, signal } from "@preact/signals";
 import { standIn } from "./recording.js";
 import { codeIn, Router } from "./router.js";
 import { objectionTo } from "./trust.js";
@@ -112,7 +111,7 @@ export function query(name, argsNow, { priority, afterDraft, subject = () => nul
     return code === undefined ? null : objectionTo(code);
   });
 
-  watch(() => {
+  effect(() => {
     if (!asked.value) return python.cancel(channel);
     const about = {
       objection: objection.value,
@@ -129,7 +128,7 @@ export function query(name, argsNow, { priority, afterDraft, subject = () => nul
       python.health.peek().state === "ready" ? listen : standIn(request, listen),
     );
   });
-  watch(() => () => python.cancel(channel));
+  effect(() => () => python.cancel(channel));
 
   return computed(
     /** @returns {Answer<ReplyTo<N>, A>} */ () => {

@@ -1,7 +1,6 @@
 // The page's side of the worker that runs visitors' code. That worker can fetch nothing, so the
 // page feeds it its script, the runtime and any pack.
 
-import { el } from "../lib/dom.js";
 import { download } from "./download.js";
 import { readManifest } from "./launch.js";
 
@@ -21,7 +20,11 @@ async function scriptAt(url) {
 /** @returns {Line} */
 export function launchSandbox() {
   const { worker, frame: srcdoc, files, packs, info, touchPoints } = readManifest();
-  const frame = el("iframe", { hidden: true, srcdoc, title: "Sandbox for your code" });
+  const frame = Object.assign(document.createElement("iframe"), {
+    hidden: true,
+    srcdoc,
+    title: "Sandbox for your code",
+  });
   frame.setAttribute("sandbox", "allow-scripts");
   const loaded = new Promise((resolve) => frame.addEventListener("load", resolve));
   document.body.append(frame);

@@ -1,7 +1,6 @@
 /** An answer to an earlier scene bridges a drag, but must not pass for the present one's. */
 
-import { computed, signal } from "@preact/signals";
-import { watch } from "../lib/reactive.js";
+import { computed, effect, signal } from "@preact/signals";
 
 /**
  * @import { ReadonlySignal } from "@preact/signals"
@@ -20,7 +19,7 @@ const GRACE_MS = 1000;
 export function expiring(answer, remains = () => null) {
   const outdated = computed(() => (answer.value.current ? null : answer.value.value));
   const expired = signal(/** @type {T | null} */ (null));
-  watch(() => {
+  effect(() => {
     const value = outdated.value;
     expired.value = null;
     if (value === null) return;

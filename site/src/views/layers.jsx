@@ -10,7 +10,6 @@ import { mapLegend } from "./map/map.js";
 
 /**
  * @typedef {object} View What a picture's module exports.
- * @property {(host: HTMLElement) => unknown} [mount]
  * @property {import("preact").FunctionComponent} [Picture]
  * @property {() => string} [legend] The words under the picture.
  * @property {import("./slide.js").AsFigure} [asFigure] To be saved.
@@ -25,7 +24,7 @@ import { mapLegend } from "./map/map.js";
 
 /** @type {Record<string, Picture>} */
 export const PICTURES = {
-  model: { title: "Model", load: () => import("./model/model.js") },
+  model: { title: "Model", load: () => import("./model/model.jsx") },
   map: { title: "Map", load: async () => ({ legend: mapLegend }), zooms: true },
   basins: { title: "Basins", host: "map", zooms: true },
   surface: {
@@ -70,7 +69,6 @@ async function loadPicture(name) {
   host.ariaBusy = "true";
   try {
     const view = (await PICTURES[name].load?.()) ?? {};
-    await view.mount?.(host);
     if (view.Picture) render(<view.Picture />, host);
     views.value = { ...views.value, [name]: view };
   } catch (error) {

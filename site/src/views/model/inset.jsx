@@ -8,7 +8,7 @@ import { stable } from "../../lib/reactive.js";
 import { landscapeInfo, startOf } from "../../state/scene.js";
 import { hasInset, shownRunners, viewport } from "../../state/views.js";
 import { bareFrame } from "./frame.js";
-import { model, stillModel } from "./model.js";
+import { model, stillModel } from "./model.jsx";
 import { drawWithin } from "./picture.js";
 
 const SAVED = { width: 150, height: 100, padding: 7, caption: 17 };

@@ -2,13 +2,13 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import { inks, reducedMotion, theme } from "../../lib/appearance.js";
-import { blank, pictureIn } from "../../lib/canvas.js";
 import { PRIORITY, query } from "../../python/ask.js";
 import { place } from "../../state/deck-place.js";
 import { cursor, filming, playing, step } from "../../state/playback.js";
 import { selectedRunner } from "../../state/runs.js";
 import { landscapeInfo, sceneIsKnown, startOf } from "../../state/scene.js";
 import { hasInset, layer, shownRunners } from "../../state/views.js";
+import { Canvas } from "../../widgets/canvas.jsx";
 import { PICTURE_HEIGHT } from "../slide.js";
 import { drawModel } from "./picture.js";
 
@@ -68,20 +68,24 @@ export function legend() {
   return model.value?.caption ?? "";
 }
 
-/** @param {HTMLElement} host */
-export function mount(host) {
-  const { canvas, message, size } = pictureIn(host);
-  effect(() => {
-    if (!size.value.width || layer.value !== "model") return;
-    const context = blank(canvas, size.value);
-    if (model.value) drawModel(context, model.value, size.value, inks.value);
-  });
-  effect(() => {
-    message.textContent = model.value ? "" : (answer.value.error?.message ?? "Drawing the model…");
-    if (!model.value || playing.value) return;
-    const { axes, scores } = model.value;
-    canvas.ariaLabel = [`The model: ${axes[1]} against ${axes[0]}`, ...scores].join(". ");
-  });
+/** @type {Parameters<typeof Canvas>[0]["draw"]} */
+function draw(context, size) {
+  if (layer.value === "model" && model.value) drawModel(context, model.value, size, inks.value);
+}
+
+export function Picture() {
+  // The scores change at every step, so a screen reader hears them only in a pause.
+  const scores = playing.value ? [] : (model.value?.scores ?? []);
+  const [across, up] = model.value?.axes ?? [];
+  const label = [model.value ? `The model: ${up} against ${across}` : "The model", ...scores];
+  return (
+    <>
+      <Canvas draw={draw} label={label.join(". ")} />
+      {!model.value && (
+        <p class="picture-message">{answer.value.error?.message ?? "Drawing the model…"}</p>
+      )}
+    </>
+  );
 }
 
 /** @type {(ask: import("../slide.js").Ask) => Promise<Model>} */
