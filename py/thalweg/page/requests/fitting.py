@@ -52,7 +52,7 @@ def details(landscape: schema.LandscapeSpec) -> Gradual[schema.FitDetails]:
         "legend": _legend(land),
         "best": [[best.value(i), best.error(i)] for i in range(len(land.names))] if best else None,
         "rounded": [best.with_error(i) for i in range(len(land.names))] if best else None,
-        "equation": results.equation(land, best) if best else land.typeset(),
+        "equation": results.equation(land, best) if best else land.typeset() or [],
         "copied": results.as_table(land, best) if best else "",
         "scores": [
             [name, value if best else ""]

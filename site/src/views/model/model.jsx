@@ -68,7 +68,7 @@ export function legend() {
   return model.value?.caption ?? "";
 }
 
-/** @type {Parameters<typeof Canvas>[0]["draw"]} */
+/** @type {(context: CanvasRenderingContext2D, size: import("../../lib/canvas.js").Size) => void} */
 function draw(context, size) {
   if (layer.value === "model" && model.value) drawModel(context, model.value, size, inks.value);
 }
