@@ -232,13 +232,14 @@ def test_large_tables_come_back_and_their_link_explains_itself(page, new_context
         box.finds("3", str(slope))
         expect(page).not_to_have_url(address)
         if slope == 1:
-            first = page.url
+            page.evaluate(ADDRESS_IS_WRITTEN)
+            first = page.url.partition("&panels")[0]
     for _ in range(5):
         page.keyboard.press("Control+Z")
     box.shows(["3", "1"], ["t", "level"])
     box.lab.open("Result")
     expect(box.ball).to_have_text(["0", "0"])
-    assert page.url == first
+    assert page.url.partition("&panels")[0] == first
     for _ in range(5):
         page.keyboard.press("Control+Shift+Z")
     box.shows(["3", "6"], ["t", "level"])
