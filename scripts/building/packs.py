@@ -59,6 +59,13 @@ PACKS = {
         """,
         packages=("micropip",),
     ),
+    "autograd": Pack(
+        """
+        import autograd, autograd.numpy
+        autograd.grad(lambda x: autograd.numpy.sin(x) ** 2)(1.0)
+        """,
+        wheels=("autograd",),
+    ),
     "chardet": Pack(
         """
         import chardet

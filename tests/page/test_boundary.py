@@ -12,6 +12,7 @@ import thalweg as tw
 from building.boundary import write_boundary
 from building.node import program
 from building.paths import NODE_MODULES, SITE
+from thalweg.functions.kinds import EXAMPLE
 from thalweg.optimizers.source import template_of
 from thalweg.page.descents import WORKER, forget_descents
 from thalweg.page.entry import begin
@@ -73,6 +74,29 @@ def scene_with_code(land, method=tw.Adam, **more):
     return tw.Scene.from_data(data).to_data()
 
 
+def about_function(source):
+    """List the requests that the page makes about a function and a built-in ball."""
+    land = tw.function_from_code(source)
+    scene = tw.Scene(land, [tw.GradientDescent(land.safe_step)], max_steps=30).to_data()
+    spec, size = {"landscape": land.spec}, len(land.names)
+    window = spec | {"center": land.center, "half_width": 2}
+    asked = [(f"functions.{name}", spec) for name in ("read", "printed", "derivatives")]
+    runs = "rolling.roll", "rolling.limit", "theory.compare", "closeup.offsets"
+    asked += [(name, {"scene": scene}) for name in runs]
+    if size == 1:
+        asked.append(("curve.picture", window | {"theme": "dark"}))
+        asked.append(("curve.models", window | {"at": 1, "to": 0.5, "curved": True}))
+    elif size == 2:
+        asked.append(("landscape.picture", window | {"size": 64, "theme": "dark"}))
+        asked.append(("surface.ground", window))
+        asked.append(("surface.trail", window | {"path": base64.b64encode(bytes(32)).decode()}))
+        asked.append(("theory.sharpness", {"scene": scene}))
+        asked.append(("tuning.tuning_map", {"scene": scene, "names": ["lr"], "theme": "dark"}))
+    else:
+        asked.append(("slice.plane", spec | {"start": land.start, "variables": None}))
+    return asked
+
+
 def exchanges(name, **args):
     text = json.dumps(args)
     return [
@@ -99,6 +123,10 @@ def test_every_honest_reply_of_the_sandbox_is_accepted(sandbox):
     task = {"goal": {"kind": "steps", "value": 20}, "controls": ["code"]}
     plane = {"origin": many["start"], "directions": np.eye(2, len(many["start"])).tolist()}
     asked = [
+        *about_function("def f(x, a=2):\n    return a * x[0]**4 + x[1]**2\nstart = [1, 2]"),
+        *about_function("import math\nf = lambda x: math.cosh(x)\nstart = 1"),
+        *about_function("f = lambda x: (x**2).sum() + x[0]**4\nstart = [1] * 1200"),
+        *about_function(EXAMPLE),
         ("attempts.judge", {"scene": flat, "given": flat, "task": task}),
         ("closeup.inspect", {"scene": flat, "step": 2}),
         ("closeup.offsets", {"scene": flat}),

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from thalweg.basics.arrays import EPSILON, Array, column, spread
+from thalweg.basics.arrays import EPSILON, Array, Real, column, spread
 from thalweg.basics.words import counted
 from thalweg.checks.check import Check, CheckResult, Finding
 from thalweg.problems import Landscape
@@ -44,6 +44,25 @@ def _on(land: "Network") -> Finding:
     errors = [min(error(i, h) for h in _NUDGES) for i in chosen]
     detail = f"worst error in {len(chosen)} weights from every layer, on {rows.size} rows"
     return Finding(float(np.max(errors)) / max(1.0, float(np.abs(g).max())), 0, 1e-6, detail)
+
+
+def check_autograd() -> CheckResult:
+    """Hold autograd to central differences, on a function with a loop, a branch and a matrix."""
+    import autograd  # type: ignore[import-untyped]  # A check would take its absence for a failure.
+
+    def f(x: Array) -> Real:
+        total = np.sum(np.tanh(np.vander(np.linspace(-1, 1, 5), 3) @ x) ** 2)
+        for k in range(3):
+            total = total + (np.exp(x[k] / 2) if x[k] > 0 else np.sin(x[k] * x[k - 1]))
+        return np.log(2 + total**2)  # type: ignore[no-any-return]
+
+    def measure() -> Finding:
+        points, steps = 4 * spread(9, 3)[1:] - 2, 1e-6 * np.eye(3)
+        measured = [[(f(p + h) - f(p - h)) / 2e-6 for h in steps] for p in points]
+        errors = np.abs(np.array([*map(autograd.grad(f), points)]) - np.array(measured))
+        return Finding(errors.max(), 0, _TOLERANCE, f"worst error at {len(points)} points")
+
+    return Check("autograd", "Autograd matches finite differences", measure).run()
 
 
 def derivative_checks(land: Landscape) -> list[CheckResult]:

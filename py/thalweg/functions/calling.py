@@ -53,6 +53,9 @@ def restated(error: BaseException, file: str) -> FunctionError:
 class Caller:
     """Calls a function with a flat position arranged in a layout."""
 
+    before_call: Callable[[], object] = staticmethod(lambda: None)
+    """The page's sandbox sets this, so that its watchdog times each call by itself."""
+
     def __init__(self, name: str, function: Callable[..., Any], layout: Layout) -> None:
         if not callable(function):
             raise InputError(f"{name} must be a function, not {shown(function)}.")
@@ -60,6 +63,7 @@ class Caller:
 
     def unguarded(self, p: Any) -> Any:
         """Call it as it is, on a vector that autograd may be tracing."""
+        Caller.before_call()
         given = self._layout.unflatten(p)
         return self._function(*given) if self._layout.kind == "arguments" else self._function(given)
 

@@ -41,6 +41,10 @@ class Shaped(Landscape):
         self.most_steps = min(self.most_steps, Landscape.most_steps)
         self.usual_steps = min(USUAL_STEPS, self.most_steps)
 
+    @cached_property
+    def known(self) -> Known:
+        return _FunctionKnown(self)
+
     def position(self, name: str, value: object) -> Point:
         """It may also have the shape of the start."""
         is_by_name = isinstance(value, dict) and set(value) != set(self.layout.keys)
@@ -213,10 +217,6 @@ class PythonFunction(Shaped):
         return max(
             1, min(Landscape.steps_at_once, int(_BLOCK_SECONDS * _WORK_A_SECOND / self.work))
         )
-
-    @cached_property
-    def known(self) -> Known:
-        return _FunctionKnown(self)
 
     def __repr__(self) -> str:
         return f"function({self._name}, {figures(np.array(self.start))})"

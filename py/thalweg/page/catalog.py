@@ -14,6 +14,7 @@ from thalweg.data.cells import MOST_BYTES
 from thalweg.engine.criteria import STOPS
 from thalweg.engine.history import COST_RULE
 from thalweg.engine.scheduler import SHAPES, Schedule
+from thalweg.functions.kinds import EXAMPLE, function_from_code
 from thalweg.optimizers import CORE_METHODS, FAMILIES, METHODS, Momentum, Optimizer
 from thalweg.page.requests.landscape import contour_labels, contour_lines, describe
 from thalweg.page.requests.methods import NO_SCHEDULE
@@ -41,6 +42,7 @@ _LEADING_CHECKS = "a", "b", "c", "d"
 """Those in view on a first visit: the closed form, Newton's step, the slopes and the rate."""
 _CONTENTS = {
     "text": "formula",
+    "source": "function",
     "A": "matrix",
     "b": "matrix",
     "model": "model",
@@ -65,6 +67,7 @@ def catalog(publish: Publish) -> dict[str, Any]:
         "landscapes": [
             describe({"kind": kind}) for kind in kinds_in_turn(data["landscape"]["kind"])
         ],
+        "exampleFunction": function_from_code(EXAMPLE).spec,
         **gallery(publish),
         "methods": {name: _method(method) for name, method in METHODS.items()},
         "schedules": {

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from thalweg.engine.descent import Descent
 from thalweg.engine.ensemble import Ensemble
+from thalweg.problems import Landscape, from_spec
 from thalweg.scenes.run import Run
 from thalweg.scenes.scene import MOST_BALLS, Scene
 from thalweg.user_code.transcript import Transcript
@@ -26,6 +27,12 @@ def scene_of(data: object) -> Scene:
     """Read a scene that is to be run. Outside the sandbox, its code stays text."""
     scene = Scene.from_data(data)
     return scene.trusted() if WORKER.is_sandbox else scene
+
+
+def landscape_of(spec: object) -> Landscape:
+    """Read a landscape that is to be evaluated. Outside the sandbox, its code stays text."""
+    land = from_spec(spec)
+    return land.trusted() if WORKER.is_sandbox else land
 
 
 class TranscribedDescent(Descent):

@@ -3,7 +3,7 @@
 import io
 import json
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 from typing import Any
 
@@ -18,8 +18,9 @@ from thalweg.page.protocol import REQUESTS, SLICE_SECONDS, Gradual, Need, Timer
 
 IN_TURN = ("checks", "lab", "library")
 """The downloads that are tried for a missing module, until it is there."""
-_WHEELS = ("chardet", "dateutil", "openpyxl")
+_WHEELS = ("autograd", "chardet", "dateutil", "openpyxl")
 """These have a download each."""
+_BEAT_SECONDS = 0.25
 
 
 class _Nowhere(io.StringIO):
@@ -27,8 +28,15 @@ class _Nowhere(io.StringIO):
         return len(text)
 
 
-def become_sandbox() -> None:
-    """Let this worker run visitors' code. Of what that prints, only a ball's own run is kept."""
+def become_sandbox(beat: Callable[[], object]) -> None:
+    """Let this worker run visitors' code. What that prints is lost, unless a request keeps it.
+
+    `beat` tells the page that a visitor's function still returns, however slow a whole step is.
+    """
+    from thalweg.functions.calling import Caller
+
+    timer = Timer(_BEAT_SECONDS)
+    Caller.before_call = staticmethod(lambda: timer.rings() and beat())
     WORKER.is_sandbox = True
     sys.stdout = sys.stderr = _Nowhere()
 
@@ -66,6 +74,10 @@ def _refusal(error: BaseException) -> InputError:
     if isinstance(cause := error.__cause__ or error, UnsuitedError):
         return cause
     if WORKER.is_sandbox and (restated := located(error)):
+        if hasattr(restated, "in_function"):
+            from thalweg.page.requests.functions import for_the_page
+
+            return for_the_page(restated)
         return restated
     if isinstance(error, InputError):
         return error

@@ -57,7 +57,7 @@ def _all_within(low: object, high: object) -> Holds:
     return Holds(f"x.every((x) => {_within(low, high).condition})")
 
 
-_VARIABLES, _MOST_STEPS = "args.scene.start.length", "args.scene.max_steps"
+_VARIABLES, _MOST_STEPS = "(args.scene ?? args).start.length", "(args.scene?.max_steps ?? 0)"
 _CELLS = "reply.axes[0].values.length * (reply.axes[1]?.values.length ?? 1)"
 
 Bytes: TypeAlias = NDArray[np.uint8]
@@ -68,7 +68,8 @@ Line: TypeAlias = Annotated[str, Most(200)]
 Value: TypeAlias = float | bool | Annotated[str, Holds(r"/^\P{C}{0,60}$/u.test(x)")] | None
 Settings: TypeAlias = Mapping[str, Value]
 Moderate: TypeAlias = Annotated[float, _within(-1e150, 1e150)]
-Position: TypeAlias = Annotated[Point, _length(_VARIABLES)]
+Position: TypeAlias = Annotated[Point, Most(10_000), _length(_VARIABLES)]
+Color: TypeAlias = Annotated[str, Holds("/^#[0-9a-f]{3,8}$/i.test(x)")]
 Place: TypeAlias = Annotated[Sequence[Moderate], _length(2)]
 LandscapeSpec: TypeAlias = Annotated[
     Mapping[str, Any], Narrowed("{ kind: string } & Record<string, any>")
@@ -239,7 +240,7 @@ class CheckedScene(TypedDict):
 
 
 class ContourLabel(TypedDict):
-    text: str
+    text: Name
     right: float
     up: float
     angle: float
@@ -252,10 +253,16 @@ class RegionOutline(TypedDict):
 
 
 class MapPicture(TypedDict):
-    pixels: Bytes
-    contours: Singles
+    pixels: Annotated[
+        Bytes, _lengths(4, 4 * 4096**2), Holds("Number.isInteger(Math.sqrt(x.length / 4))")
+    ]
+    contours: Annotated[Singles, _lengths(0, 4e6)]
     labels: NotRequired[list[ContourLabel]]
-    region: RegionOutline | None
+    region: Annotated[RegionOutline | None, Replaced()]
+
+
+_Points: TypeAlias = Annotated[Array, _lengths(0, 100_000)]
+_InSpace: TypeAlias = Annotated[Singles, _lengths(0, 3e6), Holds("x.length % 3 === 0")]
 
 
 class AllowedStretch(TypedDict):
@@ -266,31 +273,31 @@ class AllowedStretch(TypedDict):
 class CurvePicture(TypedDict):
     """`y` is NaN where the line breaks. `undefined` has the two ends of each gap in turn."""
 
-    x: Array
-    y: Array
+    x: _Points
+    y: Annotated[Array, _length("reply.x.length")]
     bottom: float
-    top: float
-    undefined: Array
-    allowed: AllowedStretch | None
-    minima: list[Minimum]
-    colors: list[str]
+    top: Annotated[float, Holds("x > reply.bottom")]
+    undefined: _Points
+    allowed: Annotated[AllowedStretch | None, Replaced()]
+    minima: list[Annotated[Minimum, Holds("x.at.length === 2")]]
+    colors: Annotated[list[Color], _lengths(2, 100)]
 
 
 class Mesh(TypedDict):
-    points: Singles
-    normals: Singles
-    triangles: Bytes
+    points: _InSpace
+    normals: Annotated[Singles, _length("reply.points.length")]
+    triangles: Annotated[Bytes, _lengths(0, 24e6), Holds("x.length % 12 === 0")]
 
 
 class HeightTick(TypedDict):
-    text: str
+    text: Name
     height: float
 
 
 class Landmarks(TypedDict):
-    minima: Singles
+    minima: Annotated[_InSpace, _lengths(0, 3000)]
     lowest: list[bool]
-    saddles: Singles
+    saddles: Annotated[_InSpace, _lengths(0, 3000)]
     ticks: list[HeightTick]
     logarithmic: bool
     bearing: float
@@ -301,7 +308,7 @@ class Ground(Mesh, Landmarks):
 
 
 class LiftedTrail(TypedDict):
-    points: Singles
+    points: _InSpace
 
 
 class SurfaceRegion(TypedDict):
@@ -316,9 +323,9 @@ class SurfaceColors(TypedDict):
 class TaylorModels(TypedDict):
     """Lines on the graph of f, with x and the height of each point in turn."""
 
-    tangent: Array
-    parabola: Array
-    plumb: Array
+    tangent: _Points
+    parabola: _Points
+    plumb: _Points
 
 
 class Plane(TypedDict):
@@ -376,9 +383,10 @@ class Finish(TypedDict):
 
 
 class RemedyScene(TypedDict, total=False):
-    """Of the scene, a visitor's code may change the budget of steps and no more."""
+    """Of the scene, a visitor's code may change the budget of steps, and a function its fence."""
 
     max_steps: int
+    fence: Annotated[bool, Holds("args.scene.balls[0].code === undefined")]
 
 
 class Remedy(TypedDict):
@@ -494,7 +502,7 @@ _AlongRun: TypeAlias = Annotated[Array, _lengths(1, f"{_MOST_STEPS} + 1")]
 class Offset(TypedDict):
     caption: Annotated[str, Most(80)]
     offset: _AlongRun
-    envelope: Annotated[Array | None, Replaced()]
+    envelope: _AlongRun | None
 
 
 class Offsets(TypedDict):
@@ -529,17 +537,17 @@ class SearchProfile(TypedDict):
 
 
 class Theory(TypedDict):
-    scope: Annotated[Annotated[str, Narrowed('"exact" | "local"')] | None, Replaced()]
-    rows: Annotated[list[list[str]], Replaced([])]
+    scope: Annotated[str, Narrowed('"exact" | "local"'), Holds("/^(exact|local)$/.test(x)")] | None
+    rows: Annotated[list[Annotated[list[Line], Most(4)]], Most(24)]
     notes: Annotated[list[str], Most(6)]
-    best: Annotated[Settings | None, Replaced()]
-    lines: Annotated[dict[str, Array] | None, Replaced()]
-    floor: Annotated[float | None, Replaced()]
+    best: Settings | None
+    lines: dict[str, _AlongRun] | None
+    floor: float | None
 
 
 class Sharpness(TypedDict):
     curvature: _AlongRun
-    limit: Annotated[Array | None, Replaced()]
+    limit: _AlongRun | None
     label: Annotated[str, Most(80)]
 
 
@@ -588,7 +596,7 @@ class Coloring(TypedDict):
 
 class Swatch(TypedDict):
     label: Name
-    color: Annotated[str, Holds("/^#[0-9a-f]{3,8}$/i.test(x)")]
+    color: Color
 
 
 class TuningCells(TypedDict):
@@ -599,8 +607,8 @@ class TuningCells(TypedDict):
 
 
 class TuningGuides(TypedDict):
-    boundary: list[Array]
-    best: list[float] | None
+    boundary: Annotated[list[_Points], Most(100)]
+    best: Annotated[list[float], Most(2)] | None
     exact: bool
 
 
@@ -618,7 +626,7 @@ class TuningMap(TypedDict):
     bar: Annotated[Bytes, _length(4 * 64)]
     unfinished: Annotated[list[Swatch], _length(3)]
     cells: TuningCells
-    theory: Annotated[TuningGuides | None, Replaced()]
+    theory: TuningGuides | None
 
 
 class Progress(TypedDict):
@@ -671,6 +679,33 @@ class Parting(TypedDict):
     positions: Annotated[list[Annotated[list[Annotated[str, Most(30)]], Most(2)]], Most(2)]
     notes: Annotated[list[str], Most(4)]
     rival: Rival
+
+
+# A visitor's function
+
+
+class LayoutPart(TypedDict):
+    key: Name
+    shape: Annotated[list[int], Most(8)]
+
+
+class Layout(TypedDict):
+    kind: Name
+    parts: Annotated[list[LayoutPart], Most(10_000)]
+
+
+class FunctionFacts(TypedDict):
+    """What running the code adds to a function's spec. The page's own Python checks it again."""
+
+    layout: Layout
+    start: Annotated[Point, Most(10_000)]
+    safe_step: float
+    constants: Mapping[str, float]
+
+
+class Derivatives(TypedDict):
+    sentence: str
+    byAutograd: bool
 
 
 # Formulas, tables and models
@@ -935,3 +970,4 @@ class Refusal(TypedDict):
     message: str
     line: NotRequired[Annotated[int, _within(0, 20_000)] | None]
     unsuited: NotRequired[bool]
+    in_function: NotRequired[bool]

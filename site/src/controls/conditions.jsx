@@ -139,7 +139,8 @@ function Stopping() {
             label="tolerance"
             signed
             {...bound("tolerance")}
-            value={tolerance ?? tolerances[stop]}
+            value={tolerance ?? tolerances[stop] ?? null}
+            empty={stop in tolerances ? undefined : "automatic"}
           />
         )}
         <NumberField

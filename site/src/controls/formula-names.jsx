@@ -54,7 +54,7 @@ function sliderAround(symbol, value) {
 }
 
 /** @param {{ name: string, inScene: number }} props */
-function Constant({ name, inScene }) {
+export function Constant({ name, inScene }) {
   const problem = useSignal("");
   const shape = useMemo(() => {
     // By its turn in the queue, the name may be a variable again.

@@ -80,6 +80,7 @@ async function constrain(text, answer) {
 /** @param {import("./typed-box.jsx").Refused} refused */
 function waysOn({ text, error }) {
   const { undeclared = [] } = error;
+  const runAsFunction = async () => (await import("../state/function.js")).chooseFunction(text);
   const declare = () =>
     revise({ names: null, ...latestText, text }, () => ({ constants: withConstants(undeclared) }));
   return (
@@ -88,6 +89,9 @@ function waysOn({ text, error }) {
         <LinkButton onClick={declare}>
           Make {undeclared.join(", ")} {undeclared.length > 1 ? "constants" : "a constant"}
         </LinkButton>
+      )}
+      {/^\s*def \w+\s*\(/m.test(text) && (
+        <LinkButton onClick={runAsFunction}>Run it as a Python function</LinkButton>
       )}
       <Readings refusal={error} choose={(answer) => revise({ text, ...answer })} />
     </>

@@ -8,7 +8,7 @@ import { chooseLandscape } from "../state/landscape.js";
 import { landscapeInfo } from "../state/scene.js";
 import { embedded } from "../state/views.js";
 import { Button } from "../widgets/basics.jsx";
-import { goToBox, goToConstraints, goToEditor } from "./own-problem.jsx";
+import { goToBox, goToConstraints, goToEditor, goToFunction } from "./own-problem.jsx";
 
 /** @import { ComponentChildren } from "preact" */
 
@@ -17,6 +17,7 @@ export const EMBLEMS = {
   formula: "f(x)",
   data: "x, y",
   method: "def",
+  code: "def f",
   matrix: "[A]",
   limits: "x≥0",
 };
@@ -71,7 +72,10 @@ const Gallery = () => (
       <Tile emblem="limits" title="Set constraints" choose={goToConstraints} />
       <Tile emblem="data" title="Fit your data" choose={() => goToBox("data")} />
       {(embedded.value?.includes("code") ?? true) && (
-        <Tile emblem="method" title="Write a method" choose={goToEditor} />
+        <>
+          <Tile emblem="code" title="Write a function" choose={goToFunction} />
+          <Tile emblem="method" title="Write a method" choose={goToEditor} />
+        </>
       )}
       <Tile emblem="matrix" title="Paste a matrix" choose={() => goToBox("matrix")} />
     </Group>

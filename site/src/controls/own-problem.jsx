@@ -30,6 +30,10 @@ const FORMS = {
     title: "Matrix and vector",
     Fields: lazy(async () => (await import("./matrix.jsx")).MatrixForm),
   },
+  code: {
+    title: "Constants and data",
+    Fields: lazy(async () => (await import("./function.jsx")).FunctionForm),
+  },
   network: {
     title: "Data and layers",
     line: ({ dataset, target, hidden }) => `${target ?? dataset}, layers ${hidden.join(", ")}`,
@@ -91,6 +95,15 @@ export function goToEditor() {
   byId("panel-code").focus();
   focusWhenThere(byId("panel-code"), "[contenteditable]");
   return selectOwnBall();
+}
+
+export async function goToFunction() {
+  const { chooseFunction } = await import("../state/function.js");
+  await chooseFunction();
+  if (landscapeInfo.value.box !== "code") return;
+  showsConditions.value = false;
+  byId("panel-function").focus();
+  focusWhenThere(byId("panel-function"), "[contenteditable]");
 }
 
 /** @param {{ name: string }} props */

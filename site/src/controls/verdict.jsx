@@ -8,6 +8,7 @@ import { byId } from "../lib/dom.js";
 import { whole } from "../lib/numbers.js";
 import { stable } from "../lib/reactive.js";
 import { python } from "../python/ask.js";
+import { codeOf } from "../python/trust.js";
 import { place } from "../state/deck-place.js";
 import { adopt, propose, switchMethod } from "../state/edits.js";
 import { allowed, goalVerdict } from "../state/locks.js";
@@ -25,12 +26,16 @@ import { UsualStart } from "./start.jsx";
 
 /** @import { Runner } from "../state/runs.js" */
 
+/** @param {Runner} runner */
+const runsCode = ({ ball }) => codeOf({ ...scene.value, balls: [ball] }).length > 0;
+
 /**
  * How a ball is doing, in words that follow its name.
  * @param {Runner} runner
  */
 function stateOf(runner) {
-  const isOwn = runner.ball.code !== undefined;
+  const isOwn = runsCode(runner);
+  if (runner.functionError) return "the function failed";
   if (runner.codeFailed) return "its code failed";
   if (refusalOfMethod(runner.ball.method) || (isOwn && runner.error && !runner.waits))
     return "not suited to this problem";
@@ -75,7 +80,7 @@ function headline() {
 function advice(runner) {
   if (refusalOfMethod(runner.ball.method)) return refusalOfMethod(runner.ball.method);
   if (runner.waits) return "Code from a link or a file never runs by itself. Read it first.";
-  if (runner.error && runner.ball.code !== undefined) return runner.error;
+  if (runner.error && runsCode(runner)) return runner.error;
   const ending = endingShown(runner);
   // An explanation may name the settings that a task asks for.
   const sentences = [allowed.value ? goalVerdict.value : ending?.explanation];
@@ -98,7 +103,7 @@ function advice(runner) {
  * @returns {{ label: string, take: () => unknown } | undefined}
  */
 function remedyOf() {
-  const { ball, error } = selectedRunner.value;
+  const { ball, error, waits, functionError } = selectedRunner.value;
   const instead =
     refusalOfMethod(ball.method) && Object.keys(catalog.methods).find((m) => !refusalOfMethod(m));
   if (instead) {
@@ -114,6 +119,8 @@ function remedyOf() {
       take: () => propose(adopt(ball.number, remedy.settings, remedy.scene)),
     };
   }
+  if (functionError || (waits && scene.value.landscape.source !== undefined))
+    return { label: "Go to the code", take: () => revealPanel("function") };
   if (ball.code !== undefined && error)
     return { label: "Go to the code", take: () => revealPanel("code") };
 }

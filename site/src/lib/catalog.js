@@ -21,6 +21,7 @@ import { byId } from "./dom.js";
  *   scene: Scene,
  *   opening: { contours: (number | null)[], labels: ContourLabel[] },
  *   landscapes: LandscapeInfo[],
+ *   exampleFunction: LandscapeInfo["spec"],
  *   methods: Record<string, Method>,
  *   groups: { title: string, tiles: (Tile & { kind: string })[] }[],
  *   ready: (Tile & { link: string })[],

@@ -106,10 +106,7 @@ export function query(name, argsNow, { priority, afterDraft, subject = () => nul
   const heard = signal(/** @type {Heard | null} */ (null));
 
   /** The same request is asked anew when its code is allowed to run, or stopped. */
-  const objection = computed(() => {
-    const code = asked.value ? codeIn({ name, args: asked.value }) : undefined;
-    return code === undefined ? null : objectionTo(code);
-  });
+  const objection = computed(() => objectionTo(...codeIn({ name, args: asked.value ?? "" })));
 
   effect(() => {
     if (!asked.value) return python.cancel(channel);

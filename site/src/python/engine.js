@@ -13,7 +13,7 @@ import { batch, signal } from "@preact/signals";
  * @property {() => void} terminate
  *
  * @typedef {object} Death
- * @property {"silence" | "memory" | "nonsense" | "error"} [cause]
+ * @property {"silence" | "toil" | "memory" | "nonsense" | "error"} [cause]
  * @property {string} [message] The worker's own account.
  * @property {Request} [culprit] The request that it was working on.
  *
@@ -24,6 +24,8 @@ import { batch, signal } from "@preact/signals";
  */
 
 const PATIENCE_SECONDS = 30;
+/** How long one turn may last, if all the while a visitor's function keeps returning. */
+export const LONGEST_TURN_SECONDS = 120;
 const LONGEST_HOLD_MS = 120;
 const DIED = "Python could not start, or stopped unexpectedly. Your scene is safe.";
 const ARRAY_TYPES = {
@@ -68,6 +70,8 @@ export class Engine {
   /** Whether the worker may still be stuck in a request that was cancelled. */
   #mayBeStuck = false;
   #silentSeconds = 0;
+  /** Since the last message that was more than a beat. */
+  #toilSeconds = 0;
   #timer = 0;
   /** @type {{ request: Request, reply: Reply }[]} */
   #held = [];
@@ -83,7 +87,7 @@ export class Engine {
   }
 
   start() {
-    this.#worker?.terminate();
+    this.#end();
     this.health.value = { state: "loading", share: 0 };
     this.#worker = this.#launch();
     this.#worker.onmessage = ({ data }) => this.#receive(data);
@@ -96,6 +100,22 @@ export class Engine {
       this.#worker.postMessage({ type: "request", request });
     for (const { request } of this.#open.values())
       this.#worker.postMessage({ type: "request", request });
+  }
+
+  /** End the worker, and forget its briefings. Open requests wait for the next start. */
+  stop() {
+    this.#end();
+    this.#standing.clear();
+    this.health.value = { state: "loading", share: 0 };
+    this.#review();
+  }
+
+  #end() {
+    this.#worker?.terminate();
+    this.#worker = undefined;
+    this.#running = undefined;
+    this.#isHousekeeping = true;
+    this.#mayBeStuck = false;
   }
 
   /**
@@ -159,7 +179,7 @@ export class Engine {
     } else {
       clearInterval(this.#timer);
       this.#timer = 0;
-      this.#silentSeconds = 0;
+      this.#silentSeconds = this.#toilSeconds = 0;
     }
     this.busy.value = this.#open.size > 0;
   }
@@ -168,7 +188,14 @@ export class Engine {
   #listenForLife() {
     const patience = (!this.#isHousekeeping && this.#options.patience) || PATIENCE_SECONDS;
     this.#silentSeconds += 1;
-    if (this.#silentSeconds > patience) this.#die({ cause: "silence", culprit: this.#running });
+    this.#toilSeconds += 1;
+    const culprit = this.#running;
+    const isWanted =
+      culprit === this.unanswered().findLast(({ channel }) => channel === culprit?.channel);
+    if (this.#silentSeconds > patience) this.#die({ cause: "silence", culprit });
+    else if (this.#toilSeconds > LONGEST_TURN_SECONDS) this.#die({ cause: "toil", culprit });
+    // Python cannot be interrupted, and the visitor has gone on to something else.
+    else if (this.#toilSeconds > 2 * patience && !isWanted) this.start();
     else this.#worker?.postMessage({ type: "ping" });
   }
 
@@ -187,6 +214,7 @@ export class Engine {
   /** @param {any} message */
   #receive(message) {
     this.#silentSeconds = 0;
+    if (message.type !== "beat") this.#toilSeconds = 0;
     if (message.type === "progress") this.health.value = { state: "loading", share: message.share };
     if (message.type === "ready") this.health.value = { state: "ready" };
     if (message.type === "pong") this.#mayBeStuck = false;
@@ -241,11 +269,7 @@ export class Engine {
   /** @param {Death} death */
   #die(death) {
     this.#deliver();
-    this.#worker?.terminate();
-    this.#worker = undefined;
-    this.#running = undefined;
-    this.#isHousekeeping = true;
-    this.#mayBeStuck = false;
+    this.#end();
     this.health.value = { state: "failed", message: death.message ?? DIED };
     this.#review();
     this.#options.onDeath?.(death);

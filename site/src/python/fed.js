@@ -53,7 +53,6 @@ function capMemory(onFull) {
 export async function startSandbox(message, post) {
   if (self.origin !== "null") throw new Error("Visitors’ code needs an opaque origin.");
   const pyodide = await bootPython(message, message.parts);
-  pyodide.pyimport("thalweg.page.entry").become_sandbox();
   pyodide.setStdin({ stdin: () => null });
   capMemory(() => post({ type: "full" }));
 
@@ -67,5 +66,6 @@ export async function startSandbox(message, post) {
   const loadPack = packLoader(pyodide, fetchPack);
   // A visitor's code may import any part of the package, and catch what that raises.
   await Promise.all(PACKAGE_PACKS.map(loadPack));
+  pyodide.pyimport("thalweg.page.entry").become_sandbox(() => post({ type: "beat" }));
   return { pyodide, loadPack };
 }

@@ -26,7 +26,7 @@ async function walledWorker(script) {
 
 addEventListener("message", async ({ source, data, ports: [page] }) => {
   if (source !== parent) return;
-  const MOST_CHARACTERS = 100_000;
+  const MOST_CHARACTERS = 1_000_000;
   const MOST_BUFFERS = 64;
   const MOST_BYTES = 48e6;
   const BURST = 5000;
@@ -56,7 +56,7 @@ addEventListener("message", async ({ source, data, ports: [page] }) => {
     const { type, id = 0, text = "", buffers = [] } = event.data ?? {};
     const fits =
       allowance > 0 &&
-      ["ready", "failed", "full", "pong", "turn", "pack", "reply"].includes(type) &&
+      ["ready", "failed", "full", "pong", "beat", "turn", "pack", "reply"].includes(type) &&
       Number.isInteger(id) &&
       typeof text === "string" &&
       text.length <= MOST_CHARACTERS &&

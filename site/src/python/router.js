@@ -1,10 +1,10 @@
-// The two Pythons behind one face. A request that would run a ball's code goes to the sandbox.
+// The two Pythons behind one face. A request that would run a visitor's code goes to the sandbox.
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { RUNS_CODE } from "../generated/routes.js";
-import { Engine } from "./engine.js";
+import { Engine, LONGEST_TURN_SECONDS } from "./engine.js";
 import { launchWorker } from "./launch.js";
-import { halt, objectionTo } from "./trust.js";
+import { codeOf, halt, objectionTo } from "./trust.js";
 
 /**
  * @import { Death, Reply } from "./engine.js"
@@ -16,19 +16,20 @@ const SANDBOX_PATIENCE_SECONDS = 4;
 
 const CAUSES = {
   silence: `Your code was stopped after ${SANDBOX_PATIENCE_SECONDS} seconds without an answer. Is there a loop that never ends?`,
+  toil: `Your code was stopped because one step took over ${LONGEST_TURN_SECONDS} seconds.`,
   memory: "Your code was stopped because it wanted more than 512 MB of memory.",
   nonsense: "Your code was stopped because it gave an answer that the page cannot use.",
   error: "The Python that runs your code stopped unexpectedly.",
 };
 
 /**
- * The code that a request would run, if any.
+ * The code that a request would run: a function's, a ball's, both or none.
  * @param {Pick<Request, "name" | "args">} request
- * @returns {string | undefined}
  */
 export function codeIn({ name, args }) {
-  if (!RUNS_CODE.has(name) || !args.includes('"code":')) return undefined;
-  return JSON.parse(args).scene?.balls[0].code;
+  if (!RUNS_CODE.has(name) || !/"(code|source)":/.test(args)) return [];
+  const { landscape, scene } = JSON.parse(args);
+  return codeOf(scene ?? { landscape });
 }
 
 export class Router {
@@ -42,7 +43,10 @@ export class Router {
     onDeath: (death) => this.#recover(death),
   });
 
-  #supplied = "";
+  /** @type {Map<Engine, string>} The table that each was given last. */
+  #supplied = new Map();
+  /** @type {Set<string>} The code that the sandbox has been sent since it was new. */
+  #sent = new Set();
 
   /** @type {Map<string, string>} The packed points of this visit's large tables, by fingerprint. */
   datasets = new Map();
@@ -70,32 +74,52 @@ export class Router {
    * @param {(reply: Reply) => void} listen
    */
   send(details, listen) {
-    this.supply(DATASET.exec(details.args)?.[1] ?? "");
-    const code = codeIn(details);
-    if (code === undefined) {
+    const [sources, table] = [codeIn(details), DATASET.exec(details.args)?.[1] ?? ""];
+    if (sources.length === 0) {
+      this.supply(table);
       this.#main.send(details, listen);
       return this.#sandbox.cancel(details.channel);
     }
-    const error = untracked(() => objectionTo(code));
+    const error = untracked(() => objectionTo(...sources));
     if (error) {
       this.cancel(details.channel);
       return listen({ error });
     }
+    for (const code of sources) this.#sent.add(code);
+    this.supply(table, this.#sandbox);
     this.#sandbox.send(details, listen);
     this.#main.cancel(details.channel);
     this.#wakeSandbox();
   }
 
   /**
-   * Give both Pythons a table's points, ahead of the requests that name them.
+   * Give a Python a table's points, ahead of the requests that name them.
    * @param {string} key
    */
-  supply(key) {
+  supply(key, engine = this.#main) {
     const packed = this.datasets.get(key);
-    if (!packed || key === this.#supplied) return;
-    this.#supplied = key;
-    const args = JSON.stringify({ key, packed });
-    for (const engine of [this.#main, this.#sandbox]) engine.brief("data.keep", args);
+    if (!packed || key === this.#supplied.get(engine)) return;
+    this.#supplied.set(engine, key);
+    engine.brief("data.keep", JSON.stringify({ key, packed }));
+  }
+
+  /**
+   * Another scene is coming. Unless the sandbox has run only that scene's code, replace it.
+   * @param {Parameters<typeof codeOf>[0]} scene
+   */
+  changeScene(scene) {
+    const own = codeOf(scene);
+    const isForeign = (/** @type {string} */ code) => !own.includes(code);
+    if (![...this.#sent].some(isForeign)) return;
+    this.#sandbox.stop();
+    this.#sandboxIsUp = false;
+    this.#supplied.delete(this.#sandbox);
+    const error = { message: "Another scene was opened." };
+    this.#sandbox.refuse((request) => codeIn(request).some(isForeign), error);
+    const remaining = this.#sandbox.unanswered();
+    this.#sent = new Set(remaining.flatMap(codeIn));
+    for (const { args } of remaining) this.supply(DATASET.exec(args)?.[1] ?? "", this.#sandbox);
+    if (remaining.length > 0) this.#wakeSandbox();
   }
 
   /** @param {string} channel */
@@ -125,11 +149,17 @@ export class Router {
    */
   #recover({ cause = "error", message = CAUSES[cause], culprit }) {
     this.#sandboxIsUp = false;
-    const blamed = new Set((culprit ? [culprit] : this.#sandbox.unanswered()).map(codeIn));
-    const error = { message };
     batch(() => {
-      this.#sandbox.refuse((request) => blamed.has(codeIn(request)), error);
-      for (const code of blamed) halt(code ?? "", error);
+      for (const request of culprit ? [culprit] : this.#sandbox.unanswered()) {
+        // A ball's code is blamed before the function, which other requests will try alone.
+        const code = codeIn(request).at(-1) ?? "";
+        const error = {
+          message,
+          in_function: request.args.includes(`"source":${JSON.stringify(code)}`),
+        };
+        this.#sandbox.refuse((other) => codeIn(other).includes(code), error);
+        halt(code, error);
+      }
     });
     if (this.#sandbox.busy.peek()) this.#wakeSandbox();
   }

@@ -11,12 +11,21 @@ const WAITING = { message: "its code waits for you to press Run", waits: true };
 const verdicts = signal(/** @type {Map<string, Refusal | null>} */ (new Map()));
 
 /**
- * Why this code may not run, or null if it may.
- * @param {string} code
+ * The code of a scene, or of a part of one: its function's, then its balls'.
+ * @param {{ landscape?: Record<string, any>, balls?: { code?: string }[] }} scene
+ * @returns {string[]}
  */
-export function objectionTo(code) {
-  const verdict = verdicts.value.get(code);
-  return verdict === undefined ? WAITING : verdict;
+export function codeOf({ landscape, balls = [] }) {
+  return [landscape?.source, ...balls.map(({ code }) => code)].filter((code) => code !== undefined);
+}
+
+/**
+ * Why some of this code may not run, or null if all may.
+ * @param {string[]} sources
+ */
+export function objectionTo(...sources) {
+  const all = sources.map((code) => verdicts.value.get(code));
+  return all.map((verdict) => (verdict === undefined ? WAITING : verdict)).find(Boolean) ?? null;
 }
 
 /**

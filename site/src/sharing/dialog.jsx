@@ -6,6 +6,7 @@ import { saveFile } from "../lib/files.js";
 import { downloadLab } from "../offline/download-lab.js";
 import { checkStoredCopy, StoredCopyNote } from "../offline/stored-copy.jsx";
 import { answerTo } from "../python/ask.js";
+import { codeOf } from "../python/trust.js";
 import { linkProblem } from "../state/address.js";
 import { draftKey, drafts } from "../state/drafts.js";
 import { runsAreIn, sceneIsIn, until, whyNoPath } from "../state/exporting.js";
@@ -85,9 +86,9 @@ function LinkSection() {
         sentences={[
           tried.value && !withAnswer.value && "The link opens the question, unanswered.",
           linkProblem.value && `${linkProblem.value} Save a scene file instead.`,
-          landscape.data &&
+          typeof landscape.data === "string" &&
             "Your data is too large for a link, so this link works only in this browser. To share the scene, save a scene file.",
-          balls.some((ball) => ball.code) &&
+          codeOf({ landscape, balls }).length > 0 &&
             "Whoever opens it sees your code, which waits until they press Run.",
         ]}
       />

@@ -3,6 +3,7 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { byId } from "../lib/dom.js";
 import { matches } from "../lib/matching.js";
+import { codeOf } from "../python/trust.js";
 import { fragment, openFragment } from "../state/address.js";
 import { notice } from "../state/notice.js";
 import { scene, sceneIsKnown } from "../state/scene.js";
@@ -13,7 +14,7 @@ const BESIDE_STAGE = ["sliders", "landscape", "panels", "tabs"];
 const NO_TABS =
   "This page allows no new tab. Close this, then right-click or hold the link to copy it.";
 
-const hasCode = computed(() => scene.value.balls.some((ball) => ball.code !== undefined));
+const hasCode = computed(() => codeOf(scene.value).length > 0);
 
 /** The parts that the link names, and "tabs" if there is a panel to show. */
 const parts = computed(() => {
@@ -36,7 +37,7 @@ export function mountEmbed() {
   effect(() => {
     if (!embedded.value || !hasCode.value || !sceneIsKnown.value) return;
     if (!embedded.value.includes("panels") || namedPanels.peek().length === 0)
-      untracked(() => showPanel("code"));
+      untracked(() => showPanel("source" in scene.value.landscape ? "function" : "code"));
   });
   const fullLab = byId("full-lab", HTMLAnchorElement);
   effect(() => {

@@ -21,6 +21,8 @@ async function take(file) {
   if (/\.json$/i.test(file.name)) return (await import("./scene-file.js")).openScene(file);
   if (landscapeInfo.value.box === "network")
     return (await import("../state/network.js")).trainOnFile(file);
+  if (landscapeInfo.value.box === "code")
+    return (await import("../state/function.js")).readFunctionTable(file);
   return (await import("../state/tables.js")).readTable(file);
 }
 

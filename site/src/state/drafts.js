@@ -25,6 +25,9 @@ export function draftKey({ number, code }) {
   return `${number} ${code}`;
 }
 
+/** Begins the key of a function's draft, which goes on with the source that it began from. */
+export const OF_FUNCTION = "f ";
+
 /**
  * @param {string} key
  * @param {string | null} text Null discards the draft.

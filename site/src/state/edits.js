@@ -2,7 +2,7 @@
 
 import { batch, signal } from "@preact/signals";
 import { ask } from "../python/ask.js";
-import { objectionTo } from "../python/trust.js";
+import { codeOf, objectionTo } from "../python/trust.js";
 import { allows, breaksLock, isFree } from "./locks.js";
 import { notice } from "./notice.js";
 import { cursor, ended, moveTo } from "./playback.js";
@@ -106,7 +106,7 @@ async function applyIfAccepted(edit) {
   // Only its own code knows which settings a visitor's method accepts.
   for (const ball of next.balls) {
     if (refusal || ball.code === undefined || old.balls.includes(ball)) continue;
-    if (objectionTo(ball.code)) continue;
+    if (objectionTo(...codeOf({ ...next, balls: [ball] }))) continue;
     refusal = (await ask("code.check", { scene: { ...next, balls: [ball] } })).error?.message ?? "";
   }
   if (!waiting.has(edit)) return "";

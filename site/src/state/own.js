@@ -4,7 +4,7 @@ import { batch, effect, untracked } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
 import { same } from "../lib/reactive.js";
 import { PRIORITY, query } from "../python/ask.js";
-import { objectionTo, trust } from "../python/trust.js";
+import { codeOf, objectionTo, trust } from "../python/trust.js";
 import { draftKey, drafts, keepDraft } from "./drafts.js";
 import { apply, refusalOf, scenesOpened } from "./edits.js";
 import { queueCheck } from "./queues.js";
@@ -73,6 +73,8 @@ function followBall(number) {
 
 /** Code that arrives from elsewhere is put before the visitor's eyes. */
 function showArrivals() {
+  const { source } = scene.value.landscape;
+  if (source !== undefined && objectionTo(...codeOf(scene.value))) return showPanel("function");
   const waiting = scene.value.balls.filter(({ code }) => code !== undefined && objectionTo(code));
   if (waiting.length === 0) return;
   if (!waiting.includes(selectedBall.value)) selectedNumber.value = waiting[0].number;
@@ -117,7 +119,7 @@ export function selectOwnBall() {
  * @param {string} name
  * @param {string} code
  */
-function declarationOf(name, code) {
+export function declarationOf(name, code) {
   const fields = [...code.matchAll(/^[ \t]+(\w+)[ \t]*:[^=\n]+=([^#\n]*)/gm)];
   const parameters = [...code.matchAll(/^def \w+\(([\s\S]*?)\)\s*(?:->[^:\n]+)?:/gm)].flatMap(
     ([, list]) => [...list.matchAll(/([\p{L}\w]+)\s*(?::[^=,]+)?=([^,#\n]*)/gu)],

@@ -39,7 +39,8 @@ function partOfFitLost(before, after) {
 
 /** @type {(before: Setup, after: Setup) => string[]} */
 function landscapeLost({ scene: { landscape }, landscapeInfo }, after) {
-  const sample = catalog.landscapes.find(({ spec }) => spec.kind === landscape.kind)?.spec;
+  const samples = [catalog.exampleFunction, ...catalog.landscapes.map(({ spec }) => spec)];
+  const sample = samples.find(({ kind }) => kind === landscape.kind);
   const survives = sameContent(landscape, sample) || sameContent(landscape, after.scene.landscape);
   const typed =
     Object.entries(catalog.contents).find(([name]) => name in landscape)?.[1] ?? "problem";
@@ -74,7 +75,8 @@ function changesLost(ball, successor, sets) {
  * @param {string[]} sets The keys of what the visitor changed on purpose, which is no loss.
  */
 export function whatIsReplaced(before, after, sets) {
-  const lost = landscapeLost(before, after);
+  const editsFunction = sets.includes("landscape") && "source" in after.scene.landscape;
+  const lost = editsFunction ? [] : landscapeLost(before, after);
   const [gone, steps] = /** @type {number[][]} */ ([[], []]);
   for (const ball of before.scene.balls) {
     const successor = after.scene.balls.find(({ number }) => number === ball.number);

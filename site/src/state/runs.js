@@ -18,6 +18,7 @@ import { ballNumbered, scene, sceneIsKnown, selectedBall, solo } from "./scene.j
  * @property {string} error Why there is no run.
  * @property {number | null} line Where the ball's code went wrong.
  * @property {boolean} codeFailed Whether its own code is at fault, rather than the scene refusing it.
+ * @property {import("../python/engine.js").Refusal | null} functionError What went wrong in the scene's function.
  * @property {boolean} waits Whether its code waits for Run.
  */
 
@@ -57,10 +58,23 @@ export const runners = computed(() =>
   scene.value.balls.map(
     /** @returns {Runner} */ (ball) => {
       const { value, current, recorded, error } = answers[ball.number - 1].value;
-      const { message, line = null, waits = false } = error ?? { message: "" };
+      const { message, waits = false } = error ?? { message: "" };
+      const functionError = error?.in_function ? error : null;
+      const line = (!functionError && error?.line) || null;
       const run = value && recorded && !current ? untilFirstChange(value, ball) : value;
-      const codeFailed = ball.code !== undefined && Boolean(error) && !waits && !error?.unsuited;
-      return { ball, run, current, recorded, error: message, line, waits, codeFailed };
+      const codeFailed =
+        ball.code !== undefined && Boolean(error) && !waits && !error?.unsuited && !functionError;
+      return {
+        ball,
+        run,
+        current,
+        recorded,
+        error: message,
+        line,
+        waits,
+        codeFailed,
+        functionError,
+      };
     },
   ),
 );

@@ -2,6 +2,7 @@
 
 import { batch, signal } from "@preact/signals";
 import { same } from "../lib/reactive.js";
+import { python } from "../python/ask.js";
 import { place } from "./deck-place.js";
 import { markMilestone } from "./history.js";
 import { cursor, moveTo } from "./playback.js";
@@ -99,6 +100,7 @@ export function commit(after, { sets = [], followsUp = false, offers = {}, arriv
   if (latest) latest.at = performance.now();
   batch(() => {
     const staysAsOpened = !arrival && (followsUp || changesNothing);
+    leaveSandbox(after, arrival);
     setup.value = staysAsOpened ? { ...after, openedAs: before.openedAs } : after;
     const standing = isNewStep ? [] : replaced.value;
     replaced.value = [...new Set([...standing, ...(wasTheirs && past.length > 0 ? lost : [])])];
@@ -107,6 +109,16 @@ export function commit(after, { sets = [], followsUp = false, offers = {}, arriv
     if (isNewStep)
       wasRemoval.value = !arrival && after.scene.balls.length < before.scene.balls.length;
   });
+}
+
+/**
+ * Code may falsify its own scene, but not one that is opened later, nor another problem.
+ * @param {Setup} next
+ * @param {unknown} isOpened
+ */
+function leaveSandbox({ scene }, isOpened) {
+  if (isOpened || scene.landscape.kind !== setup.value.scene.landscape.kind)
+    python.changeScene(scene);
 }
 
 /**
@@ -148,6 +160,7 @@ function restore(from, to) {
     markMilestone();
   leaveLandscape();
   batch(() => {
+    leaveSandbox(target.setup, surroundings);
     setup.value = target.setup;
     frameStarts();
     if (surroundings) {

@@ -11,6 +11,7 @@ import { landscapeInfo, scene, selectedBall, selectedControls, startOf } from ".
 /** @import { MapWindow, Point, Pose } from "../types.js" */
 
 export const PANEL_NAMES = [
+  "function",
   "result",
   "data",
   "checks",

@@ -8,6 +8,7 @@ import { launchSandbox, screened } from "../python/sandbox.js";
 const SILENT_SECONDS = 4;
 const CAUSES = {
   silence: `Its code was stopped after ${SILENT_SECONDS} seconds without an answer.`,
+  toil: "Its code took too long over one step.",
   memory: "Its code wanted too much memory.",
   nonsense: "Its code gave no result.",
   error: "Its code ended the sandbox.",

@@ -65,7 +65,7 @@ const shelved = new Map();
  * @param {string} props.label
  * @param {string} props.name Of the document. Other text under the same name can be undone.
  * @param {string} props.text
- * @param {(text: string) => void} props.onEdit
+ * @param {(text: string) => void} [props.onEdit] Without it, the text can only be read.
  * @param {() => unknown} props.onRun Called on Ctrl+Enter.
  * @param {number | null} [props.faultyLine]
  * @param {boolean} [props.opensAtEnd]
@@ -116,10 +116,12 @@ export function CodeEditor({ label, name, text, onEdit, onRun, faultyLine, opens
     view.dispatch({
       effects: fromProps.reconfigure([
         keymap.of([{ key: "Mod-Enter", run }]),
+        EditorState.readOnly.of(!onEdit),
         EditorView.contentAttributes.of(attributes),
         EditorView.decorations.of(Decoration.set(lines.map((at) => FAULTY.range(at)))),
         EditorView.updateListener.of(({ docChanged, state, transactions }) => {
-          if (docChanged && !transactions[0].annotation(Transaction.remote)) onEdit(`${state.doc}`);
+          if (docChanged && !transactions[0].annotation(Transaction.remote))
+            onEdit?.(`${state.doc}`);
         }),
       ]),
     });
@@ -135,7 +137,7 @@ export function CodeEditor({ label, name, text, onEdit, onRun, faultyLine, opens
 
   return (
     <div ref={host} class="editor">
-      <p id={keysId} class="keys aside">
+      <p id={keysId} class="keys aside" hidden={!onEdit}>
         Ctrl+Enter runs. Tab indents; Esc, then Tab leaves.
       </p>
     </div>

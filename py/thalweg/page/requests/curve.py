@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from thalweg.basics.arrays import Array, Point
+from thalweg.page.descents import landscape_of
 from thalweg.page.protocol import request
 from thalweg.pictures.curve import graph, heights, taylor
 from thalweg.pictures.region import VEILS, stretch
 from thalweg.pictures.relief import SHADES, palette
-from thalweg.problems import from_spec
 
 if TYPE_CHECKING:
     from thalweg.page import schema
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _PARABOLA_POINTS = 201
 
 
-@request()
+@request(runs_code=True)
 def picture(
     landscape: schema.LandscapeSpec,
     center: Point,
@@ -29,7 +29,7 @@ def picture(
     starts: Sequence[float] = (),
 ) -> schema.CurvePicture:
     """Give the graph of f, its minima, and the map's colors from low ground to high."""
-    land = from_spec(landscape)
+    land = landscape_of(landscape)
     levels = heights(land, np.array([at for (at,) in land.minima]))
     unshaded = palette(theme).view(np.uint8).reshape(-1, SHADES, 4)[::48, SHADES // 2, :3]
     left, right = center[0] - half_width, center[0] + half_width
@@ -50,7 +50,7 @@ def picture(
     }
 
 
-@request()
+@request(runs_code=True)
 def models(
     landscape: schema.LandscapeSpec,
     center: Point,
@@ -64,7 +64,7 @@ def models(
     The tangent runs from `at` to the right. The parabola, if `curved`, spans the window. The plumb
     line joins it to f at the next iterate, `to`.
     """
-    land = from_spec(landscape)
+    land = landscape_of(landscape)
 
     def line(x: Array, order: int) -> Array:
         return np.column_stack([x, taylor(land, at, x, order)]).ravel()

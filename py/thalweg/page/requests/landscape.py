@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -10,11 +11,13 @@ import numpy as np
 from thalweg.analysis.verdicts import the_minimum
 from thalweg.basics.arrays import Array, Point
 from thalweg.basics.controls import Number, Slider, tidy
+from thalweg.basics.inputs import InputError
 from thalweg.basics.words import counted, figure, place, terms
 from thalweg.engine.criteria import STOPS, Criteria
 from thalweg.engine.stepper import refusal
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import described
+from thalweg.page.descents import landscape_of
 from thalweg.page.measures import shows
 from thalweg.page.protocol import Gradual, Timer, request
 from thalweg.pictures.contours import contours, labels
@@ -60,7 +63,7 @@ def describe(landscape: schema.LandscapeSpec) -> schema.LandscapeInfo:
         },
         "refusals": {name: why for name, m in METHODS.items() if (why := refusal(m, land))},
         "noise": cast("schema.SliderControl", _noise_control(land).describe(land)),
-        "tolerances": {stop: Criteria(stop).tolerance_on(land) for stop in STOPS},
+        "tolerances": _tolerances(land),
         # Training seeks no minimum, so that rule ends a run only at rest or at the cap.
         "stops": {"distance": "when the ball comes to rest"} if land.trains else {},
         "steps": {"usual": land.usual_steps, "most": land.most_steps},
@@ -70,6 +73,15 @@ def describe(landscape: schema.LandscapeSpec) -> schema.LandscapeInfo:
         "hasMinimum": land.known.has_bottom,
         "isQuadratic": land.bowl is not None,
     }
+
+
+def _tolerances(land: Landscape) -> dict[str, float]:
+    """Give each rule's default, unless that depends on code that has not been run."""
+    found = {}
+    for stop in STOPS:
+        with suppress(InputError):
+            found[stop] = Criteria(stop).tolerance_on(land)
+    return found
 
 
 def _pictures(land: Landscape) -> list[str]:
@@ -141,7 +153,7 @@ def region_outline(land: Landscape, window: Window, theme: str) -> schema.Region
     return {"ruledOut": rings, "edge": edge, "veil": VEILS[theme]}
 
 
-@request()
+@request(runs_code=True)
 def picture(
     landscape: schema.LandscapeSpec,
     center: Point,
@@ -151,7 +163,7 @@ def picture(
     plane: schema.Plane | None = None,
 ) -> Gradual[schema.MapPicture]:
     """Render relief and contours, of a slice if a plane is given: drafts, then at full size."""
-    land, window = from_spec(landscape), Window(center, half_width)
+    land, window = landscape_of(landscape), Window(center, half_width)
     cut = Slice(land, Plane.read(plane), window) if plane else None
     if not cut and not shows(land, "exact map"):  # A slice is sampled within a budget.
         cut = Slice(land, Plane(np.zeros(2), np.eye(2)), window)

@@ -13,12 +13,11 @@ from thalweg.analysis.verdicts import brief
 from thalweg.basics.arrays import Array
 from thalweg.basics.words import counted
 from thalweg.optimizers.traits import traits_of
-from thalweg.page.descents import WORKER, descent_of, run_of
+from thalweg.page.descents import WORKER, descent_of, run_of, scene_of
 from thalweg.page.measures import Measure, measures, shows
 from thalweg.page.protocol import Gradual, Timer, request
 from thalweg.problems import Landscape
 from thalweg.scenes.run import Run
-from thalweg.scenes.scene import Scene
 
 if TYPE_CHECKING:
     from thalweg.page import schema
@@ -165,9 +164,9 @@ def rows(
     return {"labels": list(table), "values": values, "note": left_out(run)}
 
 
-@request()
+@request(runs_code=True)
 def limit(scene: schema.SceneOutline) -> schema.Limit:
     """Give the step size at which the ball turns unstable, and the best settings by theory."""
-    setup = Scene.from_data(scene)
+    setup = scene_of(scene)
     prediction = predict(setup.landscape, setup.balls[0].optimizer, setup.start)
     return {"lr": prediction.lr_limit, "exact": prediction.exact, "best": prediction.best}

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from thalweg.basics.arrays import Array, Point
-from thalweg.page.descents import descent_of, run_of
+from thalweg.page.descents import descent_of, landscape_of, run_of
 from thalweg.page.protocol import Gradual, R, Timer, request
 from thalweg.pictures.modes import modes
 from thalweg.pictures.slice import Plane, Slice
 from thalweg.pictures.window import Window
-from thalweg.problems import from_spec
 from thalweg.scenes.run import Run
 
 if TYPE_CHECKING:
@@ -31,7 +30,7 @@ def plane(
     last: schema.FramedPlane | None = None,
 ) -> Gradual[schema.Slice]:
     """Choose the plane for a scene's ball, or else for the start. `last` is the one it replaces."""
-    land = from_spec(landscape)
+    land = landscape_of(landscape)
     like = None
     if last:
         window = Window(tuple(last["window"]["center"]), last["window"]["halfWidth"])

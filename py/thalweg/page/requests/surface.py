@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from thalweg.basics.arrays import Point
+from thalweg.page.descents import landscape_of
 from thalweg.page.protocol import Gradual, request
 from thalweg.page.requests.landscape import region_outline
 from thalweg.pictures.levels import in_full
@@ -28,12 +29,12 @@ def _surface(land: Landscape, window: Window, heights: str | None) -> Surface:
     return Surface(land, window, logarithmic=heights == "log" if heights else needs_logarithm(land))
 
 
-@request()
+@request(runs_code=True)
 def ground(
     landscape: schema.LandscapeSpec, center: Point, half_width: float, heights: str | None = None
 ) -> Gradual[schema.Ground]:
     """Give the mesh, with its landmarks and height ticks: a rough draft, then in full detail."""
-    land = from_spec(landscape)
+    land = landscape_of(landscape)
     surface = _surface(land, Window(center, half_width), heights)
     minima, saddles = (
         surface.lift(np.reshape(at, (-1, 2))) for at in (land.minima, land.known.saddles)
@@ -59,7 +60,7 @@ def _mesh(surface: Surface, cells: int) -> Generator[None, None, schema.Mesh]:
     }
 
 
-@request()
+@request(runs_code=True)
 def trail(
     landscape: schema.LandscapeSpec,
     center: Point,
@@ -69,7 +70,7 @@ def trail(
 ) -> schema.LiftedTrail:
     """Lift a path. It comes as base64 of float64, which unlike JSON is quick and can hold NaN."""
     points = np.frombuffer(base64.b64decode(path)).reshape(-1, 2)
-    surface = _surface(from_spec(landscape), Window(center, half_width), heights)
+    surface = _surface(landscape_of(landscape), Window(center, half_width), heights)
     return {"points": surface.lift(points).astype(np.float32)}
 
 

@@ -5,8 +5,8 @@ import { catalog } from "../../lib/catalog.js";
 import { byId } from "../../lib/dom.js";
 import { useOwned } from "../../lib/hooks.js";
 import { PRIORITY, query } from "../../python/ask.js";
-import { trust } from "../../python/trust.js";
-import { draftKey, drafts, keepDraft } from "../../state/drafts.js";
+import { codeOf, objectionTo, trust } from "../../python/trust.js";
+import { draftKey, drafts, keepDraft, OF_FUNCTION } from "../../state/drafts.js";
 import { cursor } from "../../state/playback.js";
 import { addOwnBall, hasRoom } from "../../state/race.js";
 import { frozenAt, landscapeInfo, scene, sceneIsKnown, selectedBall } from "../../state/scene.js";
@@ -14,6 +14,7 @@ import { Button, LinkButton } from "../../widgets/basics.jsx";
 import { lazy } from "../../widgets/lazy.jsx";
 import { Listing } from "./listing.jsx";
 
+const FunctionEditor = lazy(async () => (await import("./function.jsx")).FunctionEditor);
 const Workbench = lazy(async () => (await import("./workbench.jsx")).Workbench);
 
 /** @param {{ onCopy: () => void, children: import("preact").ComponentChildren }} props */
@@ -72,7 +73,9 @@ function NetworkPasses() {
 /** Drafts whose ball has gone, as when a link was opened. */
 function StrayDrafts() {
   const present = scene.value.balls.map(draftKey);
-  const strays = [...drafts.value].filter(([key]) => !present.includes(key));
+  const strays = [...drafts.value].filter(
+    ([key]) => !present.includes(key) && !key.startsWith(OF_FUNCTION),
+  );
   if (strays.length === 0 || !sceneIsKnown.value) return null;
   return (
     <div class="strays">
@@ -101,6 +104,10 @@ function StrayDrafts() {
 export function Code() {
   const isNewCopy = useSignal(false);
   const isNetwork = landscapeInfo.value.box === "network";
+  const { landscape } = scene.value;
+  // A ball's Run would do nothing while the function waits.
+  if (selectedBall.value.code !== undefined && objectionTo(...codeOf({ landscape }))?.waits)
+    return <FunctionEditor />;
   return (
     <>
       {selectedBall.value.code === undefined ? (

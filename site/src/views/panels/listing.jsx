@@ -22,3 +22,16 @@ export function Listing({ id, label, code = "" }) {
     </pre>
   );
 }
+
+/** @param {{ caption: string, text?: string | false }} props What a visitor's code printed. */
+export function Printed({ caption, text }) {
+  if (!text) return null;
+  return (
+    <div>
+      <p class="caption">{caption}</p>
+      <pre class="listing printed" {...scrollable("Printed output")}>
+        {text}
+      </pre>
+    </div>
+  );
+}

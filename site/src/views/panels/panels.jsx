@@ -26,6 +26,7 @@ function hasTable() {
   return ["data", "network"].includes(box) && Boolean(spec.x ?? spec.data);
 }
 
+const isFunction = () => landscapeInfo.value.box === "code";
 const isFit = () => landscapeInfo.value.pictures.includes("model");
 
 /**
@@ -33,6 +34,12 @@ const isFit = () => landscapeInfo.value.pictures.includes("model");
  * @type {Record<string, Panel>}
  */
 const PANELS = {
+  function: {
+    title: "Function",
+    Content: lazy(async () => (await import("./function.jsx")).FunctionEditor),
+    suits: isFunction,
+    wide: true,
+  },
   result: {
     title: "Result",
     Content: lazy(async () => (await import("./result.jsx")).Result),
@@ -70,7 +77,7 @@ const PANELS = {
   table: {
     title: "Table",
     Content: lazy(async () => (await import("./table.jsx")).Table),
-    under: () => isFit() && "inspector",
+    under: () => (isFit() || isFunction()) && "inspector",
     wide: true,
   },
   code: { title: "Code", Content: lazy(async () => (await import("./code.jsx")).Code), wide: true },

@@ -3,7 +3,6 @@
 import { computed, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useOwned } from "../../lib/hooks.js";
-import { scrollable } from "../../lib/keyboard.js";
 import { python } from "../../python/ask.js";
 import { draftKey, drafts, keepDraft } from "../../state/drafts.js";
 import { runCode } from "../../state/own.js";
@@ -12,6 +11,7 @@ import { selectedBall } from "../../state/scene.js";
 import { LinkButton } from "../../widgets/basics.jsx";
 import { CodeEditor } from "../../widgets/code-editor.jsx";
 import { Comparison } from "./compare.jsx";
+import { Printed } from "./listing.jsx";
 
 const LOOP_HELP =
   "x is the start, a NumPy array, and each yield is one step. A default such as lr=0.05 becomes a " +
@@ -33,20 +33,12 @@ function progress() {
   return error ? "" : "In the race";
 }
 
-function Printed() {
+function PrintedByBall() {
   const answer = useOwned(() =>
     aboutSelectedBall("code.printed", () => selectedBall.value.code !== undefined && {}),
   );
   const text = answer.value.current && answer.value.value?.text;
-  if (!text) return null;
-  return (
-    <div>
-      <p class="caption">{isEdited.value ? "Printed before your edits" : "Printed"}</p>
-      <pre class="listing printed" {...scrollable("Printed output")}>
-        {text}
-      </pre>
-    </div>
-  );
+  return <Printed caption={isEdited.value ? "Printed before your edits" : "Printed"} text={text} />;
 }
 
 /** @param {{ isNewCopy: import("@preact/signals").Signal<boolean> }} props */
@@ -100,7 +92,7 @@ export function Workbench({ isNewCopy }) {
         // A class's step, which is what one edits, comes last.
         opensAtEnd={isNewCopy.peek()}
       />
-      <Printed />
+      <PrintedByBall />
       <Comparison isEdited={isEdited} run={run} />
       <p class="aside">
         {/* Told from the text, as code that fails needs its help most. */}

@@ -1,0 +1,55 @@
+/** The form for a function's constants, and for the columns that it finds in `data`. */
+
+import { functionSpec, readFunctionTable, tableReading, tickColumns } from "../state/function.js";
+import { withChoice } from "../state/table-sources.js";
+import { SwitchField } from "../widgets/field.jsx";
+import { ReadingCard, TableInput } from "../widgets/table-input.jsx";
+import { Constant } from "./formula-names.jsx";
+
+export function FunctionForm() {
+  const [constants, reading] = [functionSpec.value?.constants ?? {}, tableReading.value];
+  /** @type {string[]} */
+  const ticked = functionSpec.value?.columns ?? [];
+  /** @type {(name: string, isOn: boolean) => unknown} */
+  const tick = (name, isOn) =>
+    reading &&
+    tickColumns(reading.source, (old) => (isOn ? [...old, name] : old.filter((n) => n !== name)));
+  return (
+    <>
+      {Object.keys(constants)
+        .sort()
+        .map((name) => (
+          <Constant key={name} name={name} inScene={constants[name]} />
+        ))}
+      <details open={Boolean(reading)}>
+        <summary>A table for the code</summary>
+        <div class="fields">
+          <TableInput label="Paste a table" inUse={reading} read={readFunctionTable} />
+          <ReadingCard
+            reading={reading}
+            choose={(choice, value) => reading && tickColumns(withChoice(reading, choice, value))}
+          />
+          {reading?.usable && (
+            <>
+              <fieldset class="actions" aria-label="Columns for the code">
+                {reading.usable.map((name) => (
+                  <SwitchField
+                    key={name}
+                    label={name}
+                    value={ticked.includes(name)}
+                    set={(isOn) => tick(name, isOn)}
+                  />
+                ))}
+              </fieldset>
+              <p class="aside">
+                A ticked column is an array,{" "}
+                <code>data[{JSON.stringify(ticked[0] ?? reading.usable[0])}]</code>, with NaN for a
+                gap. Only ticked columns reach the code or a link. {reading.remarks?.join(" ")}
+              </p>
+            </>
+          )}
+        </div>
+      </details>
+    </>
+  );
+}

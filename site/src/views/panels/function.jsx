@@ -1,0 +1,157 @@
+/** The visitor's own function: the editor, Run, its errors, its derivatives and what it prints. */
+
+import { computed } from "@preact/signals";
+import { useOwned } from "../../lib/hooks.js";
+import { PRIORITY, python, query } from "../../python/ask.js";
+import { objectionTo } from "../../python/trust.js";
+import { drafts, keepDraft, OF_FUNCTION } from "../../state/drafts.js";
+import {
+  attempt,
+  awaitsRun,
+  draftName,
+  functionSpec,
+  functionText,
+  runFunction,
+} from "../../state/function.js";
+import { allowed } from "../../state/locks.js";
+import { runners } from "../../state/runs.js";
+import { scene } from "../../state/scene.js";
+import { Button, LinkButton } from "../../widgets/basics.jsx";
+import { CodeEditor } from "../../widgets/code-editor.jsx";
+import { Printed } from "./listing.jsx";
+
+const priority = PRIORITY.panel;
+const isEdited = computed(() => drafts.value.has(draftName.value));
+/** The last Run, for as long as the editor has its text. */
+const tried = computed(() => (attempt.value?.source === functionText.value ? attempt.value : null));
+
+function askAboutFunction() {
+  const derivatives = query(
+    "functions.derivatives",
+    () => functionSpec.value && { landscape: functionSpec.value },
+    { priority, subject: ({ landscape }) => landscape.source },
+  );
+  const printed = query(
+    "functions.printed",
+    () => {
+      const [spec, own] = [functionSpec.value, tried.value];
+      return spec && { landscape: own ? { ...spec, source: own.source, constants: null } : spec };
+    },
+    { priority, subject: ({ landscape }) => landscape.source },
+  );
+  const check = query(
+    "functions.check_autograd",
+    () => (derivatives.value.value?.byAutograd ? {} : null),
+    { priority: PRIORITY.checks },
+  );
+  return { derivatives, printed, check };
+}
+
+function progress() {
+  const isRunning = tried.value && !tried.value.error;
+  if (isEdited.value && !tried.value) return "Edited since the last run";
+  if (awaitsRun.value) return "Not run yet";
+  if (python.sandboxIsStarting.value) return "Starting the sandbox…";
+  return isRunning ? "Running…" : "The function to minimize";
+}
+
+/** Run allows all of a scene's code at once, so all of it is shown. */
+const WaitingBalls = () =>
+  scene.value.balls.map(
+    ({ number, code }) =>
+      code !== undefined &&
+      objectionTo(code)?.waits && (
+        <div key={number}>
+          <p class="caption">Run also runs the method of ball {number}</p>
+          <CodeEditor
+            label={`The method of ball ${number}`}
+            name=""
+            text={code}
+            onRun={runFunction}
+          />
+        </div>
+      ),
+  );
+
+/** Drafts whose function has gone, as when a link was opened. */
+const StrayDrafts = () =>
+  [...drafts.value]
+    .filter(([key]) => key.startsWith(OF_FUNCTION) && key !== draftName.value)
+    .map(([key, text]) => {
+      const discard = () => keepDraft(key, null);
+      const restore = () => {
+        keepDraft(draftName.value, text);
+        discard();
+      };
+      return (
+        <div key={key} class="actions strays">
+          <span class="aside">Your earlier draft of a function</span>
+          <LinkButton disabled={isEdited.value || Boolean(allowed.value)} onClick={restore}>
+            Restore
+          </LinkButton>
+          <LinkButton onClick={discard}>Discard</LinkButton>
+        </div>
+      );
+    });
+
+export function FunctionEditor() {
+  const { derivatives, printed, check } = useOwned(askAboutFunction);
+  const [name, text] = [draftName.value, functionText.value];
+  const inScene =
+    derivatives.value.error ?? runners.value.find((one) => one.functionError)?.functionError;
+  const error = tried.value || isEdited.value || inScene?.waits ? tried.value?.error : inScene;
+  const [found, result] = [derivatives.value.value, check.value.value];
+  /** @param {string} edited */
+  const edit = (edited) => keepDraft(name, edited === functionSpec.value?.source ? null : edited);
+  const others = scene.value.balls.some(
+    ({ code }) => code !== undefined && objectionTo(code)?.waits,
+  );
+  return (
+    <div class="code">
+      <div class="lead">
+        <p class="caption" role="status">
+          {progress()}
+        </p>
+        {isEdited.value && <LinkButton onClick={() => keepDraft(name, null)}>Revert</LinkButton>}
+        <Button class="primary" title="Ctrl+Enter" onClick={runFunction}>
+          Run
+        </Button>
+      </div>
+      <p class="code-note" hidden={!awaitsRun.value}>
+        This scene’s code has not been run. Read{" "}
+        {others ? "the function and the methods below" : "it"}, then press Run. It runs in a
+        sandbox, without the network or your stored data.
+      </p>
+      <p class="code-note failed" role="alert" hidden={!error}>
+        {error?.message}
+      </p>
+      {found && !isEdited.value && (
+        <p id="derivatives" class={result?.passed === false ? "code-note failed" : "aside"}>
+          {found.sentence}{" "}
+          {found.byAutograd &&
+            result &&
+            `${result.passed ? "✓" : "✗ FAILED:"} ${result.claim} on a function of ours (error ${result.error}).`}
+        </p>
+      )}
+      <CodeEditor
+        label="Your function, in Python"
+        name={name}
+        text={text}
+        onEdit={allowed.value ? undefined : edit}
+        onRun={runFunction}
+        faultyLine={error?.line}
+      />
+      <WaitingBalls />
+      <Printed
+        caption="Printed by the code, and by f at its start"
+        text={printed.value.value?.text}
+      />
+      <p class="aside">
+        f gets one position, shaped like start: a number, an array, or a list or dict of arrays. NaN
+        means outside its domain. A default such as steep=10.0 becomes a slider. Define grad or hess
+        to use your own derivatives.
+      </p>
+      <StrayDrafts />
+    </div>
+  );
+}
