@@ -35,8 +35,9 @@ async ([seed, count, mostSteps]) => {
   new MutationObserver(pause).observe(byId("go"), { childList: true });
 
   // Running code, saving files, searches and the slow pictures have tests of their own.
+  // Undo is pressed after each offer.
   const spared =
-    /Edit a copy|Save as|Copy|Choose or drop|Re-roll|Tun|[Cc]ontest|Change problem|Write a method|Enlarge|3-D|Basins|cloud/;
+    /Undo|Edit a copy|Save as|Copy|Choose or drop|Re-roll|Tun|[Cc]ontest|Change problem|Write a method|Enlarge|3-D|Basins|cloud/;
   function choose() {
     if (random() < 0.08) {
       byId("change-problem").click();
@@ -110,7 +111,7 @@ async ([seed, count, mostSteps]) => {
     callOffLongWork();
     await rest(name);
     // Calling off may have restarted the run, and that offer is not the next action's.
-    if (byId("undo").checkVisibility()) byId("offer-close").click();
+    if (byId("offer").checkVisibility()) byId("offer-close").click();
     report.push(action);
   }
   return report;

@@ -169,6 +169,7 @@ def test_code_from_a_link_waits_and_its_failures_are_survived(page, site_url):
     lab.write(PLAIN + "# unfinished")
     lab.resume_python()
     assert lab.scene().balls[1].code == PLAIN
+    page.keyboard.press("Escape")
     page.keyboard.press("Tab")
     expect(editor(lab)).not_to_be_focused()
     page.reload()
@@ -249,7 +250,7 @@ def test_the_sandbox_reaches_nothing_and_is_not_believed(page, site_url, bystand
     thrown = []
     page.on("pageerror", thrown.append)
     spoiler = "import thalweg\nthalweg.GradientDescent.step = lambda s, l, p, t, k: (p, t)\n"
-    remedy = '{"label": "Press me", "scene": {"noise": 9}, "settings": {}}'
+    remedy = '{"label": "Press me", "scene": {"noise": 9, "max_steps": 777}, "settings": {}}'
     forger = FORGER.format(
         f'reply["ending"] = reply["ending"] and reply["ending"] | {{"remedy": {remedy}}}'
     )
@@ -258,7 +259,10 @@ def test_the_sandbox_reaches_nothing_and_is_not_believed(page, site_url, bystand
         lab.press("Run")
     lab.finish()
     lab.says("at the minimum")
-    expect(page.locator("#remedy")).to_be_hidden()
+    # Of a remedy, only the budget of steps and the method's own settings get through.
+    lab.press("Press me")
+    scene = lab.scene()
+    assert (scene.noise.sigma, scene.criteria.max_steps) == (0, 777)
 
     # The page's own script would load, and the bystander answers, were they within reach.
     own = site_url + page.evaluate("JSON.parse(manifest.textContent).worker")

@@ -62,7 +62,6 @@ def test_the_gallery_leads_to_each_box(page, site_url):
     thumbnails = set()
     page.on("request", lambda request: "thumbnail" in request.url and thumbnails.add(request.url))
     lab = Lab(page, site_url)
-    card = page.locator("#problem").bounding_box()
     assert len(thumbnails) == 1
 
     lab.stall_python()
@@ -73,13 +72,16 @@ def test_the_gallery_leads_to_each_box(page, site_url):
     pictured = page.locator("#gallery section:not(.own, .scenes) .tile").all_text_contents()
     page.keyboard.press("Escape")
     expect(lab.button("Change problem")).to_be_focused()
-    visited = []
+    visited, cards = [], set()
     for _ in KINDS:
         page.keyboard.press("l")
         lab.next_frame()
         visited.append(page.locator("#problem-title").text_content())
-        assert page.locator("#problem").bounding_box() == card
+        # The game has its goal and sliders above the card.
+        if visited[-1] != "Narrow valley":
+            cards.add(tuple(page.locator("#problem").bounding_box().values()))
         assert page.locator("#facts").evaluate("(p) => p.scrollHeight <= p.clientHeight")
+    assert len(cards) == 1
     assert sorted(visited) == sorted(kind.title for kind in KINDS.values())
     after = pictured.index("Narrow valley") + 1
     assert [title for title in visited if title in pictured] == pictured[after:] + pictured[:after]

@@ -71,10 +71,11 @@ def a_tab_that_was_hidden_resumes_where_it_was(lab):
             const [frame, now] = [requestAnimationFrame, performance.now.bind(performance)];
             const held = [];
             window.requestAnimationFrame = (callback) => held.push(callback);
-            window.comeBack = () => {
+            window.comeBack = async () => {
                 performance.now = () => now() + 3_600_000;
                 window.requestAnimationFrame = frame;
                 for (const callback of held) callback();
+                await null; // Preact renders in a microtask.
                 return document.getElementById("timeline").valueAsNumber;
             };
             document.getElementById("go").click();

@@ -38,10 +38,12 @@ def link_with(task, ball, **shared):
 def a_second_student_hands_in_their_own(lab, box, task):
     first = box.get_by_label("Your name").input_value()
     lab.press("Start again")
+    expect(lab.field("momentum β")).to_have_value("0")
     lab.type("momentum β", 0.5)
     lab.finish()
     lab.type("Your name", "Bo")
     lab.press("Start again")
+    expect(lab.field("momentum β")).to_have_value("0")
     lab.type("momentum β", 0.5)
     lab.finish()
     (row,) = mark(task, box.get_by_label("Link to hand in").input_value())

@@ -116,7 +116,8 @@ def test_a_sandboxed_course_page_runs_the_lab_or_links_to_it(page, site_dir, sit
         press("Race six methods")
         press("Share")
         expect(frame.locator("#stored-copy")).to_contain_text("a frame may not store it")
-        assert len(tw.Scene.from_link(frame.get_by_label("Link").input_value()).balls) == 6
+        raced = tw.Scene.from_link(frame.get_by_label("Link").input_value()).balls
+        assert [ball.code is not None for ball in raced] == [False, True] + [False] * 5
         press("Add as a slide")
         press("Done")
         expect(frame.locator("#lesson")).to_contain_text("browser")

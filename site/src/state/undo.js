@@ -6,7 +6,7 @@ import { python } from "../python/ask.js";
 import { place } from "./deck-place.js";
 import { markMilestone } from "./history.js";
 import { cursor, moveTo } from "./playback.js";
-import { dropWaitingEdit, leaveLandscape } from "./queues.js";
+import { dropWaitingEdit, leaveLandscape, waitingEdits } from "./queues.js";
 import { sameContent, whatIsReplaced } from "./replaced.js";
 import { FIRST_SETUP, sceneIsKnown, selectedNumber, setup } from "./scene.js";
 import { readViews, writeViews } from "./view-parameters.js";
@@ -93,6 +93,8 @@ export function commit(after, { sets = [], followsUp = false, offers = {}, arriv
     past.splice(0, past.length - MOST_UNDOS);
     future.length = 0;
     latest = { sets, at: 0 };
+    // Edits that still wait came before this one, so Undo does not mean them.
+    waitingEdits.value = [];
     if (arrival ? !arrival.byAddress && wasTheirs : isLarge(before, after, lost)) {
       markMilestone();
     }
@@ -174,7 +176,6 @@ function restore(from, to) {
   });
 }
 
-/** An edit that still waits for Python is the latest. */
 export function undo() {
   if (!dropWaitingEdit()) restore(past, future);
 }
