@@ -35,9 +35,8 @@ async ([seed, count, mostSteps]) => {
   new MutationObserver(pause).observe(byId("go"), { childList: true });
 
   // Running code, saving files, searches and the slow pictures have tests of their own.
-  // Undo is pressed after each offer.
   const spared =
-    /Undo|Edit a copy|Save as|Copy|Choose or drop|Re-roll|Tun|[Cc]ontest|Change problem|Write a method|Enlarge|3-D|Basins|cloud/;
+    /Edit a copy|Save as|Copy|Choose or drop|Re-roll|Tun|[Cc]ontest|Change problem|Write a method|Enlarge|3-D|Basins|cloud/;
   function choose() {
     if (random() < 0.08) {
       byId("change-problem").click();
@@ -46,7 +45,7 @@ async ([seed, count, mostSteps]) => {
     }
     if (random() < 0.1) return document.body;
     const all = document.querySelectorAll(
-      "#lab :is(button, summary, select, input, :is(.list, .formula) textarea), #take-suggested",
+      "#lab :is(button:not(#undo), summary, select, input, :is(.list, .formula) textarea), #take-suggested",
     );
     const words = (e) => (e.localName === "select" ? "" : (e.labels?.[0] ?? e).textContent);
     return pick([...all].filter((e) => e.checkVisibility() && !spared.test(words(e))));
