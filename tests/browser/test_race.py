@@ -208,10 +208,29 @@ def the_table_holds_twenty_thousand_rows_and_copies_them(lab):
     np.testing.assert_allclose(copied[:, 1:], expected, rtol=1e-9)
 
 
+def a_table_of_iterates_joins_the_race_and_is_explained(lab):
+    lab.visit()
+    path = tw.descend(tw.valley(), tw.GradientDescent(0.0205), max_steps=40, fence=False).path
+    lab.press("+ Recorded path")
+    lab.field("Iterates (x, y), one a row").fill("\n".join(f"{x},{y}" for x, y in path))
+    lab.press("Add as a ball")
+    lab.finish()
+    expect(lab.page.get_by_text("multiplies the error by −1.05")).to_be_visible()
+    expect(lab.page.locator(".ball.selected input")).to_have_count(0)
+    lab.visit(lab.scene(), "unit=evaluation")
+    lab.finish()
+    expect(lab.page.locator("#race-note")).to_contain_text("shows no evaluations")
+    lab.press("Race six methods")
+    assert np.array_equal(lab.scene().balls[1].path, path)
+    lab.choose_problem("Double well")
+    assert [ball.path for ball in lab.scene().balls] == [None] * 6
+
+
 def test_a_race_and_its_places(page, site_url):
     lab = Lab(page, site_url)
     a_first_visit_is_the_one_ball_game_and_one_click_races_all_six(lab)
     a_noisy_race_is_told_in_full_and_its_end_moves_nothing(lab)
+    a_table_of_iterates_joins_the_race_and_is_explained(lab)
 
 
 def test_the_settings_and_views_of_a_run(page, site_url):

@@ -24,9 +24,10 @@ def at_a_best_fit(run: Trajectory) -> bool:
     return bool(abs(float(land.height(run.path[-1]))) <= _rounding(land))
 
 
-def _rounding(land: Landscape) -> float:
-    """Return the largest difference in f that counts as rounding error."""
-    return 1e-9 * abs(land.lowest) + 1e-14 * land.known.typical_slope * land.half_width
+def _rounding(land: Landscape, otherwise: float = math.nan) -> float:
+    """Return the rounding error of f at its least value or, if that is not known, at another."""
+    least = otherwise if math.isnan(land.lowest) else land.lowest
+    return 1e-9 * abs(least) + 1e-14 * land.known.typical_slope * land.half_width
 
 
 def on_the_floor_from(run: Trajectory) -> int | None:
@@ -35,7 +36,8 @@ def on_the_floor_from(run: Trajectory) -> int | None:
     on_floor = rests and resting_shape(run) == "floor" and not lower_ground(run, run.end)
     if not (on_floor or at_a_best_fit(run)):
         return None
-    elsewhere = np.flatnonzero(np.abs(run.loss - run.loss[-1]) > _rounding(run.land))
+    rounding = _rounding(run.land, float(run.loss[-1]))
+    elsewhere = np.flatnonzero(np.abs(run.loss - run.loss[-1]) > rounding)
     return int(elsewhere.max(initial=-1)) + 1
 
 

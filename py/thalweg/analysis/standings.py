@@ -4,6 +4,7 @@ A visitor's code runs in another Python than its rivals, so runs meet here as pl
 """
 
 import math
+import sys
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -36,12 +37,25 @@ class Finish(NamedTuple):
     """What it ranks by unless it settles at the bottom. A lost ball has none."""
     extras: Sequence[str]
     """What its steps cost besides one gradient each."""
-    evaluations: int
-    """What it had spent when it settled, or else at its end."""
+    evaluations: int | None
+    """What it had spent when it settled, or else at its end. A recorded path does not show it."""
 
     def spent(self, unit: Unit) -> int | None:
-        """Say how long it took to settle, if it did."""
+        """Say how long it took to settle, if it did and that is known."""
         return self.settled if unit == "step" or self.settled is None else self.evaluations
+
+    def cost(self, unit: Unit) -> float:
+        """Return what it ranks by. A cost that is not known is above all that are."""
+        if self.settled is None:
+            return math.inf
+        return sys.float_info.max if (spent := self.spent(unit)) is None else spent
+
+    def took(self, unit: Unit) -> str:
+        """Word how long it took to settle, in steps if nothing else is known, or give ""."""
+        if self.settled is None:
+            return ""
+        spent = self.spent(unit)
+        return counted(self.settled, "step") if spent is None else counted(spent, unit)
 
 
 class Entrant(NamedTuple):
@@ -87,19 +101,20 @@ def finish_of(run: Trajectory) -> Finish:
         trapped,
         float(f"{loss:.{_TELLING_DIGITS}g}") if math.isfinite(loss) else None,
         [extra for extra, paid in extras.items() if paid],
-        int(costs(run)[run.steps if settled is None else settled]),
+        int(costs(run)[run.steps if settled is None else settled]) if run.evaluations else None,
     )
 
 
 def costs(run: Trajectory) -> Array:
-    """Count a run's evaluations so far at each step, as one number."""
-    return cost_of(run.states.evaluations(), len(run.land.names))
+    """Count a run's evaluations so far at each step, as one number. NaN if it is recorded."""
+    counts = cost_of(run.states.evaluations(), len(run.land.names))
+    return counts if run.evaluations else np.full(len(counts), np.nan)
 
 
 def scores_of(finishes: Sequence[Finish], unit: Unit = "step") -> Scores:
     """Return what finished runs are ranked by."""
     return Scores(
-        np.array([math.inf if f.settled is None else f.spent(unit) for f in finishes], dtype=float),
+        np.array([f.cost(unit) for f in finishes], dtype=float),
         np.array([f.loss for f in finishes], dtype=float),
         np.array([f.trapped for f in finishes]),
     )
@@ -149,6 +164,8 @@ def small_print(entrants: Sequence[Entrant], sign: float = 1, unit: Unit = "step
     ]
     if unit == "evaluation" and any("Hessians" in finish.extras for finish in finishes):
         sentences.append(f"A Hessian counts as {counted(len(entrants[0].start), 'gradient')}.")
+    if unit == "evaluation" and any(finish.evaluations is None for finish in finishes):
+        sentences.append("A recorded path shows no evaluations: it is last of those that settle.")
     if len({tuple(entrant.start) for entrant in entrants}) > 1:
         sentences.append("The starts differ.")
     return " ".join(sentences)
@@ -183,8 +200,8 @@ def results_of(finishes: Sequence[Finish], sign: float, unit: Unit) -> list[str]
     )
 
     def result(finish: Finish) -> str:
-        if (count := finish.spent(unit)) is not None:
-            return f"{'trapped, ' * finish.trapped}{counted(count, unit)}"
+        if took := finish.took(unit):
+            return f"{'trapped, ' * finish.trapped}{took}"
         if finish.loss is None or finish.status in {"stationary", "stalled"}:
             return finish.brief
         return f"mean {'loss' if sign > 0 else 'f'} {figure(sign * finish.loss, digits)}"
@@ -196,6 +213,6 @@ def _victory(winners: Sequence[str], finish: Finish, result: str, unit: Unit) ->
     if _is_lost(finish):
         return "No winner"
     who = f"{_listed(winners)} {'wins' if len(winners) == 1 else 'tie'}"
-    if (count := finish.spent(unit)) is None:
+    if not (took := finish.took(unit)):
         return f"{who}: {result}" if result else who
-    return f"{who} in {counted(count, unit)}{', trapped' * finish.trapped}"
+    return f"{who} in {took}{', trapped' * finish.trapped}"

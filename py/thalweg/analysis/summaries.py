@@ -94,7 +94,7 @@ def best_cell(sweep: Outcomes) -> tuple[dict[str, float], str]:
         side = "above the minimum" if land.sign > 0 else "below the maximum"
         result = f"ends {figure(late[cell])} {side}"
     else:
-        value = figure(land.sign * (late[cell] + land.lowest))
+        value = figure(land.sign * (late[cell] + land.datum))
         result = f"ends at a loss of {value}" if land.sign > 0 else f"ends at f = {value}"
     places = zip(sweep.axes.items(), np.unravel_index(cell, np.shape(sweep.settled)), strict=True)
     settings = {name: float(values[index]) for (name, values), index in places}

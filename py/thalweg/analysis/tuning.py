@@ -28,6 +28,8 @@ GOOD = 2
 _SHORT_TRIAL = 1000
 """The steps of a trial under noise, where none ends early, or of code that moves balls singly."""
 _SCAN = np.logspace(-2, 2, 161)
+_SPARSE = 8
+"""On a function, whose trials run one by one, the scan takes only every eighth step size."""
 _FINALISTS = 3
 
 
@@ -49,11 +51,12 @@ def sliders_of(optimizer: Optimizer, conditions: Conditions) -> dict[str, Slider
 
 
 def search(
-    conditions: Conditions, optimizer: Optimizer, unit: Unit = "step"
+    conditions: Conditions, optimizer: Optimizer, unit: Unit = "step", most_steps: int = USUAL_STEPS
 ) -> Generator[float, None, Winner]:
     """Search the main settings, yielding the share of the work done.
 
-    The present setting is a finalist and wins a tie, so the result is never worse than it.
+    The present setting is a finalist and wins a tie, so the result is never worse than it. A
+    trial takes at most `most_steps`.
     """
     land, start, criteria = conditions.land, conditions.start, conditions.criteria
     controls, sliders = controls_of(type(optimizer)), sliders_of(optimizer, conditions)
@@ -64,17 +67,18 @@ def search(
         sliders[naming] = replace(slider, low=slider.step or slider.low)
 
     together = works_on_arrays(land, Scheduler(optimizer, schedule=conditions.schedule), start)
-    steps = min(
-        criteria.max_steps, USUAL_STEPS if together and not conditions.noise else _SHORT_TRIAL
-    )
+    usual = USUAL_STEPS if together and not conditions.noise else _SHORT_TRIAL
+    steps = min(criteria.max_steps, usual, most_steps)
     short = replace(conditions, criteria=replace(criteria, max_steps=steps))
     finalists = [{name: getattr(optimizer, name) for name in sliders}]
     if sliders:
         finalists.append((yield from _best_trial(short, optimizer, sliders)))
     best, scan = finalists[-1], None
     if "lr" in sliders:
-        lr = np.array([float(f"{value:.3g}") for value in best["lr"] * _SCAN])
-        tuned, whole = retuned(optimizer, best), conditions if together else short
+        factors = _SCAN[:: _SPARSE if land.seconds_a_value else 1]
+        lr = np.array([float(f"{value:.3g}") for value in best["lr"] * factors])
+        tuned = retuned(optimizer, best)
+        whole = conditions if together and not land.seconds_a_value else short
         scan = yield from _scores(whole, tuned, {"lr": lr}, (0.6, 0.9), GOOD)
         offered = [v for v in lr[scan.order()].tolist() if 0 <= sliders["lr"].share_of(v) <= 1]
         finalists += [best | {"lr": v} for v in offered[:_FINALISTS] if v != best["lr"]]

@@ -27,8 +27,11 @@ def report(tasks: Sequence[Task], marks: Sequence[Mark], table: list[list[Any]])
     if any(row.mark == "unclear" and row.task is None for row in marks):
         lines.append("Pass --slide to choose the task of hand-ins that do not say theirs.")
     if waiting := sum(row.waiting is not None for row in marks):
+        has_function = any(task.scene.landscape.code is not None for task in tasks)
+        whose = "the task’s function, or in " * has_function
         lines.append(
-            f"The code in {counted(waiting, 'hand-in')} could do anything on your computer. "
-            "Read it, and pass --trust-code to run it. The page runs it in a sandbox."
+            f"The code in {whose}{counted(waiting, 'hand-in')}{',' * has_function} could do "
+            "anything on your computer. Read it, and pass --trust-code to run it. The page runs it "
+            "in a sandbox."
         )
     return "\n".join(lines)

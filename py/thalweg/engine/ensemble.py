@@ -1,5 +1,7 @@
 """Many balls' runs, computed together on arrays. Only their outcomes are kept."""
 
+import math
+
 import numpy as np
 
 from thalweg.basics.arrays import Array, Counts, Mask, norm
@@ -37,6 +39,7 @@ class Ensemble:
         self._land, self._scheduler, self._starts = land, scheduler, starts
         self._criteria, self._noise, self._until = criteria, noise.on(scheduler.optimizer), until
         self._restarts = 0
+        self._height = land.f if math.isnan(land.lowest) else land.height
         self._begin(Minima(land))
 
     def _begin(self, minima: Minima) -> None:
@@ -79,7 +82,7 @@ class Ensemble:
         late = block[max(0, last_early_step(cap) - taken) :]
         if len(late) and taken < cap:
             with np.errstate(all="ignore"):
-                self._late_sum[balls] += np.sum(self._land.height(late.swapaxes(0, 1)), axis=0)
+                self._late_sum[balls] += np.sum(self._height(late.swapaxes(0, 1)), axis=0)
             self._late_steps[balls] += len(late)
         stays = self.stopping.judge(block, self._stepper.last_steps)
         self._find_traps(balls[self.stopping.settled[balls] != NOT_SETTLED])
@@ -94,9 +97,10 @@ class Ensemble:
         if not (settled.size and minima) or self._criteria.stop == "loss":
             return
         points = np.transpose(minima)
-        heights = np.asarray(land.height(points))
+        heights = np.asarray(self._height(points))
         rounding = 1e-10 * land.known.typical_slope * land.half_width
-        if np.any(is_local := heights > min(0, heights.min()) + rounding):
+        least = np.fmin(land.lowest - land.datum, heights.min())
+        if np.any(is_local := heights > least + rounding):
             distances = np.array([norm(self.end[:, settled] - m[:, None]) for m in points.T])
             nearest = distances.argmin(axis=0)
             is_there = (
@@ -143,11 +147,11 @@ class Ensemble:
         return Scores.of_sweep(self.stopping.settled, self.late_height(), self.trap_height)
 
     def late_height(self) -> Array:
-        """Return each ball's mean loss above the minimum over the last tenth of the steps.
+        """Return each ball's mean loss above `land.datum` over the last tenth of the steps.
 
         A ball that came to an end before then gets its last height, and a lost one NaN.
         """
         with np.errstate(all="ignore"):
             mean = self._late_sum / self._late_steps
-            height = np.where(self._late_steps > 0, mean, self._land.height(self.end))
+            height = np.where(self._late_steps > 0, mean, self._height(self.end))
         return np.where(self.stopping.lost, np.nan, height)

@@ -179,6 +179,8 @@ class Stepper:
         return FromOutside(oracle, self._land) if k == 1 and self._land.region else oracle
 
     def _landed(self, before: Array, aimed: Array, state: Any) -> tuple[Array, Any]:
+        if traits_of(self.scheduler.optimizer).is_recorded:  # It went where it went.
+            return aimed, state
         landed = self._land.projected(aimed)
         return landed, after_projection(state, before, aimed, landed)
 

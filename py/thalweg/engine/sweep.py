@@ -40,6 +40,8 @@ class Conditions:
 
     def affordable(self, optimizer: Optimizer) -> int:
         """Return how many balls may move together, which depends on the size of their state."""
+        if self.land.seconds_a_value:  # A function takes them one by one, so many gain nothing.
+            return _FEWEST_AT_ONCE
         n = len(self.start)
         state = optimizer.init(np.array(self.start)) if is_built_in(optimizer) else ()
         entries = max(8, n * n if traits_of(optimizer).needs_hessian else n, *map(np.size, state))
@@ -66,7 +68,7 @@ class Outcomes:
     settled: Counts
     """The first of 100 steps in a row within the tolerance, or −1."""
     late_height: Array
-    """The mean loss above the minimum over the last tenth of the steps; NaN for a lost ball."""
+    """The mean loss above `land.datum` over the last tenth of the steps; NaN for a lost ball."""
     trap_height: Array
     """The height of the local minimum in which the ball settled, or else NaN."""
 

@@ -32,7 +32,10 @@ def script(scene: Scene) -> str:
     """Write a script that prints each ball's result, and leaves the paths in `paths`."""
     data, land = scene.to_data(), scene.landscape
     parts = [source.heading(scene, "A scene from the Thalweg lab."), "import thalweg as tw"]
-    if spelled_out(data.pop("landscape")).get("x"):
+    spec = spelled_out(data.pop("landscape"))
+    if land.code is not None:
+        parts.append(f"FUNCTION = {source.long_text(land.code)}")
+    elif spec.get("x"):
         parts.append(source.points(land))
     elif fits.is_model(land) and "columns" in (land.spec or {}):
         parts.append(fits.table(land))
@@ -41,7 +44,9 @@ def script(scene: Scene) -> str:
     parts += [f"{source.code_name(ball)} = {source.long_text(ball.code or '')}" for ball in coded]
     rows = zip(scene.balls, data.pop("balls"), strict=True)
     balls = [ball_call(ball, plain["settings"], n) for n, (ball, plain) in enumerate(rows, 1)]
-    data["start"] = None if scene.start == land.start else source.vector(scene.start)
+    # A function's own start is whatever its code gives, which may be drawn at random.
+    is_usual = scene.start == land.start and land.code is None
+    data["start"] = None if is_usual else source.vector(scene.start)
     data["max_steps"] = None if data["max_steps"] == land.usual_steps else data["max_steps"]
     shared = _unusual(Scene, data)
     lines = [
@@ -58,6 +63,8 @@ def landscape(land: Landscape) -> Verbatim:
     """Write the call that makes a landscape. Its own data, if it has any, is X and Y, or DATA."""
     options = spelled_out(land.spec or {})
     kind = options.pop("kind")
+    if land.code is not None:
+        return _function(options)
     if options.get("x"):
         options |= {"x": Verbatim("X"), "y": Verbatim("Y")}
     typed = [options.pop("text")] if "text" in options else []
@@ -68,6 +75,18 @@ def landscape(land: Landscape) -> Verbatim:
     options = {name: tuple(v) if isinstance(v, list) else v for name, v in options.items()}
     options = _unusual(ALL_KINDS[kind].make, options)
     return call(f"tw.{kind}", *typed, named={name: _wrapped(v) for name, v in options.items()})
+
+
+def _function(options: Mapping[str, Any]) -> Verbatim:
+    """Write the call that runs FUNCTION, the source text, with its columns and constants."""
+    columns = [
+        f"{source.literal(name)}: {source.numbers(values).replace('nan', 'None')}"
+        for name, values in zip(options["columns"] or (), options["data"] or (), strict=False)
+    ]
+    data = columns and Verbatim(source.bracketed("{", columns, "}"))
+    given = {"data": data, "constants": options["constants"]}
+    named = {name: value for name, value in given.items() if value}
+    return call("tw.function_from_code", Verbatim("FUNCTION"), named=named)
 
 
 def method(optimizer: object) -> Verbatim:
@@ -98,6 +117,10 @@ def ball_call(ball: Ball, settings: Mapping[str, Any], place: int | None) -> str
         "number": ball.number != place and ball.number,
     }
     extras = {name: value for name, value in extras.items() if value}
+    if ball.path is not None:
+        del extras["start"]
+        path = source.numbers(ball.path)
+        return call("tw.Ball.from_path", path, ball.optimizer.title, named=extras)
     if ball.code is not None:
         return call("tw.Ball.from_code", source.code_name(ball), settings, named=extras)
     optimizer = method(ball.optimizer)

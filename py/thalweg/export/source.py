@@ -129,9 +129,10 @@ def code_name(ball: Ball) -> Verbatim:
 
 def heading(scene: Scene, summary: str) -> str:
     """Open a script: what it is, a warning if it holds someone's code, and the scene's captions."""
-    names = ", ".join(code_name(ball) for ball in scene.balls if ball.code is not None)
-    warning = _WARNING.format(names=names) if names else ""
     land = scene.landscape
+    names = ["FUNCTION"] * (land.code is not None)
+    names += [code_name(ball) for ball in scene.balls if ball.code is not None]
+    warning = _WARNING.format(names=", ".join(names)) if names else ""
     told = captions.title(land), captions.conditions(land, scene.start, scene.noise, scene.criteria)
     # Someone's text stays off the first two lines, where a comment can set the file's encoding.
     return "\n".join([f'"""{summary}{warning}"""', "", *map(comment, told)])

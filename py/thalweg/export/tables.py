@@ -19,7 +19,8 @@ from thalweg.scenes.scene import Ball, Scene
 def name_of(ball: Ball, run: Run) -> str:
     """Name a ball as the page does, so that someone's code cannot pass for a built-in method."""
     name = printable(run.name)
-    taken = ball.code is not None and any(method.title == name for method in METHODS.values())
+    is_own = ball.code is not None or ball.path is not None
+    taken = is_own and any(method.title == name for method in METHODS.values())
     return f"{name} (copy)" if taken else name or "Own method"
 
 

@@ -24,8 +24,18 @@ _MOST_SECONDS_BY_DIFFERENCES = 2
 _MOST_WITH_GIVEN_HESSIAN = 1000
 _REMEMBERED_NUMBERS, _MOST_REMEMBERED = 1_000_000, 50_000
 _BLOCK_SECONDS = 0.05
+_TIMED_SECONDS, _MOST_TIMED = 0.0015, 30
 _WORK_A_SECOND = 1e8
 """About how many rows times variables a fit evaluates in a second."""
+
+
+def _timed(call: Callable[[], Any]) -> tuple[Any, float]:
+    """Return a call's result and about its time. A browser's clock may tick only every 1 ms."""
+    begun, result, calls = time.perf_counter(), call(), 1
+    while (seconds := time.perf_counter() - begun) < _TIMED_SECONDS and calls < _MOST_TIMED:
+        call()
+        calls += 1
+    return result, max(seconds / calls, 1e-6)
 
 
 class Shaped(Landscape):
@@ -89,8 +99,7 @@ class PythonFunction(Shaped):
     def _check_start(self, p: Array) -> float:
         """Refuse an f that fails at the start, or is not repeatable. Return the time of a call."""
         self._f(p)  # Here even an error of the domain is shown, with its line.
-        begun, first = time.perf_counter(), self._f.value(p)
-        seconds = time.perf_counter() - begun
+        first, seconds = _timed(lambda: self._f.value(p))
         if not math.isfinite(first):
             raise InputError("f has no finite value at the start. Start inside its domain.")
         if not math.isclose(first, second := float(self.f(p)), rel_tol=1e-12):
@@ -200,13 +209,11 @@ class PythonFunction(Shaped):
         return matrix.reshape(n, n)
 
     @cached_property
-    def seconds_a_gradient(self) -> float:
+    def seconds_a_gradient(self) -> float:  # type: ignore[override]
         """About how long a gradient takes on this machine, for budgets."""
         if self.values_a_gradient:
             return self.values_a_gradient * self.seconds_a_value
-        begun = time.perf_counter()
-        self._gradient(self._test_point.tobytes())
-        return time.perf_counter() - begun + self.seconds_a_value
+        return _timed(lambda: self._gradient(self._test_point.tobytes()))[1] + self.seconds_a_value
 
     @property
     def work(self) -> int:

@@ -42,9 +42,7 @@ class TranscribedDescent(Descent):
         self.transcript = Transcript()
         with redirect_stdout(self.transcript):
             setup = scene_of(data)
-            ball = setup.balls[0]
-            start = ball.start or setup.start
-            super().__init__(setup.landscape, ball.scheduler(), start, setup.criteria, setup.noise)
+            super().__init__(*setup.terms_for(setup.balls[0]))
         self.transcript.step = lambda: self.taken + 1
 
     def advance(self) -> None:

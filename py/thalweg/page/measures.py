@@ -1,4 +1,4 @@
-"""What the page can afford to measure, where each evaluation is a pass over rows of data."""
+"""What the page can afford to measure, where f is a pass over data or a visitor's code."""
 
 import math
 from collections.abc import Callable, Generator
@@ -11,12 +11,15 @@ from thalweg.problems import Landscape
 _WORK_PER_PAUSE = 1e6
 _LOSS_WORK = 4e7
 """What may be spent on the first steps, all of which are measured, in rows times variables."""
+_SLOPE_WORK = 1e8
 _FEWEST = 27
 _MOST_WORK = {"exact map": 60, "basins": 200, "strip": 200, "surface": 1000, "curve": 10_000}
 
 
 def shows(land: Landscape, picture: str) -> bool:
     """Tell whether a picture can be afforded. Those not listed keep to a budget of their own."""
+    if not land.vectorized:  # Basins would need every minimum, and a run from each pixel.
+        return picture not in {"exact map", "basins", "strip"}
     return land.work <= _MOST_WORK.get(picture, math.inf)
 
 
@@ -62,7 +65,10 @@ def measures(land: Landscape, batch: int | None) -> dict[str, Measure]:
     mini-batch they are dear, and get a budget.
     """
     found, budget = {}, _LOSS_WORK if batch else 1e18
-    if land.work:
+    if land.seconds_a_value:  # A method may have taken no gradient, and few are remembered.
+        found["loss"] = Measure(land, land.f, budget)
+        found["slope"] = Measure(land, land.slope, _SLOPE_WORK)
+    elif land.work:
         found["loss"] = Measure(land, land.f, budget)
         found["slope"] = Measure(land, land.slope, budget / 10)
     if land.predictor and land.predictor.held_out_loss:

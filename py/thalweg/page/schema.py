@@ -102,6 +102,8 @@ class Ball(TypedDict):
     number: int
     method: str
     code: NotRequired[str]
+    name: NotRequired[str]
+    path: NotRequired[list[Point]]
     settings: Settings
     start: Point | None
     changes: list[Change]
@@ -379,7 +381,7 @@ class Finish(TypedDict):
     trapped: bool
     loss: float | None
     extras: Annotated[Sequence[Annotated[str, Most(20)]], Most(3)]
-    evaluations: int
+    evaluations: int | None
 
 
 class RemedyScene(TypedDict, total=False):
@@ -819,6 +821,8 @@ class Reading(TypedDict, total=False):
     sigma: str | None
     landscape: LandscapeSpec
     packed: str | None
+    ball: Ball
+    report: str
     preview: Preview
     table: dict[str, Any]
     usable: list[str]

@@ -1,14 +1,16 @@
 """The graph of a function of one variable: its line, its gaps and the heights worth showing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from thalweg.basics.arrays import Array, Mask
+from thalweg.pictures.budget import most_values
 from thalweg.problems import Landscape
 
 _SAMPLES = 1201
+_FIRST_INTERVALS = 16
 _HALVINGS = 40
 _BELOW, _ABOVE = 0.38, 0.22
 """Room for the buttons and for the hops, as shares of the heights shown."""
@@ -39,6 +41,8 @@ def graph(land: Landscape, left: float, right: float, starts: Sequence[float] = 
 
     The heights shown include those of the minima and the `starts` between `left` and `right`.
     """
+    if land.seconds_a_value:
+        return [*filter(None, sketches(land, left, right, starts))][-1]
     even = np.linspace(left, right, _SAMPLES)
     with np.errstate(all="ignore"):
         level = heights(land, even)
@@ -53,12 +57,36 @@ def graph(land: Landscape, left: float, right: float, starts: Sequence[float] = 
         )
         features = _features(land, even, turns[0])
         bottom, top = _extent(level, y, minima, features, begun)
+    return _framed(x, y, bottom, top, before)
+
+
+def sketches(
+    land: Landscape, left: float, right: float, starts: Sequence[float] = ()
+) -> Iterator[Graph | None]:
+    """Yield ever finer graphs of a visitor's function, within a budget. None is a pause."""
+    most = min(_SAMPLES, most_values(land, _FIRST_INTERVALS + 1, "The curve"))
+    intervals, known, none = _FIRST_INTERVALS, dict[float, float](), np.empty(0)
+    while intervals < most:
+        x = left + (right - left) * (np.arange(intervals + 1) / intervals)
+        for at in x[[at not in known for at in x]]:
+            known[at] = float(heights(land, np.array([at]))[0])
+            yield None
+        y = np.array([known[at] for at in x])
+        with np.errstate(all="ignore"):
+            turns = y[1:-1][np.diff(y)[:-1] * np.diff(y)[1:] < 0]
+            begun = heights(land, np.array([at for at in starts if left <= at <= right]))
+            extent = _extent(y, y, none, turns if turns.size > 1 else none, begun)
+        yield _framed(x, y, *extent, none)
+        intervals *= 2
+
+
+def _framed(x: Array, y: Array, bottom: float, top: float, jumps: Array) -> Graph:
     ends = np.flatnonzero(np.diff(np.isnan(y), prepend=False, append=False)).reshape(-1, 2)
     undefined = np.column_stack([x[ends[:, 0]], x[ends[:, 1] - 1]])
     # So far out of the picture, a line is as good as upright.
     y = y.clip(bottom - 100 * (top - bottom), top + 100 * (top - bottom))
-    breaks = np.searchsorted(x, before, side="right")
-    return Graph(np.insert(x, breaks, before), np.insert(y, breaks, np.nan), bottom, top, undefined)
+    breaks = np.searchsorted(x, jumps, side="right")
+    return Graph(np.insert(x, breaks, jumps), np.insert(y, breaks, np.nan), bottom, top, undefined)
 
 
 def taylor(land: Landscape, at: float, x: Array, order: int) -> Array:

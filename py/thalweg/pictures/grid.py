@@ -8,7 +8,8 @@ import numpy as np
 from thalweg.basics.arrays import Array, Counts, Real
 from thalweg.pictures.window import DECADES, Window
 
-_FEWEST_CELLS, _MOST_CELLS = 16, 256
+_MOST_CELLS = 256
+_FEWEST_TO_TRUST = 16
 _TOLERANCE = 0.003
 """Of a height above the lowest: far less than one shade of the map."""
 
@@ -18,6 +19,8 @@ class Grid(NamedTuple):
 
     window: Window
     values: Array
+    is_foretold: bool = False
+    """Whether the coarser grid before it gave the same picture."""
 
     def at(self, p: Array) -> Array:
         """Interpolate by Catmull-Rom cubics: smooth enough to shade, and exact for a quadratic."""
@@ -28,6 +31,15 @@ class Grid(NamedTuple):
             for j, weight in enumerate(up):
                 line = self.values.ravel()[j * side :]
                 total += weight * sum(w * line[i:].take(corner) for i, w in enumerate(across))
+        if np.isnan(total).any():
+            # A cubic reaches two cells. Nearer to the edge of f's domain, a plane does for it.
+            s, t = (weights[2] + 2 * weights[3] - weights[0] for weights in (across, up))
+            a, b, c, d = (
+                self.values.ravel()[side + i :].take(corner) for i in (1, 2, side + 1, side + 2)
+            )
+            with np.errstate(all="ignore"):
+                flat = (1 - t) * (a + s * (b - a)) + t * (c + s * (d - c))
+            total = np.where(np.isnan(total), flat, total)
         return total
 
     def _weights(self, x: Array, axis: int) -> tuple[Counts, tuple[Array, ...]]:
@@ -42,13 +54,13 @@ class Grid(NamedTuple):
 
 
 def refined(
-    f: Callable[[Array], Real], window: Window, most_points: float, batch: int
+    f: Callable[[Array], Real], window: Window, most_points: float, batch: int, cells: int = 16
 ) -> Iterator[Grid | None]:
     """Yield ever finer grids, until one was foretold by the last or the next would cost too much.
 
-    None is a pause, after each `batch` of points.
+    The first has so many `cells` a side. None is a pause, after each `batch` of points.
     """
-    cells, coarse = _FEWEST_CELLS, None
+    coarse = None
     while True:
         span = np.arange(-1, cells + 2) * (2 / cells) - 1
         nodes = np.array(window.at(span, span))
@@ -56,12 +68,13 @@ def refined(
         if coarse:
             values[1::2, 1::2], is_new[1::2, 1::2] = coarse.values[1:-1, 1:-1], False
         values[is_new] = yield from _evaluated(f, nodes[:, is_new], batch)
-        fine = Grid(window, values)
+        inside = nodes[:, 1:-1, 1:-1], values[1:-1, 1:-1]
+        fine = Grid(window, values, coarse is not None and _agree(coarse.at(inside[0]), inside[1]))
         yield fine
         cells *= 2
         if cells > _MOST_CELLS or (cells + 3) ** 2 > most_points:
             return
-        if coarse and _agree(coarse.at(nodes[:, 1:-1, 1:-1]), values[1:-1, 1:-1]):
+        if fine.is_foretold and cells > _FEWEST_TO_TRUST:
             return
         coarse = fine
 

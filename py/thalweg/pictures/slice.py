@@ -1,5 +1,6 @@
 """A plane through a landscape of many variables, which is drawn as two variables are."""
 
+import functools
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Self
@@ -9,6 +10,7 @@ import numpy as np
 from thalweg.basics.arrays import Array, Point, Real, as_point, norm
 from thalweg.basics.inputs import InputError, shown
 from thalweg.minima.quadratic_model import Bowl
+from thalweg.pictures.budget import most_values, seconds_a_sample
 from thalweg.pictures.grid import Grid, refined
 from thalweg.pictures.region import Limit, limits_of
 from thalweg.pictures.window import Window
@@ -18,6 +20,9 @@ from thalweg.problems.known import Known
 _WORK = 1e8
 """What one picture may cost, counted as points × variables × rows of data."""
 _WORK_PER_PAUSE = 2e5
+_SECONDS_PER_PAUSE = 0.002
+_FIRST_CELLS = 4
+"""Of a function's first grid, which has three more nodes a side."""
 _FARTHEST = 1e30
 _MOST_ROWS = 400
 _MOST_ENTRIES = 200_000
@@ -81,6 +86,7 @@ class Slice(Landscape):
         self.lowest = float(self.f(np.array(self.bowl.minimum))) if self.bowl else 0.0
         self.limits = [Limit(self._on_plane(v), equal) for v, equal in limits_of(land)]
         self._grid: Grid | None = None
+        self._grids: Iterator[Grid | None] | None = None
 
     @classmethod
     def of(
@@ -104,7 +110,7 @@ class Slice(Landscape):
             which = "in the plane of the path" if offsets.any() else "through the start"
         else:
             chosen = _indices(land, variables)
-            directions = np.eye(len(land.names))[chosen]
+            directions = np.equal.outer(chosen, np.arange(len(land.names))).astype(float)
             plane = Plane(kept[-1] * (1 - directions.sum(axis=0)), directions)
             names = (land.axes[chosen[0]], land.axes[chosen[1]])
             flat = kept[[0, -1]][:, chosen]
@@ -160,11 +166,30 @@ class Slice(Landscape):
         """Sample f ever more finely, with pauses. True says that `height` has just improved."""
         if self.bowl:
             return
-        work = len(self.land.names) * max(self.land.rows, 1)
-        batch = int(np.clip(_WORK_PER_PAUSE / work, 1, 4096))
-        for grid in refined(self.f, Window.of(self), _WORK / work, batch):
-            self._grid = grid or self._grid
-            yield grid is not None
+        land = self.land
+        work = len(land.names) * max(land.rows, 1)
+        most, batch, cells = _WORK / work, _WORK_PER_PAUSE / work, 16
+        if land.seconds_a_value:
+            most = most_values(land, (_FIRST_CELLS + 3) ** 2, "A map")
+            batch, cells = _SECONDS_PER_PAUSE / seconds_a_sample(land), _FIRST_CELLS
+        # Requests share a slice, so whichever is at work goes on with the same sampling.
+        batch = int(np.clip(batch, 1, 4096))
+        self._grids = self._grids or refined(self.f, Window.of(self), most, batch, cells)
+        try:
+            for grid in self._grids:
+                self._grid = grid or self._grid
+                yield grid is not None
+        except Exception:
+            self._grids = None
+            raise
+
+    @property
+    def roughness(self) -> str:
+        """Say so if a function was too slow for enough samples to be sure of its heights."""
+        grid = self._grid
+        if not (grid and self.land.seconds_a_value) or grid.is_foretold or len(grid.values) > 32:
+            return ""
+        return f"The map is a sketch, from {grid.values.size} values of f."
 
     def _in_plane(self, points: tuple[Point, ...]) -> tuple[Point, ...]:
         """Project the points that are within a pixel or two of the plane."""
@@ -175,6 +200,19 @@ class Slice(Landscape):
 
     def __repr__(self) -> str:
         return f"<a slice of {self.land!r}>"
+
+
+@functools.lru_cache(maxsize=2)
+def sampled(land: Landscape, window: Window) -> Slice:
+    """Stand in for a costly landscape of two variables, in a window, within a budget."""
+    made = Slice(land, Plane(np.zeros(2), np.eye(2)), window)
+    made.names = land.axes
+    return made
+
+
+def window_on(land: Landscape, paths: Sequence[Array]) -> Window:
+    """Frame paths on a landscape of one or two variables that has no map of its own."""
+    return _around(np.concatenate([_in_sight(land, path) for path in paths]), land.half_width)
 
 
 def _indices(land: Landscape, variables: Sequence[str]) -> list[int]:

@@ -60,7 +60,7 @@ def heat(sweep: Outcomes, by: str) -> Heat:
             f"final {'loss above the minimum' if land.sign > 0 else 'f below the maximum'}",
             sweep.late_height,
         )
-    elif np.any((values := sweep.late_height + land.lowest) < 0):
+    elif np.any((values := sweep.late_height + land.datum) < 0):
         label, values = "final loss above the best one", values - np.nanmin(values)
     else:
         label = "final loss"

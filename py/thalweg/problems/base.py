@@ -37,6 +37,7 @@ Position: TypeAlias = float | Sequence[float] | Mapping[str, float] | Array
 USUAL_STEPS, MOST_STEPS = 20_000, 1_000_000
 MOST_IN_A_PATH = 6_000_000
 """Steps times variables, on a network or a function: 48 MB."""
+_LANCZOS_STEPS = 40
 MOST_FOR_MATRICES = 100
 """The variables beyond which no Hessian is formed, unless the landscape has a formula for it."""
 
@@ -71,6 +72,9 @@ class Landscape(Function):
     """Where the gradient comes from, in words."""
     values_a_gradient: int = 0
     """The values of f that a gradient costs, if it comes from differences."""
+    seconds_a_value: float = 0.0
+    seconds_a_gradient: float = 0.0
+    """As measured, if f is a visitor's code. Pictures and searches budget by them."""
     usual_steps: int = USUAL_STEPS
     most_steps: int = MOST_STEPS
     """The longest path that is kept."""
@@ -217,7 +221,15 @@ class Landscape(Function):
             return spectrum(self.hess(p))
         from thalweg.basics.lanczos import extremes
 
-        return extremes(self.hessian_times(p), np.cos(np.arange(1.0, p.size + 1) ** 2), 40)
+        return extremes(
+            self.hessian_times(p), np.cos(np.arange(1.0, p.size + 1) ** 2), _LANCZOS_STEPS
+        )
+
+    @property
+    def gradients_a_curvature(self) -> int:
+        """The most that `curvatures` takes, where the Hessian has no formula."""
+        n = len(self.names)
+        return 2 * (n if n <= MOST_FOR_MATRICES else _LANCZOS_STEPS)
 
     def sharpness(self, points: Array) -> Iterator[float]:
         """Give the greatest curvature at each of some points, one a row."""
@@ -245,6 +257,11 @@ class Landscape(Function):
     def lowest(self) -> float:
         """The least value of f."""
         return min((float(self.f(np.array(minimum))) for minimum in self.minima), default=math.nan)
+
+    @property
+    def datum(self) -> float:
+        """The value of f that a sweep's heights are measured from: the least, if that is known."""
+        return 0.0 if math.isnan(self.lowest) else self.lowest
 
     def height(self, p: Array) -> Real:
         """Measure f above its least value."""

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from thalweg.analysis import captions
 from thalweg.analysis.summaries import html_table
-from thalweg.basics.arrays import Point
+from thalweg.basics.arrays import Array, Point, as_point
 from thalweg.basics.inputs import InputError, listing, one_of, record, shown, whole_number
 from thalweg.engine.code_errors import own_lines
 from thalweg.engine.criteria import MOST_STEPS, Criteria
@@ -18,6 +18,7 @@ from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import MOST_CHANGES, Change, Schedule, Scheduler
 from thalweg.optimizers import METHODS, Optimizer
 from thalweg.optimizers.protocol import checked_settings, settings_of, suggested
+from thalweg.optimizers.traits import traits_of
 from thalweg.problems import Landscape, from_spec
 from thalweg.problems.base import Position, checked_start
 from thalweg.scenes import files, links
@@ -58,6 +59,24 @@ class Ball:
             changes = scheduler.changes
             vars(self).update(optimizer=scheduler.optimizer)
         vars(self).update(changes=tuple(changes))
+        if self.path is not None:
+            vars(self).update(start=as_point(self.path[0]))
+
+    @property
+    def path(self) -> Array | None:
+        """The positions that a recorded ball replays. See `from_path`."""
+        method = type(self.optimizer)
+        return vars(method)["path"] if traits_of(method).is_recorded else None
+
+    @classmethod
+    def from_path(cls, path: object, name: str = "Recorded run", number: int | None = None) -> Self:
+        """Make a ball that replays positions from elsewhere: one a row, the start first.
+
+        They may be up to 10,000 numbers. The ball runs no code, and can travel in a link.
+        """
+        from thalweg.engine.recorded import stored_replay
+
+        return cls(stored_replay(path, name), number=number)
 
     @classmethod
     def from_code(cls, code: str, settings: Mapping[str, Any] | None = None, **rest: Any) -> Self:
@@ -84,7 +103,12 @@ class Ball:
     @classmethod
     def from_data(cls, data: object, land: Landscape) -> Self:
         """Read a ball. Settings that are left out take the values suggested for the landscape."""
-        ball = record("A ball", data, _BALL_KEYS)
+        is_recorded = isinstance(data, Mapping) and data.get("method") == "Recorded"
+        ball = record("A ball", data, (*_BALL_KEYS, *("name", "path") * is_recorded))
+        if is_recorded:
+            if "code" in ball or any(map(ball.get, ("settings", "changes", "schedule"))):
+                raise InputError("A recorded ball has no code, settings, changes or schedule.")
+            return cls.from_path(ball.get("path"), ball.get("name", ""), ball.get("number"))
         name = one_of("The method", ball.get("method"), [*METHODS, OWN])
         settings = ball.get("settings", {})
         changes = [
@@ -107,14 +131,19 @@ class Ball:
     def to_data(self) -> dict[str, Any]:
         """Write the ball as plain data, with every setting spelled out."""
         optimizer, name = self.optimizer, type(self.optimizer).__name__
-        if self.code is None and METHODS.get(name) is not type(optimizer):
+        method: dict[str, Any] = {"method": name}
+        if self.path is not None:
+            method |= {"name": optimizer.title, "path": self.path.tolist()}
+        elif self.code is not None:
+            method = {"method": OWN, "code": self.code}
+        elif METHODS.get(name) is not type(optimizer):
             raise InputError(
                 f"{name} is not built in, so a link cannot name it. Use Ball.from_code(source)."
             )
         unrun = isinstance(optimizer, Unrun)
         return {
             "number": self.number,
-            **({"method": name} if self.code is None else {"method": OWN, "code": self.code}),
+            **method,
             "settings": dict(vars(optimizer)["settings"]) if unrun else settings_of(optimizer),
             "start": self.start and list(self.start),
             "changes": [{"step": step, "settings": settings} for step, settings in self.changes],
@@ -127,7 +156,8 @@ def _placed(ball: Ball | Optimizer | Callable[..., Iterator[Any]], land: Landsca
         return Ball(as_optimizer(ball))
     if ball.start is None:
         return ball
-    return replace(ball, start=land.position("A ball's start", ball.start))
+    what = "A ball's start" if ball.path is None else "Each row of a recorded path"
+    return replace(ball, start=land.position(what, ball.start))
 
 
 def _numbered(balls: list[Ball]) -> tuple[Ball, ...]:
@@ -182,10 +212,22 @@ class Scene:
         self.noise.require_rows(landscape)
         self.criteria.require_room(landscape)
 
+    @property
+    def has_code(self) -> bool:
+        """Whether its function or one of its methods is source text, which needs trust."""
+        return self.landscape.code is not None or any(ball.code is not None for ball in self.balls)
+
+    def terms_for(self, ball: Ball) -> tuple[Landscape, Scheduler, Point, Criteria, Noise]:
+        """Return the arguments of one ball's `Descent`. A recorded path meets no noise or fence."""
+        criteria, noise = self.criteria, self.noise
+        if ball.path is not None:
+            steps = min(criteria.max_steps, len(ball.path) - 1)
+            criteria, noise = replace(criteria, max_steps=steps, fence=False), Noise()
+        return self.landscape, ball.scheduler(), ball.start or self.start, criteria, noise
+
     def descent(self, ball: Ball) -> Descent:
         """Begin one ball's run."""
-        start = ball.start or self.start
-        return Descent(self.landscape, ball.scheduler(), start, self.criteria, self.noise)
+        return Descent(*self.terms_for(ball))
 
     def trusted(self) -> Self:
         """Run the scene's code, with all your rights, and return a twin that can be run."""

@@ -41,7 +41,7 @@ class Mark:
     entry: str = ""
     """The allowed controls, as handed in."""
     waiting: dict[str, Any] | None = None
-    """If its code has yet to be run: the attempt's scene, without the landscape."""
+    """If any of its code has yet to be run: the attempt's scene, without the landscape."""
 
     @property
     def points(self) -> int | None:
@@ -178,7 +178,7 @@ def _marked(tasks: Sequence[Task], link: str, slide: int | None) -> Generator[No
     if scene is None:
         return row
     row = replace(row, entry=_entry(task, scene))
-    if scene.balls[0].code is not None:
+    if scene.has_code:
         waiting = {name: value for name, value in scene.to_data().items() if name != "landscape"}
         return row if changed else replace(row, waiting=waiting)
     try:
@@ -216,6 +216,8 @@ def _scored(task: Task, row: Mark, outcome: Outcome) -> Mark:
 
 def reported(task: Task, row: Mark, report: object) -> Mark:
     """Complete a row by what its code reports: a "score" and a "text", or an "error"."""
+    # A task's function is the instructor's own. Only a student's method could falsify its result.
+    has_method = not row.waiting or "code" in row.waiting["balls"][0]
     row, given = replace(row, waiting=None), report if isinstance(report, dict) else {}
     try:
         score = None if given["score"] is None else FINITE.check("The score", given["score"])
@@ -223,7 +225,7 @@ def reported(task: Task, row: Mark, report: object) -> Mark:
     except (KeyError, InputError):
         why = _brief(given.get("error", "Its code gave no result."))
         return replace(row, mark="failed", notes=[why, *row.notes])
-    return replace(_scored(task, row, outcome), notes=[OWN_REPORT, *row.notes])
+    return replace(_scored(task, row, outcome), notes=[*[OWN_REPORT] * has_method, *row.notes])
 
 
 def _brief(text: object) -> str:

@@ -65,6 +65,8 @@ class Task:
     def __init__(
         self, scene: Scene, goal: Mapping[str, Any], controls: Sequence[str], slide: int = 1
     ) -> None:
+        if scene.balls[0].path is not None:
+            raise InputError("A recorded path has nothing that a student could change.")
         if len(scene.balls) > 1 or scene.balls[0].changes or scene.balls[0].start:
             raise InputError(
                 "A task’s scene has one ball, without mid-run changes or a start of its own."

@@ -1,13 +1,13 @@
 /** One card for each ball. The selected one holds the sliders. */
 
-import { useComputed } from "@preact/signals";
+import { signal, useComputed } from "@preact/signals";
 import { render } from "preact";
 import { ballColor } from "../lib/appearance.js";
 import { catalog } from "../lib/catalog.js";
 import { byId } from "../lib/dom.js";
 import { figure, whole } from "../lib/numbers.js";
 import { switchMethod } from "../state/edits.js";
-import { allows } from "../state/locks.js";
+import { allowed, allows } from "../state/locks.js";
 import { notice } from "../state/notice.js";
 import { followOwnBalls } from "../state/own.js";
 import { endingShown, step } from "../state/playback.js";
@@ -28,9 +28,14 @@ import { standingShown } from "../state/standings.js";
 import { soloed, unit } from "../state/views.js";
 import { followWinner, keepSelection } from "../state/winner.js";
 import { Button, LinkButton } from "../widgets/basics.jsx";
+import { lazy } from "../widgets/lazy.jsx";
 import { BallSettings } from "./ball-settings.jsx";
 
 /** @import { Ball } from "../types.js" */
+
+const RecordedPath = lazy(async () => (await import("./recorded.jsx")).RecordedPath);
+const asksForPath = signal(false);
+const offersPath = () => hasRoom.value && allowed.value === null;
 
 const MOST_CHANGES_NAMED = 2;
 const METHODS = Object.entries(catalog.methods);
@@ -172,7 +177,7 @@ function Card({ ball }) {
       {/* The menu or the button lies invisibly over the name, which can differ from the method's. */}
       <div class="title">
         <Summary number={ball.number} isSelected={isSelected} />
-        {isSelected && <MethodMenu ball={ball} />}
+        {isSelected && !ball.path && <MethodMenu ball={ball} />}
       </div>
       {isSelected && isRacing.value && (
         <Button
@@ -187,7 +192,10 @@ function Card({ ball }) {
           Alone
         </Button>
       )}
-      {isSelected && <BallSettings />}
+      {isSelected && !ball.path && <BallSettings />}
+      {isSelected && ball.path && (
+        <p class="aside">{whole(ball.path.length)} positions, replayed as they were recorded.</p>
+      )}
     </div>
   );
 }
@@ -206,6 +214,11 @@ function Actions() {
     removeBall(number);
     if (!isRacing.value) byId("add-ball").focus({ preventScroll: true });
   }
+  const isAsking = asksForPath.value && offersPath();
+  function closePath() {
+    asksForPath.value = false;
+    byId("add-ball").focus({ preventScroll: true });
+  }
   function race() {
     raceAll();
     followWinner();
@@ -223,6 +236,12 @@ function Actions() {
       <LinkButton id="race-all" onClick={race}>
         Race six methods
       </LinkButton>
+      {offersPath() && (
+        <LinkButton aria-expanded={isAsking} onClick={() => (asksForPath.value = !isAsking)}>
+          + Recorded path
+        </LinkButton>
+      )}
+      {isAsking && <RecordedPath close={closePath} />}
     </>
   );
 }

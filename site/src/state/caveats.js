@@ -10,7 +10,8 @@ const answer = query(
   "methods.caveats",
   () => {
     const ball = selectedBall.value;
-    const mayHaveAny = ball.method !== OWN && (isNoisy.value || ball.changes.length > 0);
+    const mayHaveAny =
+      ball.method !== OWN && !ball.path && (isNoisy.value || ball.changes.length > 0);
     return sceneIsKnown.value && mayHaveAny ? { scene: solo(ball) } : null;
   },
   { priority: PRIORITY.edit, subject: ({ scene }) => scene.balls[0].method },

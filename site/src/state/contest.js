@@ -67,21 +67,23 @@ effect(() => {
 /** @param {Ball[]} balls */
 export async function tune(balls) {
   const [abandonedBefore, hasLeft] = [abandoned, watchForDeparture()];
-  const searches = balls.map(async (ball) => {
-    const enter = (/** @type {Entry} */ entry) => {
-      entries.value = new Map(entries.value).set(ball.number, entry);
-    };
-    enter({ share: 0 });
-    const { final, error } = await ask(
-      "tuning.tune",
-      { scene: solo(frozenAt(ball, cursor.value)), unit: unit.value },
-      { channel: channelOf(ball.number), priority: PRIORITY.checks, onDraft: enter },
-    );
-    // Otherwise a newer search has taken this ball over.
-    if (!final && !error) return [];
-    enter(final ?? { share: 1, error: error?.message });
-    return [adopt(ball.number, final?.settings ?? {})];
-  });
+  const searches = balls
+    .filter(({ path }) => !path)
+    .map(async (ball) => {
+      const enter = (/** @type {Entry} */ entry) => {
+        entries.value = new Map(entries.value).set(ball.number, entry);
+      };
+      enter({ share: 0 });
+      const { final, error } = await ask(
+        "tuning.tune",
+        { scene: solo(frozenAt(ball, cursor.value)), unit: unit.value },
+        { channel: channelOf(ball.number), priority: PRIORITY.checks, onDraft: enter },
+      );
+      // Otherwise a newer search has taken this ball over.
+      if (!final && !error) return [];
+      enter(final ?? { share: 1, error: error?.message });
+      return [adopt(ball.number, final?.settings ?? {})];
+    });
   const edits = (await Promise.all(searches)).flat();
   if (abandoned !== abandonedBefore || hasLeft() || !edits.length) return;
   markMilestone();

@@ -206,12 +206,12 @@ export function adopt(number, settings, conditions) {
 }
 
 /**
- * Move a ball's own start if it has one, or else the start that the balls share.
+ * Move a ball's own start if it has one that is not recorded, or else the start that the balls share.
  * @param {Point} start
  * @returns {Edit}
  */
-export function moveStart(start, { number, start: own } = selectedBall.value) {
-  const key = own ? ballKey(number, "own start") : "start";
+export function moveStart(start, { number, start: own, path } = selectedBall.value) {
+  const key = own && !path ? ballKey(number, "own start") : "start";
   const change = (/** @type {Scene} */ old) =>
     withValues({ ...setup.value, scene: old }, { [key]: start });
   return { change, sets: [key], rewinds: "unless ended" };

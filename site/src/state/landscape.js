@@ -105,12 +105,20 @@ export function enterLandscape(next) {
 
   /** @param {Ball} ball */
   const moved = (ball) => {
+    if (ball.path) return ball;
     const start = keepsStarts ? ball.start : null;
     // The sandbox has yet to say what it suggests here: own.js follows up.
     if (ball.method === OWN) return { ...ball, start };
     const [was, now] = [previous, next].map((land) => suggestions(land.methods[ball.method]));
     const differing = Object.entries(now).filter(([name, value]) => value !== was[name]);
     return { ...ball, settings: { ...ball.settings, ...Object.fromEntries(differing) }, start };
+  };
+  /** @param {Ball[]} balls A recorded path stays with its problem. */
+  const staying = (balls) => {
+    const kept = balls.filter(
+      ({ path }) => !path || (reshaped && same(previous.names, next.names)),
+    );
+    return kept.length ? kept : catalog.scene.balls;
   };
   const rescaled = (/** @type {number} */ noise) =>
     tidy(Math.min(noise / previous.noise.high, 1) * next.noise.high);
@@ -125,7 +133,7 @@ export function enterLandscape(next) {
       max_steps: hasOtherLimit(old) ? next.steps.usual : old.max_steps,
       tolerance: reshaped ? old.tolerance : null,
       batch: next.rows ? old.batch : null,
-      balls: old.balls.map(moved),
+      balls: staying(old.balls).map(moved),
     }),
     described: { landscapeInfo: next },
     sets: reshaped ? ["landscape"] : undefined,

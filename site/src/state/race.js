@@ -94,6 +94,14 @@ export function addOwnBall(code, { settings = {}, start = null, schedule = null 
   enter({ number: freeNumber(), method: OWN, code, settings, start, changes: [], schedule });
 }
 
+/** @param {Ball} ball As Python read it from a table. */
+export function addRecordedBall(ball) {
+  batch(() => {
+    enter({ ...ball, number: freeNumber() });
+    replay();
+  });
+}
+
 /**
  * Have a built-in method race from a ball's start, unless it does already or there is no room.
  * @param {Ball} ball
@@ -115,9 +123,9 @@ export function removeBall(number) {
   });
 }
 
-/** Race the core methods, beside any that the visitor wrote. */
+/** Race the core methods, beside any that the visitor wrote or recorded. */
 export function raceAll() {
-  const written = scene.value.balls.filter(({ code }) => code !== undefined);
+  const written = scene.value.balls.filter(({ code, path }) => code !== undefined || path);
   const numbers = Array.from({ length: catalog.mostBalls }, (_, index) => index + 1);
   const free = numbers.filter((number) => !written.some((ball) => ball.number === number));
   const rivals = coreMethods()

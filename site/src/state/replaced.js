@@ -84,6 +84,7 @@ export function whatIsReplaced(before, after, sets) {
     if (ball.code !== undefined && ball.code !== successor?.code && !isMeant("own code")) {
       lost.push("code");
     }
+    if (ball.path && !same(ball.path, successor?.path)) lost.push("recorded path");
     if (!successor || (successor.method !== ball.method && !isMeant("own method"))) {
       gone.push(ball.number);
     } else steps.push(...changesLost(ball, successor, sets));

@@ -46,6 +46,9 @@ export const selectedBall = computed(
 /** The method of a ball with code. */
 export const OWN = "Own";
 
+/** The method of a ball that replays a path from elsewhere. */
+export const RECORDED = "Recorded";
+
 /** The controls of the selected ball's method. */
 export const selectedControls = computed(() => controlsOf(selectedBall.value));
 
@@ -53,7 +56,7 @@ export const selectedControls = computed(() => controlsOf(selectedBall.value));
 export function controlsOf({ method, number }) {
   return method === OWN
     ? (ownMethods.value[number]?.controls ?? {})
-    : landscapeInfo.value.methods[method];
+    : (landscapeInfo.value.methods[method] ?? {});
 }
 
 /**
@@ -101,8 +104,8 @@ export function frozenAt(ball, step) {
  * @param {number} step
  */
 export function nameOf(ball, step) {
-  if (ball.method === OWN) {
-    const title = ownMethods.value[ball.number]?.title.trim() || "Own method";
+  if (ball.method === OWN || ball.method === RECORDED) {
+    const title = (ball.name ?? ownMethods.value[ball.number]?.title)?.trim() || "Own method";
     const isTaken = Object.values(catalog.methods).some((method) => method.title === title);
     return isTaken ? `${title} (copy)` : title;
   }

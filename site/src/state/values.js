@@ -87,7 +87,7 @@ function slotsOf({ scene, landscapeInfo, ownMethods }) {
       write: (old, given) => ({ ...old, [name]: given }),
     });
   }
-  for (const ball of balls) {
+  for (const ball of balls.filter(({ path }) => !path)) {
     const { number, method, settings } = ball;
     const controls =
       (method === OWN ? ownMethods[number]?.controls : landscapeInfo.methods[method]) ?? {};

@@ -1,5 +1,6 @@
 """A scene as a script for PyTorch. It needs Thalweg only for what PyTorch lacks."""
 
+from thalweg.basics.inputs import InputError
 from thalweg.export import source
 from thalweg.export.pytorch import balls, ending, landscape, loop, network, region
 from thalweg.scenes.scene import Scene
@@ -26,6 +27,15 @@ torch.set_default_dtype(torch.float64)"""
 
 def script(scene: Scene) -> str:
     """Write a script that prints each ball's result, and leaves the paths in `paths`."""
+    if scene.landscape.code is not None:
+        raise InputError(
+            "A function in NumPy cannot be rewritten in PyTorch. Take the Python script instead."
+        )
+    if any(ball.path is not None for ball in scene.balls):
+        raise InputError(
+            "A recorded path has no rule for PyTorch to follow. Remove its ball, or take the "
+            "Python script instead."
+        )
     function = (network if scene.landscape.trains else landscape).function(scene.landscape)
     runs, rules = ending.foresee(scene), balls.definitions(scene)
     parts = [

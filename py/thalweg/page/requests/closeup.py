@@ -16,11 +16,13 @@ from thalweg.optimizers.recurrences import Recurrence
 from thalweg.optimizers.traits import recurrence_of
 from thalweg.page.descents import run_of
 from thalweg.page.protocol import Gradual, request
+from thalweg.problems import Landscape
 from thalweg.scenes.run import Run
 
 if TYPE_CHECKING:
     from thalweg.page import schema
 
+_CURVATURE_SECONDS = 0.5
 _DIRECTIONS = {1: ("from the minimum",), 2: ("across the valley", "along the floor")}
 
 
@@ -69,14 +71,11 @@ def _seen(run: Run, shape: Shape, plane: schema.Plane | None) -> Array:
 
 def _facts(run: Run, k: int) -> dict[str, str]:
     p, optimizer = run.path[k], run.scheduler.optimizer
-    with np.errstate(all="ignore"):
-        least, greatest = run.land.curvatures(p).values[[0, -1]]
     sign = run.land.sign  # A maximized f is told as it was typed, as in the table.
-    lo, hi = sorted([sign * float(least) + 0.0, sign * float(greatest) + 0.0])
     facts = {
         "position": figures(p, 6),
         "gradient g (uphill)": figures(sign * run.land.grad(p) + 0.0),
-        **_curvatures(lo, hi, p.size),
+        **_curvatures(run.land, p),
     }
     if not is_built_in(optimizer):  # Its author will want to see what it remembers.
         state, labels = run.states.after(k), getattr(optimizer, "columns", {})
@@ -86,8 +85,12 @@ def _facts(run: Run, k: int) -> dict[str, str]:
     return facts
 
 
-def _curvatures(least: float, greatest: float, variables: int) -> dict[str, str]:
-    if variables == 1:
+def _curvatures(land: Landscape, p: Array) -> dict[str, str]:
+    if land.gradients_a_curvature * land.seconds_a_gradient > _CURVATURE_SECONDS:
+        return {"curvatures": "too slow to measure at each step"}
+    with np.errstate(all="ignore"):
+        least, greatest = sorted(land.sign * land.curvatures(p).values[[0, -1]] + 0.0)
+    if (variables := p.size) == 1:
         return {"curvature": figure(least)}
     return {"curvatures": f"{figure(least)} {'and' if variables == 2 else 'to'} {figure(greatest)}"}
 

@@ -9,15 +9,17 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Point
 from thalweg.page.descents import landscape_of
-from thalweg.page.protocol import request
-from thalweg.pictures.curve import graph, heights, taylor
+from thalweg.page.protocol import Gradual, Timer, request
+from thalweg.pictures.curve import Graph, graph, heights, sketches, taylor
 from thalweg.pictures.region import VEILS, stretch
 from thalweg.pictures.relief import SHADES, palette
+from thalweg.problems import Landscape
 
 if TYPE_CHECKING:
     from thalweg.page import schema
 
 _PARABOLA_POINTS = 201
+_DRAFT_SECONDS = 0.1
 
 
 @request(runs_code=True)
@@ -27,14 +29,24 @@ def picture(
     half_width: float,
     theme: str,
     starts: Sequence[float] = (),
-) -> schema.CurvePicture:
+) -> Gradual[schema.CurvePicture]:
     """Give the graph of f, its minima, and the map's colors from low ground to high."""
     land = landscape_of(landscape)
+    left, right = center[0] - half_width, center[0] + half_width
+    if not land.seconds_a_value:
+        return _pictured(land, graph(land, left, right, starts), theme)
+    patience = Timer(_DRAFT_SECONDS)
+    for sketch in sketches(land, left, right, starts):
+        if sketch:
+            finest = sketch
+        yield _pictured(land, sketch, theme) if sketch and patience.rings() else None
+    return _pictured(land, finest, theme)
+
+
+def _pictured(land: Landscape, line: Graph, theme: str) -> schema.CurvePicture:
     levels = heights(land, np.array([at for (at,) in land.minima]))
     unshaded = palette(theme).view(np.uint8).reshape(-1, SHADES, 4)[::48, SHADES // 2, :3]
-    left, right = center[0] - half_width, center[0] + half_width
-    ends = stretch(land, left, right)
-    line = graph(land, left, right, starts)
+    ends = stretch(land, float(line.x[0]), float(line.x[-1]))
     return {
         "x": line.x,
         "y": line.y,

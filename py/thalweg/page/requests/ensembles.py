@@ -18,6 +18,7 @@ from thalweg.engine.stepper import Stepper, works_on_arrays
 from thalweg.page.descents import finished, scene_of
 from thalweg.page.protocol import Gradual, request
 from thalweg.pictures.basins import LOST, RESTING, UNSETTLED, basin_pixels, destinations, step_range
+from thalweg.pictures.budget import affordable
 from thalweg.pictures.window import Window
 from thalweg.scenes.scene import Scene
 
@@ -32,6 +33,8 @@ _SINGLE_SIDES, _SINGLE_MEMBERS = (12, 28), 30
 """For a rule that moves one ball at a time."""
 
 MEMBERS = 300
+_CLOUD_SECONDS = 10
+"""On a function, a cloud ends after the steps that fit into so long."""
 _EARLY_FRAMES, _LATER_FRAMES = 200, 800
 
 
@@ -43,7 +46,15 @@ def basins(
     setup = scene_of(scene)
     if len(setup.start) > 2:
         raise InputError("Basins can be drawn for one or two variables only.")
+    if setup.landscape.seconds_a_value:
+        raise InputError("Basins take a run from every pixel, which is too many for a function.")
+    _require_method(setup)
     return _basins(setup, Window(center, half_width), theme)
+
+
+def _require_method(setup: Scene) -> None:
+    if setup.balls[0].path is not None:
+        raise InputError("A recorded path does not show what another start or noise would give.")
 
 
 def _basins(setup: Scene, window: Window, theme: str) -> Gradual[schema.Basins]:
@@ -68,14 +79,12 @@ def _basins(setup: Scene, window: Window, theme: str) -> Gradual[schema.Basins]:
         }
         if len(land.names) == 1:
             return reply
-        affordable = min(
-            _LARGEST_SIDE, 3 * side, int(math.sqrt(_BASIN_BUDGET / (steps.mean() + 1)))
-        )
-        sharpest = affordable < 1.2 * side and side > _FIRST_SIDE
+        sharper = min(_LARGEST_SIDE, 3 * side, int(math.sqrt(_BASIN_BUDGET / (steps.mean() + 1))))
+        sharpest = sharper < 1.2 * side and side > _FIRST_SIDE
         if sharpest if together else side == _SINGLE_SIDES[1]:
             return reply
         yield reply
-        side = max(affordable, 48) if together else _SINGLE_SIDES[1]
+        side = max(sharper, 48) if together else _SINGLE_SIDES[1]
 
 
 def _starts(window: Window, side: int) -> Array:
@@ -107,13 +116,13 @@ def cloud(scene: schema.Scene) -> Gradual[schema.Cloud]:
     setup = scene_of(scene)
     if len(setup.start) != 2:
         raise InputError("A cloud can be drawn for two variables only.")
-    scheduler = setup.balls[0].scheduler()
-    members = (
-        MEMBERS if works_on_arrays(setup.landscape, scheduler, setup.start) else _SINGLE_MEMBERS
-    )
+    _require_method(setup)
+    land, scheduler = setup.landscape, setup.balls[0].scheduler()
+    together = land.vectorized and works_on_arrays(land, scheduler, setup.start)
+    members = MEMBERS if together else _SINGLE_MEMBERS
     starts = np.repeat(np.array(setup.start)[:, None], members, axis=1)
     stepper = Stepper(setup.landscape, scheduler, starts, setup.noise, own_draws=True)
-    cap = setup.criteria.max_steps
+    cap = min(setup.criteria.max_steps, affordable(land, _CLOUD_SECONDS, members, 20, "A cloud"))
     stride = max(1, math.ceil((cap - _EARLY_FRAMES) / _LATER_FRAMES))
     steps, frames, draft_at = [0], [starts], 2 * _EARLY_FRAMES
     while stepper.k < cap:

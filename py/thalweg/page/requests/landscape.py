@@ -23,7 +23,7 @@ from thalweg.page.protocol import Gradual, Timer, request
 from thalweg.pictures.contours import contours, labels
 from thalweg.pictures.region import VEILS, outline
 from thalweg.pictures.relief import relief, relief_bands
-from thalweg.pictures.slice import Plane, Slice
+from thalweg.pictures.slice import Plane, Slice, sampled
 from thalweg.pictures.window import Window
 from thalweg.problems import Landscape, from_spec
 from thalweg.problems.menu import ALL_KINDS
@@ -163,10 +163,10 @@ def picture(
     plane: schema.Plane | None = None,
 ) -> Gradual[schema.MapPicture]:
     """Render relief and contours, of a slice if a plane is given: drafts, then at full size."""
-    land, window = landscape_of(landscape), Window(center, half_width)
+    land, window = landscape_of(landscape), Window(tuple(center), half_width)
     cut = Slice(land, Plane.read(plane), window) if plane else None
     if not cut and not shows(land, "exact map"):  # A slice is sampled within a budget.
-        cut = Slice(land, Plane(np.zeros(2), np.eye(2)), window)
+        cut = sampled(land, window)
     land = cut or land
     region = region_outline(land, window, theme)
 
@@ -188,5 +188,5 @@ def picture(
         yield None
     lines = contour_lines(land, window, 400).astype(np.float32)
     yield None
-    values = contour_labels(land, window)
+    values = [] if cut and cut.roughness else contour_labels(land, window)
     return {"pixels": np.concatenate(bands), "contours": lines, "labels": values, "region": region}

@@ -141,7 +141,9 @@ def _ending(run: Run, *, done: bool) -> schema.Ending:
         "sentence": run.sentence,
         "brief": brief(run),
         "evaluations": run.evaluations.text if run.evaluations else "",
-        "spent": counted(int(costs(run)[run.steps]), "evaluation"),
+        "spent": counted(int(costs(run)[run.steps]), "evaluation")
+        if run.evaluations
+        else "evaluations not known",
         # These must wait until it is known whether the ball stays.
         "explanation": run.explanation if done else "",
         "finish": cast("schema.Finish", finish_of(run)._asdict()) if done else None,

@@ -10,9 +10,13 @@ from thalweg.analysis.search_profile import profile_of
 from thalweg.basics.words import figure
 from thalweg.page.descents import run_of
 from thalweg.page.protocol import Gradual, request
+from thalweg.pictures.budget import affordable
 
 if TYPE_CHECKING:
     from thalweg.page import schema
+
+_SECONDS, _GRADIENTS = 3, 800
+"""What the picture may take on a function, and about what it needs."""
 
 
 @request(runs_code=True)
@@ -26,6 +30,7 @@ def profile(scene: schema.Scene, step: int) -> Gradual[schema.SearchProfile]:
         found = profile_of(run, k)
         if found is None or not np.isfinite(found.slope):
             return {"sentence": f"Step {k:,} → {k + 1:,} has no line search to show.", "plot": None}
+        affordable(run.land, _SECONDS, _GRADIENTS, 1, "Drawing a line search")
         taken = np.flatnonzero(found.trials == found.alpha)
         minus = "−" * (run.land.sign < 0)
         return {

@@ -14,6 +14,7 @@ from thalweg.page.protocol import Gradual, request
 from thalweg.page.requests.landscape import region_outline
 from thalweg.pictures.levels import in_full
 from thalweg.pictures.relief import SHADES, palette
+from thalweg.pictures.slice import sampled
 from thalweg.pictures.surface import Surface, needs_logarithm
 from thalweg.pictures.window import Window
 from thalweg.problems import Landscape, from_spec
@@ -24,8 +25,13 @@ if TYPE_CHECKING:
 _DRAFT_CELLS, _CELLS = 256, 2048
 
 
-def _surface(land: Landscape, window: Window, heights: str | None) -> Surface:
+def _surface(
+    land: Landscape, window: Window, heights: str | None
+) -> Generator[None, None, Surface]:
     """`heights` is "log" or "true". Without it, take the one that suits the landscape."""
+    if land.seconds_a_value:
+        land = cut = sampled(land, Window(tuple(window.center), window.half_width))
+        yield from (None for _ in cut.sampling())
     return Surface(land, window, logarithmic=heights == "log" if heights else needs_logarithm(land))
 
 
@@ -35,7 +41,7 @@ def ground(
 ) -> Gradual[schema.Ground]:
     """Give the mesh, with its landmarks and height ticks: a rough draft, then in full detail."""
     land = landscape_of(landscape)
-    surface = _surface(land, Window(center, half_width), heights)
+    surface = yield from _surface(land, Window(center, half_width), heights)
     minima, saddles = (
         surface.lift(np.reshape(at, (-1, 2))) for at in (land.minima, land.known.saddles)
     )
@@ -67,10 +73,13 @@ def trail(
     half_width: float,
     path: str,
     heights: str | None = None,
-) -> schema.LiftedTrail:
+) -> Gradual[schema.LiftedTrail]:
     """Lift a path. It comes as base64 of float64, which unlike JSON is quick and can hold NaN."""
     points = np.frombuffer(base64.b64decode(path)).reshape(-1, 2)
-    surface = _surface(landscape_of(landscape), Window(center, half_width), heights)
+    land = landscape_of(landscape)
+    surface = yield from _surface(land, Window(center, half_width), heights)
+    if land.seconds_a_value:  # It has been sampled only in the window.
+        points = np.where(np.abs(points - center) <= half_width, points, np.nan)
     return {"points": surface.lift(points).astype(np.float32)}
 
 

@@ -12,6 +12,7 @@ from thalweg.basics.arrays import Array
 from thalweg.optimizers.traits import curvature_limit, traits_of
 from thalweg.page.descents import run_of
 from thalweg.page.protocol import Gradual, request
+from thalweg.pictures.budget import affordable
 from thalweg.scenes.run import Run
 
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ _ENTRIES_AT_ONCE = 2**18
 """Of Hessians. All those of a long run in 50 variables would fill 400 MB."""
 _MOST_MEASURED, _PRODUCT_WORK = 150, 2e7
 """A network's curvature is measured at so many steps, or fewer: steps × weights × rows."""
+_SECONDS = 5
+"""What may be spent on the curvatures of a function."""
 
 
 @request(runs_code=True)
@@ -48,8 +51,14 @@ def _at_every_step(run: Run) -> Generator[None, None, Array]:
 
 def _sampled(run: Run) -> Generator[None, None, Array]:
     """Measure at some steps, more closely at first, and join those by straight lines."""
-    count = int(np.clip(_PRODUCT_WORK / (len(run.land.names) * run.land.rows), 12, _MOST_MEASURED))
+    land, n = run.land, len(run.land.names)
+    if land.seconds_a_value:
+        times = affordable(land, _SECONDS, land.gradients_a_curvature, 6, "Measuring the curvature")
+        count = min(times, _MOST_MEASURED)
+    else:
+        count = int(np.clip(_PRODUCT_WORK / (n * land.rows), 12, _MOST_MEASURED))
     steps = sorted({round(run.steps * (i / count) ** 1.5) for i in range(count + 1)})
+    steps = list(range(run.steps + 1)) if land.seconds_a_value and run.steps <= count else steps
     found = []
     for curvature in run.land.sharpness(run.path[steps]):
         found.append(curvature)
@@ -61,7 +70,8 @@ def _sampled(run: Run) -> Generator[None, None, Array]:
 def sharpness(scene: schema.Scene) -> Gradual[schema.Sharpness]:
     """Give the greatest curvature at each iterate, and the most that the next step can hold."""
     run = yield from run_of(scene)
-    curvature = yield from (_sampled if run.land.trains else _at_every_step)(run)
+    is_costly = run.land.trains or run.land.seconds_a_value
+    curvature = yield from (_sampled if is_costly else _at_every_step)(run)
     scheduler = run.scheduler
     method = traits_of(scheduler.optimizer).theory
     if run.land.region:

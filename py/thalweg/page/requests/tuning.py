@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, cast, get_args
 
 import numpy as np
@@ -21,6 +22,7 @@ from thalweg.engine.sweep import Conditions, Outcomes, Sweeper
 from thalweg.optimizers.protocol import controls_of
 from thalweg.page.descents import finished, scene_of
 from thalweg.page.protocol import Gradual, Timer, request
+from thalweg.pictures.budget import affordable
 from thalweg.pictures.colors import opaque
 from thalweg.pictures.tuning import (
     UNFINISHED,
@@ -44,10 +46,12 @@ _GLIMPSE_SECONDS = 0.025
 _MOST_WORK_TO_SEARCH, _MOST_WORK_TO_MAP, _WORK_PER_STEP = 2000, 50_000, 200_000
 """Of one ball, and of all a map's balls, by `Landscape.work`."""
 _FEWEST_CELLS = {1: 24, 2: 64}
+_SECONDS, _FEWEST_STEPS, _FUNCTION_TRIALS = 20, 20, 70
+"""What a map or a search may take on a function. Its runs are shortened to fit, but no further."""
 
 
 def _conditions(setup: Scene, most_work: int) -> Conditions:
-    if (land := setup.landscape).work > most_work:
+    if (land := setup.landscape).rows and land.work > most_work:
         raise InputError(
             f"This trains the model again and again, which with {len(land.names):,} parameters "
             f"on {land.rows:,} rows would take too long here. Race a few settings instead."
@@ -71,6 +75,11 @@ def _mapped(setup: Scene, names: list[str], theme: str) -> Gradual[schema.Tuning
     glimpse = Timer(_GLIMPSE_SECONDS)
     balls = min(conditions.affordable(optimizer), _WORK_PER_STEP / (setup.landscape.work or 1))
     most = round(max(balls, _FEWEST_CELLS[len(names)]) ** (1 / len(names)))
+    if setup.landscape.seconds_a_value:
+        most = round(_FEWEST_CELLS[len(names)] ** (1 / len(names)))
+        cap = affordable(setup.landscape, _SECONDS, most ** len(names), _FEWEST_STEPS, "This map")
+        criteria = replace(setup.criteria, max_steps=min(setup.criteria.max_steps, cap))
+        conditions = replace(conditions, criteria=criteria)
     first, sharp = (_SIDES if together else _SINGLE_SIDES)[len(names)]
     for side in sorted({min(first, most // 2), min(sharp, most)}):
         if reply:
@@ -127,7 +136,7 @@ def _pictured(
             "unfinished": heats["steps"].unfinished.T.astype(np.uint8),
             "steps": sweep.steps.T.astype(float),
             "settled": sweep.settled.T.astype(float),
-            "loss": sweep.late_height.T + sweep.conditions.land.lowest,
+            "loss": sweep.late_height.T + sweep.conditions.land.datum,
         },
         "theory": None
         if theory is None
@@ -145,7 +154,9 @@ def _pictured(
 def tune(scene: schema.Scene, unit: Unit = "step") -> Gradual[schema.Tuned]:
     """Search for the ball's best settings, reporting progress."""
     setup, timer = scene_of(scene), Timer(0.1)
-    searching = search(_conditions(setup, _MOST_WORK_TO_SEARCH), setup.balls[0].optimizer, unit)
+    conditions = _conditions(setup, _MOST_WORK_TO_SEARCH)
+    steps = affordable(setup.landscape, _SECONDS, _FUNCTION_TRIALS, _FEWEST_STEPS, "The search")
+    searching = search(conditions, setup.balls[0].optimizer, unit, steps)
     while True:
         try:
             share = next(searching)
@@ -160,13 +171,14 @@ def _entry(winner: Winner) -> schema.Tuned:
         low, high = winner.good_lr
         good = f"{figure(low, 2)} to {figure(high, 2)} (×\u00a0{figure(high / low, 2)})"
     settings = settings_line(winner.settings, controls_of(type(run.scheduler.optimizer)))
+    trials = _FUNCTION_TRIALS if run.land.seconds_a_value else TRIALS
     return {
         "share": 1,
         "settings": winner.settings,
         "best": settings.replace(" = ", "\u00a0=\u00a0") or "nothing to tune",
         "results": {u: results_of([winner.finish], run.land.sign, u)[0] for u in get_args(Unit)},
         "good": good,
-        "budget": f"Up to {TRIALS:,} trials of {counted(winner.trial_steps, 'step')} for each ball",
+        "budget": f"Up to {trials:,} trials of {counted(winner.trial_steps, 'step')} for each ball",
         "finish": cast("schema.Finish", winner.finish._asdict()),
         "method": (
             "The trials have the same noise. A ball’s best trials and its present setting then "

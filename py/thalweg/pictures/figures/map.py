@@ -1,7 +1,7 @@
 """What a path is drawn on: a curve, the map or a slice. The first ball on an Axes chooses it."""
 
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -14,13 +14,14 @@ from matplotlib.path import Path
 from thalweg.basics.arrays import Array
 from thalweg.basics.inputs import InputError
 from thalweg.engine.trajectory import Trajectory
+from thalweg.pictures.budget import TooSlowError
 from thalweg.pictures.contours import contours, labels
 from thalweg.pictures.curve import graph, heights
 from thalweg.pictures.figures import style
 from thalweg.pictures.figures.style import INKS, name_axes, theme_of
 from thalweg.pictures.region import VEILS, Outline, outline, stretch
 from thalweg.pictures.relief import relief
-from thalweg.pictures.slice import Slice
+from thalweg.pictures.slice import Slice, sampled, window_on
 from thalweg.pictures.window import Window
 from thalweg.problems import Landscape
 
@@ -39,18 +40,28 @@ _stages: WeakKeyDictionary[Artist, _Stage] = WeakKeyDictionary()
 """By an artist of the picture, so that an Axes that is cleared forgets it."""
 
 
-def place(run: Trajectory, ax: Axes, number: int, variables: Variables) -> Array:
-    """Draw the landscape, unless an earlier ball has, and give the path's points on it."""
+def place(
+    run: Trajectory, ax: Axes, number: int, variables: Variables, rivals: Sequence[Array] = ()
+) -> Array:
+    """Draw the landscape, unless an earlier ball has, and give the path's points on it.
+
+    A function has no map of its own, so its window is chosen to show this path and the `rivals`.
+    """
     land, n = run.land, len(run.land.names)
     if variables is not None and n <= 2:
         raise InputError("variables chooses a slice, which needs three variables or more.")
     identity = land.spec or (repr(land), land.center)
     stage = next((_stages[drawn] for drawn in ax.lines if drawn in _stages), None)
     if stage is None:
+        paths = [run.path, *rivals]
+        window = window_on(land, paths) if n <= 2 and land.seconds_a_value else None
         if n == 1:
-            project = _draw_curve(run, ax)
+            project = _draw_curve(run, ax, window)
         elif n == 2:
-            draw_map(land, ax, style.title_of(land))
+            if window:
+                _draw_sampled(sampled(land, window), ax, "")
+            else:
+                draw_map(land, ax, style.title_of(land))
             project = np.asarray
         else:
             project = _draw_slice(run, ax, number, variables)
@@ -66,15 +77,28 @@ def _draw_slice(
     run: Trajectory, ax: Axes, number: int, variables: Variables
 ) -> Callable[[Array], Array]:
     cut = Slice.of(run.land, run.path, variables)
-    draw_map(cut, ax, style.title_of(run.land))
-    caption = style.verbatim(f"Ball {number}: {cut.caption}")
-    style.add_caption(ax, textwrap.fill(caption, 72))
+    _draw_sampled(cut, ax, f"Ball {number}: {cut.caption}")
     return cut.project
 
 
-def _draw_curve(run: Trajectory, ax: Axes) -> Callable[[Array], Array]:
+def _draw_sampled(cut: Slice, ax: Axes, caption: str) -> None:
+    """Draw a slice's map or, if f is too slow for one, bare axes and the reason."""
+    title = style.title_of(cut.land)
+    try:
+        draw_map(cut, ax, title)
+        note = cut.roughness
+    except TooSlowError as error:
+        (x, y), half, note = cut.center, cut.half_width, str(error)
+        ax.plot([], [])
+        ax.set(xlim=(x - half, x + half), ylim=(y - half, y + half), aspect="equal")
+        name_axes(ax, title, *cut.axes)
+    if text := f"{caption} {note}".strip():
+        style.add_caption(ax, textwrap.fill(style.verbatim(text), 72))
+
+
+def _draw_curve(run: Trajectory, ax: Axes, window: Window | None) -> Callable[[Array], Array]:
     land, ink = run.land, style.INKS[style.theme_of(ax)]
-    left, right = _shown(land, run)
+    left, right = window.center + window.half_width * np.r_[-1, 1] if window else _shown(land, run)
     curve = graph(land, left, right)
     ax.plot(curve.x, curve.y, color=ink, alpha=0.6, linewidth=1.6)
     ax.fill_between(curve.x, curve.y, curve.bottom, color=ink, alpha=0.06, linewidth=0)
@@ -110,7 +134,8 @@ def draw_map(land: Landscape, ax: Axes, title: str) -> None:
     pixels = relief(land, window, _PIXELS, theme)
     ax.imshow(pixels, extent=extent, origin="upper", aspect="equal")
     ax.plot(*contours(land, window).T, color=ink, alpha=0.26, linewidth=0.5)
-    for text, right, up, angle in labels(land, window):
+    is_rough = isinstance(land, Slice) and land.roughness
+    for text, right, up, angle in () if is_rough else labels(land, window):
         at, turn = (x + half * right, y + half * up), np.degrees(angle)
         # Under the paths, which Matplotlib draws at 2.
         style = {"color": ink, "size": 7, "zorder": 1.5, "clip_on": True}

@@ -8,6 +8,7 @@ from typing import BinaryIO
 from matplotlib.figure import Figure
 
 from thalweg.engine.trajectory import Trajectory
+from thalweg.pictures.figures.map import place
 from thalweg.pictures.figures.runs import plot_run
 from thalweg.pictures.figures.style import verbatim
 
@@ -23,6 +24,9 @@ def save_race(
     model = next(iter(runs.values()))[0].land.predictor
     first = "model" if model and model.leads else "map"
     for ax, kind in zip(figure.subplots(1, 2), (first, "loss"), strict=True):
+        if kind == "map":
+            number, (run, _) = next(iter(runs.items()))
+            place(run, ax, number, None, [rival.path for rival, _ in runs.values()])
         for number, (run, label) in runs.items():
             plot_run(run, ax, kind, number, None, label=verbatim(label))
         ax.get_legend().remove()

@@ -123,8 +123,11 @@ def _quantity(run: Trajectory, kind: str) -> tuple[str, Array]:
         return "distance moved", run.step_length
     if land.trains or land.known.separable:  # No minimum is known to measure from.
         return "loss", run.loss
-    heights = np.asarray(land.height(run.path.T))
     bottoms = run.minima.isolated + run.minima.floors + land.known.floors
+    if np.isnan(land.lowest):
+        # Runs on one chart must show the same quantity, whether or not each found a minimum.
+        return "loss" if np.all(run.loss[np.isfinite(run.loss)] >= 0) else "f", run.loss
+    heights = np.asarray(land.height(run.path.T))
     if bottoms and not land.known.lists_every_minimum:  # The run may have found a lower one.
         heights = heights - np.min(land.height(np.transpose(bottoms)))
     # By the landscape where it can tell, so that runs on one chart show the same quantity.

@@ -52,7 +52,7 @@ export const isRace = computed(() => Object.hasOwn(LABELS, chosen.value));
 export const stepsAreLog = computed(() => {
   if (logSteps.value !== null) return logSteps.value;
   const counts = shownRunners.value.flatMap(({ run }) => {
-    return run?.steps ? [unit.value === "step" ? run.steps : run.cost[run.steps]] : [];
+    return (unit.value === "step" ? run?.steps : run?.cost[run.steps]) || [];
   });
   return isRace.value && Math.max(...counts) >= WIDELY * Math.min(...counts);
 });
@@ -66,7 +66,10 @@ function counted(lines) {
     if (unit.value === "step") return line;
     const runner = runners.value.find(({ ball }) => ball.number === line.ball);
     const cost = (runner ?? selectedRunner.value).run?.cost;
-    return cost ? { ...line, cost, values: line.values.slice(0, cost.length) } : [];
+    // A recorded path does not show what it cost.
+    return cost && !Number.isNaN(cost[0])
+      ? { ...line, cost, values: line.values.slice(0, cost.length) }
+      : [];
   });
   return { lines: costed, unit: unit.value, logSteps: stepsAreLog.value };
 }

@@ -22,7 +22,8 @@ function BuiltIn({ onCopy, children }) {
   const answer = useOwned(() =>
     query(
       "code.source",
-      () => (selectedBall.value.code === undefined ? { method: selectedBall.value.method } : null),
+      () =>
+        selectedBall.value.method in catalog.methods ? { method: selectedBall.value.method } : null,
       { priority: PRIORITY.panel, subject: (args) => args },
     ),
   );
@@ -110,7 +111,9 @@ export function Code() {
     return <FunctionEditor />;
   return (
     <>
-      {selectedBall.value.code === undefined ? (
+      {selectedBall.value.path ? (
+        <p class="absent">A recorded path has no code.</p>
+      ) : selectedBall.value.code === undefined ? (
         <BuiltIn onCopy={() => (isNewCopy.value = true)}>
           {isNetwork && (
             <div class="actions">
