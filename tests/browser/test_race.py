@@ -217,7 +217,7 @@ def a_table_of_iterates_joins_the_race_and_is_explained(lab):
     lab.finish()
     expect(lab.page.get_by_text("multiplies the error by −1.05")).to_be_visible()
     expect(lab.page.locator(".ball.selected input")).to_have_count(0)
-    lab.visit(lab.scene(), "unit=evaluation")
+    lab.visit(lab.scene(), "count=evaluations")
     lab.finish()
     expect(lab.page.locator("#race-note")).to_contain_text("shows no evaluations")
     lab.press("Race six methods")
