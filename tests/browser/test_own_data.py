@@ -64,6 +64,7 @@ def test_two_course_exercises_are_done_on_one_table_through_a_reload(page, site_
     expect(box.model).to_have_value("sleep = a + b hours")
     lab.choose("Template", "logistic")
     expect(box.model).to_have_value("passed = sigmoid(a + b hours)")
+    expect(page.locator("#offer")).not_to_contain_text("your model")
     box.finds("−1.823041841", "0.5612679459")
     expect(box.result).to_contain_text("1 left out for a missing value")
     for text in "passed (0 = no, 1 = yes)", "N = 8":

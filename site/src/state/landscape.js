@@ -96,8 +96,9 @@ export function withWaitingShapes(scene) {
 /**
  * Go to a landscape that Python has described, and suggest the values that depend on it.
  * @param {LandscapeInfo} next
+ * @param {string[]} [sets] Keys of what else it replaces at no loss.
  */
-export function enterLandscape(next) {
+export function enterLandscape(next, sets = []) {
   const previous = landscapeInfo.value;
   const reshaped = previous.spec.kind === next.spec.kind;
   const keepsStarts =
@@ -136,7 +137,7 @@ export function enterLandscape(next) {
       balls: staying(old.balls).map(moved),
     }),
     described: { landscapeInfo: next },
-    sets: reshaped ? ["landscape"] : undefined,
+    sets: reshaped ? ["landscape", ...sets] : undefined,
     suggests: true,
     rewinds: reshaped ? "unless ended" : "always",
   });

@@ -76,7 +76,9 @@ function changesLost(ball, successor, sets) {
  */
 export function whatIsReplaced(before, after, sets) {
   const editsFunction = sets.includes("landscape") && "source" in after.scene.landscape;
-  const lost = editsFunction ? [] : landscapeLost(before, after);
+  const lost = editsFunction
+    ? []
+    : landscapeLost(before, after).filter((part) => !sets.includes(part));
   const [gone, steps] = /** @type {number[][]} */ ([[], []]);
   for (const ball of before.scene.balls) {
     const successor = after.scene.balls.find(({ number }) => number === ball.number);

@@ -134,8 +134,10 @@ async function read(request, askHere, handOver) {
   const kept = keepSource(next.spec, request.source);
   handOver(() =>
     batch(() => {
+      // A template's model is not the visitor's work.
+      const sets = reading.value?.template ? ["model"] : [];
       accept(next.spec, found);
-      enterLandscape(next);
+      enterLandscape(next, sets);
       refused.value = null;
     }),
   );
@@ -148,7 +150,7 @@ async function read(request, askHere, handOver) {
  * @template T
  * @param {Promise<T>} edit
  */
-export function showingProgress(edit) {
+function showingProgress(edit) {
   editsUnderWay.value += 1;
   return edit.finally(() => {
     editsUnderWay.value -= 1;
