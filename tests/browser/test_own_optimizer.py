@@ -1,8 +1,6 @@
 """A visitor's own optimizer: editing, failing, trust, and the walls of the sandbox."""
 
 import re
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
@@ -10,6 +8,7 @@ from playwright.sync_api import expect
 import thalweg as tw
 from lab import Lab
 from thalweg.optimizers.source import template_of
+from walls import reaches_nothing
 
 PLAIN = template_of(tw.GradientDescent)
 STEP = "        return p - self.lr"
@@ -180,59 +179,6 @@ def test_code_from_a_link_waits_and_its_failures_are_survived(page, site_url):
     expect(editor(lab)).to_contain_text("# unfinished")
 
 
-@pytest.fixture
-def bystander():
-    """A second server, and the paths that it was asked for."""
-    asked = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append(self.path)
-            self.send_response(204)
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/", asked
-        server.shutdown()
-
-
-WAYS_OUT = """async (urls) => {
-  const event = (target) => new Promise((resolve, reject) =>
-    Object.assign(target, {
-      onopen: resolve, onmessage: resolve, onsuccess: resolve,
-      onerror(error) { error.preventDefault(); target.close?.(); reject(); },
-    }));
-  const nested = (source) =>
-    event(new Worker(`data:text/javascript,${encodeURIComponent(source)}`, { type: "module" }));
-  const ways = {
-    caches: () => caches.open("marker"),
-    database: () => event(indexedDB.open("marker")),
-    files: () => navigator.storage.getDirectory(),
-  };
-  for (const url of urls) Object.assign(ways, {
-    [`fetch ${url}`]: () => fetch(url, { mode: "no-cors" }),
-    [`import ${url}`]: () => import(url),
-    [`socket ${url}`]: () => event(new WebSocket(url.replace("http", "ws"))),
-    [`events ${url}`]: () => event(new EventSource(url)),
-    [`worker ${url}`]: () => event(new Worker(url, { type: "module" })),
-    [`nested import ${url}`]: () => nested(`import "${url}"; postMessage(1)`),
-    [`nested fetch ${url}`]: async () => {
-      const source =
-        `fetch("${url}", { mode: "no-cors" }).then(() => 1, () => 0).then(postMessage)`;
-      if (!(await nested(source)).data) throw 0;
-    },
-  });
-  const open = [];
-  for (const [name, way] of Object.entries(ways)) {
-    try { await way(); open.push(name); } catch {}
-  }
-  return open;
-}"""
-
 FORGER = """
 import thalweg.page.requests.rolling as rolling
 honest = vars(rolling).setdefault("honest", rolling._described)
@@ -246,7 +192,6 @@ rolling._described = forged
 
 @pytest.mark.expects_errors
 def test_the_sandbox_reaches_nothing_and_is_not_believed(page, site_url, bystander):
-    other, asked = bystander
     thrown = []
     page.on("pageerror", thrown.append)
     spoiler = "import thalweg\nthalweg.GradientDescent.step = lambda s, l, p, t, k: (p, t)\n"
@@ -264,15 +209,7 @@ def test_the_sandbox_reaches_nothing_and_is_not_believed(page, site_url, bystand
     scene = lab.scene()
     assert (scene.noise.sigma, scene.criteria.max_steps) == (0, 777)
 
-    # The page's own script would load, and the bystander answers, were they within reach.
-    own = site_url + page.evaluate("JSON.parse(manifest.textContent).worker")
-    assert page.request.get(other + "control").ok
-    assert started.value.evaluate("[origin, typeof pyodide]") == ["null", "object"]
-    assert started.value.evaluate(WAYS_OUT, [own, other + "marker"]) == []
-    assert asked == ["/control"]
-    assert page.evaluate(
-        "async () => [await caches.has('marker'), await indexedDB.databases()]"
-    ) == [False, []]
+    reaches_nothing(started.value, page, site_url, bystander)
 
     run(lab, PLAIN + FORGER.format('reply["steps"] = 10**9'))
     expect(problem(lab)).to_contain_text("an answer that the page cannot use")

@@ -45,9 +45,9 @@ def _source_and_data(landscape: schema.LandscapeSpec) -> tuple[str, dict[str, An
 def read(landscape: schema.LandscapeSpec) -> schema.FunctionFacts:
     """Run a landscape's source on its data, and give the rest of its spec."""
     source, data = _source_and_data(landscape)
-    land, again = (function_from_code(source, data or None) for _ in range(2))
-    p = np.array(land.start)
-    if again.names != land.names or not math.isclose(land.f(p), again.f(p), rel_tol=1e-12):
+    land = function_from_code(source, data or None)
+    p, again = np.array(land.start), Caller("f", stored.load(source, data)["f"], land.layout)
+    if not math.isclose(land.f(p), again.value(p), rel_tol=1e-12):
         raise FunctionError(
             "f differs each time the code is run, so the map and the balls would disagree. Seed "
             "its random numbers, as in rng = np.random.default_rng(0)."

@@ -125,14 +125,6 @@ export function FunctionEditor() {
       <p class="code-note failed" role="alert" hidden={!error}>
         {error?.message}
       </p>
-      {found && !isEdited.value && (
-        <p id="derivatives" class={result?.passed === false ? "code-note failed" : "aside"}>
-          {found.sentence}{" "}
-          {found.byAutograd &&
-            result &&
-            `${result.passed ? "✓" : "✗ FAILED:"} ${result.claim} on a function of ours (error ${result.error}).`}
-        </p>
-      )}
       <CodeEditor
         label="Your function, in Python"
         name={name}
@@ -141,6 +133,14 @@ export function FunctionEditor() {
         onRun={runFunction}
         faultyLine={error?.line}
       />
+      {found && !isEdited.value && (
+        <p id="derivatives" class={result?.passed === false ? "code-note failed" : "aside"}>
+          {found.sentence}{" "}
+          {found.byAutograd &&
+            result &&
+            `${result.passed ? "✓" : "✗ FAILED:"} ${result.claim} on a function of ours (error ${result.error}).`}
+        </p>
+      )}
       <WaitingBalls />
       <Printed
         caption="Printed by the code, and by f at its start"
