@@ -20,7 +20,8 @@ import { Button, LinkButton } from "../../widgets/basics.jsx";
 import { CodeEditor } from "../../widgets/code-editor.jsx";
 import { Printed } from "./listing.jsx";
 
-const priority = PRIORITY.panel;
+/** These are quick, and must not wait for a slow function’s map. */
+const priority = PRIORITY.edit;
 const isEdited = computed(() => drafts.value.has(draftName.value));
 /** The last Run, for as long as the editor has its text. */
 const tried = computed(() => (attempt.value?.source === functionText.value ? attempt.value : null));
