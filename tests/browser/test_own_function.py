@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import thalweg as tw
 from lab import Lab
+from thalweg.engine.criteria import STOPS
 from thalweg.optimizers.source import template_of
 from walls import reaches_nothing
 
@@ -30,7 +31,8 @@ FACTORS = """import numpy as np
 M = np.random.RandomState(2).randn(12, 9)
 def f(p):
     return np.sum((p["U"] @ p["V"] - M) ** 2)
-start = {"U": np.random.randn(12, 2), "V": np.random.randn(2, 9)}
+r = np.random.RandomState(0)
+start = {"U": r.randn(12, 2), "V": r.randn(2, 9)}
 """
 FIRST_COURSE = """RATE = 0.5
 def bump(t):
@@ -137,12 +139,17 @@ def only_ticked_columns_reach_the_code_and_the_link(lab):
 
 
 def many_variables_work(lab):
+    lab.open_conditions()
+    lab.choose("Stop", STOPS["gradient"])
+    lab.page.locator("#conditions-done").click()
     run(lab, FACTORS)
     assert last_row(lab)("f") == pytest.approx(53.502798, abs=1e-6)
-    run(lab, BARRIER)
+    run(lab, BOWL)
     lab.choose("Method", "Newton")
     lab.choose("Line search", "backtracking")
+    run(lab, BARRIER)
     assert last_row(lab)("f") == pytest.approx(-127.828264024, abs=1e-7)
+    lab.says("8 steps")
 
 
 def test_course_exercises_as_a_new_user_types_them(page, site_url):
@@ -180,7 +187,10 @@ def stored(source, balls=None):
 
 @pytest.mark.expects_errors
 def test_a_function_from_a_link_waits_and_falsifies_only_its_scene(page, site_url, bystander):
-    scene = stored(BOWL + SPOILER, [{"method": "GradientDescent"}, {"method": "Own", "code": template_of(tw.GradientDescent)}])
+    scene = stored(
+        BOWL + SPOILER,
+        [{"method": "GradientDescent"}, {"method": "Own", "code": template_of(tw.GradientDescent)}],
+    )
     lab = Lab(page, f"{scene.link(site_url)}&play")
     lab.says("waits for you to press Run")
     expect(lab.field("The method of ball 2")).to_contain_text("import")

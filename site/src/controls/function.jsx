@@ -31,7 +31,7 @@ export function FunctionForm() {
           />
           {reading?.usable && (
             <>
-              <fieldset class="actions" aria-label="Columns for the code">
+              <fieldset class="names" aria-label="Columns for the code">
                 {reading.usable.map((name) => (
                   <SwitchField
                     key={name}

@@ -29,6 +29,7 @@ _TRAINING_SECONDS = 0.04
 _NUMBERS_A_SECOND = 1e6
 """Of a path. Sending them faster would take time from the steps."""
 _FARTHEST_VIEW = 1e30
+_HESSIAN_SECONDS = 0.02
 
 
 @request(runs_code=True)
@@ -170,5 +171,9 @@ def rows(
 def limit(scene: schema.SceneOutline) -> schema.Limit:
     """Give the step size at which the ball turns unstable, and the best settings by theory."""
     setup = scene_of(scene)
-    prediction = predict(setup.landscape, setup.balls[0].optimizer, setup.start)
+    land = setup.landscape
+    # The search for a minimum takes dozens of Hessians, and would keep the ball waiting.
+    if not land.vectorized and 2 * len(land.names) * land.seconds_a_gradient > _HESSIAN_SECONDS:
+        return {"lr": None, "exact": False, "best": None}
+    prediction = predict(land, setup.balls[0].optimizer, setup.start)
     return {"lr": prediction.lr_limit, "exact": prediction.exact, "best": prediction.best}
