@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 
 import thalweg as tw
 from lab import Lab
-from thalweg.engine.criteria import STOPS
 from thalweg.optimizers.source import template_of
 from walls import reaches_nothing
 
@@ -139,9 +138,8 @@ def only_ticked_columns_reach_the_code_and_the_link(lab):
 
 
 def many_variables_work(lab):
-    lab.open_conditions()
-    lab.choose("Stop", STOPS["gradient"])
-    lab.page.locator("#conditions-done").click()
+    run(lab, "f = lambda x: x @ x\ngrad = lambda x: 2 * x\nstart = [1.0] * 150")
+    assert lab.scene().criteria.stop == "gradient"
     run(lab, FACTORS)
     assert last_row(lab)("f") == pytest.approx(53.502798, abs=1e-6)
     run(lab, BOWL)

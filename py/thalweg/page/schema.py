@@ -697,12 +697,13 @@ class Layout(TypedDict):
 
 
 class FunctionFacts(TypedDict):
-    """What running the code adds to a function's spec. The page's own Python checks it again."""
+    """What running the code adds to a function's spec, and the stopping rule that suits it."""
 
     layout: Layout
     start: Annotated[Point, Most(10_000)]
     safe_step: float
     constants: Mapping[str, float]
+    stop: Annotated[str, Holds("/^(distance|gradient)$/.test(x)")]
 
 
 class Derivatives(TypedDict):

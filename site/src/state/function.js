@@ -7,6 +7,7 @@ import { ask } from "../python/ask.js";
 import { codeOf, objectionTo, trust } from "../python/trust.js";
 import { storeDataset } from "./datasets.js";
 import { drafts, keepDraft, OF_FUNCTION } from "./drafts.js";
+import { apply } from "./edits.js";
 import { openForm } from "./forms.js";
 import { chooseLandscape, describeAndEnter, enterInPlace, enterLandscape } from "./landscape.js";
 import { declarationOf } from "./own.js";
@@ -70,12 +71,16 @@ async function takeSource(source, askHere) {
     if (declarationOf(name, source) === declarationOf(name, old.source))
       final.constants[name] = old.constants?.[name] ?? final.constants[name];
   }
-  return describeAndEnter({ ...old, ...final, source }, askHere, (next) =>
+  const { stop, ...facts } = final;
+  return describeAndEnter({ ...old, ...facts, source }, askHere, (next) =>
     batch(() => {
       // Typing may have gone on meanwhile.
       const [latest, before] = [functionText.value, draftName.value];
       enterLandscape(next);
       if (functionSpec.value?.source !== source) return;
+      // With too many variables for a Hessian, no minimum is found to measure a distance from.
+      if (scene.value.stop === "distance" && stop !== "distance")
+        apply({ change: (now) => ({ ...now, stop, tolerance: null }), followsUp: true });
       keepDraft(before, null);
       keepDraft(draftName.value, latest === source ? null : latest);
     }),

@@ -54,7 +54,7 @@ def read(landscape: schema.LandscapeSpec) -> schema.FunctionFacts:
         )
     assert land.spec is not None
     facts = {name: land.spec[name] for name in ("layout", "start", "safe_step", "constants")}
-    return cast("schema.FunctionFacts", facts)
+    return cast("schema.FunctionFacts", facts | {"stop": land.usual_stop})
 
 
 @request(runs_code=True)
