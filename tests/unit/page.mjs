@@ -28,6 +28,7 @@ const written = {
   catalog: {
     scene: { ...scene, max_steps: 100 },
     landscapes: [landscapeInfo],
+    exampleFunction: { kind: "stored_function" },
     methods: { Momentum: { title: "Momentum" } },
     contents: { model: "model", data: "data" },
     mostBalls: 2,
