@@ -7,6 +7,7 @@ import thalweg as tw
 from thalweg.cli import main
 from thalweg.export import pytorch
 from thalweg.export.script import script
+from thalweg.page.requests.landscape import describe
 from thalweg.tasks.marking import mark
 from thalweg.tasks.task import Task
 
@@ -72,3 +73,14 @@ def test_a_tasks_function_is_locked_and_marked_only_on_request(link, log):
     rows = mark(task, text, trust_code=True)
     assert [row.mark for row in rows] == ["met", "not met", "changed"]
     assert not rows[0].notes
+
+
+def test_the_suggested_step_stays_in_the_domain():
+    land = tw.function(lambda x: x - np.log(x), 3.0)
+    assert land.f(3 - land.safe_step * land.grad(np.array([3.0]))) < 3 - np.log(3)
+
+
+@pytest.mark.parametrize(("count", "stop"), [(100, "distance"), (101, "gradient")])
+def test_the_page_is_told_the_stop_rule_that_python_would_choose(count, stop):
+    land = tw.function_from_code(f"def f(x): return x @ x\nstart = [1] * {count}")
+    assert describe(land.spec)["usualStop"] == land.usual_stop == stop

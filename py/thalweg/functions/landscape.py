@@ -209,6 +209,13 @@ class PythonFunction(Shaped):
         return matrix.reshape(n, n)
 
     @cached_property
+    def safe_step(self) -> float:
+        """The curvature at the start may allow a step out of the domain, or far up a wall."""
+        p, step = np.array(self.start), super().safe_step
+        tries = (two_digits(step / 4**k) for k in range(12))
+        return next((lr for lr in tries if self.f(p - lr * self.grad(p)) <= self.f(p)), step)
+
+    @cached_property
     def seconds_a_gradient(self) -> float:  # type: ignore[override]
         """About how long a gradient takes on this machine, for budgets."""
         if self.values_a_gradient:

@@ -14,6 +14,7 @@ from thalweg.basics.inputs import FINITE, POSITIVE, InputError, listing, shown
 from thalweg.functions.calling import FunctionError, restated
 from thalweg.functions.landscape import PythonFunction, Shaped
 from thalweg.functions.layout import Layout
+from thalweg.problems.base import MOST_FOR_MATRICES
 from thalweg.user_code.loading import checked_code, plain_settings
 
 FILE_NAME = "<your function>"
@@ -45,6 +46,11 @@ class StoredFunction(Shaped):
         )
 
     grad = hess = f
+
+    @property
+    def usual_stop(self) -> str:
+        """Whether the code gives a Hessian is not known yet."""
+        return "distance" if len(self.names) <= MOST_FOR_MATRICES else "gradient"
 
     def trusted(self) -> PythonFunction:
         return self._loaded

@@ -227,6 +227,7 @@ class LandscapeInfo(TypedDict):
     refusals: dict[str, str]
     noise: SliderControl
     tolerances: dict[str, float]
+    usualStop: str
     stops: dict[str, str]
     steps: StepLimits
     sign: float

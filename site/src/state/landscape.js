@@ -123,6 +123,7 @@ export function enterLandscape(next, sets = []) {
   };
   const rescaled = (/** @type {number} */ noise) =>
     tidy(Math.min(noise / previous.noise.high, 1) * next.noise.high);
+  const hasOtherStop = previous.usualStop !== next.usualStop;
   const hasOtherLimit = (/** @type {Scene} */ old) =>
     previous.steps.usual !== next.steps.usual || old.max_steps > next.steps.most;
   apply({
@@ -132,7 +133,8 @@ export function enterLandscape(next, sets = []) {
       start: keepsStarts && !same(old.start, previous.start) ? old.start : next.start,
       noise: reshaped ? old.noise : rescaled(old.noise),
       max_steps: hasOtherLimit(old) ? next.steps.usual : old.max_steps,
-      tolerance: reshaped ? old.tolerance : null,
+      stop: hasOtherStop ? next.usualStop : old.stop,
+      tolerance: reshaped && !hasOtherStop ? old.tolerance : null,
       batch: next.rows ? old.batch : null,
       balls: staying(old.balls).map(moved),
     }),

@@ -2,7 +2,7 @@
 
 import { computed, effect } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
-import { stable } from "../lib/reactive.js";
+import { same, stable } from "../lib/reactive.js";
 import { around, holds } from "../lib/windows.js";
 import { PRIORITY, query } from "../python/ask.js";
 import { allows } from "./locks.js";
@@ -12,6 +12,7 @@ import {
   closestAt,
   isSliced,
   layer,
+  pathCorners,
   shownRunners,
   sliceVariables,
   sliceWindow,
@@ -106,6 +107,14 @@ export function startOnMap(ball) {
   const path = projections[ball.number - 1].value.value?.path;
   return path ? [path[0], path[1]] : [Number.NaN, Number.NaN];
 }
+
+effect(() => {
+  const isFunction = landscapeInfo.value.box === "code" && !isSliced.value;
+  const corners = isFunction
+    ? shownRunners.value.flatMap(({ run, current }) => (current && run?.corners) || [])
+    : [];
+  if (!same(corners, pathCorners.peek())) pathCorners.value = corners;
+});
 
 /** The window that just holds the paths on show. A ball that is lost counts while it is on the map. */
 export function pathsWindow() {

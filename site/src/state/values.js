@@ -70,6 +70,7 @@ function slotsOf({ scene, landscapeInfo, ownMethods }) {
   const usual = {
     ...catalog.scene,
     start: landscapeInfo.start,
+    stop: landscapeInfo.usualStop,
     max_steps: landscapeInfo.steps.usual,
   };
   const variablesOf = (/** @type {string} */ name) =>

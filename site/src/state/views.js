@@ -127,14 +127,20 @@ const home = stable(() => ({
 const zoom = signal(/** @type {{ home: unknown, window: MapWindow } | null} */ (null));
 
 const starts = stable(() => scene.value.balls.map(startOf));
+/** The corners of the paths on a function, which has no map of its own. Only plane.js writes it. */
+export const pathCorners = signal(/** @type {number[][]} */ ([]));
 const framings = signal(0);
 /** @type {{ key: unknown, window: MapWindow } | undefined} */
 let framed;
 
-/** The landscape's window, widened to hold the starts. It does not shrink under a dragged one. */
+/** The landscape's window, widened to hold those and the starts. It does not shrink under a drag. */
 export const wholeView = computed(() => {
   if (isSliced.value) return sliceWindow.value;
-  const [key, points] = [[home.value, framings.value], starts.value];
+  const reached = pathCorners.value.filter((at) => at.length === starts.value[0].length);
+  const [key, points] = [
+    [home.value, framings.value],
+    [...starts.value, ...reached],
+  ];
   if (!framed || !same(framed.key, key) || !holds(framed.window, points)) {
     framed = { key, window: widened(home.value.window, points) };
   }

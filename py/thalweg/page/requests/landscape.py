@@ -66,6 +66,7 @@ def describe(landscape: schema.LandscapeSpec) -> schema.LandscapeInfo:
         "tolerances": _tolerances(land),
         # Training seeks no minimum, so that rule ends a run only at rest or at the cap.
         "stops": {"distance": "when the ball comes to rest"} if land.trains else {},
+        "usualStop": land.usual_stop,
         "steps": {"usual": land.usual_steps, "most": land.most_steps},
         "sign": land.sign,
         "floors": land.known.floors,
