@@ -19,6 +19,7 @@ import {
   isRacing,
   nameOf,
   OWN,
+  RECORDED,
   refusalOfMethod,
   scene,
   selectedBall,
@@ -81,8 +82,9 @@ function MethodMenu({ ball }) {
   /** @param {HTMLSelectElement} menu A refused method can be picked: a phone has no other way to ask why. */
   function choose(menu) {
     const refusal = refusalOfMethod(menu.value);
-    if (!refusal) return switchMethod(ball.number, menu.value);
-    notice.value = refusal;
+    if (menu.value === RECORDED) asksForPath.value = true;
+    else if (refusal) notice.value = refusal;
+    else return switchMethod(ball.number, menu.value);
     menu.value = ball.method;
   }
   return (
@@ -105,6 +107,7 @@ function MethodMenu({ ball }) {
         </optgroup>
       ))}
       {ball.method === OWN && <option value={OWN}>Own code</option>}
+      {offersPath() && <option value={RECORDED}>Add a recorded path…</option>}
     </select>
   );
 }
@@ -237,11 +240,6 @@ function Actions() {
       <LinkButton id="race-all" onClick={race}>
         Race six methods
       </LinkButton>
-      {offersPath() && (
-        <LinkButton aria-expanded={isAsking} onClick={() => (asksForPath.value = !isAsking)}>
-          + Recorded path
-        </LinkButton>
-      )}
       {isAsking && <RecordedPath close={closePath} />}
     </>
   );

@@ -7,7 +7,7 @@ import { watchForDeparture } from "../state/queues.js";
 import { addRecordedBall } from "../state/race.js";
 import { landscapeInfo } from "../state/scene.js";
 import { forPython, sourceFrom, UNOPENED, withChoice } from "../state/table-sources.js";
-import { Button } from "../widgets/basics.jsx";
+import { Button, LinkButton } from "../widgets/basics.jsx";
 import { ReadingCard, TableInput } from "../widgets/table-input.jsx";
 
 /**
@@ -60,7 +60,9 @@ export function RecordedPath({ close }) {
   const columns = names.length > MOST_NAMED ? [names[0], "…", names.at(-1)] : names;
   return (
     <div ref={box} class="own-form recorded-path" onDropCapture={onDrop}>
-      <TableInput label={`Iterates (${columns.join(", ")}), one a row`} inUse={null} read={read} />
+      <TableInput label={`Iterates (${columns.join(", ")}), one a row`} inUse={null} read={read}>
+        <LinkButton onClick={close}>Cancel</LinkButton>
+      </TableInput>
       <ReadingCard
         reading={now}
         choose={(choice, value) => now && readSource(withChoice(now, choice, value))}
