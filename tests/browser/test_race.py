@@ -209,7 +209,7 @@ def the_table_holds_twenty_thousand_rows_and_copies_them(lab):
 
 
 def a_table_of_iterates_joins_the_race_and_is_explained(lab):
-    lab.visit(tw.Scene(tw.valley(), [tw.GradientDescent(0.019)]))
+    lab.visit()
     path = tw.descend(tw.valley(), tw.GradientDescent(0.0205), max_steps=40, fence=False).path
     lab.choose("Method", "Add a recorded path…")
     lab.field("Iterates (x, y), one a row").fill("\n".join(f"{x},{y}" for x, y in path))

@@ -33,11 +33,10 @@ import { lazy } from "../widgets/lazy.jsx";
 import { BallSettings } from "./ball-settings.jsx";
 
 /** @import { Ball } from "../types.js" */
-import { isPlayed } from "./goal.jsx";
 
 const RecordedPath = lazy(async () => (await import("./recorded.jsx")).RecordedPath);
 const asksForPath = signal(false);
-const offersPath = () => hasRoom.value && allowed.value === null && !isPlayed.value;
+const offersPath = () => hasRoom.value && allowed.value === null;
 
 const MOST_CHANGES_NAMED = 2;
 const METHODS = Object.entries(catalog.methods);

@@ -106,14 +106,15 @@ function remedyOf() {
   const { ball, error, waits, functionError } = selectedRunner.value;
   const instead =
     refusalOfMethod(ball.method) && Object.keys(catalog.methods).find((m) => !refusalOfMethod(m));
-  if (instead) {
+  // In a task, the method may be locked, and a remedy would give the answer away.
+  if (instead && !allowed.value) {
     return {
       label: `Switch to ${catalog.methods[instead].title}`,
       take: () => switchMethod(ball.number, instead),
     };
   }
   const remedy = endingShown(selectedRunner.value)?.remedy;
-  if (remedy) {
+  if (remedy && !allowed.value) {
     return {
       label: remedy.label,
       take: () => propose(adopt(ball.number, remedy.settings, remedy.scene)),
