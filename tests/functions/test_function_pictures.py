@@ -144,3 +144,12 @@ def test_a_figure_frames_the_path_and_says_what_it_lacks(seconds, most, note):
     assert np.all((low < run.path) & (run.path < high))
     texts = [artist.get_text() for artist in ax.findobj(lambda a: hasattr(a, "get_text"))]
     assert note in " ".join(texts)
+
+
+@pytest.mark.parametrize("steps", [(1, 50), (50, 1)])
+def test_a_chart_shows_a_loss_below_zero_beside_one_above(steps):
+    land, ax = tw.function(lambda x: x**2 - 1, 3.0), Figure().subplots()
+    for most in steps:
+        tw.descend(land, tw.GradientDescent(0.1), max_steps=most).plot(ax, "loss")
+    assert (ax.get_yscale(), ax.get_ylabel()) == ("linear", "f")
+    assert ax.get_ylim()[0] < -0.99

@@ -102,6 +102,9 @@ def _draw_chart(run: Trajectory, ax: Axes, kind: str) -> Line2D:
     with np.errstate(all="ignore"):
         label, values = _quantity(run, kind)
     values = _drawable(values)
+    if np.isnan(run.land.lowest) and kind == "loss" and "f" in (label, ax.get_ylabel()):
+        label = "f"  # Once any run on it is below 0, the chart cannot be logarithmic.
+        ax.set(yscale="linear", ylabel="f" if ax.get_ylabel() == "loss" else ax.get_ylabel())
     logarithmic = label != "f" and np.any(values > 0)
     shown = np.where(values > 0, values, np.nan) if logarithmic else values
     [line] = ax.plot(shown, marker="o" if run.steps <= _DOTTED_STEPS else "", ms=3, mew=0)
