@@ -174,6 +174,7 @@ def error_bars_and_bounds_are_set_and_come_back(box):
     bounds.press("Enter")
     box.finds("2.96", "1")
     box.lab.choose("Error bars", "error of y")
+    expect(box.lab.page.locator("#offer")).not_to_contain_text("your data")
     expect(box.result).to_contain_text("with 4 degrees of freedom")
     held = box.lab.scene().landscape
     assert (held.spec["subject_to"], held.table.labels[held.sigma].name) == ("b <= 1", "error of y")

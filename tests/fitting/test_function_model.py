@@ -1,10 +1,13 @@
 """A model that is a def gives what curve_fit gives."""
 
+import math
+
 import numpy as np
 import pytest
 from scipy.optimize import curve_fit
 
 import thalweg as tw
+from thalweg.pictures.model import Diagram
 
 T = np.linspace(0, 8, 40)
 NOISE = np.random.RandomState(0).normal(0, 0.05, T.size)
@@ -84,3 +87,31 @@ def test_a_mistake_is_named(model, options, message):
 def test_it_cannot_go_into_a_link():
     with pytest.raises(tw.InputError, match="a link cannot name it"):
         tw.Scene(tw.fit(decay, {"t": T, "y": decay(T)}), [tw.BFGS()]).link()
+
+
+@pytest.mark.parametrize(("center", "width"), [(2459000.5, 0.1), (6562.8, 0.08), (0, 1e-9)])
+def test_a_narrow_peak_is_fitted_as_when_it_is_typed(center, width):
+    def peak(t, a=1, c=center - width * bool(center), w=width):
+        return a * np.exp(-(((t - c) / w) ** 2) / 2)
+
+    t = center + width * (T - 4)
+    data = {"t": t, "y": peak(t, 2, center + width / 3) + NOISE}
+    fits = tw.fit(peak, data), tw.fit("y = a exp(-((t - c)/w)^2/2)", data)
+    ours, typed = (tw.descend(fit, tw.LevenbergMarquardt()) for fit in fits)
+    assert ours.status == "arrived"
+    assert ours.loss[-1] == pytest.approx(typed.loss[-1], rel=1e-5)
+    errors, exact = (run.land.standard_errors(run.minimum) for run in (ours, typed))
+    assert errors == pytest.approx(exact, rel=1e-4, abs=0)
+
+
+@pytest.mark.parametrize("model", [decay, lambda t, a=1, b=1: np.cumsum(a * np.exp(-b * t))])
+def test_the_curve_goes_through_the_predictions(model):
+    fit = tw.fit(model, {"t": T, "y": model(T, 3, 0.5) + NOISE})
+    x, y = Diagram(fit).curve(np.array(fit.start)).T
+    drawn = np.interp(T[1:-1], x, y)
+    np.testing.assert_allclose(drawn, fit.predictions(fit.start)[1:-1], rtol=0.01)
+
+
+def test_a_model_for_one_row_is_told_that_it_gets_columns():
+    with pytest.raises(tw.InputError, match="gets t as whole columns"):
+        tw.fit(lambda t, a=1: math.exp(a * t), {"t": T, "y": T})

@@ -215,6 +215,7 @@ def out_of_range(x):
         (lambda x: x + np.random.default_rng().random(), 1, "for the same position"),
         (np.log, -1, "no finite value at the start"),
         (lambda x, data: x @ data, [1, 2, 3], "functools.partial"),
+        (lambda w, X, y: X @ w - y, [0, 0, 0], "functools.partial"),
         (np.sum, np.zeros(10_001), "1 to 10,000 variables"),
         (np.sum, "1, 2", "must be a number, an array"),
         (np.sum, [1, np.nan], "finite"),
@@ -332,3 +333,32 @@ def test_a_notebook_shows_a_scene_but_runs_no_untrusted_code(capsys):
     capsys.readouterr()
     assert "trust_code=True" in tw.Scene.from_link(scene.link())._repr_html_()
     assert capsys.readouterr().out == ""
+
+
+def test_differences_resolve_a_narrow_feature_far_from_zero():
+    land = tw.function(lambda x: math.log(1 + (x - 2459000.5) ** 2), 2459000.0)
+    p = np.array(land.start)
+    assert land.grad(p)[0] == pytest.approx(-0.8, rel=1e-6)
+    assert land.hess(p)[0, 0] == pytest.approx(0.96, rel=1e-4)
+
+
+@pytest.mark.parametrize("start", [3.0, [3.0, 1.0], [3.0, 1.0, 1.0]])
+def test_a_picture_is_blank_where_the_function_raises(start):
+    def guarded(x):
+        x = np.atleast_1d(x)
+        if x[0] < 0.9:
+            raise ValueError("too small")
+        return np.sum((x - 1) ** 2)
+
+    assert "<img" in tw.descend(guarded, tw.GradientDescent(0.3), start)._repr_html_()
+
+
+def test_a_recorded_run_arrives_in_many_variables_and_on_its_own_scale():
+    weights, path = np.linspace(1, 10, 101), [np.zeros(101)]
+
+    def f(x):
+        return np.sum(weights * (x - 1) ** 2)
+
+    minimize(f, path[0], method="L-BFGS-B", callback=lambda x: path.append(x.copy()))
+    assert tw.explain(f, path).status == "arrived"
+    assert tw.explain(lambda x: (x * 1e4 - 5) ** 2, [1e-4, 0, -1e-4, -3e-4]).status != "arrived"

@@ -8,7 +8,7 @@ import thalweg as tw
 from thalweg.page.descents import run_of
 from thalweg.page.measures import Measure, measured_steps
 from thalweg.page.requests import landscape, model, rolling, tuning
-from thalweg.pictures.model import MOST_SHOWN
+from thalweg.pictures.model import MOST_SHOWN, Diagram
 from thalweg.pictures.slice import Slice
 
 RANDOM = np.random.default_rng(0)
@@ -178,3 +178,11 @@ def test_the_first_picture_has_the_best_fit_and_shows_the_ball_s_curve_or_says_w
     assert far["extent"][2] > 290
     assert "The ball’s curve is below the picture." in far["caption"]
     assert far["best"][:, 1] == pytest.approx(300 + 2 * far["best"][:, 0])
+
+
+def test_a_curve_is_not_joined_across_a_pole():
+    s = np.array([0.05, 0.1, 0.25, 1, 2, 5, 10])
+    land = tw.fit("v = a S/(k + S)", {"S": s, "v": 13 * s / (0.49 + s)})
+    x, y = Diagram(land).curve(np.array(land.minima[0])).T
+    [gap] = np.flatnonzero(np.isnan(y))
+    assert x[gap - 1] < -0.49 < x[gap + 1]

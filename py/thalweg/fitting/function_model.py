@@ -1,7 +1,9 @@
 """A model that is a Python function, as curve_fit and lmfit take it: def decay(t, top, rate)."""
 
+import contextlib
 import functools
 import inspect
+import itertools
 from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
@@ -9,11 +11,14 @@ from typing import Any
 import numpy as np
 
 from thalweg.basics.arrays import EPSILON, Array, Counts
+from thalweg.basics.differences import exact, shortened, usual_steps
 from thalweg.basics.inputs import FINITE, InputError, shown
 from thalweg.basics.words import joined
 from thalweg.fitting.rows import Columns, Rows
 from thalweg.formulas.models import Model, Output
 from thalweg.formulas.tree import MOST_VARIABLES, brief
+
+_FOR_SECOND_DERIVATIVES = EPSILON ** (1 / 4 - 1 / 3)
 
 
 class FunctionModel(Model):
@@ -60,6 +65,12 @@ class FunctionModel(Model):
             )
         except (ArithmeticError, np.linalg.LinAlgError):
             return np.full(features[0].shape, np.nan)
+        except TypeError as error:
+            raise InputError(
+                f"The model raised TypeError: {error}. It gets {joined(self._inputs)} as whole "
+                f"columns, so use np.exp and not math.exp, and {joined(self.parameters)} as "
+                "floats to be fitted."
+            ) from error
         if np.shape(found) not in {(), features[0].shape}:
             raise InputError(
                 f"The model must return one number for each of the {features[0].size:,} rows, not "
@@ -113,9 +124,7 @@ class _FunctionOutput(Output):
         self._remembered = functools.lru_cache(4)(self._on_table)
         self.term, self.value, self.with_slopes = None, self._tape(0), self._tape(1)
         self.with_amplitudes = self.value
-        slopes = (
-            self._derivatives(p, self._columns, 1)[1:] for p in (model.start, model.start + 0.1)
-        )
+        slopes = (self._on_table(p.tobytes(), 1)[1:] for p in (model.start, model.start + 0.1))
         is_added = np.all([np.isclose(each, 1, rtol=1e-6).all(axis=1) for each in slopes], axis=0)
         self.intercept = int(is_added.argmax()) if is_added.any() else None
 
@@ -128,32 +137,49 @@ class _FunctionOutput(Output):
         return SimpleNamespace(on=functools.partial(self._evaluate, order))
 
     @np.errstate(all="ignore")
-    def _derivatives(self, p: Array, columns: list[Array], order: int) -> Array:
-        """Return the value, with the slopes if `order` is 1, or only the second derivatives."""
-        if not order:
-            return self._model.predict(p, *columns)[None]
-        steps = EPSILON ** (1 / (order + 2)) * np.maximum(np.abs(p), self._least_sizes)
-        changes = [
-            (
-                self._derivatives(p + h, columns, order - 1)
-                - self._derivatives(p - h, columns, order - 1)
-            )
-            / (2 * step)
-            for h, step in zip(np.diag(steps), steps, strict=True)
-        ]
-        if order == 1:
-            return np.concatenate([self._derivatives(p, columns, 0), *changes])
-        return np.concatenate([change[1 + i :] for i, change in enumerate(changes)])
-
     def _on_table(self, key: bytes, order: int) -> Array:
-        return self._derivatives(np.frombuffer(key), self._columns, order)
+        """Return the value, with the slopes if `order` is 1, or only the second derivatives."""
+        p, remembered = np.frombuffer(key), functools.lru_cache(5)(self._predict)
+
+        def value(q: Array) -> Array:
+            return remembered(q.tobytes())
+
+        def slope(q: Array, h: Array) -> Array:
+            return np.asarray((value(q + h) - value(q - h)) / (2 * h.max()))
+
+        if not order:
+            return value(p)[None]
+        usual = np.diag(exact(p, usual_steps(p, self._least_sizes)))
+        steps = (shortened(value, p, h) for h in usual)
+        if order == 1:
+            return np.array([value(p), *(slope(p, h) for h in steps)])
+        longer = [exact(p, _FOR_SECOND_DERIVATIVES * h) for h in steps]
+        pairs = itertools.combinations_with_replacement(longer, 2)
+        return np.array([(slope(p + h, k) - slope(p - h, k)) / (2 * h.max()) for h, k in pairs])
+
+    def _predict(self, key: bytes) -> Array:
+        return self._model.predict(np.frombuffer(key), *self._columns)
+
+    @np.errstate(all="ignore")
+    def _at_new_points(self, p: Array, points: list[Array]) -> Array:
+        """Return values for a picture. Those of a simulation are known only at the table's rows."""
+        known, count = self._predict(p.tobytes()), points[0].size
+        with contextlib.suppress(Exception):  # A solver may refuse points out of order.
+            both = self._model.predict(p, *map(np.append, points, self._columns))
+            if np.allclose(both[count:], known, rtol=1e-9, atol=0, equal_nan=True):
+                return both[:count]
+        if len(points) == 1:
+            order = self._columns[0].argsort()
+            return np.interp(points[0], self._columns[0][order], known[order], np.nan, np.nan)
+        by_row = dict(zip(zip(*self._columns, strict=True), known, strict=True))
+        return np.array([by_row.get(row, np.nan) for row in zip(*points, strict=True)])
 
     def _evaluate(self, order: int, variables: list[Any]) -> list[Array]:
         n, count = self.parameters, len(self._columns)
         p, features = np.array(variables[:n], float)[..., 0], variables[n:]
         balls = p.reshape(n, -1).T
-        if len(features) == count:  # These are new points, as for drawing the curve.
-            found = [self._derivatives(ball, features, order) for ball in balls]
+        if len(features) == count:
+            found = [self._at_new_points(ball, features)[None] for ball in balls]
         else:
             rows: Counts = self._places[features[-1]]
             each = np.broadcast_to(rows, (*p.shape[1:], rows.shape[-1])).reshape(len(balls), -1)

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from thalweg.basics.arrays import EPSILON, Array, norm
+from thalweg.basics.differences import exact, usual_steps
 
 Value: TypeAlias = Callable[[Array], float]
 
-_STEP = EPSILON ** (1 / 3)
-"""Relative to a variable's size. It balances truncation against rounding."""
 _CHECKED_DIRECTIONS, _AGREEMENT = 3, 1e-5
 
 
@@ -29,10 +28,10 @@ def traced_gradient(f: Callable[[Any], Any], p: Array) -> Array | None:
         return None
 
 
-def central_differences(f: Value, p: Array, sizes: Array) -> Array:
-    """Estimate the gradient from 2n values of f. `sizes` are the variables' typical sizes."""
-    gradient, steps = np.empty(p.size), _STEP * np.maximum(np.abs(p), sizes)
-    for i, step in enumerate(steps):
+def central_differences(f: Value, p: Array, steps: Array) -> Array:
+    """Estimate the gradient from 2n values of f."""
+    gradient = np.empty(p.size)
+    for i, step in enumerate(exact(p, steps)):
         along = np.zeros(p.size)
         along[i] = step
         gradient[i] = _slope(f, p, along) / step
@@ -62,7 +61,7 @@ def mismatch(f: Value, p: Array, gradient: Array, sizes: Array) -> Mismatch | No
 
     That takes a number of values of f that grows only as the logarithm of the variables.
     """
-    steps = _STEP * np.maximum(np.abs(p), sizes)
+    steps = usual_steps(p, sizes)
     if not np.isfinite(gradient).all():
         direction = steps * (np.arange(p.size) == np.isfinite(gradient).argmin())
     else:

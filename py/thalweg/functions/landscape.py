@@ -11,11 +11,12 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Point, Real
 from thalweg.basics.controls import power_of_ten_below, two_digits
+from thalweg.basics.differences import shortened, usual_steps
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import figure, figure_apart, figures
 from thalweg.functions.calling import Caller, FunctionError, OutsideDomainError
 from thalweg.functions.derivatives import central_differences, mismatch, traced_gradient
-from thalweg.functions.layout import Layout
+from thalweg.functions.layout import FIXING_DATA, Layout
 from thalweg.problems.base import MOST_FOR_MATRICES, MOST_IN_A_PATH, USUAL_STEPS, Landscape
 from thalweg.problems.known import Known
 
@@ -98,7 +99,12 @@ class PythonFunction(Shaped):
 
     def _check_start(self, p: Array) -> float:
         """Refuse an f that fails at the start, or is not repeatable. Return the time of a call."""
-        self._f(p)  # Here even an error of the domain is shown, with its line.
+        try:
+            self._f(p)  # Here even an error of the domain is shown, with its line.
+        except FunctionError as error:
+            if self.layout.kind == "arguments" and isinstance(error.__cause__, TypeError):
+                error.args = (f"{error}\nEach argument got one part of the start. {FIXING_DATA}",)
+            raise
         first, seconds = _timed(lambda: self._f.value(p))
         if not math.isfinite(first):
             raise InputError("f has no finite value at the start. Start inside its domain.")
@@ -186,7 +192,20 @@ class PythonFunction(Shaped):
                 f"Autograd cannot trace this f, and differences would take {figure(seconds, 2)} "
                 "seconds for each gradient. Give the gradient as a function, grad."
             )
-        return central_differences(self._f.value, p, self._sizes)
+        return central_differences(self._f.value, p, self._shortening * usual_steps(p, self._sizes))
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def _shortening(self) -> Array:
+        """The share of each variable's usual step for differences that suits f at the start."""
+        p = np.array(self.start)
+        steps = usual_steps(p, self._sizes)
+        alone = (steps * (np.arange(p.size) == i) for i in range(p.size))
+        return np.array([shortened(self.f, p, step).max() for step in alone]) / steps
+
+    def difference_step(self, p: Array, v: Array) -> float:
+        share = self._shortening[v != 0].min() if len(self.names) <= MOST_FOR_MATRICES else 1
+        return float(share * super().difference_step(p, v))
 
     @property
     def has_hessian(self) -> bool:

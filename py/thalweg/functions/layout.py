@@ -14,6 +14,7 @@ from thalweg.basics.inputs import InputError, listing, one_of, record, shown, wh
 MOST_VARIABLES = 10_000
 _MOST_AXES, _LONGEST_KEY = 8, 60
 _KINDS = ("array", "list", "dict", "arguments")
+FIXING_DATA = "If some of them are data, give those a default, or fix them with functools.partial."
 
 
 @dataclass(frozen=True)
@@ -119,8 +120,7 @@ def _by_argument(start: Any, arguments: Sequence[str]) -> Mapping[str, object]:
     is_sequence = isinstance(start, list | tuple) or getattr(start, "ndim", 0) > 0
     if not (is_sequence and len(start) == len(arguments)):
         raise InputError(
-            f"f takes {', '.join(arguments)}, so the start needs a value for each. If some of them "
-            "are data, give those a default, or fix them with functools.partial."
+            f"f takes {', '.join(arguments)}, so the start needs a value for each. {FIXING_DATA}"
         )
     return dict(zip(arguments, start, strict=True))
 

@@ -1,8 +1,12 @@
 """How often a picture or a sweep may call a visitor's function."""
 
+import numpy as np
+
+from thalweg.basics.arrays import Array, Real, one_by_one
 from thalweg.basics.controls import power_of_ten_below
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import figure
+from thalweg.engine.code_errors import CodeError
 from thalweg.problems.base import MOST_STEPS, Landscape
 
 _SECONDS, _SECONDS_FOR_A_SKETCH = 1.0, 7.0
@@ -22,6 +26,20 @@ class TooSlowError(InputError):
 def seconds_a_sample(land: Landscape) -> float:
     """Estimate the time of one value, with our own share of it."""
     return land.seconds_a_value + _OVERHEAD_SECONDS + _SECONDS_A_VARIABLE * len(land.names)
+
+
+def samples(land: Landscape, p: Array) -> Real:
+    """Evaluate f for a picture. Where a visitor's code raises, far from any ball, it is NaN."""
+
+    def value(q: Array) -> Real:
+        try:
+            return land.f(q)
+        except CodeError as error:
+            if isinstance(error.__cause__, ImportError):
+                raise
+            return np.nan
+
+    return one_by_one(value, p, ()) if land.seconds_a_value else land.f(p)
 
 
 def affordable(land: Landscape, seconds: float, gradients: float, fewest: int, what: str) -> int:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from thalweg.basics.arrays import Array, Mask
-from thalweg.pictures.budget import most_values
+from thalweg.pictures.budget import most_values, samples
 from thalweg.problems import Landscape
 
 _SAMPLES = 1201
@@ -33,7 +33,7 @@ class Graph(NamedTuple):
 def heights(land: Landscape, x: Array) -> Array:
     """Evaluate the visitor's f along the axis."""
     with np.errstate(all="ignore"):
-        return np.asarray(land.sign * land.f(x[None]) + np.zeros_like(x))
+        return np.asarray(land.sign * samples(land, x[None]) + np.zeros_like(x))
 
 
 def graph(land: Landscape, left: float, right: float, starts: Sequence[float] = ()) -> Graph:

@@ -93,9 +93,15 @@ class Diagram:
         return np.where(np.isfinite(values), values, np.nan)
 
     def curve(self, p: Array) -> Array:
-        """Give points along the model's graph, one a row."""
+        """Give points along the model's graph, one a row. A row of NaN parts it at a pole."""
         x = np.linspace(self.extent[0], self.extent[1], _CURVE_POINTS)
-        return np.column_stack([x, self.predicted(p, x[None])])
+        y = self.predicted(p, x[None])
+        with np.errstate(all="ignore"):
+            rise = np.diff(y)
+            beside = np.r_[np.nan, rise, np.nan]
+            turns = ~(rise * beside[:-2] >= 0) & ~(rise * beside[2:] >= 0)
+            is_pole = turns & (np.abs(rise) > self.extent[3] - self.extent[2])
+        return np.insert(np.column_stack([x, y]), np.flatnonzero(is_pole) + 1, np.nan, axis=0)
 
     def odds(self, p: Array, work: float = 2e7) -> Array:
         """Give the log-odds of class 1 on a square grid, by rows from the top, at about that cost.

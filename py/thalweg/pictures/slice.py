@@ -10,7 +10,7 @@ import numpy as np
 from thalweg.basics.arrays import Array, Point, Real, as_point, norm
 from thalweg.basics.inputs import InputError, shown
 from thalweg.minima.quadratic_model import Bowl
-from thalweg.pictures.budget import most_values, seconds_a_sample
+from thalweg.pictures.budget import most_values, samples, seconds_a_sample
 from thalweg.pictures.grid import Grid, refined
 from thalweg.pictures.region import Limit, limits_of
 from thalweg.pictures.window import Window
@@ -141,7 +141,7 @@ class Slice(Landscape):
 
     def f(self, p: Array) -> Real:
         """Evaluate f itself. A picture asks for `height`, which is far cheaper."""
-        return self._on_plane(self.land.f)(p)
+        return self._on_plane(lambda q: samples(self.land, q))(p)
 
     def _on_plane(self, function: Callable[[Array], Real]) -> Callable[[Array], Array]:
         def restricted(p: Array) -> Array:

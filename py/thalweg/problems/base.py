@@ -208,10 +208,14 @@ class Landscape(Function):
         """Give v ↦ Hv for unit vectors v, by central differences of the gradient at p."""
 
         def times(v: Array) -> Array:
-            h = EPSILON ** (1 / 3) * max(np.abs(p * v).max(), min(1.0, self.half_width))
+            h = self.difference_step(p, v)
             return np.asarray((self.grad(p + h * v) - self.grad(p - h * v)) / (2 * h))
 
         return times
+
+    def difference_step(self, p: Array, v: Array) -> float:
+        """Choose how far to go along a unit vector, for a difference of gradients."""
+        return float(EPSILON ** (1 / 3) * max(np.abs(p * v).max(), min(1.0, self.half_width)))
 
     @np.errstate(all="ignore")
     def curvatures(self, p: Array) -> Spectrum:

@@ -184,7 +184,7 @@ def explain(
         land: The landscape, or the Python function that was minimized.
         path: The start and every iterate, each a position or in the shape that the function takes.
         name: What the run is called in tables and legends.
-        tolerance: As in `descend`, but on a function the default distance is 10⁻³.
+        tolerance: As in `descend`, but on a function the default is 10⁻³, not 10⁻⁶.
     """
     from thalweg.engine.recorded import replay
 
@@ -195,6 +195,9 @@ def explain(
     checked_start(land, None)
     rows = np.array([land.flatten(f"Position {i} of the path", p) for i, p in enumerate(positions)])
     cap = len(rows) - 1
-    if tolerance is None and land.usual_stop == "distance" and not land.vectorized:
-        tolerance = 1e-3  # Other optimizers stop well short of the six places that ours go on to.
+    if tolerance is None and not land.vectorized:
+        # Other optimizers stop well short of the six places that ours go on to.
+        size = np.abs(rows[np.isfinite(rows)]).max() or 1
+        is_distance = land.usual_stop == "distance"
+        tolerance = 1e-3 * min(1, size if is_distance else land.known.typical_slope or 1)
     return descend(land, replay(rows, name), rows[0], cap, tolerance=tolerance, fence=False)

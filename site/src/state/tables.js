@@ -134,8 +134,9 @@ async function read(request, askHere, handOver) {
   const kept = keepSource(next.spec, request.source);
   handOver(() =>
     batch(() => {
-      // A template's model is not the visitor's work.
-      const sets = reading.value?.template ? ["model"] : [];
+      // A template's model is not the visitor's work, and other columns of a table lose none of it.
+      const { template, source } = reading.value ?? {};
+      const sets = [...(template ? ["model"] : []), ...(source === request.source ? ["data"] : [])];
       accept(next.spec, found);
       enterLandscape(next, sets);
       refused.value = null;

@@ -30,7 +30,7 @@ const colorOf = (number, inks) => (number === BEST_FIT ? inks.ink : ballColor(nu
  */
 function drawPoints(context, frame, { across, heldOut, classes }, heights, colors, inks) {
   const width = frame.right - frame.left;
-  const radius = clamp(width / 9 / Math.sqrt(across.length), 1.6, clamp(width / 70, 2, 3.6));
+  const radius = clamp(width / 9 / Math.sqrt(across.length), 1.6, clamp(width / 70, 2.6, 3.6));
   for (const held of [0, 1]) {
     colors.forEach((color, group) => {
       context.beginPath();
@@ -179,9 +179,13 @@ export function drawWithin(context, frame, model, inks) {
   drawErrorBars(context, frame, model, inks);
   if (model.kind === "parity") drawParity(context, frame, model, inks);
   else {
-    drawPoints(context, frame, model, model.up, model.classes?.colors ?? [inks.ink], inks);
+    const colors = model.classes?.colors ?? [inks.ink];
+    // A line would hide a few points, and many points would hide a line.
+    const areFew = model.across.length <= width / 6;
+    if (!areFew) drawPoints(context, frame, model, model.up, colors, inks);
     if (model.best) drawDashed(context, frame, model.best, inks);
     drawLines(context, frame, model, inks);
+    if (areFew) drawPoints(context, frame, model, model.up, colors, inks);
   }
   context.restore();
 }
@@ -194,7 +198,7 @@ export function drawWithin(context, frame, model, inks) {
  * @param {Inks} inks
  */
 export function drawResidualPlot(context, plot, { width, height }, inks) {
-  const axes = { x: { label: plot.axes[0] }, y: { spacing: 30 } };
+  const axes = { x: { label: plot.axes[0] }, y: { spacing: 18 } };
   const frame = plotIn({ right: width - 16, top: 8, bottom: height - 40 }, plot.extent, axes);
   const model = /** @type {Model} */ (
     /** @type {unknown} */ ({ ...plot, kind: "curve", classes: null })
