@@ -201,7 +201,7 @@ class PythonFunction(Shaped):
         p = np.array(self.start)
         steps = usual_steps(p, self._sizes)
         alone = (steps * (np.arange(p.size) == i) for i in range(p.size))
-        return np.array([shortened(self.f, p, step).max() for step in alone]) / steps
+        return np.asarray([shortened(self.f, p, step).max() for step in alone] / steps)
 
     def difference_step(self, p: Array, v: Array) -> float:
         share = self._shortening[v != 0].min() if len(self.names) <= MOST_FOR_MATRICES else 1
