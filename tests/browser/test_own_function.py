@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 import thalweg as tw
 from lab import Lab
 from thalweg.optimizers.source import template_of
+from thalweg.scenes import decks
 from walls import reaches_nothing
 
 BARRIER = """import numpy as np
@@ -205,7 +206,10 @@ def test_a_function_from_a_link_waits_and_falsifies_only_its_scene(page, site_ur
     expect(page.get_by_text("checks passed")).to_be_visible()
 
     honest = stored(BOWL + "import thalweg\nprint('<b>', hasattr(thalweg, 'spoiled'))")
-    lab.visit(honest)
+    slide = {"title": "A bowl", "scene": "bowl", "text": ""}
+    deck = {"title": "Own", "scenes": {"bowl": {"scene": honest.to_data()}}, "slides": [slide]}
+    page.goto(f"{site_url}#{decks.link(decks.checked(deck))}")
+    lab.says("waits for you to press Run")
     assert not page.locator("iframe").count()
     lab.press("Run")
     expect(lab.field("Printed output")).to_have_text("<b> False")
