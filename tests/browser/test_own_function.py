@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import thalweg as tw
 from lab import Lab
+from thalweg.engine.criteria import STOPS
 from thalweg.optimizers.source import template_of
 from thalweg.scenes import decks
 from walls import reaches_nothing
@@ -147,6 +148,9 @@ def many_variables_work(lab):
     lab.choose("Method", "Newton")
     lab.choose("Line search", "backtracking")
     run(lab, BARRIER)
+    lab.open_conditions()
+    lab.choose("Stop", STOPS["gradient"])
+    lab.press("Done")
     assert last_row(lab)("f") == pytest.approx(-127.828264024, abs=1e-7)
     lab.says("8 steps")
 

@@ -11,7 +11,7 @@ from thalweg.basics.arrays import EPSILON, Array
 _STEP = EPSILON ** (1 / 3)
 """Relative to a variable's size. It balances truncation against rounding."""
 _MOST_SHORTENINGS = 8
-_GENTLE_BEND, _PAST_THE_FEATURE = 1e-8, 1e-2
+_GENTLE_BEND, _PAST_THE_FEATURE = 1e-7, 1e-2
 """Second differences, as shares of f."""
 
 
@@ -30,13 +30,17 @@ def shortened(f: Callable[[Array], Any], p: Array, step: Array) -> Array:
 
     A variable's size can be far from the scale on which f changes, as for a narrow peak at a date.
     """
-    here, *beside = f(p), f(p + step), f(p - step)
-    height = np.abs([here, *beside]).max()
+    here, ahead, behind = f(p), f(p + step), f(p - step)
+    first, second = np.abs(ahead - behind).max() / 2, np.abs(ahead + behind - 2 * here).max()
+    if not second > 0:
+        return step
+    # f may be 0 here by accident, so the depth of its parabola counts as a height too.
+    height = max(np.abs([here, ahead, behind]).max(), first**2 / second)
 
     def bend(step: Array) -> float:
         return float(np.abs(f(p + step) + f(p - step) - 2 * here).max() / height)
 
-    longer = bend(step) if height else 0.0
+    longer = second / height
     for _ in range(_MOST_SHORTENINGS):
         if not longer > _GENTLE_BEND:
             break

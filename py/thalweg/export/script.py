@@ -48,6 +48,7 @@ def script(scene: Scene) -> str:
     is_usual = scene.start == land.start and land.code is None
     data["start"] = None if is_usual else source.vector(scene.start)
     data["max_steps"] = None if data["max_steps"] == land.usual_steps else data["max_steps"]
+    data["stop"] = None if data["stop"] == land.usual_stop and land.code is None else data["stop"]
     shared = _unusual(Scene, data)
     lines = [
         f"land = {landscape(land)}",

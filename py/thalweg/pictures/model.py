@@ -98,8 +98,9 @@ class Diagram:
         y = self.predicted(p, x[None])
         with np.errstate(all="ignore"):
             rise = np.diff(y)
-            beside = np.r_[np.nan, rise, np.nan]
-            turns = ~(rise * beside[:-2] >= 0) & ~(rise * beside[2:] >= 0)
+            # The jump is taller than the frame, and undoes the smaller rises on either side.
+            shares = np.array([np.r_[np.nan, rise[:-1]], np.r_[rise[1:], np.nan]]) / rise
+            turns = ~((shares >= 0) | (shares < -1)).any(axis=0)
             is_pole = turns & (np.abs(rise) > self.extent[3] - self.extent[2])
         return np.insert(np.column_stack([x, y]), np.flatnonzero(is_pole) + 1, np.nan, axis=0)
 

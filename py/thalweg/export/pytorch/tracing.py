@@ -37,6 +37,8 @@ class Traced(np.ndarray[Any, Any]):
     node: ast.expr
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *args: Any, **named: Any) -> Any:
+        if (ufunc, method, named) == (np.add, "reduce", {}):
+            return self.sum(axis=0)
         if method != "__call__" or named.keys() - {"out"}:
             raise UntraceableError(f"{ufunc.__name__}.{method}")
         plain = list(map(_plain, args))
