@@ -68,7 +68,7 @@ def test_a_typed_formula(driver, site):
 
     scene = visit.wait_for("the address", scene_as_typed)
     assert scene.landscape.spec["text"] == "x^2 + 3y^2 + sin(x)"
-    visit.says("at the minimum")
+    visit.says("at a minimum")
     visit.says(scene.run()[0].sentence)
 
 
@@ -104,7 +104,7 @@ def test_the_surface_and_the_exports(driver, site):
     with Image.open(io.BytesIO(visit.save("Picture as PNG"))) as picture:
         assert picture.size == (1920, 1080)
         assert len(picture.getcolors(2**24)) > 5000, "The surface is shaded"
-    assert b"<path" in visit.save("Picture as SVG")
+    assert b"<path" in visit.save("Flat map as SVG")
     rows = list(csv.DictReader(io.StringIO(visit.save("Paths as CSV").decode("utf-8-sig"))))
     assert [float(row["x"]) for row in rows] == list(scene.run()[0].path[:, 0])
     assert b"torch.optim.SGD" in visit.save("PyTorch script")
@@ -138,7 +138,7 @@ def test_a_sandboxed_course_page_runs_the_lab_or_links_to_it(driver, site, tmp_p
         visit.finish()
         visit.says(scene.run(trust_code=True)[0].sentence)
         visit.press("Race six methods")
-        visit.wait_for("the address", lambda: len(visit.scene().balls) == 6)
+        visit.wait_for("the address", lambda: len(visit.scene().balls) == 7)
         assert driver.execute_script(REQUEST, site.url) == "refused"
         assert not driver.execute_script("return errors")
     with course_page(tmp_path, scene.link(site.url)) as url:
