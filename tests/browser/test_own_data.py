@@ -144,9 +144,11 @@ def what_is_shown_is_always_the_table_in_the_scene(box):
     box.shows(SALES_LINE, ["Year", "Sales"])
     expect(box.text).to_have_value(SALES)
 
+    # The earlier address brings its own tab, so it must have opened before another is chosen.
     page.go_back()
-    box.shows(WEIGHT_LINE, ["date", "weight", "mood"])
     expect(box.text).to_have_value(WEIGHTS)
+    box.lab.settle()
+    box.shows(WEIGHT_LINE, ["date", "weight", "mood"])
 
     box.text.fill("a b\n1 p\n2 q\n3 r")
     box.says("A fit needs two")
