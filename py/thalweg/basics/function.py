@@ -1,5 +1,6 @@
 """A function of a vector, with its derivatives."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,11 @@ class Function:
     for many. Write powers as products: a Python float raises on an overflowing `**`, and a ball
     that flies off must get infinity instead.
     """
+
+    @cached_property
+    def shapes(self) -> tuple[tuple[int, ...], ...]:
+        """The shapes of the arrays that make up p, in order, each stored by rows."""
+        return ((len(getattr(self, "names", ())),),)
 
     def f(self, p: Array) -> Real:
         """Evaluate f."""

@@ -34,6 +34,7 @@ class _WithFacts(Function):
     def __init__(self, oracle: Oracle) -> None:
         vars(self).update(
             _land=oracle.land,
+            shapes=oracle.shapes,
             f=oracle.f,
             grad=oracle.grad,
             hess=oracle.hess,

@@ -79,7 +79,7 @@ class Oracle(Function):
     noisy = False
 
     def __init__(self, land: Function) -> None:
-        self.land = land
+        self.land, self.shapes = land, land.shapes
         self.gradients = self.hessians = self.values = 0
         self._last: defaultdict[str, list[tuple[object, Any]]] = defaultdict(list)
 
@@ -199,6 +199,7 @@ class FromOutside(Oracle):
     def __init__(self, oracle: Oracle, land: Landscape) -> None:
         self._oracle, self._allows = oracle, land.allows
         self.land: Function = oracle.land
+        self.shapes = oracle.shapes
         vars(self).update(f=oracle.f, hess=oracle.hess, linearized=oracle.linearized)
 
     def grad(self, p: Array) -> Array:

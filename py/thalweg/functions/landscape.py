@@ -45,7 +45,7 @@ class Shaped(Landscape):
     title, vectorized = "Your own function", False
 
     def __init__(self, layout: Layout, start: object) -> None:
-        self.layout, self.names = layout, layout.names
+        self.layout, self.names, self.shapes = layout, layout.names, layout.shapes
         self.start = super().position("The start", start)
         self.half_width = two_digits(max(2.5, 2 * max(map(abs, self.start))))
         self.most_steps = MOST_IN_A_PATH // len(self.names)

@@ -72,6 +72,7 @@ class Network(Landscape):
             self._cuts.append((slice(first, last), (after, before), slice(last, last + after)))
             names += [f"W{k}[{i + 1},{j + 1}]" for i in range(after) for j in range(before)]
             names += [f"b{k}[{i + 1}]" for i in range(after)]
+        self.shapes = tuple(part for _, shape, _ in self._cuts for part in (shape, shape[:1]))
         self.names, self.center = tuple(names), (0.0,) * len(names)
         self.known.lists_every_minimum, self.known.has_map, self.known.fence = True, False, 10_000.0
         self._seed, self.start = seed, self._drawn(seed)
