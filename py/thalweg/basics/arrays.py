@@ -48,6 +48,11 @@ def column(vector: ArrayLike, p: Array) -> Array:
     return np.reshape(np.asarray(vector, float), (-1,) + (1,) * (p.ndim - 1))
 
 
+def shrunk(p: Array, amount: Real) -> Array:
+    """Move each number towards 0 by an amount, and no further: soft thresholding."""
+    return np.asarray(p - np.minimum(np.maximum(p, -amount), amount))
+
+
 def where(condition: Truth, yes: Real, no: Real) -> Real:
     """Like `np.where`, without its cost for one ball."""
     if isinstance(condition, np.ndarray):

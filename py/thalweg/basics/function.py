@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Real, coordinates, symmetric
+from thalweg.basics.arrays import Array, Real, column, coordinates, shrunk, symmetric
 
 
 class Function:
@@ -20,6 +20,9 @@ class Function:
     def shapes(self) -> tuple[tuple[int, ...], ...]:
         """The shapes of the arrays that make up p, in order, each stored by rows."""
         return ((len(getattr(self, "names", ())),),)
+
+    l1: Array | None = None
+    """Each variable's weight in an L1 penalty. `f` and `grad` include it; `hess` cannot."""
 
     def f(self, p: Array) -> Real:
         """Evaluate f."""
@@ -41,6 +44,22 @@ class Function:
     def projected(self, p: Array) -> Array:
         """Find the nearest point at which every constraint holds."""
         return p
+
+    def penalty(self, p: Array) -> Real:
+        """Evaluate the L1 penalty."""
+        return 0.0 if self.l1 is None else (column(self.l1, p) * np.abs(p)).sum(axis=0)
+
+    def penalty_grad(self, p: Array) -> Real:
+        """Evaluate the L1 penalty's subgradient, l1·sign(p)."""
+        return 0.0 if self.l1 is None else column(self.l1, p) * np.sign(p)
+
+    def smooth_grad(self, p: Array) -> Array:
+        """Evaluate the gradient of f without its L1 penalty."""
+        return self.grad(p) - self.penalty_grad(p)
+
+    def prox(self, p: Array, lr: Real) -> Array:
+        """Find the allowed q that minimizes lr·penalty(q) + ½‖q − p‖². It costs no evaluation."""
+        return self.projected(p if self.l1 is None else shrunk(p, lr * column(self.l1, p)))
 
     def value(self, *x: Any) -> Any:
         """Evaluate f at (x, y, …), each a number or an array."""

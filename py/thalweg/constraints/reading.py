@@ -2,6 +2,7 @@
 
 import bisect
 import math
+from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -35,6 +36,20 @@ class _Pieces(NamedTuple):
 
     ups: list[Array]
     downs: list[Array]
+
+
+def region_of(text: object, names: Sequence[str], l1: Array | None = None) -> Region | None:
+    """Read constraints on some named variables, which may have an L1 penalty."""
+    if isinstance(text, list | tuple) and all(isinstance(line, str) for line in text):
+        text = "; ".join(text)
+    if text is None or text == "":
+        return None
+    if len(names) > MOST_CONSTRAINTS:
+        raise InputError(f"Constraints take {MOST_CONSTRAINTS} variables, not {len(names):,}.")
+    region = read_region(text, Expression("", tuple(names), Node("number", 0, 0), {}))
+    if region:
+        region.require_exact_prox(l1, names)
+    return region
 
 
 def read_region(text: object, formula: Expression, field: str = "subject_to") -> Region | None:

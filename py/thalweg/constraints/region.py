@@ -8,7 +8,8 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Point, Real, Truth, column, norm
+from thalweg.basics.arrays import Array, Point, Real, Truth, column, norm, shrunk
+from thalweg.basics.inputs import InputError
 from thalweg.constraints import projection
 from thalweg.constraints.polyhedra import ROUNDING, NoPointError, Polyhedron
 
@@ -99,6 +100,9 @@ class Region:
         self.upper: Array = np.where(normals > 0, offsets, np.inf)[bounds].min(
             axis=0, initial=np.inf
         )
+        self.signs: Array = (self.lower >= 0) * 1.0 - (self.upper <= 0)
+        """1 or −1 for a variable whose sign its bounds fix, and otherwise 0."""
+        self._slanted = table[~bounds]
         self.is_box = bool(bounds.all()) and self.disc is None
         """Whether there are only bounds."""
         self._extent = max([0.0, *map(abs, self.disc.center), self.disc.radius]) if self.disc else 0
@@ -128,6 +132,27 @@ class Region:
             if p.ndim <= 2:
                 return self._project(p)
             return self._project(p.reshape(len(p), -1)).reshape(p.shape)
+
+    def prox(self, p: Array, amount: Array) -> Array:
+        """Shrink and project. Where the region fixes a variable's sign, its penalty is linear."""
+        signs = column(self.signs, p)
+        return self.project(np.where(signs, p - signs * amount, shrunk(p, amount)))
+
+    def require_exact_prox(self, l1: Array | None, names: Sequence[str]) -> None:
+        """Refuse an L1 penalty for which `prox` would be wrong.
+
+        It is right if each penalized variable has a fixed sign, or if all constraints but its
+        bounds are symmetric in it: projection then keeps its sign, and keeps it at 0.
+        """
+        rows = {*map(tuple, self._slanted.tolist())}
+        for i in np.flatnonzero((self.signs == 0) & (l1 is not None and l1 > 0)).tolist():
+            mirrored = {(*row[:i], -row[i], *row[i + 1 :]) for row in rows}
+            if mirrored != rows or (self.disc and self.disc.center[i]):
+                raise InputError(
+                    f"With these constraints, the L1 penalty on {names[i]} has no exact proximal "
+                    "step. It has one with bounds, with a disc or an L1 ball about the origin, "
+                    f"and where a bound such as {names[i]} ≥ 0 fixes the sign."
+                )
 
     def contains(self, p: Array) -> Truth:
         """Tell whether every constraint holds, rounding apart."""

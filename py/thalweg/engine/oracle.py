@@ -79,7 +79,7 @@ class Oracle(Function):
     noisy = False
 
     def __init__(self, land: Function) -> None:
-        self.land, self.shapes = land, land.shapes
+        self.land, self.shapes, self.l1 = land, land.shapes, land.l1
         self.gradients = self.hessians = self.values = 0
         self._last: defaultdict[str, list[tuple[object, Any]]] = defaultdict(list)
 
@@ -109,6 +109,9 @@ class Oracle(Function):
     def projected(self, p: Array) -> Array:
         """Find the nearest point that the constraints allow, which costs no evaluation."""
         return self.land.projected(p)
+
+    def prox(self, p: Array, lr: Real) -> Array:
+        return self.land.prox(p, lr)
 
     def _recalled(self, method: str, count: str, p: Array) -> Any:
         # Two are kept, so that a refused trial does not push out the point that it was made from.
@@ -199,7 +202,7 @@ class FromOutside(Oracle):
     def __init__(self, oracle: Oracle, land: Landscape) -> None:
         self._oracle, self._allows = oracle, land.allows
         self.land: Function = oracle.land
-        self.shapes = oracle.shapes
+        self.shapes, self.l1 = oracle.shapes, oracle.l1
         vars(self).update(f=oracle.f, hess=oracle.hess, linearized=oracle.linearized)
 
     def grad(self, p: Array) -> Array:

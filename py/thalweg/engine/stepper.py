@@ -26,7 +26,7 @@ from thalweg.engine.traced_steps import MOST_VARIABLES, TracedSteps
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import Optimizer, retuned, settings_of
 from thalweg.optimizers.traits import Traits, traits_of
-from thalweg.problems.base import MOST_FOR_MATRICES, Landscape
+from thalweg.problems.base import L1_PENALTY, MOST_FOR_MATRICES, Landscape
 
 _LONGEST_BLOCK_SECONDS = 0.25
 _STEPS_BEFORE_TRACING = 25
@@ -236,11 +236,18 @@ def refusal(method: object, land: Landscape) -> str:
     """
     if not (reason := _reason(traits_of(method), land)):
         return ""
-    suited = [each.title for each in METHODS.values() if not _reason(traits_of(each), land)]
+    listed = (each for each in METHODS.values() if is_offered(each, land))
+    suited = [each.title for each in listed if not _reason(traits_of(each), land)]
     # Those that come last in the menu are the most particular to a kind of problem.
     instead = suited if len(suited) <= 3 else [*suited[:2], suited[-1]]
     title = getattr(method, "title", "")
     return f"{title} {reason}. {joined(instead)} can run here."
+
+
+def is_offered(method: object, land: Landscape) -> bool:
+    """Tell whether a method belongs on a landscape's menu, where it may still be refused."""
+    suits = traits_of(method).suits
+    return suits is None or suits(land)
 
 
 def _reason(traits: Traits, land: Landscape) -> str:
@@ -255,7 +262,9 @@ def _reason(traits: Traits, land: Landscape) -> str:
     limitation = land.region and traits.constraints
     if limitation and not (limitation.takes_bounds and land.region and land.region.is_box):
         return limitation.reason.format_map(terms(land.sign)._asdict())
-    return ""
+    if land.kink and traits.at_a_kink and not (traits.takes_l1 and land.kink == L1_PENALTY):
+        return f"{traits.at_a_kink}, so the kinks of {land.kink} would mislead it"
+    return traits.refuses(land) if traits.refuses else ""
 
 
 def iterates(land: Landscape, optimizer: Optimizer, start: ArrayLike, steps: int) -> Array:

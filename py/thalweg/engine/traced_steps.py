@@ -33,6 +33,9 @@ class _Gradient(Function):
 
     hess = linearized = f
 
+    def prox(self, p: Array, lr: Any) -> Array:
+        raise TypeError("Shrinking branches on the position.")
+
 
 class TracedSteps:
     """Takes the steps that `Stepper` would, to the bit."""

@@ -40,6 +40,7 @@ class SteepestDescent(LineSearchMethod):
     rule = r"\alpha \gets \text{line search along } {-g(p)}; p \gets p - \alpha\, g(p)"
     traits = Traits(
         constraints=SEARCHES_FREELY,
+        at_a_kink="stops wherever f rises along the line that it searches",
         patience=1,
         summary="Each step goes straight {downhill}, as far as a line search decides.",
         geometry=searching.steepest,
@@ -80,6 +81,7 @@ class ConjugateGradient(LineSearchMethod):
     columns = {"beta": "share β", "alpha": "step length α"}
     traits = Traits(
         constraints=SEARCHES_FREELY,
+        at_a_kink="stops wherever f rises along the line that it searches",
         patience=2,
         summary="Each direction keeps a share of the last, so as not to undo the last search. With "
         "exact searches, a quadratic in n variables takes at most n steps, but for rounding.",
@@ -117,6 +119,7 @@ class CoordinateDescent(LineSearchMethod):
     rule = r"i \gets \text{the next variable}; p_i \gets p_i - \alpha\, g_i(p)"
     traits = Traits(
         constraints=SEARCHES_FREELY,
+        at_a_kink="stops wherever f rises along the line that it searches",
         patience_per_variable=1,
         summary="Each step changes one variable and holds the rest. Where the best value of one "
         "depends on another, the path is a staircase.",

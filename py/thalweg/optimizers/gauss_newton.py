@@ -43,6 +43,7 @@ class GaussNewton(LineSearchMethod):
     rule = r"d \gets \arg\min_d \|r + J d\|; p \gets p + \alpha d"
     traits = Traits(
         needs_residuals=True,
+        at_a_kink="takes f for a smooth sum of squares",
         constraints=SEARCHES_FREELY,
         patience=1,
         summary="Each step aims at the best fit of the model’s linear part, which needs only the "
@@ -86,6 +87,7 @@ class LevenbergMarquardt(Optimizer):
     columns = {"damping": "damping λ", "radius": "next radius Δ", "ratio": "actual / predicted ρ"}
     traits = Traits(
         needs_residuals=True,
+        at_a_kink="takes f for a smooth sum of squares",
         constraints=Limitation("holds a parameter on a bound, but on no other boundary", True),
         patience=100,
         summary="Each step is Gauss-Newton’s, damped to stay where the model’s linear part can be "

@@ -29,6 +29,7 @@ from thalweg.optimizers.traits import Traits
 _quasi_newton = partial(
     Traits,
     constraints=SEARCHES_FREELY,
+    at_a_kink="takes every change of the gradient for curvature",
     diagnosis="quasi_newton",
     summary="The method learns the curvature from how the gradient changes along its steps, so it "
     "aims much as Newton does, without a Hessian.",

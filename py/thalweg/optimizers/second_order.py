@@ -30,6 +30,7 @@ from thalweg.optimizers.traits import Hint, Limitation, Traits, Trouble
 _second_order = partial(
     Traits,
     needs_hessian=True,
+    at_a_kink="trusts a smooth quadratic model of f",
     quadratic_cost="needs the {n:,} × {n:,} Hessian at every step",
     constraints=Limitation(
         "aims by the curvature, so its projected step can stop at a point that is no {minimum}"

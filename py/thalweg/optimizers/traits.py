@@ -60,8 +60,16 @@ class Traits:
     """Whether it works on a fit's residuals, all of them, which noise does not reach."""
     quadratic_cost: str = ""
     """What it does that grows as the square of the variables, with {n} for their number."""
+    refuses: Callable[[Any], str] | None = None
+    """Gives any other reason why it cannot run on a landscape, worded to follow its name, or ""."""
+    suits: Callable[[Any], bool] | None = None
+    """For a specialist: whether the page's menu lists it on a landscape. It may run elsewhere."""
 
     # What it handles.
+    at_a_kink: str = ""
+    """How a kink would mislead it, worded to follow its name. It is then refused where one is."""
+    takes_l1: bool = False
+    """Whether it treats an L1 penalty exactly, and so finds exact zeros."""
     constraints: Limitation | None = None
     """Without one, its steps may be projected onto any region."""
     is_loop: bool = False

@@ -225,6 +225,7 @@ class LandscapeInfo(TypedDict):
     shape: Controls
     methods: Mapping[str, Controls]
     refusals: dict[str, str]
+    offered: list[str]
     noise: SliderControl
     tolerances: dict[str, float]
     usualStop: str

@@ -16,6 +16,7 @@ from thalweg.basics.arrays import (
     Point,
     Real,
     Truth,
+    column,
     norm,
     one_by_one,
 )
@@ -37,6 +38,7 @@ Position: TypeAlias = float | Sequence[float] | Mapping[str, float] | Array
 USUAL_STEPS, MOST_STEPS = 20_000, 1_000_000
 MOST_IN_A_PATH = 6_000_000
 """Steps times variables, on a network or a function: 48 MB."""
+L1_PENALTY = "the L1 penalty"
 _LANCZOS_STEPS = 40
 MOST_FOR_MATRICES = 100
 """The variables beyond which no Hessian is formed, unless the landscape has a formula for it."""
@@ -98,6 +100,11 @@ class Landscape(Function):
         return Known(self)
 
     @cached_property
+    def kink(self) -> str:
+        """What is known not to be smooth, or "". Of several kinks, name more than L1_PENALTY."""
+        return "" if self.l1 is None else L1_PENALTY
+
+    @cached_property
     def center(self) -> Point:
         """The middle of the map."""
         return (0.0,) * len(self.names) if self.minima else self.start
@@ -149,13 +156,22 @@ class Landscape(Function):
         """Find the nearest point at which every constraint holds."""
         return p if self.region is None else self.region.project(p)
 
+    def prox(self, p: Array, lr: Real) -> Array:
+        if self.l1 is None or self.region is None:
+            return super().prox(p, lr)
+        return self.region.prox(p, lr * column(self.l1, p))
+
     def projected_grad(self, p: Array) -> Array:
-        """Evaluate p − P(p − g), which vanishes at a minimum. Clear of a boundary it is g."""
+        """Evaluate p − prox(p − smooth_grad), which vanishes at a minimum.
+
+        Clear of a boundary, and of the L1 penalty's kinks, it is g.
+        """
         g = self.grad(p)
-        if self.region is None:
+        if self.region is None and self.l1 is None:
             return g
-        landed = self.region.project(aimed := p - g)
-        return np.where(landed == aimed, g, p - landed)
+        pull = self.penalty_grad(p)
+        landed = self.prox(aimed := p - (g - pull), 1.0)
+        return np.where(landed == aimed - pull, g, p - landed)
 
     def slope(self, p: Array) -> Real:
         """Measure the length of `projected_grad`."""

@@ -17,6 +17,7 @@ import {
   controlsOf,
   frozenAt,
   isRacing,
+  landscapeInfo,
   nameOf,
   OWN,
   RECORDED,
@@ -40,7 +41,6 @@ const offersPath = () => hasRoom.value && allowed.value === null;
 
 const MOST_CHANGES_NAMED = 2;
 const METHODS = Object.entries(catalog.methods);
-const FAMILIES = [...new Set(METHODS.map(([, { family }]) => family))];
 
 /**
  * What tells a ball from another of its method while its sliders are out of sight.
@@ -86,6 +86,9 @@ function MethodMenu({ ball }) {
     else return switchMethod(ball.number, menu.value);
     menu.value = ball.method;
   }
+  const offered = METHODS.filter(
+    ([name]) => name === ball.method || landscapeInfo.value.offered.includes(name),
+  );
   return (
     <select
       aria-label="Method"
@@ -96,13 +99,15 @@ function MethodMenu({ ball }) {
       onPointerDown={(event) => event.currentTarget.toggleAttribute("data-clicked", true)}
       onBlur={(event) => event.currentTarget.removeAttribute("data-clicked")}
     >
-      {FAMILIES.map((family) => (
+      {[...new Set(offered.map(([, method]) => method.family))].map((family) => (
         <optgroup key={family} label={family}>
-          {METHODS.filter(([, method]) => method.family === family).map(([name, { title }]) => (
-            <option key={name} value={name}>
-              {refusalOfMethod(name) ? `${title} (not here)` : title}
-            </option>
-          ))}
+          {offered
+            .filter(([, method]) => method.family === family)
+            .map(([name, { title }]) => (
+              <option key={name} value={name}>
+                {refusalOfMethod(name) ? `${title} (not here)` : title}
+              </option>
+            ))}
         </optgroup>
       ))}
       {ball.method === OWN && <option value={OWN}>Own code</option>}

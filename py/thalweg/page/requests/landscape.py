@@ -14,7 +14,7 @@ from thalweg.basics.controls import Number, Slider, tidy
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import counted, figure, place, terms
 from thalweg.engine.criteria import STOPS, Criteria
-from thalweg.engine.stepper import refusal
+from thalweg.engine.stepper import is_offered, refusal
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import described
 from thalweg.page.descents import landscape_of
@@ -62,6 +62,7 @@ def describe(landscape: schema.LandscapeSpec) -> schema.LandscapeInfo:
             for name, method in METHODS.items()
         },
         "refusals": {name: why for name, m in METHODS.items() if (why := refusal(m, land))},
+        "offered": [name for name, method in METHODS.items() if is_offered(method, land)],
         "noise": cast("schema.SliderControl", _noise_control(land).describe(land)),
         "tolerances": _tolerances(land),
         # Training seeks no minimum, so that rule ends a run only at rest or at the cap.
