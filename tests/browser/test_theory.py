@@ -159,8 +159,8 @@ def ready_scenes_and_the_cloud(lab):
     assert 90 <= inside <= 99
 
     lab.choose_problem("Line fit")
-    lab.open_conditions()
-    lab.choose("Each gradient uses", "a mini-batch of 4")
+    page.get_by_label("Rows in a batch").fill("4")
+    page.keyboard.press("Enter")
     lab.finish()
     lab.says(lab.scene().run()[0].sentence)
     expect(page.locator("#legend")).to_contain_text("no ellipse")

@@ -128,7 +128,7 @@ def test_hess_gets_the_hessian_and_defaults_become_sliders(ask):
     settings = "hess, lr=1, inner=3, exact=True, tol=1e-6"
     code = looped("range(inner)\nx -= lr * np.linalg.solve(hess(x), grad(x))\nyield x", settings)
     run = run_of(code)
-    assert (run.status, run.steps, run.evaluations) == ("arrived", 1, (1, 1, 0))
+    assert (run.status, run.steps, run.evaluations) == ("arrived", 1, (1, 1, 0, 0))
     assert run_of(code, None, {"lr": 0.5, "inner": 2.0}).steps > 10
     described = ask("code.describe", scene_with(code))
     assert (described["title"], described["isLoop"]) == ("mine", True)

@@ -85,7 +85,7 @@ def test_a_run_says_how_it_was_differentiated_and_counts_the_cost():
     assert run.minimum == pytest.approx((2, 2, 2))
     assert (run.derivatives, run.evaluations) == (
         "central differences",
-        (run.steps, 0, 6 * run.steps),
+        (run.steps, 0, 6 * run.steps, 0),
     )
     traced = tw.descend(looped, tw.GradientDescent(0.2), [0, 1, 3])
     assert (traced.derivatives, traced.evaluations.values) == ("autograd", 0)

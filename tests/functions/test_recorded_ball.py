@@ -33,7 +33,7 @@ def test_a_path_travels_in_a_link_and_is_explained_without_trust():
     assert round(run.facts.factor, 3) == -1.05
     reply = finish(rolling.roll(back.to_data()))
     assert np.isnan(reply["cost"]).all()
-    assert reply["ending"]["spent"] == "evaluations not known"
+    assert reply["ending"]["spent"]["evaluation"] == "evaluations not known"
 
 
 def test_a_path_is_not_projected():

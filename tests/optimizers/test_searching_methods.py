@@ -162,7 +162,7 @@ def test_nothing_is_evaluated_twice_or_goes_uncounted(ball):
     assert len(set(watched.asked)) == len(watched.asked)
     names = [name for name, *_ in watched.asked]
     run = tw.descend(land, ball, max_steps=8, stop="never")
-    assert run.evaluations == tuple(map(names.count, ("grad", "hess", "f")))
+    assert run.evaluations[:3] == tuple(map(names.count, ("grad", "hess", "f")))
     assert run.end == tuple(p)
 
 

@@ -16,13 +16,21 @@ export const landscapeInfo = {
   methods: { Momentum: { lr: slider("step size", 0.01), beta: slider("momentum", 0) } },
 };
 const settings = { lr: 0.01, beta: 0 };
-const ball = { number: 1, method: "Momentum", settings, start: null, changes: [], schedule: null };
+const ball = {
+  number: 1,
+  method: "Momentum",
+  settings,
+  start: null,
+  changes: [],
+  schedule: null,
+  batch: null,
+  shuffle: false,
+};
 const scene = {
   landscape: landscapeInfo.spec,
   balls: [ball],
   start: [1, 1],
   noise: 0,
-  batch: null,
 };
 const written = {
   catalog: {

@@ -65,13 +65,14 @@ def ball_line(
     alias = getattr(method, "alias", None)
     if alias and not (changes or settings.get(alias[0])):
         told.pop(alias[0], None)  # The ball's name says that it is zero.
-    unreached = (
-        "uses every residual" if traits_of(optimizer).needs_residuals else "takes no gradient"
-    )
+    traits = traits_of(optimizer)
+    unreached = "uses every residual" if traits.needs_residuals else "takes no gradient"
+    is_spared = traits.needs_residuals or not traits.needs_gradient
     parts = [
         settings_line(told, controls),
         f"from {place(start)}" if start else "",
-        f"no noise, as it {unreached}" if noise and not noise.on(optimizer) else "",
+        f"no noise, as it {unreached}" if noise and is_spared else "",
+        f"{batches(noise)}, seed {noise.seed}" if noise and noise.batch and not is_spared else "",
     ]
     if schedule:
         parts.append(_schedule(schedule))
@@ -160,10 +161,15 @@ def _data(land: Landscape, spec: Mapping[str, Any]) -> str:
     return ", ".join(filter(None, parts))
 
 
+def batches(noise: Noise) -> str:
+    """Tell how mini-batches are drawn, if they are."""
+    return f"{'shuffled ' * noise.shuffle}batches of {noise.batch:,}" if noise.batch else ""
+
+
 def _noise(noise: Noise) -> str:
     parts = [
         f"noise σ = {_number(noise.sigma)}" if noise.sigma else "",
-        f"batches of {noise.batch:,}" if noise.batch else "",
+        batches(noise),
         f"seed {noise.seed}" if noise else "",
     ]
     return ", ".join(filter(None, parts))

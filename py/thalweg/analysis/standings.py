@@ -22,7 +22,7 @@ _TELLING_DIGITS = 10
 """Losses that agree this far differ by rounding alone, and tie."""
 _LOST = {"left": "left the map", "undefined": "broke down"}
 
-Unit = Literal["step", "evaluation"]
+Unit = Literal["step", "evaluation", "row", "epoch"]
 """What a race counts."""
 
 
@@ -39,10 +39,15 @@ class Finish(NamedTuple):
     """What its steps cost besides one gradient each."""
     evaluations: int | None
     """What it had spent when it settled, or else at its end. A recorded path does not show it."""
+    rows: int | None
+    """The rows of data that it had read by then."""
+    epochs: float | None
 
-    def spent(self, unit: Unit) -> int | None:
+    def spent(self, unit: Unit) -> float | None:
         """Say how long it took to settle, if it did and that is known."""
-        return self.settled if unit == "step" or self.settled is None else self.evaluations
+        if unit == "step" or self.settled is None:
+            return self.settled
+        return {"evaluation": self.evaluations, "row": self.rows, "epoch": self.epochs}[unit]
 
     def cost(self, unit: Unit) -> float:
         """Return what it ranks by. A cost that is not known is above all that are."""
@@ -55,7 +60,7 @@ class Finish(NamedTuple):
         if self.settled is None:
             return ""
         spent = self.spent(unit)
-        return counted(self.settled, "step") if spent is None else counted(spent, unit)
+        return counted(self.settled, "step") if spent is None else amount(spent, unit)
 
 
 class Entrant(NamedTuple):
@@ -88,7 +93,9 @@ def finish_of(run: Trajectory) -> Finish:
     # Balls in the same local minimum are equally low, wherever within the tolerance they stopped.
     loss = float(run.land.f(np.array(run.minimum))) if trapped and run.minimum else run.late_loss
     settled = on_the_floor_from(run) if run.settled is None else run.settled
-    gradients, hessians, values = run.evaluations or (0, 0, 0)
+    gradients, hessians, values, _ = run.evaluations or (0, 0, 0, 0)
+    end = run.steps if settled is None else settled
+    rows = int(rows_read(run)[end]) if run.evaluations and run.land.rows else None
     extras = {
         "Hessians": hessians,
         "values of f": values,
@@ -101,7 +108,9 @@ def finish_of(run: Trajectory) -> Finish:
         trapped,
         float(f"{loss:.{_TELLING_DIGITS}g}") if math.isfinite(loss) else None,
         [extra for extra, paid in extras.items() if paid],
-        int(costs(run)[run.steps if settled is None else settled]) if run.evaluations else None,
+        int(costs(run)[end]) if run.evaluations else None,
+        rows,
+        None if rows is None else rows / run.land.rows,
     )
 
 
@@ -109,6 +118,31 @@ def costs(run: Trajectory) -> Array:
     """Count a run's evaluations so far at each step, as one number. NaN if it is recorded."""
     counts = cost_of(run.states.evaluations(), len(run.land.names))
     return counts if run.evaluations else np.full(len(counts), np.nan)
+
+
+def rows_read(run: Trajectory) -> Array:
+    """Count the rows of data that a run has read so far at each step. NaN if it is recorded."""
+    rows = run.states.evaluations()[:, 3]
+    return rows if run.evaluations else np.full(len(rows), np.nan)
+
+
+def spent_by(run: Trajectory, unit: Unit) -> str:
+    """Word what a run had spent by the end of its path."""
+    if unit == "step":
+        return counted(run.steps, unit)
+    if not run.evaluations:
+        return f"{unit}s not known"
+    spent = costs(run)[run.steps] if unit == "evaluation" else run.evaluations.rows
+    return amount(spent / max(run.land.rows, 1) if unit == "epoch" else spent, unit)
+
+
+def amount(spent: float, unit: Unit) -> str:
+    """Word a cost, such as "1,200 rows" or "2.5 epochs"."""
+    return (
+        counted(round(spent), unit)
+        if spent % 1 == 0 or spent >= 100
+        else f"{figure(spent)} {unit}s"
+    )
 
 
 def scores_of(finishes: Sequence[Finish], unit: Unit = "step") -> Scores:
@@ -164,7 +198,7 @@ def small_print(entrants: Sequence[Entrant], sign: float = 1, unit: Unit = "step
     ]
     if unit == "evaluation" and any("Hessians" in finish.extras for finish in finishes):
         sentences.append(f"A Hessian counts as {counted(len(entrants[0].start), 'gradient')}.")
-    if unit == "evaluation" and any(finish.evaluations is None for finish in finishes):
+    if unit != "step" and any(finish.evaluations is None for finish in finishes):
         sentences.append("A recorded path shows no evaluations: it is last of those that settle.")
     if len({tuple(entrant.start) for entrant in entrants}) > 1:
         sentences.append("The starts differ.")

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Real, column, coordinates, shrunk, symmetric
+from thalweg.basics.arrays import Array, Counts, Real, column, coordinates, shrunk, symmetric
 
 
 class Function:
@@ -23,6 +23,10 @@ class Function:
 
     l1: Array | None = None
     """Each variable's weight in an L1 penalty. `f` and `grad` include it; `hess` cannot."""
+    rows: int = 0
+    """The rows of data, if mini-batches can be drawn from them."""
+    epoch: int = 1
+    """The steps in which `grad` reads that many rows: more than one under mini-batches."""
 
     def f(self, p: Array) -> Real:
         """Evaluate f."""
@@ -32,6 +36,14 @@ class Function:
     def grad(self, p: Array) -> Array:
         """Evaluate the gradient, as an array of p's shape."""
         return np.array(self.gradient(*coordinates(p)))
+
+    def batch_grad(self, p: Array, rows: Counts) -> Array:
+        """Evaluate the gradient on some rows only: the last axis of `rows` lists them."""
+        raise NotImplementedError
+
+    def full_grad(self, p: Array) -> Array:
+        """Evaluate the gradient on all the rows, even where `grad` takes a mini-batch."""
+        return self.grad(p)
 
     def hess(self, p: Array) -> Array:
         """Evaluate the Hessian, of shape (n, n) for each ball."""

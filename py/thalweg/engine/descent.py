@@ -39,7 +39,7 @@ class Descent:
         if any(np.ndim(value) for value in settings_of(scheduler.optimizer).values()):
             raise InputError("One ball takes one value of each setting. For several, use sweep.")
         criteria.require_room(land)
-        noise = noise.on(scheduler.optimizer)
+        noise = noise.on(scheduler.optimizer, land)
         self.land, self.noise, self._scheduler, self._criteria = land, noise, scheduler, criteria
         self._f_is_costly = noise.has_cheap_steps(land) or not land.vectorized
         begin = functools.partial(Stepper, land, scheduler, start, noise)

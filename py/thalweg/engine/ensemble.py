@@ -37,7 +37,8 @@ class Ensemble:
         until: Until = "settling",
     ) -> None:
         self._land, self._scheduler, self._starts = land, scheduler, starts
-        self._criteria, self._noise, self._until = criteria, noise.on(scheduler.optimizer), until
+        self._criteria, self._until = criteria, until
+        self._noise = noise.on(scheduler.optimizer, land)
         self._restarts = 0
         self._height = land.f if math.isnan(land.lowest) else land.height
         self._begin(Minima(land))

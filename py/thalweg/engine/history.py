@@ -22,6 +22,8 @@ class Evaluations(NamedTuple):
     gradients: int
     hessians: int
     values: int
+    rows: int = 0
+    """The rows of data that those evaluations read."""
 
     @property
     def text(self) -> str:
@@ -35,7 +37,7 @@ class Evaluations(NamedTuple):
 
 def cost_of(counts: Array, variables: int) -> Array:
     """Add up rows of Evaluations. A Hessian counts as the n gradients that would estimate it."""
-    return np.asarray(counts @ [1.0, variables, 1.0])
+    return np.asarray(counts @ [1.0, variables, 1.0, 0.0])
 
 
 class History:
@@ -51,11 +53,11 @@ class History:
         self._land: Any = stepper.oracle.land
         start, state = stepper.p.copy(), stepper.state
         self._checkpoints = {0: (start, state)}
-        self._counts: tuple[list[int], ...] = [], [], []
+        self._counts: tuple[list[int], ...] = [], [], [], []
         self._fields: dict[str, list[Array] | None] = {
             name: [] for name in getattr(state, "_fields", ())
         }
-        self.add([(state, 0, 0, 0)], start)
+        self.add([(state, 0, 0, 0, 0)], start)
 
     def add(self, entries: list[Entry], end: Array) -> None:
         """Append one block's entries, and the position after them."""
@@ -77,7 +79,7 @@ class History:
     def pass_over(self, stepper: Stepper) -> None:
         """Append a stepper's latest steps, which were not logged and all cost the same."""
         oracle, steps = stepper.oracle, stepper.k + 1 - len(self._counts[0])
-        totals = oracle.gradients, oracle.hessians, oracle.values
+        totals = oracle.gradients, oracle.hessians, oracle.values, oracle.rows_skipped
         for so_far, total in zip(self._counts, totals, strict=True):
             each = (total - so_far[-1]) // steps
             so_far.extend(range(so_far[-1] + each, total + 1, each) if each else [total] * steps)
@@ -86,15 +88,19 @@ class History:
 
     def every_count(self) -> Array:
         """Give the evaluations so far at each step that was logged, one step a row."""
-        return self._with_differences(np.array(self._counts, dtype=float)).T
+        return self._completed(np.array(self._counts, dtype=float)).T
 
     def evaluations(self, steps: int) -> Evaluations | None:
         """Count what the first `steps` steps evaluated. A recorded path does not show that."""
-        counts = self._with_differences(np.array([row[steps] for row in self._counts], dtype=float))
+        counts = self._completed(np.array([row[steps] for row in self._counts], dtype=float))
         return None if self._traits.is_recorded else Evaluations(*map(int, counts))
 
-    def _with_differences(self, counts: Array) -> Array:
-        """Add the values of f that gradients by differences cost. A Hessian takes 2n of those."""
+    def _completed(self, counts: Array) -> Array:
+        """Turn skipped rows into rows read, and add the values of f that differences cost.
+
+        A Hessian by differences takes 2n gradients.
+        """
+        counts[3] = self._land.rows * counts[:3].sum(axis=0) - counts[3]
         gradients = counts[0] + counts[1] * 2 * len(self._land.names)
         counts[2] += gradients * self._land.values_a_gradient if gradients.any() else 0
         return counts
@@ -135,7 +141,7 @@ class States(Mapping[str, Array]):
         self.after = history.state_after
         """Gives the whole state after some steps."""
         self.evaluations = history.every_count
-        """Gives the three counts after each step, even past the path's end."""
+        """Gives the four counts after each step, even past the path's end."""
 
     def __getitem__(self, name: str) -> Array:
         return self._history.field(name, self._steps)

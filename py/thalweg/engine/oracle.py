@@ -4,26 +4,23 @@ Draws are indexed by step, so the same seed always gives the same path.
 """
 
 import copy
-import functools
-import itertools
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Real, column
+from thalweg.basics.arrays import Array, Counts, Real, column
 from thalweg.basics.function import Function
-from thalweg.basics.inputs import NOT_NEGATIVE, InputError, whole_number
+from thalweg.basics.inputs import NOT_NEGATIVE, InputError, shown, whole_number
 from thalweg.optimizers.traits import traits_of
 from thalweg.problems import Landscape
 
-MOST_IN_BATCH = 1024
+_ALWAYS_DRAWABLE = 1024
+"""A batch may have this many rows even if the data have fewer."""
 _DRAWN_AT_ONCE = 16_384
-
-Gradient = Callable[[Array], Array]
 
 
 class UnsuitedError(InputError):
@@ -41,6 +38,8 @@ class Noise:
     sigma: float = 0.0
     seed: int = 0
     batch: int | None = None
+    shuffle: bool = False
+    """Whether batches are cut from a new permutation each epoch, or drawn with replacement."""
 
     def __post_init__(self) -> None:
         checked = {
@@ -48,25 +47,42 @@ class Noise:
             "seed": whole_number("The seed", self.seed, 0, 2**32 - 1),
         }
         if self.batch is not None:
-            checked["batch"] = whole_number("The batch size", self.batch, 1, MOST_IN_BATCH)
+            checked["batch"] = whole_number("The batch size", self.batch, 1, 10**9)
+        if not isinstance(self.shuffle, bool | np.bool_):
+            raise InputError(f"shuffle must be True or False, not {shown(self.shuffle)}.")
+        checked["shuffle"] = bool(self.shuffle)
         vars(self).update(checked)
 
     def __bool__(self) -> bool:
         return self.sigma > 0 or self.batch is not None
 
-    def on(self, optimizer: object) -> "Noise":
-        """Give the noise that reaches a method: none, if it takes no gradient."""
+    def on(self, optimizer: object, land: Landscape) -> "Noise":
+        """Give the noise that reaches a method. A shuffled batch of all the rows is none."""
+        self.require_rows(land)
         traits = traits_of(optimizer)
-        return self if traits.needs_gradient and not traits.needs_residuals else Noise()
+        if traits.needs_residuals or not traits.needs_gradient:
+            return Noise()
+        is_whole = self.shuffle and (self.batch or 0) >= land.rows
+        return replace(self, batch=None) if is_whole else self
+
+    def epoch(self, land: Function) -> int:
+        """Count the steps that read as many rows as the data have."""
+        return math.ceil(land.rows / self.batch) if self.batch else 1
 
     def has_cheap_steps(self, land: Landscape) -> bool:
         """Tell whether a step costs far less than a look at f on all of a large table."""
         return self.batch is not None and land.steps_at_once < Landscape.steps_at_once
 
     def require_rows(self, land: Landscape) -> None:
-        """Refuse mini-batches on a landscape that has no data."""
+        """Refuse a mini-batch that the landscape's data cannot fill."""
         if self.batch is not None and not land.rows:
-            raise InputError("Mini-batches need data points. Use a fit, or no batch.")
+            raise InputError(
+                "Mini-batches need data points. Use a fit, a function with rows, or no batch."
+            )
+        if (self.batch or 0) > max(land.rows, _ALWAYS_DRAWABLE):
+            raise InputError(
+                f"The batch size must be at most the {land.rows:,} rows, not {self.batch:,}."
+            )
 
 
 class Oracle(Function):
@@ -80,7 +96,10 @@ class Oracle(Function):
 
     def __init__(self, land: Function) -> None:
         self.land, self.shapes, self.l1 = land, land.shapes, land.l1
+        self.rows = land.rows
         self.gradients = self.hessians = self.values = 0
+        self.rows_skipped = 0
+        """How many fewer rows were read than if every evaluation had read them all."""
         self._last: defaultdict[str, list[tuple[object, Any]]] = defaultdict(list)
 
     def f(self, p: Array) -> Real:
@@ -92,6 +111,11 @@ class Oracle(Function):
             return np.asarray(self._recalled("grad", "gradients", p))
         self.gradients += 1
         return self.land.grad(p)
+
+    def batch_grad(self, p: Array, rows: Counts) -> Array:
+        self.gradients += 1
+        self.rows_skipped += self.rows - rows.shape[-1]
+        return self.land.batch_grad(p, rows)
 
     def hess(self, p: Array) -> Array:
         if self.values:
@@ -157,16 +181,18 @@ class NoisyOracle(Oracle):
         # It is made at once: the page loads numpy.random on demand, which must not fail in mid-run.
         self._random = np.random.RandomState(noise.seed)
         self._draws, self._used = np.empty((0, *self._shape)), 0
-        self._gradient: Gradient = land.grad
-        self._batches = _batches(noise, land, balls) if noise.batch else None
+        self._batches = batches(noise, land.rows, balls) if noise.batch else None
+        self._batch: Counts | None = None
+        self.epoch = noise.epoch(land)
 
     def next_step(self) -> None:
-        if self._used == len(self._draws):
-            self.coming_draws(max(1, min(128, _DRAWN_AT_ONCE // math.prod(self._shape))))
-        self._draw = self._draws[self._used]
-        self._used += 1
         if self._batches:
-            self._gradient = next(self._batches)
+            self._batch = next(self._batches)
+        if self._sigma:
+            if self._used == len(self._draws):
+                self.coming_draws(max(1, min(128, _DRAWN_AT_ONCE // math.prod(self._shape))))
+            self._draw = self._draws[self._used]
+            self._used += 1
 
     def skip(self, steps: int) -> None:
         if self._batches or steps * math.prod(self._shape) > _DRAWN_AT_ONCE:
@@ -180,20 +206,32 @@ class NoisyOracle(Oracle):
         left = self._draws[self._used :]
         if steps > len(left):
             shape = (steps - len(left), *self._shape)
-            more = self._sigma * self._random.standard_normal(shape) if self._sigma else None
-            left = np.concatenate([left, np.zeros(shape) if more is None else more])
+            left = np.concatenate([left, self._sigma * self._random.standard_normal(shape)])
         self._draws, self._used = left, 0
         return left[:steps]
 
     def stand_in(self, land: Function, draw: Array) -> Self:
         twin = super().stand_in(land, draw)
-        vars(twin).update(_gradient=land.grad, _draw=draw)
+        vars(twin).update(_draw=draw)
         return twin
 
     def grad(self, p: Array) -> Array:
+        return self.full_grad(p) if self._batch is None else self.batch_grad(p, self._batch)
+
+    def full_grad(self, p: Array) -> Array:
         self.gradients += 1
-        g, draw = self._gradient(p), self._draw
-        return g + (draw if draw.ndim == g.ndim else column(draw, g))
+        return self._disturbed(self.land.grad(p))
+
+    def batch_grad(self, p: Array, rows: Counts) -> Array:
+        self.gradients += 1
+        self.rows_skipped += self.rows - rows.shape[-1]
+        g = self.land.batch_grad(p, rows)
+        return self._disturbed(g) if self._sigma else g
+
+    def _disturbed(self, g: Array) -> Array:
+        if not self._sigma:
+            return g
+        return g + (self._draw if self._draw.ndim == g.ndim else column(self._draw, g))
 
 
 class FromOutside(Oracle):
@@ -204,13 +242,26 @@ class FromOutside(Oracle):
         self.land: Function = oracle.land
         self.shapes, self.l1 = oracle.shapes, oracle.l1
         vars(self).update(f=oracle.f, hess=oracle.hess, linearized=oracle.linearized)
+        vars(self).update(rows=oracle.rows, epoch=oracle.epoch, batch_grad=oracle.batch_grad)
 
     def grad(self, p: Array) -> Array:
-        g = self._oracle.grad(p)
+        return self._or_level(self._oracle.grad(p), p)
+
+    def full_grad(self, p: Array) -> Array:
+        return self._or_level(self._oracle.full_grad(p), p)
+
+    def _or_level(self, g: Array, p: Array) -> Array:
         return np.where(np.isfinite(g).all(axis=0) | self._allows(p), g, 0.0)
 
 
-def _batches(noise: Noise, land: Landscape, balls: tuple[int, ...]) -> Iterator[Gradient]:
-    random = np.random.RandomState([noise.seed, 1])
-    draws = (random.random_sample((*balls, noise.batch or 1)) for _ in itertools.count())
-    return (functools.partial(land.batch_grad, rows=(d * land.rows).astype(int)) for d in draws)
+def batches(noise: Noise, rows: int, balls: tuple[int, ...] = ()) -> Iterator[Counts]:
+    """Give each step's rows. The last batch of a shuffled epoch has those that are left."""
+    random, size = np.random.RandomState([noise.seed, 1]), noise.batch or rows
+    steps = max(1, min(128, _DRAWN_AT_ONCE // (size * math.prod(balls))))
+    while True:
+        if noise.shuffle:
+            orders = [random.permutation(rows) for _ in range(math.prod(balls))]
+            order = np.reshape(orders, (*balls, rows))
+            yield from (order[..., first : first + size] for first in range(0, rows, size))
+        else:
+            yield from (random.random_sample((steps, *balls, size)) * rows).astype(int)

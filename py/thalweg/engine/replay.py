@@ -16,6 +16,7 @@ class _Recorder(Oracle):
     def __init__(self, oracle: Oracle) -> None:
         super().__init__(oracle.land)
         self._oracle, self.asked = oracle, list[Evaluation]()
+        vars(self).update(epoch=oracle.epoch, full_grad=oracle.full_grad)
 
     def f(self, p: Array) -> Real:
         value = self._oracle.f(p)

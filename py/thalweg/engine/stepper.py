@@ -32,8 +32,8 @@ _LONGEST_BLOCK_SECONDS = 0.25
 _STEPS_BEFORE_TRACING = 25
 """Tracing costs about as much as so many steps, and many runs end sooner."""
 
-Entry = tuple[Any, int, int, int]
-"""The state after a step, and the gradients, Hessians and values evaluated so far."""
+Entry = tuple[Any, int, int, int, int]
+"""The state after a step, and so far the gradients, Hessians, values and skipped rows."""
 
 
 class Stepper:
@@ -110,7 +110,15 @@ class Stepper:
                     p, state = step(oracle, p, state, k)
                 block[row] = p
                 if log is not None:
-                    log.append((state, oracle.gradients, oracle.hessians, oracle.values))
+                    log.append(
+                        (
+                            state,
+                            oracle.gradients,
+                            oracle.hessians,
+                            oracle.values,
+                            oracle.rows_skipped,
+                        )
+                    )
         self.p, self.state, self.k = p, state, self.k + count
         return block
 
@@ -155,7 +163,15 @@ class Stepper:
                 self.k = k
                 rows.append(self.p)
                 if log is not None:
-                    log.append((self.state, oracle.gradients, oracle.hessians, oracle.values))
+                    log.append(
+                        (
+                            self.state,
+                            oracle.gradients,
+                            oracle.hessians,
+                            oracle.values,
+                            oracle.rows_skipped,
+                        )
+                    )
                 lost = not checked and not math.isfinite(self.p.sum())
                 if lost or (was_near and not self._is_near()) or time.perf_counter() > deadline:
                     break

@@ -115,6 +115,8 @@ def ball_call(ball: Ball, settings: Mapping[str, Any], place: int | None) -> str
         "start": ball.start and source.vector(ball.start),
         "changes": changes and Verbatim(source.bracketed("[", changes, "]")),
         "schedule": ball.schedule and _schedule(ball.schedule),
+        "batch": ball.batch,
+        "shuffle": ball.shuffle,
         "number": ball.number != place and ball.number,
     }
     extras = {name: value for name, value in extras.items() if value}

@@ -7,7 +7,7 @@ annotation says otherwise.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal, NamedTuple, NotRequired, TypeAlias, TypedDict
+from typing import Annotated, Any, Literal, NamedTuple, NotRequired, TypeAlias, TypedDict, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -108,6 +108,8 @@ class Ball(TypedDict):
     start: Point | None
     changes: list[Change]
     schedule: Schedule | None
+    batch: int | None
+    shuffle: bool
 
 
 class SceneOutline(TypedDict):
@@ -129,7 +131,6 @@ class CodeScene(TypedDict):
 class Scene(SceneOutline):
     noise: float
     seed: int
-    batch: int | None
     stop: str
     tolerance: float | None
     fence: bool
@@ -374,6 +375,9 @@ class Modes(TypedDict):
 # Runs
 
 
+_ByUnit = Annotated[dict[Unit, Line], Holds(" && ".join(f"'{u}' in x" for u in get_args(Unit)))]
+
+
 class Finish(TypedDict):
     """What places a ball in a race."""
 
@@ -384,6 +388,8 @@ class Finish(TypedDict):
     loss: float | None
     extras: Annotated[Sequence[Annotated[str, Most(20)]], Most(3)]
     evaluations: int | None
+    rows: int | None
+    epochs: float | None
 
 
 class RemedyScene(TypedDict, total=False):
@@ -404,7 +410,7 @@ class Ending(TypedDict):
     sentence: Line
     brief: Name
     evaluations: Annotated[str, Most(80)]
-    spent: Annotated[str, Most(40)]
+    spent: _ByUnit
     explanation: str
     finish: Finish | None
     remedy: Remedy | None
@@ -424,7 +430,8 @@ class Run(TypedDict):
     """`ending` is None until it is known. A costly measure has NaN at steps that it passes over.
 
     `height` is the loss above the lowest minimum, `slope` the gradient's norm, `cost` the
-    evaluations so far, `epoch` the steps in one, and `corners` the box that holds the path.
+    evaluations so far, `rows` the rows of data read so far, `epoch` the steps in one, and `corners`
+    the box that holds the path.
     """
 
     steps: Annotated[int, _within(0, _MOST_STEPS)]
@@ -436,6 +443,7 @@ class Run(TypedDict):
     distance: _ByStep
     slope: _ByStep
     cost: Annotated[_ByStep, Holds("x.every((n, k) => n >= (x[k - 1] ?? 0) && n < 1e12)")]
+    rows: Annotated[_ByStep, Holds("x.every((n, k) => n >= (x[k - 1] ?? 0) && n < 1e15)")]
     corners: Annotated[Sequence[Position], _length(2)] | None
     shifted: Annotated[Bytes, _length("reply.steps + 1")]
     curve: NotRequired[OnCurve]
@@ -642,7 +650,7 @@ class Tuned(Progress, total=False):
 
     settings: Mapping[str, float]
     best: Line
-    results: Annotated[dict[Unit, Line], Holds("'step' in x && 'evaluation' in x")]
+    results: _ByUnit
     good: Annotated[str, Most(80)]
     budget: Line
     finish: Finish

@@ -12,7 +12,6 @@ import numpy as np
 from thalweg.basics.arrays import (
     EPSILON,
     Array,
-    Counts,
     Point,
     Real,
     Truth,
@@ -64,8 +63,6 @@ class Landscape(Function):
     """The whole of f, if that is a positive definite quadratic. The theory is then exact."""
     region: "Region | None" = None
     """Where the constraints hold, if there are any. The minima are then those of the region."""
-    rows: int = 0
-    """The rows of data, if mini-batches can be drawn from them."""
     has_residuals: bool = False
     """Whether it offers `linearized`."""
     trains: bool = False
@@ -143,10 +140,6 @@ class Landscape(Function):
     def kappas(self) -> Mapping[str, float]:
         """κ at the minimum under each scaling of the data, where a model offers several."""
         return {}
-
-    def batch_grad(self, p: Array, rows: Counts) -> Array:
-        """Evaluate the gradient on some rows only: the last axis of `rows` lists them."""
-        raise NotImplementedError
 
     def allows(self, p: Array) -> Truth:
         """Tell whether every constraint holds."""

@@ -24,6 +24,14 @@ def migrated(scene: T) -> T:
 
             with suppress(InputError):
                 land |= mirror_image(land, cast(Any, scene).get("start"))
+    if isinstance(scene, dict) and isinstance(scene.get("balls"), list):
+        # Balls once shared the scene's batch, which was drawn with replacement.
+        batch = scene.pop("batch", None)
+        for ball in scene["balls"]:
+            if isinstance(ball, dict):
+                if ball.get("batch") is None:
+                    ball["batch"] = None if "path" in ball else batch
+                ball.setdefault("shuffle", False)
     return scene
 
 

@@ -79,7 +79,7 @@ class Run(Trajectory):
 
     @property
     def evaluations_by_step(self) -> Array:
-        """The gradients, Hessians and values of f evaluated up to each row of the path."""
+        """The gradients, Hessians, values of f and rows of data used up to each step."""
         return self.states.evaluations()[: self.steps + 1]
 
     def unprojected(self, step: int) -> Array:
@@ -137,6 +137,7 @@ def descend(
     fence: bool = True,
     *,
     batch: int | None = None,
+    shuffle: bool = False,
     schedule: Schedule | None = None,
     changes: Sequence[tuple[int, Mapping[str, Any]]] = (),
 ) -> Run:
@@ -155,7 +156,9 @@ def descend(
             it is the distance or, on a function of over 100 variables, the gradient.
         tolerance: By default a distance of 10⁻³, a gradient of 10⁻⁶, or 10⁻⁶ above the least f.
         fence: Whether a ball far from the map's center has left.
-        batch: On a fit or a network, the number of rows drawn, with replacement, for each gradient.
+        batch: Where there are rows of data, how many each gradient reads; by default all.
+        shuffle: Whether batches are cut from a new permutation of the rows each epoch. Otherwise
+            they are drawn with replacement.
         schedule: Shrinks the step size over time.
         changes: Pairs (n, settings) that apply from step n + 1 on, the state kept.
     """
@@ -166,7 +169,7 @@ def descend(
     cap = land.usual_steps if max_steps is None else max_steps
     criteria = Criteria(land.usual_stop if stop is None else stop, tolerance, fence, cap)
     scheduler = Scheduler(optimizer, changes, schedule)
-    return Descent(land, scheduler, begin, criteria, Noise(noise, seed, batch)).finish(Run)
+    return Descent(land, scheduler, begin, criteria, Noise(noise, seed, batch, shuffle)).finish(Run)
 
 
 def explain(

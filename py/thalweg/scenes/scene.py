@@ -29,7 +29,17 @@ from thalweg.user_code.loading import OWN, Unrun, checked_code, load, plain_sett
 MOST_BALLS = 8
 MOST_SCENE_STEPS = 200_000
 """A page keeps every step of every ball, so a scene is capped lower than `descend`."""
-_BALL_KEYS = ("number", "method", "code", "settings", "start", "changes", "schedule")
+_BALL_KEYS = (
+    "number",
+    "method",
+    "code",
+    "settings",
+    "start",
+    "changes",
+    "schedule",
+    "batch",
+    "shuffle",
+)
 _SHARED = ("noise", "seed", "batch", "stop", "tolerance", "max_steps", "fence")
 
 
@@ -45,8 +55,14 @@ class Ball:
     """From 1 to 8. It picks the ball's color, and stays when other balls go."""
     code: str | None = None
     """The source of a method that is not built in. See `from_code`."""
+    batch: int | None = None
+    """How many rows of data each gradient reads; by default all."""
+    shuffle: bool = False
+    """Whether batches are cut from a new permutation each epoch, or drawn with replacement."""
 
     def __post_init__(self) -> None:
+        drawn = Noise(batch=self.batch, shuffle=self.shuffle)
+        vars(self).update(batch=drawn.batch, shuffle=drawn.shuffle)
         if self.number is not None:
             vars(self).update(number=whole_number("A ball's number", self.number, 1, MOST_BALLS))
         if isinstance(self.optimizer, Unrun):
@@ -106,8 +122,10 @@ class Ball:
         is_recorded = isinstance(data, Mapping) and data.get("method") == "Recorded"
         ball = record("A ball", data, (*_BALL_KEYS, *("name", "path") * is_recorded))
         if is_recorded:
-            if "code" in ball or any(map(ball.get, ("settings", "changes", "schedule"))):
-                raise InputError("A recorded ball has no code, settings, changes or schedule.")
+            if "code" in ball or any(map(ball.get, ("settings", "changes", "schedule", "batch"))):
+                raise InputError(
+                    "A recorded ball has no code, settings, changes, schedule or batch."
+                )
             return cls.from_path(ball.get("path"), ball.get("name", ""), ball.get("number"))
         name = one_of("The method", ball.get("method"), [*METHODS, OWN])
         settings = ball.get("settings", {})
@@ -121,12 +139,15 @@ class Ball:
             schedule = Schedule(**{"shape": "", **given})
         steps: list[Any] = [(change.get("step"), change.get("settings")) for change in changes]
         rest = ball.get("start"), steps, schedule, ball.get("number")
+        drawn = {key: ball[key] for key in ("batch", "shuffle") if key in ball}
         if name == OWN:
-            return cls(Unrun(settings), *rest, checked_code(ball.get("code")))
+            return cls(Unrun(settings), *rest, checked_code(ball.get("code")), **drawn)
         if "code" in ball:
             raise InputError(f'A ball with code must have the method "{OWN}", not "{name}".')
         method = METHODS[name]
-        return cls(method(**suggested(method, land) | checked_settings(method, settings)), *rest)
+        return cls(
+            method(**suggested(method, land) | checked_settings(method, settings)), *rest, **drawn
+        )
 
     def to_data(self) -> dict[str, Any]:
         """Write the ball as plain data, with every setting spelled out."""
@@ -148,12 +169,18 @@ class Ball:
             "start": self.start and list(self.start),
             "changes": [{"step": step, "settings": settings} for step, settings in self.changes],
             "schedule": self.schedule and asdict(self.schedule),
+            "batch": self.batch,
+            "shuffle": self.shuffle,
         }
 
 
-def _placed(ball: Ball | Optimizer | Callable[..., Iterator[Any]], land: Landscape) -> Ball:
+def _placed(
+    ball: Ball | Optimizer | Callable[..., Iterator[Any]], land: Landscape, batch: int | None
+) -> Ball:
     if not isinstance(ball, Ball):
-        return Ball(as_optimizer(ball))
+        return Ball(as_optimizer(ball), batch=batch)
+    if batch is not None and ball.batch is None and ball.path is None:
+        ball = replace(ball, batch=batch)
     if ball.start is None:
         return ball
     what = "A ball's start" if ball.path is None else "Each row of a recorded path"
@@ -172,7 +199,8 @@ def _numbered(balls: list[Ball]) -> tuple[Ball, ...]:
 class Scene:
     """A landscape, up to eight balls, and the conditions they share.
 
-    A run is a pure function of its scene. The other arguments are those of `descend`.
+    A run is a pure function of its scene. The other arguments are those of `descend`, and `batch`
+    is given to each ball that has none of its own.
     """
 
     landscape: Landscape
@@ -203,13 +231,14 @@ class Scene:
         vars(self).update(
             landscape=landscape,
             start=point,
-            balls=_numbered([_placed(ball, landscape) for ball in balls]),
-            noise=Noise(noise, seed, batch),
+            balls=_numbered([_placed(ball, landscape, batch) for ball in balls]),
+            noise=Noise(noise, seed),
             criteria=Criteria(
                 landscape.usual_stop if stop is None else stop, tolerance, fence, cap
             ),
         )
-        self.noise.require_rows(landscape)
+        for ball in self.balls:
+            self.noise_for(ball).require_rows(landscape)
         self.criteria.require_room(landscape)
 
     @property
@@ -217,9 +246,13 @@ class Scene:
         """Whether its function or one of its methods is source text, which needs trust."""
         return self.landscape.code is not None or any(ball.code is not None for ball in self.balls)
 
+    def noise_for(self, ball: Ball) -> Noise:
+        """Return the scene's noise together with one ball's mini-batches."""
+        return replace(self.noise, batch=ball.batch, shuffle=ball.shuffle)
+
     def terms_for(self, ball: Ball) -> tuple[Landscape, Scheduler, Point, Criteria, Noise]:
         """Return the arguments of one ball's `Descent`. A recorded path meets no noise or fence."""
-        criteria, noise = self.criteria, self.noise
+        criteria, noise = self.criteria, self.noise_for(ball)
         if ball.path is not None:
             steps = min(criteria.max_steps, len(ball.path) - 1)
             criteria, noise = replace(criteria, max_steps=steps, fence=False), Noise()
@@ -267,7 +300,6 @@ class Scene:
             "start": list(self.start),
             "noise": self.noise.sigma,
             "seed": self.noise.seed,
-            "batch": self.noise.batch,
             **asdict(self.criteria),
         }
 

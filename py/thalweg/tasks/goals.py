@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from thalweg.analysis.standings import Unit, finish_of
+from thalweg.analysis.standings import Unit, amount, finish_of
 from thalweg.analysis.verdicts import position, sentence
 from thalweg.basics.inputs import FINITE, InputError, one_of, record, whole_number
 from thalweg.basics.words import counted, figure, figure_apart, terms
@@ -91,7 +91,7 @@ class Arrive(Goal):
         if finish.trapped:
             return Outcome(None, sentence(run))
         verb = "arrived" if run.settled == run.steps else "overshot, then settled"
-        return Outcome(spent, f"{verb} after {counted(spent, self._unit)}")
+        return Outcome(spent, f"{verb} after {amount(spent, self._unit)}")
 
     def accepts(self, score: float) -> bool:
         return bool(score <= self.value)
@@ -176,7 +176,7 @@ class Limit(Goal):
             raise InputError(
                 "The largest stable step size is known for gradient descent, momentum and Nesterov."
             )
-        if scene.noise or ball.schedule:
+        if scene.noise_for(ball) or ball.schedule:
             raise InputError(
                 "The largest stable step size needs a run without noise or a schedule."
             )

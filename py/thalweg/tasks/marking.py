@@ -242,7 +242,7 @@ def _entry(task: Task, scene: Scene) -> str:
         if is_any or name in free
     ]
     parts += [f"start {place(scene.start)}"] * ("start" in free)
-    parts += [f"batch {scene.noise.batch or 'all'}"] * ("batch" in free)
+    parts += [f"batch {ball['batch'] or 'all'}{' shuffled' * ball['shuffle']}"] * ("batch" in free)
     if ball["schedule"] and "schedule" in free:
         parts.append(f"{ball['schedule']['shape']} schedule")
     if ball["changes"]:

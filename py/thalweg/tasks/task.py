@@ -34,7 +34,6 @@ _SHARED = {
     "start": "the start",
     "noise": "the noise",
     "seed": "the seed",
-    "batch": "the mini-batch",
     "stop": "the stop rule",
     "tolerance": "the tolerance",
     "fence": "the fence",
@@ -158,6 +157,7 @@ class Task:
             ball += [["settings", name] for name in own["settings"]]
         elif "code" not in self.controls and "code" not in own:
             ball.append(["code"])
+        ball += [["batch"], ["shuffle"]] * ("batch" not in self.controls)
         paths = [[name] for name in _SHARED] + [["balls", "0", *keys] for keys in ball]
         return [["landscape"], ["balls", "1"], *(p for p in paths if p[-1] not in self.controls)]
 
@@ -237,7 +237,12 @@ class Task:
         if "schedule" not in self.controls and schedule != own["schedule"] and not is_dropped:
             changed.append(_CONTROLS["schedule"])
             schedule = own["schedule"] if is_same else None
-        ball |= {"settings": settings, "changes": changes, "schedule": schedule}
+        drawn = {"batch": theirs.get("batch"), "shuffle": theirs.get("shuffle", False)}
+        if "batch" not in self.controls and not drawn.items() <= own.items():
+            changed.append(_CONTROLS["batch"])
+        if "batch" not in self.controls or "the landscape" in changed:
+            drawn = {name: own[name] for name in drawn}
+        ball |= {"settings": settings, "changes": changes, "schedule": schedule, **drawn}
         return Ball.from_data(ball, self.scene.landscape)
 
     def judging(self, scene: Scene) -> Generator[None, None, Outcome]:

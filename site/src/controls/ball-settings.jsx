@@ -15,6 +15,7 @@ import { LinkButton } from "../widgets/basics.jsx";
 import { BestByTheory } from "../widgets/best-by-theory.jsx";
 import { Field, Problem, SwitchField } from "../widgets/field.jsx";
 import { nudged } from "../widgets/notches.js";
+import { BatchFields } from "./batch.jsx";
 import { ScheduleFields } from "./schedule.jsx";
 
 /** @import { Control, Settings } from "../types.js" */
@@ -120,6 +121,7 @@ export function BallSettings() {
   return (
     <>
       <div class="fields main-settings">{settings(false)}</div>
+      <BatchFields />
       <Problem>{refusal.value}</Problem>
       {caveats.value.length > 0 && <p class="aside caveats">{caveats.value.join(" ")}</p>}
       <details

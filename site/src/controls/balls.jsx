@@ -47,13 +47,14 @@ const METHODS = Object.entries(catalog.methods);
  * @param {Ball} ball
  */
 function mainSettings(ball) {
-  const { settings, schedule } = ball;
+  const { settings, schedule, batch, shuffle } = ball;
   return Object.entries(controlsOf(ball))
     .flatMap(([name, control]) => {
       if (control.widget !== "slider" || control.folded || !settings[name]) return [];
       const from = name === "lr" && schedule ? [schedule.warmup ? "up\u00a0to" : "from"] : [];
       return [control.symbol || name, ...from, figure(Number(settings[name]))].join("\u00a0");
     })
+    .concat(batch ? [`batch\u00a0${whole(batch)}${shuffle ? " shuffled" : ""}`] : [])
     .join(", ");
 }
 
@@ -124,8 +125,8 @@ function summaryOf(number) {
   const runner = runners.value.find(({ ball }) => ball.number === number) ?? runners.value[0];
   const { ball, error, waits, codeFailed } = runner;
   const [ending, standing] = [endingShown(runner), standingShown(number)];
-  const isCosted = unit.value === "evaluation" && ending?.status === "arrived";
-  const result = standing?.result ?? (isCosted ? ending.spent : ending?.brief);
+  const isCosted = unit.value !== "step" && ending?.status === "arrived";
+  const result = standing?.result ?? (isCosted ? ending.spent[unit.value] : ending?.brief);
   const fault = codeFailed ? "failed" : "refused";
   const details = [
     changesText(ball),

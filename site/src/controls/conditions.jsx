@@ -22,7 +22,6 @@ import { StartFields } from "./start.jsx";
 
 /** Offered as N in "exactly N steps", in place of the usual cap. */
 const FEW_STEPS = 100;
-const BATCH_SIZES = [1, 2, 4, 8, 16, 32, 128];
 
 /** The shape options that the data box shows itself. */
 const IN_DATA_BOX = ["loss", "ridge", "held_out"];
@@ -45,22 +44,13 @@ function bound(key, rewinds) {
 }
 
 function Noise() {
-  const { noise, rows, pictures } = landscapeInfo.value;
+  const { noise, pictures } = landscapeInfo.value;
   const seed = bound("seed", "unless ended");
   const reroll = () => seed.set((seed.value + 1 + Math.floor(Math.random() * 9999)) % 10000);
-  const sizes = [...new Set([...BATCH_SIZES, scene.value.batch ?? 1])];
-  const batches = sizes.map((value) => ({ value, label: `a mini-batch of ${value}` }));
   return (
     <div id="noise-fields" class="fields">
       <Field control={noise} {...bound("noise", "unless ended")} />
       <p class="aside">A random error of size σ in each gradient.</p>
-      {rows > 0 && (
-        <ChoiceField
-          label="Each gradient uses"
-          options={[{ value: null, label: "all the rows" }, ...batches]}
-          {...bound("batch", "unless ended")}
-        />
-      )}
       {isNoisy.value && (
         <div class="pair">
           <NumberField label="seed" isWhole {...seed} />
@@ -156,14 +146,13 @@ function Stopping() {
 
 /** What differs from the usual, which must not go unnoticed while the conditions are closed. */
 function departures() {
-  const { start, balls, noise, batch } = scene.value;
+  const { start, balls, noise } = scene.value;
   /** @type {(keyof Scene)[]} */
   const stopping = ["stop", "tolerance", "max_steps", "fence"];
   const usual = { ...catalog.scene, max_steps: landscapeInfo.value.steps.usual };
   return [
     balls.some((ball) => !same(ball.start ?? start, landscapeInfo.value.start)) && "start",
     noise > 0 && `σ = ${Number(noise.toPrecision(3))}`,
-    batch !== null && "batch",
     stopping.some((key) => scene.value[key] !== usual[key]) && "stop",
   ].filter(Boolean);
 }

@@ -42,7 +42,8 @@ function stateOf(runner) {
   if (isOwn && !runner.current && python.sandboxIsStarting.value) return "starting the sandbox";
   if (runner.error) return runner.error;
   const ending = endingShown(runner);
-  if (ending) return ending.sentence + (unit.value === "evaluation" ? ` (${ending.spent})` : "");
+  if (ending)
+    return ending.sentence + (unit.value === "step" ? "" : ` (${ending.spent[unit.value]})`);
   if (awaitsPython.value) {
     const hasRunOut = runner.recorded && runner.current;
     return hasRunOut ? "the recording ends here. Waiting for Python" : "waiting for Python";

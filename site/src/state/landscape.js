@@ -108,11 +108,13 @@ export function enterLandscape(next, sets = []) {
   const moved = (ball) => {
     if (ball.path) return ball;
     const start = keepsStarts ? ball.start : null;
+    const size = next.rows === previous.rows ? ball.batch : Math.min(ball.batch ?? 0, next.rows);
+    const placed = { ...ball, start, batch: size || null };
     // The sandbox has yet to say what it suggests here: own.js follows up.
-    if (ball.method === OWN) return { ...ball, start };
+    if (ball.method === OWN) return placed;
     const [was, now] = [previous, next].map((land) => suggestions(land.methods[ball.method]));
     const differing = Object.entries(now).filter(([name, value]) => value !== was[name]);
-    return { ...ball, settings: { ...ball.settings, ...Object.fromEntries(differing) }, start };
+    return { ...placed, settings: { ...ball.settings, ...Object.fromEntries(differing) } };
   };
   /** @param {Ball[]} balls A recorded path stays with its problem. */
   const staying = (balls) => {
@@ -135,7 +137,6 @@ export function enterLandscape(next, sets = []) {
       max_steps: hasOtherLimit(old) ? next.steps.usual : old.max_steps,
       stop: hasOtherStop ? next.usualStop : old.stop,
       tolerance: reshaped && !hasOtherStop ? old.tolerance : null,
-      batch: next.rows ? old.batch : null,
       balls: staying(old.balls).map(moved),
     }),
     described: { landscapeInfo: next },

@@ -30,6 +30,12 @@ const coreMethods = () =>
     (name) => catalog.methods[name].core && !refusalOfMethod(name),
   );
 
+/** A newcomer draws its batches as the selected ball does, so that the race is fair. */
+function drawn() {
+  const { batch, shuffle } = selectedBall.value;
+  return { batch, shuffle };
+}
+
 /**
  * @param {string} method
  * @param {number} number
@@ -37,7 +43,7 @@ const coreMethods = () =>
  */
 function newBall(method, number) {
   const settings = suggestions(landscapeInfo.value.methods[method]);
-  return { number, method, settings, start: null, changes: [], schedule: null };
+  return { number, method, settings, start: null, changes: [], schedule: null, ...drawn() };
 }
 
 export const hasRoom = computed(() => scene.value.balls.length < catalog.mostBalls);
@@ -91,7 +97,16 @@ export async function addMethod(method) {
  * @param {Partial<Ball>} [original] The ball whose settings, start and schedule it takes.
  */
 export function addOwnBall(code, { settings = {}, start = null, schedule = null } = {}) {
-  enter({ number: freeNumber(), method: OWN, code, settings, start, changes: [], schedule });
+  enter({
+    number: freeNumber(),
+    method: OWN,
+    code,
+    settings,
+    start,
+    changes: [],
+    schedule,
+    ...drawn(),
+  });
 }
 
 /** @param {Ball} ball As Python read it from a table. */
@@ -108,7 +123,13 @@ export function addRecordedBall(ball) {
  * @param {Pick<Ball, "method" | "settings" | "changes" | "schedule">} setup
  */
 export function raceBeside(ball, setup) {
-  const rival = { ...newBall(setup.method, freeNumber()), ...setup, start: ball.start };
+  const rival = {
+    ...newBall(setup.method, freeNumber()),
+    ...setup,
+    start: ball.start,
+    batch: ball.batch,
+    shuffle: ball.shuffle,
+  };
   const isThere = scene.value.balls.some((other) =>
     same({ ...other, number: rival.number }, rival),
   );

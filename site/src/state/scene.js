@@ -33,8 +33,6 @@ export const isLoop = (/** @type {number} */ number) => ownMethods.value[number]
 /** False while a link is waiting for Python to read it. */
 export const sceneIsKnown = signal(true);
 
-export const isNoisy = computed(() => scene.value.noise > 0 || scene.value.batch !== null);
-
 export const isRacing = computed(() => scene.value.balls.length > 1);
 
 export const selectedNumber = signal(1);
@@ -42,6 +40,9 @@ export const selectedNumber = signal(1);
 export const selectedBall = computed(
   () => ballNumbered(selectedNumber.value) ?? scene.value.balls[0],
 );
+
+/** Whether the selected ball meets random draws. */
+export const isNoisy = computed(() => scene.value.noise > 0 || selectedBall.value.batch !== null);
 
 /** The method of a ball with code. */
 export const OWN = "Own";

@@ -25,7 +25,7 @@ import { OWN } from "./scene.js";
  */
 function labelsIn({ stop }) {
   const max_steps = stop === "never" ? "number of steps" : "limit on steps";
-  return { max_steps, stop: "stopping rule", batch: "mini-batch" };
+  return { max_steps, stop: "stopping rule" };
 }
 
 /**
@@ -81,10 +81,7 @@ function slotsOf({ scene, landscapeInfo, ownMethods }) {
       variables: variablesOf(name),
       value,
       suggested: usual[name],
-      accepts: (given) =>
-        name === "max_steps"
-          ? Number(given) <= landscapeInfo.steps.most
-          : name !== "batch" || landscapeInfo.rows > 0,
+      accepts: (given) => name !== "max_steps" || Number(given) <= landscapeInfo.steps.most,
       write: (old, given) => ({ ...old, [name]: given }),
     });
   }
@@ -92,13 +89,18 @@ function slotsOf({ scene, landscapeInfo, ownMethods }) {
     const { number, method, settings } = ball;
     const controls =
       (method === OWN ? ownMethods[number]?.controls : landscapeInfo.methods[method]) ?? {};
-    for (const name of /** @type {const} */ (["start", "schedule"])) {
+    /** @type {Record<string, Slot["accepts"] | undefined>} */
+    const limits = {
+      schedule: () => "lr" in controls && !ownMethods[number]?.isLoop,
+      batch: (size) => Number(size) <= landscapeInfo.rows,
+    };
+    for (const name of /** @type {const} */ (["start", "schedule", "batch", "shuffle"])) {
       slots.set(ballKey(number, `own ${name}`), {
-        label: name,
+        label: name === "batch" ? "mini-batch" : name,
         variables: variablesOf(name),
         value: ball[name],
-        suggested: null,
-        accepts: () => name !== "schedule" || ("lr" in controls && !ownMethods[number]?.isLoop),
+        suggested: name === "shuffle" ? false : null,
+        accepts: limits[name] ?? (() => true),
         write: (old, given) => onBall(number, (now) => ({ ...now, [name]: given }))(old),
       });
     }

@@ -8,6 +8,7 @@ import {
   chartMeasure,
   chooseHeights,
   chosenLayer,
+  chosenUnit,
   chosenVariables,
   enlargedPanel,
   heights,
@@ -22,6 +23,7 @@ import {
   sliceVariables,
   soloed,
   tuningChoices,
+  UNITS,
   unit,
   viewport,
 } from "./views.js";
@@ -90,8 +92,8 @@ const PARAMETERS = {
     read: (text) => set(chartMeasure, text || "height"),
   },
   count: {
-    write: () => unit.value === "evaluation" && "evaluations",
-    read: (text) => set(unit, text === "evaluations" ? "evaluation" : "step"),
+    write: () => unit.value !== "step" && `${unit.value}s`,
+    read: (text) => set(chosenUnit, UNITS.find((one) => `${one}s` === text) ?? "step"),
   },
   tuning: {
     write: () => Object.entries(tuningChoices.value).flat().join("."),

@@ -74,7 +74,13 @@ export function showPanel(name) {
 export const chartMeasure = signal("height");
 
 /** What charts and rankings count. */
-export const unit = signal(/** @type {"step" | "evaluation"} */ ("step"));
+export const UNITS = /** @type {const} */ (["step", "evaluation", "row", "epoch"]);
+export const chosenUnit = signal(/** @type {(typeof UNITS)[number]} */ ("step"));
+/** Rows and epochs are counted only where there are data. */
+export const offeredUnits = computed(() => UNITS.slice(0, landscapeInfo.value.rows ? 4 : 2));
+export const unit = computed(() =>
+  offeredUnits.value.includes(chosenUnit.value) ? chosenUnit.value : "step",
+);
 
 /** Whether the charts' step axis is logarithmic. Null leaves it to the balls' counts. */
 export const logSteps = signal(/** @type {boolean | null} */ (null));

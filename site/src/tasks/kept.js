@@ -73,13 +73,22 @@ if (bests.get().some((best) => best.name === undefined)) {
 export const plain = (name = "") => name.trim().replace(/\s+/g, " ").toLowerCase();
 
 /**
+ * A task's scene as it was written when the batch belonged to the scene, in that order of fields.
+ * @param {Assignment["given"]} given
+ */
+function withSharedBatch({ landscape, balls, start, noise, seed, ...stopping }) {
+  const [{ batch, shuffle, ...ball }] = balls;
+  return { landscape, balls: [shuffle ? balls[0] : ball], start, noise, seed, batch, ...stopping };
+}
+
+/**
  * What a task's scene may have been before it was migrated: itself without the last fields of its
  * landscape, or what the open deck's link has written.
  * @param {Assignment["given"]} given
  */
 function unmigrated(given) {
   const earlier = Object.entries(given.landscape).map((_, last, fields) => ({
-    ...given,
+    ...withSharedBatch(given),
     landscape: Object.fromEntries(fields.slice(0, last + 1)),
   }));
   try {
@@ -101,7 +110,9 @@ export function triesAt({ given, asked }) {
   /** @type {string[] | undefined} */
   let checksums;
   const isHere = (/** @type {Best} */ { task }) => {
-    if (typeof task !== "string") return matches({ given, asked }, task);
+    if (typeof task !== "string") {
+      return [given, withSharedBatch(given)].some((one) => matches({ given: one, asked }, task));
+    }
     checksums ??= unmigrated(given).map((scene) => packed([scene, asked]).slice(-40));
     return checksums.includes(task);
   };

@@ -43,7 +43,7 @@ const TOO_LARGE = "This is too large for a link. Add it to your deck, and save t
  * @param {Offers} offers
  */
 function formFor(scene, offers) {
-  const canArrive = scene.noise === 0 && scene.batch === null && scene.stop !== "never";
+  const canArrive = scene.noise === 0 && scene.stop !== "never";
   const kind = signal(canArrive && landscapeInfo.value.hasMinimum ? "steps" : "loss");
   const [title, count, loss] = [signal("Homework"), signal("100"), signal("0.001")];
   const length = signal(`${scene.stop === "never" ? scene.max_steps : 100}`);

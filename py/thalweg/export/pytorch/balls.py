@@ -103,12 +103,21 @@ def definitions(scene: Scene) -> list[str]:
 
 def race(scene: Scene, runs: ending.Runs) -> str:
     """Roll every ball, and print how each ended."""
-    entries = [_entry(ball, ending.rules_for(scene, ball, runs)) for ball in scene.balls]
+    entries = [
+        _entry(ball, {**drawn(scene, ball), **ending.rules_for(scene, ball, runs)})
+        for ball in scene.balls
+    ]
     land, n = scene.landscape, len(scene.start)
     shown, more = (f"[:{_MOST_SHOWN}]", ", ...") if n > _MOST_SHOWN else ("", "")
     value = "f(path[-1])" if land.sign > 0 else "-f(path[-1])"
     report = _REPORT.format(n=n, shown=shown, more=more, f=value)
     return "results = {\n" + source.indented("\n".join(entries)) + f"\n}}\n{report}"
+
+
+def drawn(scene: Scene, ball: Ball) -> Settings:
+    """Give the arguments of descend(...) that draw one ball's mini-batches, if it has any."""
+    noise = ending.noise_on(scene, ball)
+    return {"batch": noise.batch, "shuffle": noise.shuffle} if noise.batch else {}
 
 
 def _entry(ball: Ball, rules: Settings) -> str:

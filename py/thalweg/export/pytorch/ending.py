@@ -10,6 +10,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from thalweg.engine.criteria import Minima
+from thalweg.engine.oracle import Noise
 from thalweg.engine.stopping import STREAK
 from thalweg.engine.trajectory import Trajectory
 from thalweg.export import source
@@ -28,6 +29,15 @@ def foresee(scene: Scene) -> Runs:
     return {b.number: scene.descent(b).finish(Trajectory) for b in scene.balls if b.code is None}
 
 
+def noise_on(scene: Scene, ball: Ball) -> Noise:
+    """Give the noise and the mini-batches that reach a ball."""
+    return scene.noise_for(ball).on(ball.optimizer, scene.landscape)
+
+
+def _is_noisy(scene: Scene) -> bool:
+    return any(noise_on(scene, ball) for ball in scene.balls)
+
+
 def rules_for(scene: Scene, ball: Ball, runs: Runs) -> dict[str, object]:
     """Give the arguments of ending(...) that are one ball's own."""
     land, rules = scene.landscape, dict[str, object]()
@@ -38,9 +48,10 @@ def rules_for(scene: Scene, ball: Ball, runs: Runs) -> dict[str, object]:
         elif reach > land.known.fence:
             rules["fence"] = 2 * reach
     traits = traits_of(ball.optimizer)
-    spared = scene.noise and not scene.noise.on(ball.optimizer)
-    if _can_finish(scene) and (spared or not traits.needs_gradient):
+    if _can_finish(scene) and not traits.needs_gradient:
         rules["takes_gradient"] = False
+    if _can_finish(scene) and noise_on(scene, ball):
+        rules["noisy"] = True
     if _can_finish(scene, ball) and (patience := traits.patience_in(len(land.names))):
         rules["stalls_after"] = ball.scheduler().steady_from
         rules |= {"patience": patience} if patience > 1 else {}
@@ -55,7 +66,7 @@ def _returns(run: Trajectory) -> bool:
 
 def _can_finish(scene: Scene, *only: Ball) -> bool:
     """Tell whether any ball can arrive or come to rest."""
-    quiet = any(not scene.noise.on(ball.optimizer) for ball in only or scene.balls)
+    quiet = any(not noise_on(scene, ball) for ball in only or scene.balls)
     return quiet and scene.criteria.stop != "never"
 
 
@@ -66,11 +77,11 @@ def definition(scene: Scene, runs: Runs) -> str:
     constants: list[str] = []
     parameters, tests = ["path"], [f'if not ({finite}):\n    return "undefined"']
     slope_free = not all(traits_of(ball.optimizer).needs_gradient for ball in scene.balls)
-    if (slope_free or scene.noise) and _can_finish(scene):
-        parameters.append("takes_gradient=True")
+    if _can_finish(scene):
+        parameters += ["takes_gradient=True"] * slope_free + ["noisy=False"] * _is_noisy(scene)
     if land.region:
         tests = [_OUTSIDE, *tests, "g = p - project(p - g)  # What the constraints leave of it."]
-    if scene.noise:
+    if _is_noisy(scene):
         tests.append("# A noisy ball passes any point by chance, so it never counts as arrived.")
     if _can_finish(scene):
         measure, constants = _measure(scene, runs)
@@ -107,9 +118,9 @@ def definition(scene: Scene, runs: Runs) -> str:
 
 
 def _unless_noisy(scene: Scene, test: str) -> str:
-    if not scene.noise:
+    if not _is_noisy(scene):
         return test
-    return f"if not takes_gradient:  # The noise does not reach it.\n{source.indented(test)}"
+    return f"if not noisy:\n{source.indented(test)}"
 
 
 def _tolerance(scene: Scene) -> float:

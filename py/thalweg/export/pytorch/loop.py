@@ -3,7 +3,7 @@
 import inspect
 
 from thalweg.engine.scheduler import SHAPES, warmed_up
-from thalweg.export.pytorch.balls import twin_of
+from thalweg.export.pytorch.balls import drawn, twin_of
 from thalweg.export.pytorch.ending import Runs, rules_for
 from thalweg.export.source import bracketed, indented, vector
 from thalweg.optimizers.traits import traits_of
@@ -17,6 +17,17 @@ def position(optimizer, p):
     if group.get("nesterov") and buffer is not None:
         return p.detach() + group["momentum"] * group["lr"] * buffer
     return p.detach().clone()
+'''
+_BATCHES = '''
+def batches(size, shuffle, random):
+    """Give each step's rows: all, part of a shuffled epoch, or a draw with replacement."""
+    while True:
+        if size is None:
+            yield torch.arange(len(X))
+        elif shuffle:
+            yield from torch.tensor(random.permutation(len(X))).split(size)
+        else:
+            yield torch.tensor((random.random_sample(size) * len(X)).astype(int))
 '''
 _KEEP_VELOCITY = '''
 def keep_velocity(optimizer, p, path):
@@ -45,6 +56,7 @@ def definitions(scene: Scene, runs: Runs) -> list[str]:
     keeps_velocity = any(t.velocity and (b.changes or b.schedule or region) for b, t in twins)
     return [
         *map(inspect.getsource, factors),
+        *([_BATCHES] if any(drawn(scene, ball) for ball in scene.balls) else []),
         *([_POSITION] if looks_ahead else []),
         *([_KEEP_VELOCITY] if keeps_velocity else []),
         _descend(scene, runs, looks_ahead=looks_ahead, keeps_velocity=keeps_velocity),
@@ -74,13 +86,14 @@ def _descend(scene: Scene, runs: Runs, *, looks_ahead: bool, keeps_velocity: boo
         each.append("keep_velocity(optimizer, p, path)  # It is the move that was really made.")
     elif keeps_velocity:
         each += ["if changes or schedule:", "    keep_velocity(optimizer, p, path)"]
-    if noise:
+    draws = any(drawn(scene, ball) for ball in scene.balls)
+    if noise or draws:
         before.append("# NumPy's generator gives the very draws that the lab used.")
-    if noise.batch:
-        before.append(f"batches = np.random.RandomState([{noise.seed}, 1])")
-        draw = f"(batches.random_sample({noise.batch}) * len(X)).astype(int)"
-        each.append(f"rows = torch.tensor({draw})  # With replacement.")
-    closure += [f"loss = f(p{', rows' if noise.batch else ''})", "loss.backward()"]
+    if draws:
+        parameters += ["batch=None", "shuffle=False"]
+        before.append(f"loader = batches(batch, shuffle, np.random.RandomState([{noise.seed}, 1]))")
+        each.append("rows = next(loader)")
+    closure += [f"loss = f(p{', rows' * draws})", "loss.backward()"]
     if noise.sigma:
         before.append(f"noise = np.random.RandomState({noise.seed})")
         each.append(f"jolt = torch.tensor({noise.sigma!r} * noise.standard_normal(len(p)))")

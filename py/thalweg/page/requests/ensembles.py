@@ -60,13 +60,14 @@ def _require_method(setup: Scene) -> None:
 def _basins(setup: Scene, window: Window, theme: str) -> Gradual[schema.Basins]:
     land, criteria, scheduler = setup.landscape, setup.criteria, setup.balls[0].scheduler()
     together = works_on_arrays(land, scheduler, setup.start)
-    can_arrive = not setup.noise and criteria.stop != "never"
-    if setup.noise or not together:
+    noise = setup.noise_for(setup.balls[0])
+    can_arrive = not noise and criteria.stop != "never"
+    if noise or not together:
         criteria = replace(criteria, max_steps=min(criteria.max_steps, _ENDLESS_STEPS))
     side = _FIRST_SIDE if together else _SINGLE_SIDES[0]
     while True:
         starts = _starts(window, side)
-        ensemble = Ensemble(land, scheduler, starts, criteria, setup.noise, until="arrival")
+        ensemble = Ensemble(land, scheduler, starts, criteria, noise, until="arrival")
         for pause in finished(ensemble):
             if together and goes_singly(scheduler.optimizer):
                 return (yield from _basins(setup, window, theme))
@@ -121,7 +122,7 @@ def cloud(scene: schema.Scene) -> Gradual[schema.Cloud]:
     together = land.vectorized and works_on_arrays(land, scheduler, setup.start)
     members = MEMBERS if together else _SINGLE_MEMBERS
     starts = np.repeat(np.array(setup.start)[:, None], members, axis=1)
-    stepper = Stepper(setup.landscape, scheduler, starts, setup.noise, own_draws=True)
+    stepper = Stepper(land, scheduler, starts, setup.noise_for(setup.balls[0]), own_draws=True)
     cap = min(setup.criteria.max_steps, affordable(land, _CLOUD_SECONDS, members, 20, "A cloud"))
     stride = max(1, math.ceil((cap - _EARLY_FRAMES) / _LATER_FRAMES))
     steps, frames, draft_at = [0], [starts], 2 * _EARLY_FRAMES
@@ -145,7 +146,7 @@ def _cloud(setup: Scene, steps: list[int], frames: Array) -> schema.Cloud:
     outlines: list[Array] = []
     outline_of, inside = np.full((2, len(steps)), np.nan)
     last, covariance = None, None
-    for frame, step in enumerate(steps if minimum and setup.noise.batch is None else ()):
+    for frame, step in enumerate(steps if minimum and setup.balls[0].batch is None else ()):
         optimizer = scheduler.at(max(step, 1))
         if optimizer != last:
             last = optimizer

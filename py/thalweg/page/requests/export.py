@@ -26,7 +26,7 @@ def captions(scene: schema.Scene) -> schema.Captions:
         "equation": setup.landscape.typeset(),
         "conditions": words.conditions(setup.landscape, shared_start, setup.noise, setup.criteria),
         "balls": [
-            words.ball_line(b.optimizer, b.start, b.changes, b.schedule, setup.noise)
+            words.ball_line(b.optimizer, b.start, b.changes, b.schedule, setup.noise_for(b))
             for b in setup.balls
         ],
     }

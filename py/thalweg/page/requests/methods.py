@@ -27,7 +27,7 @@ def caveats(scene: schema.Scene) -> schema.Caveats:
 
 def _about_noise(setup: Scene) -> Iterator[str]:
     optimizer = setup.balls[0].scheduler().as_set(setup.criteria.max_steps + 1)
-    if not setup.noise:
+    if not setup.noise_for(setup.balls[0]):
         return
     if not traits_of(optimizer).needs_gradient:
         yield "Noise does not reach this method: it is in the gradient, and this uses only f."

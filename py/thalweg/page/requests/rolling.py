@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, cast, get_args
 
 import numpy as np
 
 from thalweg.analysis.iterates import MOST_SHOWN, columns, left_out
-from thalweg.analysis.standings import costs, finish_of
+from thalweg.analysis.standings import Unit, costs, finish_of, rows_read, spent_by
 from thalweg.analysis.theory.prediction import predict
 from thalweg.analysis.verdicts import brief
 from thalweg.basics.arrays import Array
-from thalweg.basics.words import counted
 from thalweg.optimizers.traits import traits_of
 from thalweg.page.descents import WORKER, descent_of, run_of, scene_of
 from thalweg.page.measures import Measure, measures, shows
@@ -106,7 +105,8 @@ def _described(
             "slope": slope,
             "distance": run.distance,
             "cost": costs(run)[: run.steps + 1],
-            "epoch": land.rows / run.noise.batch if run.noise.batch else None,
+            "rows": rows_read(run)[: run.steps + 1],
+            "epoch": _epoch(run),
             "corners": _corners(run) if ended else None,
             "shifted": run.shifted.astype(np.uint8),
             "ending": _ending(run, done=done) if ended else None,
@@ -116,6 +116,13 @@ def _described(
         if len(land.names) == 1 and shows(land, "curve"):
             reply["curve"] = _on_curve(run)
     return reply
+
+
+def _epoch(run: Run) -> float | None:
+    """Give the steps in which batches cover the rows. A shuffled epoch may end with a short one."""
+    if not run.noise.batch:
+        return None
+    return run.noise.epoch(run.land) if run.noise.shuffle else run.land.rows / run.noise.batch
 
 
 def _on_curve(run: Run) -> schema.OnCurve:
@@ -142,9 +149,7 @@ def _ending(run: Run, *, done: bool) -> schema.Ending:
         "sentence": run.sentence,
         "brief": brief(run),
         "evaluations": run.evaluations.text if run.evaluations else "",
-        "spent": counted(int(costs(run)[run.steps]), "evaluation")
-        if run.evaluations
-        else "evaluations not known",
+        "spent": {unit: spent_by(run, unit) for unit in get_args(Unit)},
         # These must wait until it is known whether the ball stays.
         "explanation": run.explanation if done else "",
         "finish": cast("schema.Finish", finish_of(run)._asdict()) if done else None,

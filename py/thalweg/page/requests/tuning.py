@@ -56,9 +56,8 @@ def _conditions(setup: Scene, most_work: int) -> Conditions:
             f"This trains the model again and again, which with {len(land.names):,} parameters "
             f"on {land.rows:,} rows would take too long here. Race a few settings instead."
         )
-    return Conditions(
-        setup.landscape, setup.start, setup.criteria, setup.noise, setup.balls[0].schedule
-    )
+    ball = setup.balls[0]
+    return Conditions(land, setup.start, setup.criteria, setup.noise_for(ball), ball.schedule)
 
 
 @request(runs_code=True)

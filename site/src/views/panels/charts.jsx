@@ -8,7 +8,14 @@ import { useOwned } from "../../lib/hooks.js";
 import { playing, step } from "../../state/playback.js";
 import { runners } from "../../state/runs.js";
 import { landscapeInfo, selectedBall } from "../../state/scene.js";
-import { chartMeasure, logSteps, shownRunners, unit } from "../../state/views.js";
+import {
+  chartMeasure,
+  chosenUnit,
+  logSteps,
+  offeredUnits,
+  shownRunners,
+  unit,
+} from "../../state/views.js";
 import { SwitchField } from "../../widgets/field.jsx";
 import {
   chosen,
@@ -51,10 +58,12 @@ function asFigure(parts, width, height) {
   };
 }
 
-/** Offered only where it makes a difference: at one gradient a step, the two counts agree. */
+/** Offered only where it makes a difference: at one gradient a step, the counts agree. */
 function UnitMenu() {
   const hasFocus = useSignal(false);
-  const differs = runners.value.some(({ run }) => run && run.cost[run.steps] !== run.steps);
+  const differs = runners.value.some(
+    ({ run }) => run && (run.epoch || run.cost[run.steps] !== run.steps),
+  );
   return (
     <select
       class="unit"
@@ -63,15 +72,18 @@ function UnitMenu() {
       hidden={unit.value === "step" && !differs && !hasFocus.value}
       value={unit.value}
       onChange={({ currentTarget }) => {
-        unit.value = currentTarget.value === "step" ? "step" : "evaluation";
+        chosenUnit.value = offeredUnits.value[currentTarget.selectedIndex];
         hasFocus.value = document.activeElement === currentTarget;
       }}
       onBlur={() => {
         hasFocus.value = false;
       }}
     >
-      <option value="step">steps</option>
-      <option value="evaluation">evaluations</option>
+      {offeredUnits.value.map((one) => (
+        <option key={one} value={one}>
+          {one}s
+        </option>
+      ))}
     </select>
   );
 }
