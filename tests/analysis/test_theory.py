@@ -317,6 +317,6 @@ def test_the_variance_under_noise_in_any_number_of_variables(n):
 
 def test_a_table_on_a_screen_says_which_variables_it_lacks():
     few, many = (tw.descend(tw.bowl(n, 10), tw.Newton()) for n in (MOST_SHOWN, 100))
-    assert list(columns(many, MOST_SHOWN)) == list(columns(few))
+    assert list(columns(many, MOST_SHOWN)) == list(columns(few, MOST_SHOWN))
     assert columns(many)["x100"].tolist() == many.path[:, 99].tolist()
     assert (left_out(few), "of 100 variables" in left_out(many)) == ("", True)

@@ -54,13 +54,14 @@ def test_files_hold_every_digit(run, tmp_path):
     saved = json.loads((tmp_path / "a.json").read_text())
     heading, *rows = csv.reader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())
     assert ",".join(heading[:9]) == "ball,method,k,x,y,f,∂f/∂x,∂f/∂y,‖g‖"
-    assert heading[9:] == ["distance moved", "shift λ", "step length α"]
+    assert set(heading[10:]) == {"shift λ", "step length α", "best f so far", "evaluations"}
     assert tw.Scene.from_data(saved["scene"]) == RACE
     for number, (result, entry) in enumerate(zip(RACE.run(), saved["results"], strict=True), 1):
         path = [[float(row[3]), float(row[4])] for row in rows if row[0] == str(number)]
         assert path == entry["path"] == result.path.tolist()
         assert (entry["status"], entry["settled"]) == (result.status, result.settled)
-    assert rows[-2][-3:] == ["", "", ""]
+    assert rows[-2][heading.index("distance moved")] == ""
+    assert rows[-2][-2:] == ["", ""]
     assert "at the minimum after 385 steps" in (tmp_path / "a.svg").read_text("utf-8")
 
 
@@ -90,7 +91,7 @@ def test_a_maximized_f_is_shown_as_typed(run):
     link = tw.Scene(tw.formula("7 - u^2 - v^2", maximize=True), [tw.Newton()], (1, 2)).link()
     assert (
         run(link, "--csv", "-")[1].splitlines()[1]
-        == f"1,Newton,0,1.0,2.0,2.0,-2.0,-4.0,{20**0.5},,,"
+        == f"1,Newton,0,1.0,2.0,2.0,-2.0,-4.0,{20**0.5},,,,2.0,0.0"
     )
     assert json.loads(run(link, "--json", "-")[1])["results"][0]["loss"] == 7
 

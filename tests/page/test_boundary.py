@@ -167,7 +167,7 @@ def test_a_run_that_does_not_fit_its_scene_is_refused(sandbox):
     changes = [
         {"steps": run["steps"] - 1},
         {"path": run["loss"]},
-        {"cost": run["distance"]},
+        {"cost": run["loss"]},
         {"corners": [[0], [1]]},
         {"ending": run["ending"] | {"status": "won"}},
     ]

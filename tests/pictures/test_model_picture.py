@@ -86,7 +86,9 @@ def test_a_roll_has_both_losses_and_the_length_of_an_epoch():
     [run], rolled = scene.run(), final(rolling.roll(scene.to_data()))
     assert rolled["epoch"] == 60 / 8
     assert rolled["loss"] == pytest.approx(run.loss)
-    assert rolled["slope"] == pytest.approx(run.slope)
+    assert {one["name"]: one["values"] for one in rolled["series"]}["slope"] == pytest.approx(
+        run.slope
+    )
     u, mass = U[land.table.held_out], TABLE["mass (kg)"][land.table.held_out]
     halves = [np.mean((a * np.exp(b * u) - mass) ** 2) / 2 for a, b in run.path]
     assert rolled["heldOut"] == pytest.approx(halves)

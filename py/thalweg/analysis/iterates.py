@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from thalweg.analysis.series import COUNTS, best_so_far, counts_of
 from thalweg.basics.arrays import Array
-from thalweg.basics.words import printable
 from thalweg.engine.trajectory import Trajectory
 
 MOST_SHOWN = 6
@@ -12,7 +12,10 @@ _ALL = slice(None)
 
 
 def columns(run: Trajectory, most: int | None = None, rows: slice = _ALL) -> dict[str, Array]:
-    """Give each column by its heading, for the first `most` variables. f is as it was typed."""
+    """Give each column by its heading, for the first `most` variables. f is as it was typed.
+
+    A whole table, as for a file, also has what else the charts show.
+    """
     names, sign = run.land.names[:most], run.land.sign
     points = run.path[rows].T  # On a model, each row costs a pass over the data.
     with np.errstate(all="ignore"):
@@ -22,10 +25,9 @@ def columns(run: Trajectory, most: int | None = None, rows: slice = _ALL) -> dic
     table |= {f"∂f/∂{name}": sign * g + 0.0 for name, g in zip(names, gradient, strict=False)}
     table["projected ‖g‖" if run.land.region else "‖g‖"] = slope
     table["distance moved"] = run.step_length[rows]
-    for name, label in getattr(run.scheduler.optimizer, "columns", {}).items():
-        if name in run.states and run.states[name].ndim == 1:
-            # These describe the step that led to a row, so the start has none.
-            table.setdefault(printable(label), np.append(np.nan, run.states[name][1:])[rows])
+    for name, values in run.numbers.items():
+        heading = run.heading_of(name)
+        table[heading + " (own)" * (heading in {*table, "ball", "method", "k"})] = values[rows]
     labels, line = getattr(run.land, "columns", ()), getattr(run.land, "line", None)
     if labels and line:
         across, up = labels
@@ -37,6 +39,9 @@ def columns(run: Trajectory, most: int | None = None, rows: slice = _ALL) -> dic
         with np.errstate(all="ignore"):
             own = zip(names, basis @ points, strict=False)
         table |= {f"{name} in the data’s units": values for name, values in own}
+    if most is None and not rows.start:
+        table["best f so far"] = sign * best_so_far(run, np.asarray(loss)) + 0.0
+        table |= {COUNTS[c]: spent[rows] for c, spent in counts_of(run).items() if c != "steps"}
     return table
 
 

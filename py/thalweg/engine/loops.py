@@ -27,6 +27,7 @@ _NO_YIELD = (
 _MOST_EVALUATIONS = 100_000
 """In one step, besides a hundred for each variable."""
 _UNTIMED_TURNS, _MOST_SECONDS = 1000, 2
+MOST_NUMBERS, _LONGEST_NAME = 8, 40
 
 
 class Watchdog:
@@ -97,6 +98,12 @@ class _MisuseError(Exception):
     """A wrong call of f, grad or hess, whose line is not known yet."""
 
 
+def _as_number(value: Any) -> float | None:
+    is_numpy = isinstance(value, np.ndarray | np.generic) and value.size == 1
+    number = value.item() if is_numpy else value
+    return float(number) if isinstance(number, int | float) else None
+
+
 class Running:
     """One ball's generator, which is its state at every step."""
 
@@ -105,6 +112,8 @@ class Running:
         self.steps, self.ended = 0, False
         self.aims: dict[int, Array] = {}
         """Where each step that was projected had aimed, by its number."""
+        self._numbers: dict[str, dict[int, float]] = {}
+        """The named numbers that it has yielded, each by step."""
         self._start, self._evaluations = start.copy(), 0
         self._had_cause_to_stay = False
         """Whether the first step has tried another point, or met level ground."""
@@ -125,6 +134,8 @@ class Running:
         # Many loops first yield their start, which is no step.
         is_opening = not (self.steps or self._had_cause_to_stay)
         if is_opening and moved is not None and np.array_equal(moved, self._start):
+            for by_step in self._numbers.values():
+                by_step[0] = by_step.pop(1)
             moved = self._next()
         if moved is None:
             self.ended = True
@@ -146,9 +157,39 @@ class Running:
             raise
         finally:
             self._watchdog.turns = None
+        if isinstance(yielded, tuple) and len(yielded) == 2 and isinstance(yielded[1], Mapping):
+            yielded, numbers = yielded
+            for name, value in numbers.items():
+                self._note(name, value)
         if (position := self._as_position(yielded)) is None:
-            raise CodeError(f"Yield the new position alone: {self._wanted(yielded)}", self._line())
+            raise CodeError(
+                f"Yield the new position alone: {self._wanted(yielded)} To chart a number, name "
+                'it: yield x, {"gap": gap}.',
+                self._line(),
+            )
         return position
+
+    def _note(self, name: Any, value: Any) -> None:
+        """Keep a named number of the step that is being taken."""
+        if name not in self._numbers:
+            is_text = isinstance(name, str) and name.strip() and name.isprintable()
+            if not is_text or len(name) > _LONGEST_NAME:
+                problem = f"A number’s name is a line of 1 to {_LONGEST_NAME} characters"
+                raise CodeError(f"{problem}, not {shown(name)}.", self._line())
+            if len(self._numbers) == MOST_NUMBERS:
+                problem = f"A loop can name at most {MOST_NUMBERS} numbers."
+                raise CodeError(f"{problem} Use the same names at each step.", self._line())
+        if (number := _as_number(value)) is None:
+            raise CodeError(f"{shown(name)} must be one number, not {shown(value)}.", self._line())
+        self._numbers.setdefault(name, {})[self.steps + 1] = number
+
+    def numbers_up_to(self, steps: int) -> dict[str, Array]:
+        """Give each named number from the start to a step, with NaN where it was not yielded."""
+        return {
+            name: np.array([by_step.get(k, np.nan) for k in range(steps + 1)])
+            for name, by_step in self._numbers.items()
+            if next(iter(by_step)) <= steps
+        }
 
     def _as_position(self, value: Any) -> Array | None:
         try:

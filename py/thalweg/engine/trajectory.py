@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from thalweg.basics.arrays import Array, Mask, Point, as_point, norm
+from thalweg.basics.words import printable
 from thalweg.engine.criteria import Criteria, Minima
 from thalweg.engine.history import Evaluations, States
 from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Scheduler
+from thalweg.optimizers.traits import traits_of
 from thalweg.problems import Landscape
 
 if TYPE_CHECKING:
@@ -162,6 +164,24 @@ class Trajectory:
         """The length of the step that led to each row of the path; NaN for the start."""
         with np.errstate(all="ignore"):
             return np.append(np.nan, norm(np.diff(self.path, axis=0).T))
+
+    @cached_property
+    def numbers(self) -> dict[str, Array]:
+        """The method's own numbers at each row of the path: a loop's, or its class's `columns`.
+
+        Each belongs to the step that led to its row, and is NaN where the method gave none.
+        """
+        optimizer, states = self.scheduler.optimizer, self.states
+        if traits_of(optimizer).is_loop:
+            yielded: dict[str, Array] = states.after(0).numbers_up_to(self.steps)
+            return yielded
+        named = (name for name in getattr(optimizer, "columns", {}) if name in states)
+        fields = {name: states[name] for name in named}
+        return {name: np.append(np.nan, v[1:]) for name, v in fields.items() if v.ndim == 1}
+
+    def heading_of(self, name: str) -> str:
+        """Give the heading of one of the `numbers`."""
+        return printable(getattr(self.scheduler.optimizer, "columns", {}).get(name, name))
 
     @property
     def shifted(self) -> Mask:

@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal, NamedTuple, NotRequired, TypeAlias, 
 import numpy as np
 from numpy.typing import NDArray
 
+from thalweg.analysis.series import Scale
 from thalweg.analysis.standings import Unit
 from thalweg.basics.arrays import Array
 from thalweg.optimizers.geometry.shapes import Kind, Role
@@ -426,12 +427,22 @@ class OnCurve(TypedDict):
     usesCurvature: bool
 
 
+class Series(TypedDict):
+    """One entry of the chart's menu. Without `values`, it has a line for each variable."""
+
+    name: Name
+    title: Name
+    label: Name
+    values: _ByStep | None
+    scale: Scale
+    note: NotRequired[Line]
+
+
 class Run(TypedDict):
     """`ending` is None until it is known. A costly measure has NaN at steps that it passes over.
 
-    `height` is the loss above the lowest minimum, `slope` the gradient's norm, `cost` the
-    evaluations so far, `rows` the rows of data read so far, `epoch` the steps in one, and `corners`
-    the box that holds the path.
+    `cost` is the evaluations so far, `rows` the rows of data read so far, `epoch` the steps in one,
+    and `corners` the box that holds the path. `shifted` ends at the last shifted step.
     """
 
     steps: Annotated[int, _within(0, _MOST_STEPS)]
@@ -439,13 +450,13 @@ class Run(TypedDict):
     loss: _ByStep
     heldOut: NotRequired[_ByStep]
     epoch: Annotated[float, _within(1e-9, 1e9)] | None
-    height: _ByStep
-    distance: _ByStep
-    slope: _ByStep
+    series: Annotated[list[Series], Most(20)]
     cost: Annotated[_ByStep, Holds("x.every((n, k) => n >= (x[k - 1] ?? 0) && n < 1e12)")]
-    rows: Annotated[_ByStep, Holds("x.every((n, k) => n >= (x[k - 1] ?? 0) && n < 1e15)")]
+    rows: NotRequired[
+        Annotated[_ByStep, Holds("x.every((n, k) => n >= (x[k - 1] ?? 0) && n < 1e15)")]
+    ]
     corners: Annotated[Sequence[Position], _length(2)] | None
-    shifted: Annotated[Bytes, _length("reply.steps + 1")]
+    shifted: Annotated[Bytes, _lengths(1, "reply.steps + 1")]
     curve: NotRequired[OnCurve]
     ending: Ending | None
 

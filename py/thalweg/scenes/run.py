@@ -98,23 +98,27 @@ class Run(Trajectory):
         *,
         number: int | None = None,
         variables: tuple[str, str] | None = None,
+        count: str = "steps",
         **line: Any,
     ) -> "Axes":
         """Draw the run, and return the Axes. Draw several on one Axes to show a race.
 
         Args:
             ax: Where to draw; by default in a new pyplot figure.
-            kind: The "map", or a chart of the "loss", "distance", "gradient" or "step" length.
+            kind: The "map", or a chart of the "loss", the "best" loss so far, the "distance",
+                "gradient" or "step" length, the "weights", or one of the run's `numbers`.
                 The map is a curve for one variable, and a slice beyond two. On a bowl, "modes"
                 is the error along each eigen-direction, for one run to an Axes. On a fit or a
                 network, "model" is the last step's model among the data.
             number: The ball's number, which picks its color; by default the next one.
             variables: Two names to slice along; by default the plane of the first path drawn.
+            count: A chart's horizontal axis: "steps", "evaluations" or, on data, "rows" read
+                or "epochs".
             **line: Properties of Matplotlib's Line2D, such as `label` and `color`.
         """
         from thalweg.pictures.figures.runs import plot_run
 
-        return plot_run(self, ax, kind, number, variables, **line)
+        return plot_run(self, ax, kind, number, variables, count, **line)
 
     def _repr_html_(self) -> str:
         from thalweg.scenes.notebook import figure_html

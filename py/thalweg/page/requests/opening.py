@@ -89,8 +89,16 @@ def _beginning(scene: Any) -> dict[str, Any]:
         run = end.value
     if run["steps"] <= MOST_STEPS:
         return {"final": run}
-    arrays = {key: a[: MOST_STEPS + 1] for key, a in run.items() if isinstance(a, np.ndarray)}
-    return {"draft": run | arrays | {"steps": MOST_STEPS, "corners": None, "ending": None}}
+    return {"draft": _cut(run) | {"steps": MOST_STEPS, "corners": None, "ending": None}}
+
+
+def _cut(value: Any) -> Any:
+    """Shorten every array in a reply to the steps that are recorded."""
+    if isinstance(value, dict):
+        return {key: _cut(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_cut(item) for item in value]
+    return value[: MOST_STEPS + 1] if isinstance(value, np.ndarray) else value
 
 
 def _leaves(value: object, buffers: list[str], place: str = "") -> Iterator[tuple[str, object]]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, cast, get_args
 import numpy as np
 
 from thalweg.analysis.iterates import MOST_SHOWN, columns, left_out
+from thalweg.analysis.series import Series, measure_of, scale_of, series_of
 from thalweg.analysis.standings import Unit, costs, finish_of, rows_read, spent_by
 from thalweg.analysis.theory.prediction import predict
 from thalweg.analysis.verdicts import brief
@@ -28,6 +29,7 @@ _TRAINING_SECONDS = 0.04
 _NUMBERS_A_SECOND = 1e6
 """Of a path. Sending them faster would take time from the steps."""
 _FARTHEST_VIEW = 1e30
+_MOST_SERIES = 20
 _HESSIAN_SECONDS = 0.02
 
 
@@ -92,25 +94,21 @@ def _described(
     for name, measure in costly.items():
         found[name] = yield from measure.along(run.path)
     with np.errstate(all="ignore"):
-        if "loss" in found:
-            loss, slope = found["loss"], found["slope"]
-            height = loss - land.lowest
-        else:
-            loss, slope, height = run.loss, run.slope, np.asarray(land.height(run.path.T))
         reply: schema.Run = {
             "steps": run.steps,
             "path": run.path,
-            "loss": loss,
-            "height": height,
-            "slope": slope,
-            "distance": run.distance,
+            "loss": measure_of(run, "loss", found),
+            "series": _series(run, found),
             "cost": costs(run)[: run.steps + 1],
-            "rows": rows_read(run)[: run.steps + 1],
             "epoch": _epoch(run),
             "corners": _corners(run) if ended else None,
-            "shifted": run.shifted.astype(np.uint8),
+            "shifted": run.shifted[: np.flatnonzero(run.shifted).max(initial=0) + 1].astype(
+                np.uint8
+            ),
             "ending": _ending(run, done=done) if ended else None,
         }
+        if land.rows:
+            reply["rows"] = rows_read(run)[: run.steps + 1]
         if "heldOut" in found:
             reply["heldOut"] = found["heldOut"]
         if len(land.names) == 1 and shows(land, "curve"):
@@ -123,6 +121,23 @@ def _epoch(run: Run) -> float | None:
     if not run.noise.batch:
         return None
     return run.noise.epoch(run.land) if run.noise.shuffle else run.land.rows / run.noise.batch
+
+
+def _series(run: Run, measured: dict[str, Array]) -> list[schema.Series]:
+    offered = [(name, s) for name, s in series_of(run, measured=measured).items() if s.title]
+    return [_entry(name, series) for name, series in offered[:_MOST_SERIES]]
+
+
+def _entry(name: str, series: Series) -> schema.Series:
+    values = series.measure()
+    entry: schema.Series = {
+        "name": name,
+        "title": series.title,
+        "label": series.label,
+        "values": values if values.ndim == 1 else None,  # The page has the path already.
+        "scale": scale_of(series, values),
+    }
+    return entry | {"note": series.note} if series.note else entry
 
 
 def _on_curve(run: Run) -> schema.OnCurve:

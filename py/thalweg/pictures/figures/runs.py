@@ -9,9 +9,9 @@ from matplotlib.ticker import MaxNLocator
 
 from thalweg.analysis import captions
 from thalweg.analysis.evidence import goes_below
+from thalweg.analysis.series import Series, above_the_minimum, counted_along, scale_of, series_of
 from thalweg.basics.arrays import Array
 from thalweg.basics.inputs import one_of, whole_number
-from thalweg.basics.words import terms
 from thalweg.engine.trajectory import Trajectory
 from thalweg.pictures.colors import BALL_COLORS
 from thalweg.pictures.figures import style
@@ -19,7 +19,10 @@ from thalweg.pictures.figures.map import Variables, place
 from thalweg.pictures.figures.model import draw_model
 from thalweg.pictures.figures.modes import plot_modes
 
-KINDS = ("map", "loss", "distance", "gradient", "step", "modes", "model")
+KINDS = ("map", "loss", "best", "distance", "gradient", "step", "weights", "modes", "model")
+_SERIES = {"loss": "height", "gradient": "slope"}
+"""The kinds that a link calls otherwise."""
+_MOST_NAMED = 12
 _DOTTED_STEPS = 60
 _BALL = "thalweg-ball-"
 _LARGEST = 1e150
@@ -32,10 +35,13 @@ def plot_run(
     kind: str,
     number: int | None,
     variables: Variables,
+    count: str = "steps",
     **line: Any,
 ) -> Axes:
     """Draw a run, beside any that the Axes already shows."""
-    one_of("kind", kind, KINDS)
+    if kind not in KINDS:
+        own = [name for name in series_of(run) if name not in {*KINDS, *_SERIES.values()}]
+        one_of("kind", kind, [*KINDS, *own])
     if kind == "modes":
         return plot_modes(run, ax)
     is_square = kind == "map" and len(run.start) > 1
@@ -52,7 +58,11 @@ def plot_run(
     if kind == "model":
         trail = draw_model(run, ax, line.get("color", color))
     else:
-        trail = _draw_chart(run, ax, kind) if points is None else _draw_path(points, ax)
+        trail = (
+            _draw_path(points, ax)
+            if points is not None
+            else _draw_chart(run, ax, kind, count, line.get("color", color))
+        )
     words = ": ".join(filter(None, [f"{number}. {run.name}", captions.run_line(run)]))
     trail.set(color=color, linewidth=1.2, label=style.verbatim(words))
     trail.set(**line)
@@ -98,44 +108,66 @@ def _draw_markers(run: Trajectory, path: Array, ax: Axes, trail: Line2D, number:
         text.set(color=ink, fontsize=7, fontweight="bold", in_layout=False)
 
 
-def _draw_chart(run: Trajectory, ax: Axes, kind: str) -> Line2D:
+def _draw_chart(run: Trajectory, ax: Axes, kind: str, count: str, color: Any) -> Line2D:
     with np.errstate(all="ignore"):
-        label, values = _quantity(run, kind)
-    values = _drawable(values)
-    if np.isnan(run.land.lowest) and kind == "loss" and "f" in (label, ax.get_ylabel()):
-        label = "f"  # Once any run on it is below 0, the chart cannot be logarithmic.
-        ax.set(yscale="linear", ylabel="f" if ax.get_ylabel() == "loss" else ax.get_ylabel())
-    logarithmic = label != "f" and np.any(values > 0)
+        series = series_of(run, _loss(run) if kind in {"loss", "best"} else None)
+        chosen = series[_SERIES.get(kind, kind)]
+        values = _drawable(chosen.measure())
+    across, heading = counted_along(run, count)
+    style.name_axes(ax, style.title_of(run.land), heading, chosen.label)
+    style.chart_frame(ax)
+    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=across[-1] > 2, steps=[1, 2, 5, 10]))
+    if values.ndim > 1:
+        style.add_caption(ax, chosen.note)
+        return _draw_weights(run, ax, across, values, color)
+    # Once any run on it needs a linear axis, the chart cannot be logarithmic.
+    needs = {scale_of(chosen, values), *(getattr(drawn, "scale_needed", "") for drawn in ax.lines)}
+    logarithmic = "log" in needs and "linear" not in needs and np.any(values > 0)
     shown = np.where(values > 0, values, np.nan) if logarithmic else values
-    [line] = ax.plot(shown, marker="o" if run.steps <= _DOTTED_STEPS else "", ms=3, mew=0)
+    [line] = ax.plot(across, shown, marker="o" if run.steps <= _DOTTED_STEPS else "", ms=3, mew=0)
+    vars(line).update(scale_needed=scale_of(chosen, values))
     if logarithmic:
         ax.set_yscale("log")
-    style.name_axes(ax, style.title_of(run.land), "step", label)
-    style.chart_frame(ax)
-    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    elif "linear" in needs:
+        ax.set_yscale("linear")
+    if chosen.label == "f" and ax.get_ylabel() == "loss":
+        ax.set_ylabel("f")
     return line
 
 
-def _quantity(run: Trajectory, kind: str) -> tuple[str, Array]:
+def _draw_weights(run: Trajectory, ax: Axes, across: Array, path: Array, color: Any) -> Line2D:
+    """Draw each variable. One that ends at 0 is gray, and ringed where it gets there to stay."""
+    lines = ax.plot(across, path, color=color, linewidth=1.2)
+    ink = style.INKS[style.theme_of(ax)]
+    largest = np.argsort(-np.abs(path[-1]))[:_MOST_NAMED]
+    for i, (line, values) in enumerate(zip(lines, path.T, strict=True)):
+        if values[-1] == 0:
+            line.set(color="gray", linewidth=0.8)
+            first = np.flatnonzero(values).max(initial=-1) + 1
+            ax.plot(across[first], 0, marker="o", ms=5, mfc="none", color=ink, zorder=3)
+        elif i in largest and np.isfinite(values[-1]):
+            name, end = style.verbatim(run.land.names[i]), (across[-1], values[-1])
+            ax.annotate(name, end, (3, 0), textcoords="offset points", va="center", size=7, c=ink)
+    return ax.plot([], [])[0]  # It stands for them all in the legend.
+
+
+def _loss(run: Trajectory) -> Series:
+    """Measure the loss from the lowest minimum, which may be one that only the run has found."""
     land = run.land
-    if kind == "distance":
-        return f"distance to the nearest {terms(land.sign).minimum}", run.distance
-    if kind == "gradient":
-        return "projected ‖g‖" if land.region else "‖g‖", run.slope
-    if kind == "step":
-        return "distance moved", run.step_length
+    as_typed = Series("", "f", lambda: land.sign * run.loss, "linear")
+    itself = Series("", "loss", lambda: run.loss, "log")
     if land.trains or land.known.separable:  # No minimum is known to measure from.
-        return "loss", run.loss
+        return itself
     bottoms = run.minima.isolated + run.minima.floors + land.known.floors
     if np.isnan(land.lowest):
         # Runs on one chart must show the same quantity, whether or not each found a minimum.
-        return "loss" if np.all(run.loss[np.isfinite(run.loss)] >= 0) else "f", run.loss
+        is_positive = np.all(run.loss[np.isfinite(run.loss)] >= 0)
+        return itself if is_positive else as_typed
     heights = np.asarray(land.height(run.path.T))
     if bottoms and not land.known.lists_every_minimum:  # The run may have found a lower one.
         heights = heights - np.min(land.height(np.transpose(bottoms)))
     # By the landscape where it can tell, so that runs on one chart show the same quantity.
     is_bottomless = not land.known.has_bottom if land.minima else not (bottoms or land.lowest == 0)
     if is_bottomless or goes_below(land, heights):
-        return "f", land.sign * run.loss
-    label = "loss above the minimum" if land.sign > 0 else "f below the maximum"
-    return label, heights
+        return as_typed
+    return Series("", above_the_minimum(land.sign), lambda: heights, "log")

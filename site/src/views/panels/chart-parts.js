@@ -4,6 +4,7 @@ import { computed, effect, signal } from "@preact/signals";
 import { ballColor, inks } from "../../lib/appearance.js";
 import { catalog } from "../../lib/catalog.js";
 import { figure, whole } from "../../lib/numbers.js";
+import { stable } from "../../lib/reactive.js";
 import { python } from "../../python/ask.js";
 import { aboutSelectedBall, runners, selectedRunner } from "../../state/runs.js";
 import { landscapeInfo, nameOf, scene, selectedBall } from "../../state/scene.js";
@@ -12,7 +13,7 @@ import { hasBegun } from "./step-chart.jsx";
 
 /**
  * @import { Chart, Line } from "./chart-scales.js"
- * @typedef {"height" | "distance" | "slope"} Measure
+ * @import { Run } from "../../types.js"
  *
  * @typedef {object} Part One chart of the card.
  * @property {import("@preact/signals").ReadonlySignal<Chart>} chart
@@ -20,40 +21,52 @@ import { hasBegun } from "./step-chart.jsx";
  * @property {(step: number) => string} story
  */
 
-const LABELS = {
-  height: "loss above the minimum",
-  distance: "distance to the minimum",
-  slope: "gradient norm ‖g‖",
-};
 /** Counts differ widely when the longest run is this many times the shortest. */
 const WIDELY = 10;
 /** Edits that follow one another within this time are a drag. */
 const DRAG_MS = 200;
 
-export const offered = computed(() => ({
-  height: "Loss",
-  ...(landscapeInfo.value.minima.length > 0 && { distance: "Distance" }),
-  slope: "Gradient",
-  ...(landscapeInfo.value.isQuadratic
-    ? { offsets: landscapeInfo.value.names.length === 2 ? "Across, along" : "Offset" }
-    : { curvature: "Curvature" }),
-}));
+/** The series that any ball has, by name. Python lists them with each run. */
+const series = computed(() => {
+  // The last wins, so a ball's code cannot relabel a chart that a built-in method is on.
+  const all = runners.value
+    .toSorted((a, b) => Number(a.ball.code === undefined) - Number(b.ball.code === undefined))
+    .flatMap(({ run }) => run?.series ?? []);
+  return new Map(all.map((one) => [one.name, one]));
+});
+/** The menu, as pairs of a name and a title. */
+export const offered = stable(() => {
+  const { isQuadratic, names } = landscapeInfo.value;
+  const titles = new Map([["height", "Loss"]]);
+  for (const [name, { title }] of series.value) titles.set(name, title);
+  if (isQuadratic) titles.set("offsets", names.length === 2 ? "Across, along" : "Offset");
+  else titles.set("curvature", "Curvature");
+  return [...titles];
+});
 export const chosen = computed(() =>
-  Object.hasOwn(offered.value, chartMeasure.value) ? chartMeasure.value : "height",
+  offered.value.some(([name]) => name === chartMeasure.value) ? chartMeasure.value : "height",
 );
-/** With no minimum to measure from, or beside the held-out loss, the loss itself is charted. */
-const isLossItself = computed(
-  () =>
-    chosen.value === "height" &&
-    (!landscapeInfo.value.hasMinimum || runners.value.some(({ run }) => run?.heldOut)),
+/** A race has a line for each ball. The other kinds are about the selected one. */
+export const kind = computed(() =>
+  ["offsets", "curvature", "weights"].includes(chosen.value) ? chosen.value : "race",
 );
-export const isRace = computed(() => Object.hasOwn(LABELS, chosen.value));
+export const isRace = computed(() => kind.value === "race");
+
+/** @param {Run | null} run */
+const chosenOf = (run) => run?.series.find(({ name }) => name === chosen.value);
+
+/** @param {Run | null | undefined} run What it has spent by each step, unless steps are counted. */
+function spentBy(run) {
+  if (!run || unit.value === "step") return null;
+  if (unit.value === "evaluation") return run.cost;
+  return unit.value === "row" ? run.rows : run.rows?.map((rows) => rows / landscapeInfo.value.rows);
+}
 
 export const stepsAreLog = computed(() => {
   if (logSteps.value !== null) return logSteps.value;
-  const counts = shownRunners.value.flatMap(({ run }) => {
-    return (unit.value === "step" ? run?.steps : run?.cost[run.steps]) || [];
-  });
+  const counts = shownRunners.value.flatMap(
+    ({ run }) => (spentBy(run)?.at(-1) ?? run?.steps) || [],
+  );
   return isRace.value && Math.max(...counts) >= WIDELY * Math.min(...counts);
 });
 
@@ -65,7 +78,7 @@ function counted(lines) {
   const costed = lines.flatMap((line) => {
     if (unit.value === "step") return line;
     const runner = runners.value.find(({ ball }) => ball.number === line.ball);
-    const cost = (runner ?? selectedRunner.value).run?.cost;
+    const cost = spentBy((runner ?? selectedRunner.value).run);
     // A recorded path does not show what it cost.
     return cost && !Number.isNaN(cost[0])
       ? { ...line, cost, values: line.values.slice(0, cost.length) }
@@ -97,19 +110,8 @@ function dragging() {
 function course(values, step) {
   let last = Math.min(step, values.length - 1);
   while (last > 0 && Number.isNaN(values[last])) last -= 1;
-  return `goes from ${figure(values[0])} to ${figure(values[last])} by step ${whole(last)}`;
-}
-
-/** @param {Line[]} lines Losses within a factor of three would be flat lines on a log axis. */
-function suitsLog(lines) {
-  let [least, most] = [Infinity, 0];
-  for (const { values } of lines) {
-    for (const value of values) {
-      if (value < least) least = value;
-      if (value > most) most = value;
-    }
-  }
-  return least >= 0 && most > 3 * least;
+  const first = values.findIndex((value) => !Number.isNaN(value));
+  return `goes from ${figure(values[first])} to ${figure(values[last])} by step ${whole(last)}`;
 }
 
 /** @returns {Part[]} */
@@ -119,53 +121,76 @@ export function raceCharts() {
     "theory.compare",
     () => (python.hasRested.value || hasBegun.value) && !isDragging.value && {},
   );
-  const measure = () => /** @type {Measure} */ (isRace.value ? chosen.value : "height");
-  /** @param {import("../../types.js").Run} run */
-  const valuesOf = (run) =>
-    isLossItself.value ? run.loss.map((loss) => landscapeInfo.value.sign * loss) : run[measure()];
+  const drawn = computed(() =>
+    shownRunners.value.flatMap(({ ball, run }) => {
+      const { values, scale } = chosenOf(run) ?? {};
+      return values ? [{ ball, values, scale }] : [];
+    }),
+  );
+  const heldOut = computed(() => chosen.value === "height" && selectedRunner.value.run?.heldOut);
   /** What theory expects of the selected ball: a line, or under noise the floor that it nears. */
   const theory = computed(() => {
     const known = answer.value.value;
     const { ball, run } = selectedRunner.value;
-    if (isLossItself.value) return null;
-    if (measure() === "height" && known?.floor && run) {
-      const values = new Float64Array(run.height.length).fill(known.floor);
+    const isLoss = chosen.value === "height";
+    if (!run || heldOut.value || (isLoss && !landscapeInfo.value.hasMinimum)) return null;
+    if (isLoss && known?.floor) {
+      const values = new Float64Array(run.steps + 1).fill(known.floor);
       return { what: "predicted mean loss", line: { values, color: inks.value.ink, dashed: true } };
     }
-    const values = known?.lines?.[measure()];
+    const values = new Map(Object.entries(known?.lines ?? {})).get(chosen.value);
     const color = ballColor(ball.number);
     return values && { what: "theory", line: { values, color, dashed: true, broad: true } };
   });
   const chart = computed(() => {
-    const lines = shownRunners.value.flatMap(({ ball: { number }, run }) => {
-      const ball = runners.value.length > 1 ? number : undefined;
-      const recedes = number !== selectedBall.value.number;
-      if (!run) return [];
-      const line = { values: valuesOf(run), color: ballColor(number), ball, recedes };
-      const heldOut = isLossItself.value && !recedes && run.heldOut;
-      return heldOut ? [line, { values: heldOut, color: inks.value.ink, dashed: true }] : [line];
-    });
-    const ownLabel = landscapeInfo.value.sign > 0 ? "loss" : "f";
+    /** @type {Line[]} */
+    const lines = drawn.value.map(({ ball: { number }, values }) => ({
+      values,
+      color: ballColor(number),
+      ball: runners.value.length > 1 ? number : undefined,
+      recedes: number !== selectedBall.value.number,
+    }));
+    if (heldOut.value) lines.push({ values: heldOut.value, color: inks.value.ink, dashed: true });
+    if (theory.value) lines.push(theory.value.line);
+    const scales = drawn.value.map(({ scale }) => scale);
     return {
-      label: isLossItself.value ? ownLabel : LABELS[measure()],
-      ...counted(theory.value && lines.length ? [...lines, theory.value.line] : lines),
-      log: !isLossItself.value || suitsLog(lines),
+      label: series.value.get(chosen.value)?.label ?? "loss",
+      ...counted(lines),
+      log: scales.includes("log") && !scales.includes("linear"),
     };
   });
   const caption = () => {
     const whose = runners.value.length > 1 ? `ball ${selectedBall.value.number}` : "this ball";
     const where = answer.value.value?.scope === "local" ? ", near the minimum" : "";
-    if (isLossItself.value && selectedRunner.value.run?.heldOut) {
-      return `Solid: the training loss. Dashed: the held-out loss of ${whose}.`;
-    }
+    if (heldOut.value) return `Solid: the training loss. Dashed: the held-out loss of ${whose}.`;
     if (theory.value) return `Dashed: ${theory.value.what} for ${whose}${where}.`;
-    return unit.value === "step" ? "" : catalog.costRule;
+    if (drawn.value.length < shownRunners.value.filter(({ run }) => run).length)
+      return "Only the methods that give this number are drawn.";
+    const note = series.value.get(chosen.value)?.note;
+    return note ?? (unit.value === "evaluation" ? catalog.costRule : "");
   };
   const story = (/** @type {number} */ step) =>
-    shownRunners.value
-      .flatMap(({ ball, run }) => (run ? `${nameOf(ball, 0)} ${course(valuesOf(run), step)}` : []))
-      .join(". ");
+    drawn.value.map(({ ball, values }) => `${nameOf(ball, 0)} ${course(values, step)}`).join(". ");
   return [{ chart, caption, story }];
+}
+
+/** @returns {Part[]} Each variable of the selected ball. Those that end at 0 are gray. */
+export function weightsChart() {
+  const chart = computed(() => {
+    const { ball, run } = selectedRunner.value;
+    const { names } = landscapeInfo.value;
+    /** @type {Line[]} */
+    const lines = (run ? names : []).map((name, i) => {
+      const values = new Float64Array((run?.steps ?? 0) + 1);
+      for (const k of values.keys()) values[k] = run?.path[k * names.length + i] ?? 0;
+      if (values.at(-1) !== 0) return { values, color: ballColor(ball.number), name, thin: true };
+      const ringAt = values.findLastIndex((value) => value !== 0) + 1;
+      return { values, color: inks.value.muted, ringAt, thin: true };
+    });
+    return { label: series.value.get("weights")?.label ?? "", ...counted(lines) };
+  });
+  const caption = () => chosenOf(selectedRunner.value.run)?.note ?? "";
+  return [{ chart, caption, story: caption }];
 }
 
 /** @returns {Part[]} */

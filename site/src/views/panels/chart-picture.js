@@ -3,6 +3,7 @@
 import { disc, distanceToSegment } from "../../lib/drawing.js";
 import { clamp } from "../../lib/numbers.js";
 import { clipTo, drawAxes, drawGrid } from "../plot.js";
+import { NAME_WIDTH } from "./chart-scales.js";
 
 /**
  * @import { Inks } from "../../lib/appearance.js"
@@ -10,13 +11,15 @@ import { clipTo, drawAxes, drawGrid } from "../plot.js";
  */
 
 const TAG_RADIUS = 7;
+/** @type {Record<string, string>} */
+const UNIT_LABELS = { evaluation: "evals", row: "rows" };
 
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Line} line
  * @param {Mark[]} marks
  */
-function drawLine(context, { color, recedes, dashed, broad, dotted }, marks) {
+function drawLine(context, { color, recedes, dashed, broad, dotted, thin }, marks) {
   context.fillStyle = context.strokeStyle = color;
   context.beginPath();
   for (const { x, most } of marks) context.lineTo(x, most);
@@ -27,7 +30,7 @@ function drawLine(context, { color, recedes, dashed, broad, dotted }, marks) {
   context.beginPath();
   for (const { x, y } of marks) context.lineTo(x, y);
   context.globalAlpha = broad ? 0.3 : recedes ? 0.6 : 1;
-  context.lineWidth = broad ? 6 : dashed || recedes || dotted ? 1.2 : 2;
+  context.lineWidth = broad ? 6 : dashed || recedes || dotted || thin ? 1.2 : 2;
   context.lineCap = "butt";
   context.setLineDash(dashed ? [broad ? 7 : 4] : []);
   context.stroke();
@@ -51,6 +54,27 @@ function linesUpTo({ lines, frame }, step) {
 }
 
 /**
+ * Name the lines at their heads. Where two names would overlap, the larger value has its own.
+ * @param {CanvasRenderingContext2D} context
+ * @param {ReturnType<typeof linesUpTo>} shown
+ * @param {Inks} inks
+ */
+function drawNames(context, shown, inks) {
+  const sizeOf = (/** @type {Line} */ { values }) => Math.abs(values[values.length - 1]);
+  const taken = /** @type {number[]} */ ([]);
+  context.textAlign = "left";
+  context.font = `10px ${inks.font}`;
+  context.fillStyle = inks.ink;
+  for (const { line, x, y } of shown.toSorted((a, b) => sizeOf(b.line) - sizeOf(a.line))) {
+    if (!line.name || taken.some((other) => Math.abs(other - y) < 10)) continue;
+    taken.push(y);
+    const name =
+      line.name.length > 10 ? `${line.name.slice(0, 4)}…${line.name.slice(-5)}` : line.name;
+    context.fillText(name, x + 4, y, NAME_WIDTH);
+  }
+}
+
+/**
  * @param {CanvasRenderingContext2D} context
  * @param {Plot} plot
  * @param {number} step
@@ -62,7 +86,7 @@ export function drawChart(context, plot, step, inks) {
   drawGrid(context, plot.frame, inks);
   drawAxes(context, plot.frame, inks);
   context.textAlign = "right";
-  context.fillText(plot.unit === "step" ? plot.unit : "evals", left - 14, bottom + 14);
+  context.fillText(UNIT_LABELS[plot.unit] ?? plot.unit, left - 14, bottom + 14);
   clipTo(context, { left: left - 3, right: right + 3, top: top - 1, bottom: bottom + 1 });
   context.lineJoin = "round";
   for (const { line, marks } of shown) drawLine(context, line, marks);
@@ -73,9 +97,15 @@ export function drawChart(context, plot, step, inks) {
       !line.dashed && marks.filter(({ least, most }) => least - most > 8).length > 20,
   );
   if (hasBand) context.fillText("median and range", right - 10, top + 1);
+  drawNames(context, shown, inks);
+  context.lineWidth = 1.2;
+  for (const { ring } of plot.lines) {
+    if (ring && ring.step <= step) disc(context, ring.x, ring.y, 3, inks.card, inks.ink);
+  }
+  context.lineWidth = 1;
   context.textAlign = "center";
   context.font = `700 10px ${inks.font}`;
-  for (const { line, x, y } of shown.filter(({ line }) => !line.dashed)) {
+  for (const { line, x, y } of shown.filter(({ line }) => !line.dashed && !line.thin)) {
     const [fill, ink] = line.recedes ? [inks.card, line.color] : [line.color, inks.card];
     disc(context, x, y, line.ball ? TAG_RADIUS : 3.5, fill, ink);
     context.fillStyle = ink;

@@ -13,6 +13,9 @@ import { decadeTicks, plotIn, powerTicks, roundTicks, wholeTicks } from "../plot
  * @property {boolean} [dashed] Theory is dashed.
  * @property {boolean} [broad] Wide and pale, to show around a line that it matches exactly.
  * @property {boolean} [dotted] Whether to mark each step.
+ * @property {boolean} [thin] One of many, with no disc at its head.
+ * @property {string} [name] Written beside the line's end, where there is room.
+ * @property {number} [ringAt] A step to mark.
  *
  * @typedef {object} Chart
  * @property {string} label The vertical axis.
@@ -33,6 +36,9 @@ const HUGE = 1e100;
 const [CROWD, CROWD_PIXELS] = [5, 3];
 /** The axes of a run that has not begun, which must not give its ending away. */
 const [BLANK_STEPS, BLANK_DECADES] = [100, 6];
+
+/** The room for the lines' names, in pixels. */
+export const NAME_WIDTH = 48;
 
 /** @param {number} value */
 const decades = (value) => Math.log10(Math.max(value, Number.MIN_VALUE));
@@ -131,7 +137,8 @@ export function plotOf(chart, { width, height }, hasBegun = true) {
     : chart.lines.map((line) => ({ ...line, values: [line.values[0]] }));
   const steps = hasBegun ? Math.max(1, ...lines.map(endOf)) : BLANK_STEPS;
   const extent = [0, steps, ...valueRange({ ...chart, lines }, hasBegun ? 2 : BLANK_DECADES)];
-  const frame = plotIn({ top: 8, right: width - 16, bottom: height - 22 }, extent, {
+  const margin = lines.some(({ name }) => name) ? NAME_WIDTH + 6 : 16;
+  const frame = plotIn({ top: 8, right: width - margin, bottom: height - 22 }, extent, {
     x: { ticks: chart.logSteps ? decadeTicks : wholeTicks, asinh: chart.logSteps },
     y: { label: chart.label, ticks: chart.log ? powerTicks : roundTicks, spacing: 30 },
   });
@@ -149,6 +156,10 @@ export function plotOf(chart, { width, height }, hasBegun = true) {
     },
     unit: chart.unit ?? "step",
     frame,
-    lines: lines.map((line) => ({ ...line, marks: marksOf(line.values, scalesOf(line)) })),
+    lines: lines.map((line) => {
+      const [scales, at] = [scalesOf(line), line.ringAt];
+      const ring = at ? { step: at, x: scales.x(at), y: scales.y(line.values[at]) } : null;
+      return { ...line, marks: marksOf(line.values, scales), ring };
+    }),
   };
 }

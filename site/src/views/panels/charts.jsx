@@ -21,10 +21,12 @@ import {
   chosen,
   curvatureChart,
   isRace,
+  kind,
   offered,
   offsetCharts,
   raceCharts,
   stepsAreLog,
+  weightsChart,
 } from "./chart-parts.js";
 import { drawChart } from "./chart-picture.js";
 import { plotOf } from "./chart-scales.js";
@@ -111,8 +113,9 @@ function Parts({ make, shown }) {
 
 export function ChartCard() {
   const shown = useRef(/** @type {Part[]} */ ([]));
-  const kind = isRace.value ? "race" : chosen.value;
-  const make = { offsets: offsetCharts, curvature: curvatureChart }[kind] ?? raceCharts;
+  const make =
+    { offsets: offsetCharts, curvature: curvatureChart, weights: weightsChart }[kind.value] ??
+    raceCharts;
   const figure = async (/** @type {number} */ width, /** @type {number} */ height) =>
     asFigure(shown.current, width, height);
   return (
@@ -125,7 +128,7 @@ export function ChartCard() {
             chartMeasure.value = currentTarget.value;
           }}
         >
-          {Object.entries(offered.value).map(([value, text]) => (
+          {offered.value.map(([value, text]) => (
             <option key={value} value={value}>
               {text}
             </option>
@@ -141,7 +144,11 @@ export function ChartCard() {
         />
         <SaveButton make={figure} />
       </header>
-      <Parts key={`${kind} ${landscapeInfo.value.names.length === 1}`} make={make} shown={shown} />
+      <Parts
+        key={`${kind.value} ${landscapeInfo.value.names.length === 1}`}
+        make={make}
+        shown={shown}
+      />
     </>
   );
 }

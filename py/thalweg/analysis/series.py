@@ -1,0 +1,146 @@
+"""What can be charted of a run, one value a step. The page and `run.plot` both draw these."""
+
+from collections.abc import Callable, Mapping
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from thalweg.analysis.standings import costs, rows_read
+from thalweg.basics.arrays import Array
+from thalweg.basics.inputs import one_of
+from thalweg.basics.words import terms
+from thalweg.engine.trajectory import Trajectory
+
+Scale: TypeAlias = Literal["log", "linear", "either"]
+"""The upright axis that a line needs. Runs share a log axis if one needs it and all allow it."""
+
+COUNTS = {"steps": "step", "evaluations": "evaluations", "rows": "rows read", "epochs": "epochs"}
+"""What the horizontal axis can count, and its label."""
+
+_FEWEST_WEIGHTS, _MOST_WEIGHTS = 3, 200
+_TAKEN = {
+    *("height", "best", "distance", "slope", "step", "weights"),
+    *("loss", "gradient", "map", "modes", "model", "offsets", "curvature"),
+}
+"""The names of charts and figures, which a method's own number must not hide."""
+
+
+class Series(NamedTuple):
+    """A quantity, which is measured only when it is drawn."""
+
+    title: str
+    """Its name in the page's menu, or "" if the page does not offer it."""
+    label: str
+    """Its name beside the axis."""
+    measure: Callable[[], Array]
+    """Gives a value for each row of the path, or a row of them."""
+    scale: Scale | None = None
+    """By default it follows from the values."""
+    note: str = ""
+
+
+def series_of(
+    run: Trajectory, loss: Series | None = None, measured: Mapping[str, Array] = {}
+) -> dict[str, Series]:
+    """List a run's series, by their names in a link.
+
+    `measured` may hold a "loss" and a "slope" that stand in for the run's own, which are costly.
+    """
+    land = run.land
+    loss = loss or _loss(run, measured)
+    series = {
+        "height": loss,
+        "best": loss._replace(
+            title="Best loss", label=f"best {loss.label}", measure=lambda: _best(run, loss)
+        ),
+        "distance": Series(
+            "Distance" if land.minima else "",
+            f"distance to the {terms(land.sign).minimum}",
+            lambda: run.distance,
+            "log",
+        ),
+        "slope": Series(
+            "Gradient",
+            "projected ‖g‖" if land.region else "gradient norm ‖g‖",
+            lambda: measure_of(run, "slope", measured),
+            "log",
+        ),
+        "step": Series("", "distance moved", lambda: run.step_length, "log"),
+        "weights": _weights(run),
+    }
+    for name, values in run.numbers.items():
+        label, mark = run.heading_of(name), " (own)" * (name in _TAKEN)
+        series[name + mark] = Series(label + mark, label, values.copy)
+    return series
+
+
+def measure_of(run: Trajectory, name: str, measured: Mapping[str, Array]) -> Array:
+    """Give the run's "loss" or "slope", without working it out if it is `measured` already."""
+    return measured[name] if name in measured else np.asarray(getattr(run, name))
+
+
+def scale_of(series: Series, values: Array) -> Scale:
+    """Choose the axis for a series' values. Within a factor of three, a log axis shows nothing."""
+    finite = values[np.isfinite(values)]
+    if series.scale or not finite.any():
+        return series.scale or "either"
+    if finite.min() < -1e-9 * finite.max():  # Less than this is a zero, rounded.
+        return "linear"
+    return "log" if finite.max() > 3 * finite.min() else "either"
+
+
+def best_so_far(run: Trajectory, loss: Array) -> Array:
+    """Give the least loss up to each step. A point that breaks a constraint does not count."""
+    with np.errstate(all="ignore"):
+        return np.fmin.accumulate(np.where(run.land.allows(run.path[: len(loss)].T), loss, np.nan))
+
+
+def _best(run: Trajectory, loss: Series) -> Array:
+    sign = run.land.sign if loss.label == "f" else 1
+    return sign * best_so_far(run, sign * loss.measure())
+
+
+def _loss(run: Trajectory, measured: Mapping[str, Array]) -> Series:
+    """With no minimum to measure from, or beside the held-out loss, it is the loss itself."""
+    land = run.land
+    if not land.known.has_bottom or "heldOut" in measured:
+        label = "loss" if land.sign > 0 else "f"
+        return Series("Loss", label, lambda: land.sign * measure_of(run, "loss", measured))
+
+    def heights() -> Array:
+        if "loss" in measured:
+            return measured["loss"] - land.lowest
+        return np.asarray(land.height(run.path.T))
+
+    return Series("Loss", above_the_minimum(land.sign), heights, "log")
+
+
+def above_the_minimum(sign: int) -> str:
+    """Label a loss that is measured from its best value."""
+    return "loss above the minimum" if sign > 0 else "f below the maximum"
+
+
+def _weights(run: Trajectory) -> Series:
+    count, zeros = len(run.land.names), int(np.sum(run.path[-1] == 0))
+    noun = "weight" if run.land.rows else "variable"
+    title = f"{noun.capitalize()}s" if _FEWEST_WEIGHTS <= count <= _MOST_WEIGHTS else ""
+    note = f"At exactly 0 in the end: {zeros or 'none'} of {count}"
+    note += ", in gray, each from its ring on." if zeros else "."
+    return Series(title, f"each {noun}", lambda: run.path, "linear", note)
+
+
+def counts_of(run: Trajectory) -> dict[str, Array]:
+    """Give what a run has spent up to each step, in each of the `COUNTS` that it has."""
+    counts = {"steps": np.arange(run.steps + 1.0)}
+    if run.evaluations:  # A recorded path does not show what it cost.
+        counts["evaluations"] = costs(run)[: run.steps + 1]
+        if run.land.rows:
+            counts["rows"] = rows_read(run)[: run.steps + 1]
+            counts["epochs"] = counts["rows"] / run.land.rows
+    return counts
+
+
+def counted_along(run: Trajectory, count: str) -> tuple[Array, str]:
+    """Give the horizontal axis's values and label, or refuse a count that the run lacks."""
+    counts = counts_of(run)
+    return counts[one_of("count", count, counts)], COUNTS[count]
