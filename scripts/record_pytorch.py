@@ -8,6 +8,7 @@ import json
 import math
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -74,6 +75,28 @@ def _path(ground: Ground, method: Method, lr: float, start: ArrayLike) -> NDArra
     return np.array(rows)
 
 
+MUON_SIZES = [(2, 8, 8, 3), (5, 3, 32, 1), (4, 3)]
+MUON = {"lr": 0.02, "beta": 0.9}
+
+
+def _muon_path(sizes: tuple[int, ...]) -> NDArray[np.float64]:
+    """Step the layers of torch.nn down ½ Σ c·p², with c = 1.5 + cos i², from p = sin i²."""
+    model = torch.nn.Sequential(*map(torch.nn.Linear, sizes, sizes[1:])).double()
+    flat = partial(torch.nn.utils.parameters_to_vector, list(model.parameters()))
+    squares = torch.arange(1.0, len(flat()) + 1, dtype=torch.float64) ** 2
+    torch.nn.utils.vector_to_parameters(squares.sin(), model.parameters())
+    matrices, biases = ([p for p in model.parameters() if p.ndim == n] for n in (2, 1))
+    muon = optim.Muon(matrices, MUON["lr"], weight_decay=0, momentum=MUON["beta"])
+    adam, rows = optim.Adam(biases, MUON["lr"]), [flat().tolist()]
+    for _ in range(10):
+        model.zero_grad()
+        ((1.5 + squares.cos()) @ flat() ** 2 / 2).backward()
+        muon.step()
+        adam.step()
+        rows.append(flat().tolist())
+    return np.array(rows)
+
+
 def main() -> None:
     """Record every method on every landscape, or refuse if one of them amplifies rounding."""
     cases, paths = [], []
@@ -88,7 +111,9 @@ def main() -> None:
                 sys.exit(f"That is more than {MOST_DRIFT:g}. Give {name} a smaller step size.")
             cases.append({"landscape": kind, "method": name, "settings": {"lr": lr, **method.ours}})
             paths.append(path)
-    np.savez_compressed(RECORDING, cases=json.dumps(cases), paths=paths, torch=torch.__version__)
+    muon: dict[str, Any] = {f"muon {'-'.join(map(str, s))}": _muon_path(s) for s in MUON_SIZES}
+    about = {"cases": json.dumps(cases), "torch": torch.__version__}
+    np.savez_compressed(RECORDING, paths=paths, **about, **muon)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from benchmarks.generated_problems import Problem
 from benchmarks.harness import Bench, Row
 from benchmarks.oracle import Oracle
 from thalweg.basics.arrays import Array
+from thalweg.engine.stepper import refusal
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import suggested
 from thalweg.optimizers.traits import traits_of
@@ -70,7 +71,7 @@ def _retracing(path: Array) -> Callable[..., Iterator[Array]]:
 
 SLIPS = ("plus", "unassigned", "stale", "normalized", "one variable", "short")
 BALLS: list[Any] = [
-    *(method for method in METHODS.values() if not traits_of(method).needs_residuals),
+    *(method for method in METHODS.values() if not refusal(method, tw.valley())),
     *[tw.GradientDescent, tw.Momentum, descent, heavy_ball] * 2,
     *map(_loop_with, SLIPS),
 ]

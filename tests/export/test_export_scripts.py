@@ -157,6 +157,10 @@ def scenes():
     table = {"x": np.append(X[1:], np.nan), "y": Y, "z": X * Y}
     small = tw.network(table, (3, 2), "relu", held_out=0.2, target="y")
     yield "network on a table", tw.Scene(small, [tw.Adam(0.02)], batch=8, max_steps=9)
+    softmax = tw.network({"x": X, "in": [*"pqr" * 12, ""], "y": [*"abcd" * 9, "a"]}, (), target="y")
+    yield "softmax", tw.Scene(softmax, [tw.Adam(0.1)], batch=8, max_steps=9)
+    muon = ball(tw.Muon(0.02), changes=[(3, {"beta": 0.5})], schedule=cosine)
+    yield "Muon on layers", tw.Scene(tw.network("pinwheel", (4, 3)), [muon], max_steps=6)
     yield "constant", tw.Scene(tw.formula("3"), fast, noise=1, max_steps=3)
     yield from any_number_of_variables()
     yield from constrained()
@@ -213,7 +217,9 @@ def test_the_torch_script_follows_the_same_paths_to_the_same_endings():
         for run, (ball, path, status) in zip(scene.run(trust_code=True), found[name], strict=True):
             assert ball[3:] == run.scheduler.optimizer.name
             assert (status, len(path) - 1) == (run.status, run.steps), (name, run)
-            np.testing.assert_allclose(path, run.path, rtol=0, atol=1e-9, err_msg=f"{name} {run}")
+            # PyTorch's Muon works in bfloat16.
+            error = 0.1 * np.ptp(run.path, axis=0).max() if run.name == "Muon" else 1e-9
+            np.testing.assert_allclose(path, run.path, rtol=0, atol=error, err_msg=f"{name} {run}")
             endings.add(status)
     assert endings == {"arrived", "left", "stationary", "stalled", "ended", "stopped", "undefined"}
     [(_, right, _), (_, slipped, _)] = found["slip"]

@@ -9,6 +9,7 @@ import pytest
 
 import thalweg as tw
 from thalweg.basics.controls import Number
+from thalweg.engine.stepper import refusal
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import controls_of
 from thalweg.page.requests import landscape
@@ -101,7 +102,7 @@ def test_each_tolerance_can_be_reached_and_means_a_close_fit(x, y, stop):
 
 
 @pytest.mark.parametrize("name", ["seconds", "milliseconds", "tiny x"])
-@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+@pytest.mark.parametrize("method", [m for m in METHODS.values() if not refusal(m, tw.line_fit())])
 def test_no_method_claims_a_wrong_line_where_kappa_is_beyond_rounding(name, method):
     x, y = DATA[name]
     land = tw.line_fit(x, y)

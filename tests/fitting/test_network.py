@@ -36,7 +36,7 @@ def ask(name, **arguments):
 
 
 @pytest.mark.parametrize("activation", ACTIVATIONS)
-@pytest.mark.parametrize("dataset", ["xor", "wave"])
+@pytest.mark.parametrize("dataset", ["xor", "wave", "pinwheel"])
 def test_derivatives_match_differences(dataset, activation):
     land = tw.network(dataset, (3, 2, 3), activation)
     points = np.array(land.start)[:, None] + 0.1 * seeded_points(land, 2)
@@ -161,7 +161,7 @@ def test_no_column_or_row_is_dropped_in_silence():
     answers = on_table(source, None)["question"]["options"]
     assert sorted(answer["value"] for answer in answers) == [",", "."]
     found = on_table(source | {"choices": {"decimal": ","}}, None)
-    assert found["remarks"] == ["Not used, being neither numbers nor two words: name."]
+    assert found["remarks"] == ["Not used, being neither numbers nor a few words: name."]
     spec = {"kind": "network", **found["table"]}
     assert repr(from_spec(spec)).startswith("network(<sold from price, hours; 11 rows>, hidden=(8,")
     assert table_facts(spec)["sentences"] == [
@@ -198,7 +198,7 @@ def test_a_link_spells_out_only_weights_that_were_changed():
     ("arguments", "words"),
     [
         ({"hidden": (33,)}, "units"),
-        ({"hidden": "8 8 8 8"}, "1 to 3 hidden layers"),
+        ({"hidden": "8 8 8 8"}, "up to 3 hidden layers"),
         ({"hidden": "3x32"}, "as in 8, 8"),
         ({"hidden": "-8"}, "as in 8, 8"),
         ({"activation": "gelu"}, "'tanh', 'relu', 'sigmoid'"),
@@ -207,6 +207,10 @@ def test_a_link_spells_out_only_weights_that_were_changed():
         ({"dataset": TABLE, "target": "name"}, "60 different values"),
         ({"dataset": TABLE | {"x": [*AGE[1:], "7o"]}, "target": "sold"}, "row 60 has '7o'"),
         ({"dataset": TABLE | {"x": AGE * np.inf}, "target": "sold"}, "“x” must hold finite"),
+        ({"dataset": TABLE, "target": "sold", "inputs": ["wage"]}, "inputs must name"),
+        ({"dataset": TABLE, "target": "income", "classes": True}, "2 to 10 classes"),
+        ({"dataset": TABLE | {"y": [*"abcdefghijkl"] * 5}, "target": "y"}, "“y” has 12"),
+        ({"dataset": "pinwheel", "loss": "half_mse"}, "3 classes need the log loss"),
         ({"dataset": {"y": AGE}, "target": "y"}, "besides its target"),
     ],
 )

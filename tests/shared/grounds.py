@@ -1,17 +1,18 @@
-"""Landscapes for the tables of tests over all methods, some of which need residuals."""
+"""Landscapes for the tables of tests over all methods, some of which need residuals or matrices."""
 
 import pytest
 
 import thalweg as tw
 from thalweg.engine.stepper import refusal
-from thalweg.optimizers.traits import traits_of
 
-ANYWHERE = [method for method in tw.METHODS.values() if not traits_of(method).needs_residuals]
+ANYWHERE = [method for method in tw.METHODS.values() if not refusal(method, tw.valley())]
 
 
 def ground_for(method, land):
-    """Give the landscape or, if it refuses the method, a fit."""
-    return tw.fit() if refusal(method, land) else land
+    """Give the landscape or, if it refuses the method, a fit or a network of two weights."""
+    if not refusal(method, land):
+        return land
+    return tw.network("wave", ()) if refusal(method, tw.fit()) else tw.fit()
 
 
 def every_pair(lands):

@@ -35,7 +35,10 @@ class Offer:
     ) -> None:
         """`idle` lists the columns that are constant, or are labels."""
         self.columns = Columns(values, labels)
-        self.names = self.columns.names
+        self.names = list(self.columns.names)
+        """Of the table's own columns. A model can also use the indicators among `columns`."""
+        if any(not getattr(column, "numeric", True) for column in values):
+            self.columns.add_indicators()
         self._is_numeric = [getattr(column, "numeric", True) for column in values]
         self._idle = {self.names[at] for at in idle}
 
@@ -77,7 +80,10 @@ class Offer:
     def templates(self, x: str, y: str) -> dict[str, str]:
         """Write the usual models for a feature and a target."""
         labels = [name for name in self.two_valued if name == y or name not in self._idle]
-        return templates(x, y, self.measured, labels, self.names)
+        # The intercept stands for each category's first word, whose column would repeat it.
+        made = self.columns.indicators.items()
+        groups = [name for text, names in made if text not in self._idle for name in names[1:]]
+        return templates(x, y, [*self.measured, *groups], labels, self.columns.names)
 
     def first_model(self, x: str, y: str) -> str:
         """Give a line, unless y is two words."""
@@ -130,6 +136,8 @@ def offer_of_table(table: "Table") -> tuple[Offer, tuple[str, str]]:
             labels[at] = labels[at]._replace(name=name)
     idle = [at for at, column in enumerate(columns) if column.numeric and table.is_idle(column)]
     offer = Offer(columns, [label.to_data() for label in labels], idle)
+    named = zip(offer.names, columns, strict=True)
+    offer._idle |= {name for name, c in named if name in offer.columns.indicators and c.is_label}
     if len(numeric) == 1 and len(offer.usable) > 1:
         x = offer.names[numeric[0]]
         return offer, (x, next(name for name in offer.usable if name != x))
@@ -148,7 +156,7 @@ def wished(
 
     def read(text: str) -> Model:
         stored = present.get("names") if text == present.get("model") else None
-        return Model(text, offer.names, wish.get("names", stored), offer.columns.headers)
+        return Model(text, offer.columns.names, wish.get("names", stored), offer.columns.headers)
 
     text = wish.get("model")
     if text is None:

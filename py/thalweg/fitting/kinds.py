@@ -72,6 +72,8 @@ def fit(
     if callable(model):
         equation: Model = FunctionModel(model, given, target)
     elif target is None:
+        if columns is None:
+            given.add_indicators()
         equation = Model(model, given.names, names, given.headers)
     else:
         raise InputError("A typed model names its target on its left side. Leave out target.")

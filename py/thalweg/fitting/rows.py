@@ -1,5 +1,6 @@
 """The columns that a model uses, and which of their rows train it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -8,9 +9,10 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Counts
 from thalweg.basics.inputs import InputError, listing, shown
+from thalweg.basics.words import joined, printable
 from thalweg.data.cells import is_missing
 from thalweg.formulas.short_names import short_names
-from thalweg.problems.labels import Label
+from thalweg.problems.labels import MOST_CLASSES, MOST_LEVELS, Label
 
 MOST_ROWS = 200_000
 _MOST_COLUMNS = 1000
@@ -25,8 +27,16 @@ class TextError(InputError):
 class Columns:
     """A mapping of columns under names that a formula can hold. Each is read when it is used."""
 
-    def __init__(self, data: Any, labels: Sequence[object] | None = None) -> None:
-        """With `labels`, `data` lists the columns in their order, as a scene does."""
+    def __init__(
+        self, data: Any, labels: Sequence[object] | None = None, *, takes_levels: bool = False
+    ) -> None:
+        """With `labels`, `data` lists the columns in their order, as a scene does.
+
+        Only with `takes_levels` is a column of more than two words read, as 0, 1, 2, ….
+        """
+        self._takes_levels = takes_levels
+        self.indicators: dict[str, list[str]] = {}
+        """The columns that `add_indicators` has made, under the one that they came from."""
         symbols: list[object] = []
         if labels is not None:
             labels = listing("columns", labels, _MOST_COLUMNS)
@@ -65,8 +75,40 @@ class Columns:
         self._given[name] = Label(name), values
         self.names.append(name)
 
+    def add_indicators(self) -> None:
+        """Append a column of 0 and 1, such as color_red, for each word of each category."""
+        for name, (_, values) in list(self._given.items()):
+            if getattr(values, "numeric", False):
+                continue
+            with suppress(InputError):
+                label, codes = self._coded(name)
+                if is_category(label, codes) and len(self.names) < _MOST_COLUMNS:
+                    self._add_indicators(name, label, codes)
+
+    def _add_indicators(self, name: str, label: Label, codes: Array) -> None:
+        stem = re.sub(r"[\W\d_]", "", name)
+        endings = [re.sub(r"[\W_]", "", level.lower()) for level in label.levels]
+        if len({*endings} - {""}) < len(endings):  # As with A+ and A-.
+            endings = [f"{ending}{code + 1}" for code, ending in enumerate(endings)]
+        made = short_names([*self.names, *(f"{stem}_{ending}" for ending in endings)])
+        self.indicators[name] = made = made[len(self.names) :]
+        for short, level, values in zip(made, label.levels, indicators(label, codes), strict=True):
+            self._given[short] = label.indicator(level), values
+        self.names += made
+
     def read(self, name: str) -> tuple[Label, Array]:
         """Give a column's label and numbers, with NaN for what is missing."""
+        label, numbers = self._coded(name)
+        if label.levels and not self._takes_levels:
+            said = f"“{label.name}” holds text with {len(label.levels)} different values."
+            if len(label.levels) <= MOST_CLASSES:
+                said += f" A network can predict it: network(table, target={label.name!r})."
+            if made := self.indicators.get(name):
+                said += f" As an input, use its columns of 0 and 1: {joined(made[1:], 4)}."
+            raise TextError(said)
+        return label, numbers
+
+    def _coded(self, name: str) -> tuple[Label, Array]:
         label, values = self._given[name]
         label = label if isinstance(label, Label) else Label.of(label)
         if hasattr(values, "numeric"):
@@ -87,12 +129,27 @@ class Columns:
             label, numbers = _from_words(label, given.tolist())
         if np.any(np.abs(numbers) >= 1e30):
             raise InputError(f"“{label.name}” must hold finite numbers, each smaller than 10³⁰.")
+        if label.levels and not np.all(
+            np.isnan(numbers) | np.isin(numbers, range(len(label.levels)))
+        ):
+            raise InputError(f"“{label.name}” must hold the numbers of its levels, from 0.")
         return label, numbers
 
 
+def is_category(label: Label, codes: Array) -> bool:
+    """Tell whether a column sorts most rows into several groups, unlike names or remarks."""
+    filled = np.count_nonzero(~np.isnan(codes))
+    return bool(label.levels and filled >= max(2 * len(label.levels), codes.size / 2))
+
+
+def indicators(label: Label, codes: Array) -> Array:
+    """Give a row of 0 and 1 for each of a column's levels, with NaN for what is missing."""
+    return np.where(np.isnan(codes), np.nan, codes == np.arange(len(label.levels))[:, None])
+
+
 def _from_words(label: Label, cells: list[object]) -> tuple[Label, Array]:
-    """Read two words as 0 and 1: yes or the like is 1, and otherwise the later in the alphabet."""
-    words = ["" if cell is None else str(cell).strip() for cell in cells]
+    """Number the words from 0 by the alphabet, except that yes or the like comes last."""
+    words = ["" if cell is None else " ".join(str(cell).split()) for cell in cells]
     spelled = {word.casefold(): word for word in reversed(words)}
     with suppress(ValueError):  # Numbers written as text, with gaps.
         return label, np.array([np.nan if w.casefold() in _GAPS else float(w) for w in words])
@@ -104,13 +161,18 @@ def _from_words(label: Label, cells: list[object]) -> tuple[Label, Array]:
         if len(strays) <= sum(map(_is_number, words)) / 9:
             row, cell = strays[0] + 1, shown(words[strays[0]])
             raise InputError(f"“{label.name}” holds numbers, but row {row:,} has {cell}.")
+    if not 2 <= len(classes) <= MOST_LEVELS:
         raise TextError(
-            f"“{label.name}” holds text with {len(classes):,} different values. A model can use "
-            "numbers, or text with exactly two values."
+            f"“{label.name}” holds text with {len(classes):,} different values. A model can "
+            f"predict 2 to {MOST_CLASSES} classes, and take up to {MOST_LEVELS} as an input."
         )
-    meaning = f"0 = {spelled[classes[0]][:40]}, 1 = {spelled[classes[1]][:40]}"
-    codes = dict(zip(classes, (0.0, 1.0), strict=True))
-    return label._replace(unit=meaning), np.array([codes.get(w.casefold(), np.nan) for w in words])
+    names = tuple(printable(spelled[word][:40]) for word in classes)
+    if len(names) == 2:
+        label = label._replace(unit=f"0 = {names[0]}, 1 = {names[1]}")
+    else:
+        label = label._replace(unit="", levels=names)
+    codes = {word: float(code) for code, word in enumerate(classes)}
+    return label, np.array([codes.get(word.casefold(), np.nan) for word in words])
 
 
 def _is_number(word: str) -> bool:

@@ -9,7 +9,7 @@ from thalweg.optimizers import (
     quasi_newton,
     second_order,
 )
-from thalweg.optimizers.adaptive import AdaGrad, Adam, AdamW, Lion, RMSprop
+from thalweg.optimizers.adaptive import AdaGrad, Adam, AdamW, Lion, Muon, RMSprop
 from thalweg.optimizers.derivative_free import NelderMead
 from thalweg.optimizers.directions import ConjugateGradient, CoordinateDescent, SteepestDescent
 from thalweg.optimizers.gauss_newton import GaussNewton, LevenbergMarquardt
@@ -54,6 +54,7 @@ __all__ = [
     "LevenbergMarquardt",
     "Lion",
     "Momentum",
+    "Muon",
     "NelderMead",
     "Nesterov",
     "Newton",

@@ -1,8 +1,9 @@
 """Methods that scale each coordinate's step by what they have seen of its slope."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -209,3 +210,72 @@ class Lion(Optimizer):
         move = np.sign(self.beta1 * state.m + (1 - self.beta1) * g)
         m = self.beta2 * state.m + (1 - self.beta2) * g
         return p - self.lr * (move + self.weight_decay * p), Average(m)
+
+
+def orthogonalized(u: Array) -> Array:
+    """Bring the singular values of some matrices near 1, by five steps of Newton-Schulz."""
+    if u.shape[1] > u.shape[2]:
+        return orthogonalized(u.swapaxes(1, 2)).swapaxes(1, 2)
+    x = u / np.maximum(np.linalg.norm(u.astype(float), axis=(1, 2), keepdims=True), 1e-7)
+    for _ in range(5):
+        a = x @ x.swapaxes(1, 2)
+        x = 3.4445 * x + (-4.775 * a + 2.0315 * a @ a) @ x
+    return np.asarray(x)
+
+
+def _has_matrices(land: Any) -> bool:
+    return any(len(shape) == 2 for shape in land.shapes)
+
+
+_NO_MATRICES = "steps on matrices, so it needs a network, or a function whose start holds one"
+
+
+class Averages(NamedTuple):
+    b: Array
+    m: Array
+    s: Array
+
+
+@dataclass(frozen=True)
+class Muon(Optimizer):
+    """Step each matrix about as far in every direction of its momentum (Jordan et al., 2024).
+
+    All else takes Adam's step. It is PyTorch's Muon with no weight decay, and in float64.
+    """
+
+    title = "Muon"
+    rule = (
+        r"B \gets \beta B + (1 - \beta)\, G;"
+        r"X \gets \operatorname{orth}(\beta B + (1 - \beta)\, G);"
+        r"W \gets W - \eta \sqrt{\max(1, \text{rows} / \text{columns})}\, X"
+    )
+    traits = Traits(
+        suits=_has_matrices,
+        refuses=lambda land: "" if _has_matrices(land) else _NO_MATRICES,
+        constraints=Limitation(
+            "turns each matrix’s step, so on a boundary it stops at a point that is no {minimum}"
+        ),
+        summary="Muon evens out the singular values of each matrix’s step, so η sets the length "
+        "of a step, and the steepness does not.",
+        twin=Twin("Muon", lambda lr, beta: {"lr": lr, "momentum": beta}),
+    )
+
+    lr: Real = stride(0.04)
+    beta: Real = momentum("β", 0.95)
+
+    def init(self, p: Array) -> Averages:
+        return Averages(b=np.zeros_like(p), m=np.zeros_like(p), s=np.zeros_like(p))
+
+    def step(self, land: Function, p: Array, state: Averages, k: int) -> tuple[Array, Averages]:
+        g = land.grad(p)
+        m, s = 0.9 * state.m + 0.1 * g, 0.999 * state.s + 0.001 * g * g
+        move = m / (1 - 0.9**k) / (np.sqrt(s / (1 - 0.999**k)) + 1e-8)
+        b = self.beta * state.b + (1 - self.beta) * g
+        u, first = self.beta * b + (1 - self.beta) * g, 0
+        for shape in land.shapes:
+            part = slice(first, first + math.prod(shape))
+            if len(shape) == 2:
+                x = orthogonalized(u[part].T.reshape(-1, *shape))  # One matrix for each ball.
+                move[part] = max(1, shape[0] / shape[1]) ** 0.5 * x.reshape(u[part].T.shape).T
+            first = part.stop
+        return p - self.lr * move, Averages(b, m, s)

@@ -26,10 +26,12 @@ def of_table(
     """Show a table as it was read. `roles` say, by a model's `names`, what a column is for."""
     read = table.preview(_ROWS_AT_EACH_END)
     named = dict(zip(names, table.columns, strict=True))
-    used = table.pick(*(named[name].name for name in roles if named[name].numeric))
+    used = table.pick(
+        *(named[name].name for name in roles if name in named and named[name].numeric)
+    )
     labels = {name: Label.of(column) for name, column in named.items()}
-    for name, label in rows.labels.items():  # It says which of two words is 1.
-        labels[name] = labels[name]._replace(unit=label.unit)
+    for name in rows.labels.keys() & labels:  # It says which of two words is 1.
+        labels[name] = labels[name]._replace(unit=rows.labels[name].unit)
     dated = [column.kind == "date" for column in table.columns]
 
     def row(given: Mapping[str, Any]) -> schema.PreviewRow:
@@ -62,9 +64,9 @@ def of_columns(held: Mapping[str, tuple[Label, Array]], roles: Mapping[str, str]
     values = np.array([numbers for _, numbers in held.values()]).T
     count = len(values)
     shown = sorted({*range(count)[:_ROWS_AT_EACH_END], *range(count)[-_ROWS_AT_EACH_END:]})
+    labels = [label for label, _ in held.values()]
     rows: list[schema.PreviewRow] = [
-        {"number": i + 1, "cells": ["" if np.isnan(v) else _number(v) for v in values[i]]}
-        for i in shown
+        {"number": i + 1, "cells": list(map(_held_cell, labels, values[i]))} for i in shown
     ]
     return {
         "summary": f"The {counted(count, 'row')} in this scene",
@@ -75,6 +77,10 @@ def of_columns(held: Mapping[str, tuple[Label, Array]], roles: Mapping[str, str]
         "notes": [],
         "leftOut": None,
     }
+
+
+def _held_cell(label: Label, value: float) -> str:
+    return "" if np.isnan(value) else label.levels[int(value)] if label.levels else _number(value)
 
 
 def _heading(label: Label, name: str, roles: Mapping[str, str]) -> schema.PreviewColumn:

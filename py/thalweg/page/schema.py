@@ -846,6 +846,7 @@ class Reading(TypedDict, total=False):
     ball: Ball
     report: str
     preview: Preview
+    classifiable: list[str]
     table: dict[str, Any]
     usable: list[str]
     remarks: list[str]
@@ -890,8 +891,11 @@ class ModelBall(TypedDict):
 
 
 class Classes(TypedDict):
-    names: tuple[str, str]
-    colors: tuple[str, str]
+    names: Sequence[str]
+    colors: Sequence[str]
+    markers: Sequence[Sequence[int]]
+    axis: int | None
+    wrong: Bytes
     of: Bytes
 
 
@@ -935,6 +939,8 @@ class NetworkMenus(TypedDict):
 class TableFacts(TypedDict):
     sentences: list[str]
     preview: Preview
+    reading: ReaderChoice | None
+    """What the target can be taken for, if that is open."""
 
 
 # Sharing and teaching

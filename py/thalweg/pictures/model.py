@@ -7,13 +7,22 @@ import numpy as np
 from contourpy import contour_generator
 from numpy.typing import NDArray
 
-from thalweg.basics.arrays import Array
+from thalweg.basics.arrays import Array, Mask
 from thalweg.basics.inputs import InputError
-from thalweg.pictures.colors import opaque, ramp
+from thalweg.pictures.colors import opaque, ramp, rgb
 from thalweg.problems import Landscape
 from thalweg.problems.predictor import Examples
 
-CLASS_COLORS = {"light": ("#a85400", "#54278f"), "dark": ("#ffb866", "#c9b3ff")}
+_INKS = {
+    "light": "a85400 54278f 0084a3 1c1c22 cc3377 117733 8a8a1f 882255 3366dd 777777",
+    "dark": "ffb866 c9b3ff 3fc1c9 f4f4f0 ff8cc6 6fcf70 e0e060 d9667f 6699ff a0a0a0",
+}
+CLASS_COLORS = {theme: tuple(f"#{ink}" for ink in inks.split()) for theme, inks in _INKS.items()}
+CLASS_MARKERS = (
+    *[(4, 0, 45), (0, 0, 0), (3, 0, 0), (4, 0, 0), (5, 1, 0)],
+    *[(3, 0, 180), (4, 1, 0), (3, 0, 270), (4, 1, 45), (3, 0, 90)],
+)
+"""As Matplotlib names them: corners (none for a disc), 1 for a star, and the turn in degrees."""
 _GROUNDS = {
     "light": "fdc98a fee3c0 fbfaf7 dcdaee bcb6dc",
     "dark": "5f401d 3f3126 191f2d 2c2b4f 403876",
@@ -32,7 +41,8 @@ _WORK_PER_PAUSE = 2e6
 class Diagram:
     """What stays put while a model trains: the points on show, and the frame around them.
 
-    `kind` is "curve" for one feature, "surface" for two features and two classes, or "parity".
+    `kind` is "surface" for more than two classes, or for two on two features. Otherwise it is
+    "curve" for one feature, and "parity" for more.
     """
 
     def __init__(self, land: Landscape) -> None:
@@ -56,15 +66,22 @@ class Diagram:
 
         up = (-0.12, 1.12) if model.classifies else _padded(y, 0.12)
         target = model.target.name if model.classifies else str(model.target)
-        if len(x) == 1:
+        self.extent: tuple[float, float, float, float]
+        self.up = self.shown.y
+        """Of each point. In a parity plot, where it would be if its prediction were exact."""
+        self.class_axis: int | None = None
+        """The axis whose ticks are the classes, if one's are."""
+        self.is_projected = len(model.classes) > 2 and len(x) > 2
+        if len(model.classes) > 2 or (len(x) == 2 and model.classifies):
+            self._lay_plane(x)
+        elif len(x) == 1:
+            self.class_axis = 1 if model.classifies else None
             self.kind, self.axes = "curve", (str(model.features[0]), target)
             if not model.classifies:
                 up = _padded(np.append(y, self._start_if_near(land, y)), 0.12)
             self.across, self.extent = self.shown.x[0], (*_padded(x[0], 0.06), *up)
-        elif len(x) == 2 and model.classifies:
-            self.kind, self.axes = "surface", (str(model.features[0]), str(model.features[1]))
-            self.across, self.extent = self.shown.x[0], (*_padded(x[0], 0.06), *_padded(x[1], 0.06))
         else:
+            self.class_axis = 0 if model.classifies else None
             chance = f"predicted chance that {model.target.name} is {model.classes[1]}"
             predicted = chance if model.classifies else f"predicted {target}"
             self.kind, self.axes = "parity", (f"observed {target}", predicted)
@@ -72,8 +89,40 @@ class Diagram:
             spread = (_scattered(kept.size) - 0.5) * 0.6 if model.classifies else 0
             self.across = self.shown.y + spread
             self.extent = (*((-0.5, 1.5) if model.classifies else up), *up)
-        self.up = self.shown.x[1] if self.kind == "surface" else self.shown.y
-        """Of each point. In a parity plot, where it would be if its prediction were exact."""
+
+    def _lay_plane(self, x: Array) -> None:
+        """Place the points in a plane, of which (u, v) stands for `_origin + _basis @ (u, v)`."""
+        self.kind, names = "surface", [str(feature) for feature in self.model.features]
+        self._origin, self._basis = np.zeros((len(x), 1)), np.eye(len(x), 2)
+        if self.is_projected:
+            names = ["first discriminant", "second discriminant"]
+            x = places = _discriminants(self.shown)
+            self._origin = self.shown.x.mean(axis=1, keepdims=True)
+            self._basis = (self.shown.x - self._origin) @ places.T / self.shown.y.size
+        elif len(x) == 2:
+            places = self.shown.x
+        else:
+            names, self.class_axis = [*names, f"observed {self.model.target.name}"], 1
+            places = np.vstack([self.shown.x, self.up + (_scattered(self.up.size) - 0.5) * 0.6])
+        self.axes, (self.across, self.up) = (names[0], names[1]), places
+        height = _padded(x[1], 0.06) if len(x) > 1 else (-0.5, len(self.model.classes) - 0.5)
+        self.extent = (*_padded(x[0], 0.06), *height)
+
+    @property
+    def plane(self) -> str:
+        """Say so, if the picture shows only a plane among the inputs."""
+        if not self.is_projected:
+            return ""
+        return (
+            f"Of the {len(self.model.features)} inputs, this is the plane that parts the classes "
+            "best. A point may lie off it, so rings mark those that the model gets wrong."
+        )
+
+    def wrong(self, p: Array) -> Mask:
+        """Tell which points get a ring."""
+        if not self.is_projected:
+            return np.zeros(self.up.size, dtype=bool)
+        return ~self.model.are_right(p, self.shown.x, self.shown.y)
 
     def _start_if_near(self, land: Landscape, y: Array) -> list[float]:
         """Give the first curve's height, if showing it leaves the data over half of the frame."""
@@ -107,17 +156,24 @@ class Diagram:
     def odds(self, p: Array, work: float = 2e7) -> Array:
         """Give the log-odds of class 1 on a square grid, by rows from the top, at about that cost.
 
-        They interpolate far better than chances do, which jump at the boundary.
+        With more than two classes each has a grid: of its odds against its strongest rival.
+        Log-odds interpolate far better than chances do, which jump at the boundary.
         """
         side = int(np.clip((work / self._variables) ** 0.5, 24, work**0.5 / 30))
-        x = np.reshape(np.meshgrid(*self._nodes(side)), (2, -1))
+        x = self._origin + self._basis @ np.reshape(np.meshgrid(*self._nodes(side)), (2, -1))
         if self.model.log_odds:
-            return np.clip(self.model.log_odds(p, x), -1e100, 1e100).reshape(side, side)
+            odds = np.clip(self.model.log_odds(p, x), -1e100, 1e100)
+            if odds.ndim > 1:
+                second, first = np.sort(odds, axis=0)[-2:]
+                odds = odds - np.where(odds == first, second, first)
+            return odds.reshape(*odds.shape[:-1], side, side)
         chance = np.clip(self.predicted(p, x), 1e-16, 1 - 1e-16).reshape(side, side)
         return np.asarray(np.log(chance / (1 - chance)))
 
     def boundary(self, odds: Array) -> Array:
-        """Give the lines on which both classes are as likely, parted by rows of NaN."""
+        """Give the lines on which two classes share the lead, parted by rows of NaN."""
+        if odds.ndim > 2:  # The last class borders only on the others.
+            return np.vstack([[*self.boundary(one), (np.nan, np.nan)] for one in odds[:-1]])
         tracer = contour_generator(*self._nodes(len(odds)), odds, line_type="ChunkCombinedNan")
         points = tracer.lines(0.0)[0][0]
         return np.empty((0, 2)) if points is None else np.asarray(points)
@@ -138,13 +194,37 @@ class Diagram:
 
 def ground(odds: Array, theme: str, size: int = _PIXELS) -> NDArray[np.uint8]:
     """Color a grid of log-odds, as (size, size, RGBA)."""
+    if odds.ndim > 2:  # Each region fades to the plain ground at its border.
+        leads = np.array([_enlarged(one, size) for one in odds])
+        plain = np.array(rgb(_GROUNDS[theme].split()[2]))
+        tints = np.array([rgb(color) for color in CLASS_COLORS[theme]]) - plain
+        depth = 0.1 + 0.16 * np.tanh(leads.max(axis=0) / 2)
+        return opaque(plain + depth[..., None] * tints[leads.argmax(axis=0)])
+    shades = np.rint((np.clip(_enlarged(odds, size), -_SURE, _SURE) / _SURE + 1) * 255)
+    return np.asarray(_palette(theme).take(shades.astype(np.intp), axis=0))
+
+
+def _enlarged(odds: Array, size: int) -> Array:
     place = (np.arange(size) + 0.5) / size * (len(odds) - 1)
     node, share = place.astype(np.intp), (place % 1)[:, None]
     odds = np.where(np.isnan(odds), 0, odds)
     for _ in range(2):
         odds = (odds[node] * (1 - share) + odds[node + 1] * share).T
-    shades = np.rint((np.clip(odds, -_SURE, _SURE) / _SURE + 1) * 255).astype(np.intp)
-    return np.asarray(_palette(theme).take(shades, axis=0))
+    return odds
+
+
+def _discriminants(rows: Examples) -> Array:
+    """Give each row's first two of Fisher's discriminants: uncorrelated, and of unit variance."""
+    x = rows.x - rows.x[:, :1]  # A constant input is then exactly 0.
+    x = x - x.mean(axis=1, keepdims=True)
+    _, sizes, white = np.linalg.svd(x / (x.std(axis=1, keepdims=True) + 1e-300), False)
+    white = white[sizes > 1e-8 * sizes[0]]
+    members = rows.y == np.unique(rows.y)[:, None]
+    means = white @ members.T / np.sqrt(members.sum(axis=1))
+    found = np.linalg.svd(means)[0].T[:2] @ white * rows.y.size**0.5
+    # The signs are open, and must not depend on the platform.
+    found *= np.where(found @ rows.y < 0, -1, 1)[:, None]
+    return np.vstack([found, np.zeros((2 - len(found), rows.y.size))])
 
 
 @functools.cache

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from thalweg.basics.inputs import InputError, record, shown
+from thalweg.basics.inputs import InputError, listing, record, shown
 from thalweg.basics.words import printable
 
 MOST_CHARACTERS = 200
+MOST_LEVELS, MOST_CLASSES = 20, 10
+"""The different words in a column that is an input, and in one that is predicted."""
 
 
 class Label(NamedTuple):
@@ -16,17 +18,21 @@ class Label(NamedTuple):
     name: str
     unit: str = ""
     origin: str = ""
+    levels: tuple[str, ...] = ()
+    """The words that 0, 1, 2, … stand for, in a column of more than two."""
 
     @classmethod
     def of(cls, column: object) -> "Label":
-        """Read a name, a mapping of the three fields, or a column of a table."""
+        """Read a name, a mapping of the fields, or a column of a table."""
         if isinstance(column, str):
             given: dict[str, object] = {"name": column}
         elif isinstance(column, Mapping):
             given = record("A column", column, cls._fields)
         else:
             given = {field: getattr(column, field, None) for field in cls._fields}
-        label = cls(*(_text(field, given.get(field)) for field in cls._fields))
+        name, unit, origin = (_text(field, given.get(field)) for field in cls._fields[:3])
+        levels = listing("A column's levels", given.get("levels") or [], MOST_LEVELS)
+        label = cls(name, unit, origin, tuple(_text("level", level) for level in levels))
         if not label.name:
             raise InputError(f"A column needs a name, and {shown(column)} has none.")
         return label
@@ -42,12 +48,17 @@ class Label(NamedTuple):
         words = re.fullmatch(r"0 = (.*), 1 = (.*)", self.unit)
         return (words[1], words[2]) if words else (low, high)
 
+    def indicator(self, level: str) -> "Label":
+        """Label the column that is 1 where this one holds a word, and otherwise 0."""
+        return Label(f"{self.name[:120]} = {level}")
+
     def __str__(self) -> str:
         return f"{self.name} ({self.measure})" if self.measure else self.name
 
-    def to_data(self) -> dict[str, str]:
+    def to_data(self) -> dict[str, Any]:
         """Write the fields that are not empty."""
-        return {field: text for field, text in self._asdict().items() if text}
+        fields = self._asdict() | {"levels": list(self.levels)}
+        return {field: value for field, value in fields.items() if value}
 
 
 def _text(field: str, value: object) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Real
+from thalweg.basics.arrays import Array, Mask, Real
 from thalweg.problems.labels import Label
 
 
@@ -27,12 +27,13 @@ class Predictor(NamedTuple):
     predict: Callable[[Array, Array], Array]
     """Evaluate the model at one position, on each column of an `x`."""
     classifies: bool = False
-    """If so every y is 0 or 1, and a prediction is the probability of 1."""
+    """If so y numbers the classes from 0. A prediction is the chance of class 1 or, with more than
+    two, has a row of chances for each."""
     held_out: Examples | None = None
     held_out_loss: Callable[[Array], Real] | None = None
     """The loss on those rows, without any ridge. It takes positions as `Landscape.f` does."""
-    classes: tuple[str, str] = ("0", "1")
-    """What the data calls the two classes."""
+    classes: tuple[str, ...] = ("0", "1")
+    """What the data calls the classes."""
     leads: bool = True
     """Whether the model is the first picture, ahead of the loss's."""
     equation: Callable[[Array], str] | None = None
@@ -41,10 +42,16 @@ class Predictor(NamedTuple):
     """Like `predict`, for a classifier so sure that its probabilities round to 0 and 1."""
 
     @np.errstate(all="ignore")
-    def count_right(self, p: Array, x: Array, y: Array) -> int:
-        """Count the rows that a classifier puts in their own class."""
+    def are_right(self, p: Array, x: Array, y: Array) -> Mask:
+        """Tell which rows a classifier puts in their own class."""
         chance = self.predict(p, x)
-        return int(np.where(y == 1, chance > 0.5, chance <= 0.5).sum())
+        if chance.ndim > 1:
+            return np.asarray((chance.argmax(axis=0) == y) & ~np.isnan(chance[0]))
+        return np.where(y == 1, chance > 0.5, chance <= 0.5)
+
+    def count_right(self, p: Array, x: Array, y: Array) -> int:
+        """Count those rows."""
+        return int(self.are_right(p, x, y).sum())
 
 
 def percent(count: int, rows: int) -> str:

@@ -14,6 +14,7 @@ import {
   stopFitting,
 } from "../state/tables.js";
 import { LinkButton } from "../widgets/basics.jsx";
+import { Classify } from "../widgets/classify.jsx";
 import { ReadingCard, TableInput } from "../widgets/table-input.jsx";
 import { ModelFields } from "./model.jsx";
 
@@ -42,6 +43,7 @@ export function DataForm() {
     <>
       <TableInput label="Paste columns from a spreadsheet" inUse={reading.value} read={readTable}>
         {hasOwnTable.value && <LinkButton onClick={fitTheSample}>Use the sample points</LinkButton>}
+        <Classify reading={refused.value ?? reading.value} />
       </TableInput>
       {editsUnderWay.value > 0 && <Progress />}
       <ReadingCard reading={refused.value ?? reading.value} choose={choose}>

@@ -4,13 +4,21 @@ import { computed, effect, signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { PRIORITY, query } from "../python/ask.js";
 import { reshape } from "../state/landscape.js";
-import { reading, refused, trainOnFile, trainOnTable, trainWithChoice } from "../state/network.js";
+import {
+  reading,
+  refused,
+  tableFacts,
+  trainOnFile,
+  trainOnTable,
+  trainWithChoice,
+  wishOf,
+} from "../state/network.js";
 import { landscapeInfo } from "../state/scene.js";
 import { ChoiceField, Labelled, NumberField, Problem } from "../widgets/field.jsx";
 import { ReadingCard, TableInput } from "../widgets/table-input.jsx";
 
 const TABLE = { value: "table", label: "your table…" };
-const NO_TABLE = { data: undefined, columns: undefined, target: undefined };
+const NO_TABLE = { data: undefined, columns: undefined, target: undefined, classes: undefined };
 const SHARES = [0, 0.1, 0.2, 0.3, 0.5];
 
 /** @type {{ value: any }} */
@@ -65,6 +73,7 @@ function Layers({ text }) {
           type="text"
           autocomplete="off"
           spellcheck={false}
+          placeholder="none"
           aria-describedby="network-problem"
           onInput={() => (isTyping.current = true)}
           onBlur={() => (isTyping.current = false)}
@@ -76,6 +85,13 @@ function Layers({ text }) {
       )}
     </Labelled>
   );
+}
+
+/** @param {Partial<import("../state/network.js").Wish>} changes */
+async function retrain(changes) {
+  const source = reading.value?.source ?? { landscape: spec.value };
+  const wish = { ...wishOf(spec.value), ...changes };
+  refusal.value = (await trainOnTable(source, wish))?.problem ?? "";
 }
 
 /**
@@ -92,20 +108,31 @@ function Columns({ names, target }) {
       label: `${names.includes(name) ? "leave out" : "add"} ${name}`,
     }));
   /** @param {string} changed */
-  async function toggle(changed) {
-    const chosen = usable.filter((name) => inputs.includes(name) !== (name === changed));
-    const source = reading.value?.source ?? { landscape: spec.value };
-    refusal.value = (await trainOnTable(source, target, chosen))?.problem ?? "";
-  }
+  const toggle = (changed) =>
+    retrain({ inputs: usable.filter((name) => inputs.includes(name) !== (name === changed)) });
+  const readings = tableFacts.value.value?.reading?.options;
   return (
     <div class="pair columns">
-      <Setting label="predict" name="target" options={names.map((n) => ({ value: n, label: n }))} />
+      <ChoiceField
+        label="predict"
+        options={usable.map((name) => ({ value: name, label: name }))}
+        value={target}
+        set={(name) => retrain({ target: name, classes: undefined })}
+      />
       <ChoiceField
         label="from"
         options={[{ value: null, label: inputs.join(", ") }, ...changes]}
         value={null}
         set={toggle}
       />
+      {readings && (
+        <ChoiceField
+          label={`take ${target} for`}
+          options={readings}
+          value={spec.value.classes}
+          set={(classes) => retrain({ classes })}
+        />
+      )}
     </div>
   );
 }
@@ -154,14 +181,11 @@ export function NetworkForm() {
           <ReadingCard reading={refused.value ?? reading.value} choose={trainWithChoice} />
         </>
       )}
-      {network.columns && (
-        <Columns
-          names={network.columns.map((/** @type {{ name: string }} */ { name }) => name)}
-          target={network.target}
-        />
-      )}
+      {network.columns && <Columns names={wishOf(network).inputs} target={network.target} />}
       <div class="pair">
-        <Setting label="activation" name="activation" options={offered.activations} />
+        {network.hidden.length > 0 && (
+          <Setting label="activation" name="activation" options={offered.activations} />
+        )}
         <NumberField
           label="network seed"
           value={network.seed}

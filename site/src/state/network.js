@@ -1,16 +1,28 @@
 /** Putting a network on a visitor's table. */
 
-import { computed, signal } from "@preact/signals";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
-import { PRIORITY, query } from "../python/ask.js";
-import { storeDataset } from "./datasets.js";
-import { finishForm, openForm } from "./forms.js";
+import { same } from "../lib/reactive.js";
+import { ask, PRIORITY, query } from "../python/ask.js";
+import { storeDataset, tableKey } from "./datasets.js";
+import { askForForm, finishForm, openForm } from "./forms.js";
 import { describeAndEnter } from "./landscape.js";
 import { queueLandscapeEdit } from "./queues.js";
 import { landscapeInfo } from "./scene.js";
-import { forPython, sourceFrom, UNOPENED, withChoice } from "./table-sources.js";
+import {
+  forPython,
+  keepSource,
+  sourceFrom,
+  sourceOf,
+  UNOPENED,
+  withChoice,
+} from "./table-sources.js";
 
-/** @import { Choice, Reading, Source } from "./table-sources.js" */
+/**
+ * @import { Choice, Reading, Source } from "./table-sources.js"
+ * @typedef {{ target: string | null, inputs?: string[], classes?: boolean }} Wish
+ *   As Python's `network.on_table` takes it.
+ */
 
 /** The scene's network, if it is on a visitor's table. */
 export const networkOnTable = computed(() => {
@@ -18,17 +30,46 @@ export const networkOnTable = computed(() => {
   return box === "network" && spec.data ? spec : null;
 });
 
-/** This visit's readings, by the `data` that each gave, so that Undo brings them back. */
+/** This visit's readings, by the table that each gave, so that Undo brings them back. */
 const accepted = signal(
   /** @type {Map<string, Reading & { remarks?: string[], usable?: string[] }>} */ (new Map()),
 );
 
-export const reading = computed(
-  () => accepted.value.get(JSON.stringify(networkOnTable.value?.data)) ?? null,
-);
+const key = computed(() => (networkOnTable.value ? tableKey(networkOnTable.value) : ""));
+export const reading = computed(() => accepted.value.get(key.value) ?? null);
+
+/** @type {(spec: any, found: Reading) => void} */
+function accept(spec, found) {
+  accepted.value = new Map(accepted.peek()).set(tableKey(spec), found);
+}
+
+/** @type {(spec: any) => Wish & { inputs: string[] }} */
+export const wishOf = ({ target, columns, classes }) => ({
+  target,
+  inputs: columns.map((/** @type {{ name: string }} */ { name }) => name),
+  classes,
+});
+
+/**
+ * After a reload, find the whole table again, so that a column that was left out can be put back.
+ * @param {any} spec
+ */
+async function catchUp(spec) {
+  const source = await sourceOf(spec);
+  const asked = { source: forPython(source), ...wishOf(spec) };
+  const { final } = await ask("network.on_table", asked, { priority: PRIORITY.panel });
+  const { table, packed, ...said } = final ?? {};
+  if (same(table?.data, spec.data) && !accepted.peek().has(tableKey(spec))) {
+    accept(spec, { source, ...said });
+  }
+}
+
+effect(() => {
+  if (key.value) untracked(() => reading.value || catchUp(networkOnTable.value));
+});
 
 /** The last reading, if it gave a question or a refusal. */
-export const refused = signal(/** @type {Reading | null} */ (null));
+export const refused = signal(/** @type {Reading & { wish?: Wish } | null} */ (null));
 
 export const tableFacts = query(
   "network.table_facts",
@@ -38,20 +79,19 @@ export const tableFacts = query(
 
 /**
  * @param {Source} source
- * @param {string | null} target The column to predict.
- * @param {string[]} [inputs] The columns to predict it from, if not the usual ones.
+ * @param {Wish} wish
  * @returns {Promise<Reading | undefined>} The reading, if it was refused.
  */
-export function trainOnTable(source, target, inputs) {
+export function trainOnTable(source, wish) {
   return queueLandscapeEdit(async (askHere) => {
-    const asked = { source: forPython(source), target, inputs };
+    const asked = { source: forPython(source), ...wish };
     const { final, error } = await askHere("network.on_table", asked);
     if (!final) return error && { source, problem: error.message };
     const { table, packed, ...said } = final;
     if (!table && !said.question) return { source, ...said };
     const found = { source, ...said };
-    refused.value = table ? null : found;
-    if (table) accepted.value = new Map(accepted.value).set(JSON.stringify(table.data), found);
+    refused.value = table ? null : { ...found, wish };
+    if (table) accept(table, found);
     if (table && packed) await storeDataset(table.data, packed);
     const shape = [landscapeInfo.value, ...catalog.landscapes].find(({ box }) => box === "network");
     // A question brings no table, and is put in the network's box.
@@ -60,17 +100,19 @@ export function trainOnTable(source, target, inputs) {
       { kind: "network", ...shape?.spec, held_out, ...table },
       askHere,
     );
+    if (table && !refusal) await keepSource({ kind: "network", ...table }, source);
     return refusal && { source, offered: said.offered, problem: refusal.message };
   });
 }
 
 /**
- * @param {Source | null} source A new table. It keeps the target, if it has a column of that name.
+ * @param {Source | null} source A new table.
  * @param {boolean} [staysOpen] Whether the form does, even if the table is taken.
+ * @param {Wish} [wish] By default the target is kept, if the table has a column of that name.
  */
-async function trainOnNew(source, staysOpen) {
+async function trainOnNew(source, staysOpen, wish) {
   const target = landscapeInfo.value.spec.target ?? null;
-  const refusal = source ? await trainOnTable(source, target) : UNOPENED;
+  const refusal = source ? await trainOnTable(source, wish ?? { target }) : UNOPENED;
   if (refusal) refused.value = refusal;
   if (landscapeInfo.value.box !== "network") return;
   if (refused.value) openForm.value = "network";
@@ -84,5 +126,21 @@ export const trainOnFile = async (blob, text, isBeingTyped) =>
 /** @type {(choice: Choice, value: unknown) => unknown} */
 export function trainWithChoice(choice, value) {
   const latest = refused.value ?? reading.value;
-  return latest && trainOnNew(withChoice(latest, choice, value), choice !== latest.question);
+  if (!latest) return undefined;
+  const { wish } = refused.value ?? {};
+  if (wish && choice.keyword === "classes") {
+    return trainOnNew(latest.source, false, { ...wish, classes: Boolean(value) });
+  }
+  const isAnswer = choice === latest.question;
+  return trainOnNew(withChoice(latest, choice, value), !isAnswer, isAnswer ? wish : undefined);
+}
+
+/**
+ * Leave a fit for a network on its table.
+ * @type {(source: Source, target: string | null) => Promise<string>} Why not, or "".
+ */
+export async function trainInstead(source, target) {
+  const refusal = await trainOnTable(source, { target });
+  if (!refusal) askForForm("network", ".columns select, [role=alert] button");
+  return refusal?.problem ?? "";
 }

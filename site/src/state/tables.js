@@ -39,6 +39,7 @@ import {
  * @property {string | null} [sigma] The one that does.
  * @property {string[]} [templates]
  * @property {string | null} [template] The one that the model is.
+ * @property {string[]} [classifiable] Text columns of several classes, for a network.
  * @property {Preview} [preview]
  *
  * @typedef {Request & TableReading & Modelled} Reading

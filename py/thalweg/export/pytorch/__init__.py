@@ -43,6 +43,7 @@ def script(scene: Scene) -> str:
         region.definition(scene.landscape),
         ending.definition(scene, runs),
         *rules,
+        *balls.wrappers(scene),
         *loop.definitions(scene, runs),
         balls.race(scene, runs),
     ]

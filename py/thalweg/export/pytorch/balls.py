@@ -18,7 +18,7 @@ class Autograd(Function):
 
     def __init__(self, parameter, closure):
         self.parameter, self.closure = parameter, closure
-
+SHAPES
     def f(self, p):
         return f(torch.tensor(p, dtype=torch.float64)).numpy()[()]
 
@@ -50,6 +50,35 @@ class Rule(torch.optim.Optimizer):
             there, self.memory = step(self.method, oracle, here, self.memory, self.k)
         p.data = torch.tensor(np.array(there, dtype=float))
 LANDING'''
+_MUON = '''
+class Muon(torch.optim.Optimizer):
+    """torch.optim.Muon on the weight matrices, and Adam on the biases.
+
+    PyTorch orthogonalizes in bfloat16, so its steps differ from the lab's by some percent.
+    """
+
+    def __init__(self, params, lr, momentum):
+        super().__init__(params, {"lr": lr, "momentum": momentum})
+        [self.p] = self.param_groups[0]["params"]
+        self.parts = self.cut(self.p.detach())
+        self.muon = torch.optim.Muon([x for x in self.parts if x.ndim == 2], weight_decay=0)
+        self.adam = torch.optim.Adam([x for x in self.parts if x.ndim != 2])
+
+    def cut(self, vector):
+        likes = list(model.parameters())
+        pieces = vector.split([like.numel() for like in likes])
+        return [piece.view_as(like) for piece, like in zip(pieces, likes)]
+
+    def step(self, closure):
+        closure()
+        for part, grad in zip(self.parts, self.cut(self.p.grad)):
+            part.grad = grad
+        for optimizer in self.muon, self.adam:
+            optimizer.param_groups[0].update({n: self.param_groups[0][n] for n in self.defaults})
+            optimizer.step()
+'''
+_WRAPPERS = {"Muon": _MUON}
+"""The script's own classes, for twins that cannot take the position as one vector."""
 _LANDING = """\
         from thalweg.engine.stepper import after_projection
 
@@ -80,6 +109,12 @@ def twin_of(ball: Ball) -> Twin | None:
     return traits_of(ball.optimizer).twin if ball.code is None else None
 
 
+def wrappers(scene: Scene) -> list[str]:
+    """Define the classes that stand between the loop and a twin."""
+    used = {twin.name for twin in map(twin_of, scene.balls) if twin}
+    return [text for name, text in _WRAPPERS.items() if name in used]
+
+
 def definitions(scene: Scene) -> list[str]:
     """Define what drives the methods that have no twin."""
     if all(map(twin_of, scene.balls)):
@@ -88,7 +123,12 @@ def definitions(scene: Scene) -> list[str]:
     landing = _LANDING * bool(scene.landscape.region) + _ENDED * bool(coded)
     linearizes = any(traits_of(ball.optimizer).needs_residuals for ball in scene.balls)
     facts = _RESIDUALS * (linearizes or bool(coded and scene.landscape.has_residuals))
-    parts = [_RULE.replace("FACTS", facts + _FACTS * bool(coded)).replace("LANDING", landing)]
+    shapes = f"        self.shapes = {scene.landscape.shapes}\n" * bool(coded)
+    parts = [
+        _RULE.replace("SHAPES", shapes)
+        .replace("FACTS", facts + _FACTS * bool(coded))
+        .replace("LANDING", landing)
+    ]
     if coded or linearizes:
         parts.append(f"land = {script.landscape(scene.landscape)}")
     for ball in coded:
@@ -125,7 +165,8 @@ def _entry(ball: Ball, rules: Settings) -> str:
     name = source.literal(f"{ball.number}. {ball.optimizer.name}")
     if twin:
         arguments = twin.arguments(**settings)
-        made = call(f"lambda params: torch.optim.{twin.name}", params, named=arguments)
+        module = "" if twin.name in _WRAPPERS else "torch.optim."
+        made = call(f"lambda params: {module}{twin.name}", params, named=arguments)
     elif ball.code is None:
         made = call("lambda params: Rule", params, script.method(ball.optimizer))
     else:

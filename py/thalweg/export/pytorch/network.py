@@ -22,9 +22,10 @@ def f(p, rows=slice(None)):
     named = dict(model.named_parameters())
     pieces = p.split([like.numel() for like in named.values()])
     weights = {{name: piece.view_as(named[name]) for name, piece in zip(named, pieces)}}
-    output = torch.func.functional_call(model, weights, X[rows])[:, 0]
+    output = torch.func.functional_call(model, weights, X[rows]){column}
     return torch.nn.functional.{loss}'''
 _LOG, _HALF = "binary_cross_entropy_with_logits(output, Y[rows])", "mse_loss(output, Y[rows]) / 2"
+_SOFTMAX = "cross_entropy(output, Y[rows].long())"
 
 
 def function(land: Any) -> str:
@@ -34,7 +35,8 @@ def function(land: Any) -> str:
         activation = f"torch.nn.{_ACTIVATIONS[land.activation]}()"
         layers += [f"torch.nn.Linear({before}, {after})", activation]
     on = land.predictor
-    target = "as 0 and 1" if on.classifies else "standardized"
+    numbered = ", ".join(f"{code} for {name}" for code, name in enumerate(land.classes))
+    target, has_many = f"as {numbered}" if numbered else "standardized", land.sizes[-1] > 1
     about = (
         f"X holds the training rows of {', '.join(map(str, on.features))}, standardized.",
         f"Y is {on.target}, {target}.",
@@ -45,5 +47,6 @@ def function(land: Any) -> str:
         y=source.tensor(land.y[0]),
         model=source.bracketed("torch.nn.Sequential(", layers[:-1], ")"),
         start=source.numbers(land.start),
-        loss=_LOG if land.loss.is_log else _HALF,
+        column="" if has_many else "[:, 0]",
+        loss=_SOFTMAX if has_many else _LOG if land.loss.is_log else _HALF,
     )

@@ -57,11 +57,11 @@ def hessian_product(
     activation: Activation,
     values: list[Array],
     delta: Array,
-    bends: Array,
+    bent: Callable[[Array], Array],
 ) -> Array:
     """Differentiate both passes along a move of the weights, which gives H times that move.
 
-    `bends` is ∂delta/∂output. This is Pearlmutter's method (1994), and as exact as the gradient.
+    `bent` multiplies by ∂delta/∂output. This is Pearlmutter's method (1994), which is exact.
     """
     slopes = [activation.slope(a) for a in values[1:-1]]
     dz, da = [], [np.zeros_like(values[0])]
@@ -69,7 +69,7 @@ def hessian_product(
         dz.append(dW @ values[k] + W @ da[k] + db)
         if k < len(slopes):
             da.append(slopes[k] * dz[k])
-    change, product = bends * dz[-1], list[Array]()
+    change, product = bent(dz[-1]), list[Array]()
     for k in reversed(range(len(layers))):
         (W, _), (dW, _), a = layers[k], moves[k], values[k]
         product = [(change @ a.T + delta @ da[k].T).ravel(), change.sum(axis=1), *product]

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,15 +11,18 @@ import numpy as np
 from thalweg.basics.arrays import Array, Counts, Point, Real, as_point, norm, one_by_one
 from thalweg.basics.controls import two_digits
 from thalweg.basics.eigen import Spectrum
+from thalweg.basics.inputs import InputError
 from thalweg.basics.lanczos import extremes
 from thalweg.basics.words import counted, figure
-from thalweg.fitting.losses import LOSSES, sigmoid
+from thalweg.fitting.losses import LOSSES, Loss, sigmoid
 from thalweg.fitting.network import backpropagation
 from thalweg.fitting.network.backpropagation import ACTIVATIONS, Layer, forward
-from thalweg.fitting.rows import Rows
+from thalweg.fitting.network.softmax import CrossEntropy, softmax
+from thalweg.fitting.rows import Rows, indicators
 from thalweg.fitting.scaling import Units
 from thalweg.problems.base import MOST_IN_A_PATH, Landscape, Position
-from thalweg.problems.predictor import Examples, Predictor
+from thalweg.problems.labels import Label
+from thalweg.problems.predictor import Examples, Predictor, percent
 
 _ROWS_AT_ONCE = 2048
 _WORK_AT_ONCE = 3_000_000
@@ -46,18 +49,33 @@ class Network(Landscape):
     half_width = 0.5
 
     def __init__(
-        self, table: Rows, hidden: tuple[int, ...], activation: str, loss: str, seed: int
+        self,
+        table: Rows,
+        hidden: tuple[int, ...],
+        activation: str,
+        loss: str,
+        seed: int,
+        *,
+        has_classes: bool,
     ) -> None:
-        """The last column of `table` is the target, and the others are the inputs."""
+        """The last column of `table` is the target. With two values it always has classes."""
         self.table, self.rows = table, table.training.size
         self.activation, self._activation = activation, ACTIVATIONS[activation]
-        *inputs, target = table.values.values()
-        used = target[np.append(table.training, table.held_out)]
-        low, high = used.min(), used.max()
-        self.classifies = bool(low < high and np.all((used == low) | (used == high)))
-        self._classes = figure(float(low), 6), figure(float(high), 6)
-        self.loss = LOSSES["log" if self.classifies and loss == "auto" else "half_mse"]
-        x, y = np.array(inputs), (target == high).astype(float) if self.classifies else target
+        *_, (name, label) = table.labels.items()
+        target, (self._features, x) = table.values[name], _inputs(table)
+        found = np.unique(target[table.used])
+        self.classifies = found.size == 2 or (has_classes and found.size > 2)
+        self.classes = _class_names(label, found) if self.classifies else ()
+        """The names of the classes, in the order of the outputs."""
+        outputs = found.size if len(self.classes) > 2 else 1
+        self.loss: Loss | CrossEntropy = CrossEntropy()
+        if outputs == 1:
+            self.loss = LOSSES["log" if self.classifies and loss == "auto" else "half_mse"]
+        elif loss != "auto":
+            raise InputError(
+                f'{outputs} classes need the log loss. Choose the automatic loss, "auto".'
+            )
+        y = np.searchsorted(found, target).astype(float) if self.classifies else target
         self._training = Examples(x[:, table.training], y[table.training])
         self._held_out = Examples(x[:, table.held_out], y[table.held_out])
         self.input_units = Units.of(self._training.x)
@@ -65,7 +83,7 @@ class Network(Landscape):
         self.x, self.y = self._standardized(self._training)
         """The training rows as the network meets them."""
 
-        self.sizes = (len(inputs), *hidden, 1)
+        self.sizes = (len(x), *hidden, outputs)
         self._cuts, names = list[tuple[slice, tuple[int, int], slice]](), list[str]()
         for k, (before, after) in enumerate(itertools.pairwise(self.sizes), 1):
             first, last = len(names), len(names) + after * before
@@ -163,10 +181,10 @@ class Network(Landscape):
         """Give the function v ↦ Hv at one position, without forming H."""
         layers, activation, among = self.layers(p), self._activation, parts or self._everything
 
-        def passes() -> Iterator[tuple[list[Array], Array, Array]]:
+        def passes() -> Iterator[tuple[list[Array], Array, Callable[[Array], Array]]]:
             for x, y in among:
                 values = forward(layers, activation, x)
-                yield values, self.loss.slopes(values[-1], y), self.loss.bends(values[-1])
+                yield values, self.loss.slopes(values[-1], y), self._bent(values[-1])
 
         kept = list(passes()) if len(among) == 1 else None
 
@@ -177,6 +195,11 @@ class Network(Landscape):
             return product / sum(y.size for _, y in among)
 
         return times
+
+    def _bent(self, m: Array) -> Callable[[Array], Array]:
+        if isinstance(self.loss, CrossEntropy):
+            return partial(self.loss.bent, m)
+        return partial(np.multiply, self.loss.bends(m))
 
     @cached_property
     def probe(self) -> Array:
@@ -203,20 +226,23 @@ class Network(Landscape):
         layers, parts = self.layers(np.asarray(p, float)), []
         for first in range(0, inputs.shape[1], _ROWS_AT_ONCE):
             x = self.input_units.inward(inputs[:, first : first + _ROWS_AT_ONCE])
-            parts.append(forward(layers, self._activation, x)[-1][0])
-        return np.concatenate(parts)
+            parts.append(forward(layers, self._activation, x)[-1])
+        m: Array = np.hstack(parts)
+        return m if len(m) > 1 else m[0]
 
     @np.errstate(all="ignore")
     def _predict(self, p: Array, inputs: Array) -> Array:
         m = self._output(p, inputs)
+        if m.ndim > 1:
+            return softmax(m)
         return sigmoid(m) if self.loss.is_log else self.target_units.outward(m)
 
     @cached_property
     def predictor(self) -> Predictor:
-        *features, target = self.table.labels.values()
-        on = Predictor(tuple(features), target, self._training, self._predict, self.classifies)
+        *_, target = self.table.labels.values()
+        on = Predictor(self._features, target, self._training, self._predict, self.classifies)
         log_odds = self._output if self.loss.is_log else None
-        on = on._replace(classes=target.classes(*self._classes), log_odds=log_odds)
+        on = on._replace(classes=self.classes or on.classes, log_odds=log_odds)
         if not self._held_out.y.size:
             return on
         parts = _in_parts(*self._standardized(self._held_out))
@@ -226,8 +252,11 @@ class Network(Landscape):
         )
 
     def predictions(self, p: Position) -> Array:
-        """Give each training row its chance of the greater class, or its predicted value."""
-        return self._predict(np.array(self.position("p", p)), self._training.x)
+        """Give each training row its predicted value, or its chance of the later of two classes.
+
+        With more classes a row has a chance for each, in the order of `classes`.
+        """
+        return self._predict(np.array(self.position("p", p)), self._training.x).T
 
     def __repr__(self) -> str:
         *inputs, target = (label.name for label in self.table.labels.values())
@@ -243,11 +272,26 @@ class Network(Landscape):
         return (right if self.classifies else error) + aside
 
     def _score(self, p: Array, rows: Examples) -> str:
-        predicted = self._predict(p, rows.x)
-        if not self.classifies:
-            return figure(norm(predicted - rows.y) / rows.y.size**0.5)
-        # Rounded down, so that 100 % means every one.
-        return f"{100 * np.count_nonzero((predicted > 0.5) == rows.y) // rows.y.size}\u00a0%"
+        if self.classifies:
+            return percent(self.predictor.count_right(p, rows.x, rows.y), rows.y.size)
+        return figure(norm(self._predict(p, rows.x) - rows.y) / rows.y.size**0.5)
+
+
+def _inputs(table: Rows) -> tuple[tuple[Label, ...], Array]:
+    """Give the inputs. A text column has an indicator for each word but the first: the bias's."""
+    labels, columns = list[Label](), list[Array]()
+    for name, label in [*table.labels.items()][:-1]:
+        values = table.values[name]
+        labels += map(label.indicator, label.levels[1:]) if label.levels else [label]
+        columns.extend(indicators(label, values)[1:] if label.levels else [values])
+    return tuple(labels), np.array(columns)
+
+
+def _class_names(label: Label, found: Array) -> tuple[str, ...]:
+    if label.levels:
+        return tuple(label.levels[int(code)] for code in found)
+    numbers = tuple(figure(value, 6) for value in found.tolist())
+    return label.classes(*numbers) if found.size == 2 else numbers
 
 
 def _in_parts(x: Array, y: Array) -> Parts:

@@ -33,6 +33,12 @@ def _spiral(random: Random) -> dict[str, Array]:
     return _blurred(random, radius * np.cos(angle), radius * np.sin(angle), 0.03)
 
 
+def _pinwheel(random: Random) -> dict[str, Array]:
+    arm, radius = np.arange(POINTS, dtype=float) % 3, random.uniform(0.15, 1, POINTS)
+    angle = 2 * np.pi * arm / 3 + 3.5 * radius
+    return _blurred(random, radius * np.cos(angle), radius * np.sin(angle), 0.05) | {"class": arm}
+
+
 def _wave(random: Random) -> dict[str, Array]:
     x = random.uniform(-3, 3, POINTS)
     return {"x": x, "y": np.sin(2 * x) + 0.3 * x + 0.1 * random.standard_normal(POINTS)}
@@ -48,6 +54,7 @@ _MAKERS: dict[str, Callable[[Random], dict[str, Array]]] = {
     "circles": _circles,
     "moons": _moons,
     "spiral": _spiral,
+    "pinwheel": _pinwheel,
     "wave": _wave,
 }
 

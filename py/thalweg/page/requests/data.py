@@ -74,8 +74,7 @@ def reading(
         for part in use(table):
             about |= part
     except Question as question:
-        answers = [{"value": value, "label": words} for value, words in question.readings]
-        about["question"] = _choice(question.keyword, question.subject, answers)
+        about["question"] = answers_to(question)
         about["problem"] = f"{question.subject} has more than one reading. Which is right?"
     except InputError as error:
         if "landscape" in source or (typed and table is not None):
@@ -100,6 +99,9 @@ def _modelled(
     from thalweg.page import previews
 
     if table is not None:
+        from thalweg.fitting.network.kind import classifiable
+
+        yield {"classifiable": classifiable(table)}
         offer, pair = choices.offer_of_table(table)
     else:
         offer = choices.Offer.of_scene(source["landscape"])
@@ -121,11 +123,18 @@ def _modelled(
     yield cast("schema.Reading", choices.landscape_of(text, rows, options))
     roles = dict.fromkeys(rows.labels, "σ")
     roles |= dict.fromkeys(model.features, "x") | dict.fromkeys(model.targets, "y")
+    roles |= {text: "x" for text, made in offer.columns.indicators.items() if {*made} & {*roles}}
     if table is not None:
         yield {"preview": previews.of_table(table, offer.names, rows, roles)}
     elif any(source["landscape"].get(part) for part in ("x", "data")):
         held = {name: offer.columns.read(name) for name in offer.names}
         yield {"preview": previews.of_columns(held, roles)}
+
+
+def answers_to(question: Question) -> schema.ReaderChoice:
+    """Offer a question's readings."""
+    answers = [{"value": value, "label": words} for value, words in question.readings]
+    return _choice(question.keyword, question.subject, answers)
 
 
 def _choice(keyword: str, label: str, options: list[Any]) -> schema.ReaderChoice:

@@ -46,7 +46,7 @@ def picture(
     the position to be `scored` is the step that the hop began at. While the balls are `waiting` at
     their starts, the best fit is drawn in front of them, as number 0.
     """
-    from thalweg.pictures.model import CLASS_COLORS, ground
+    from thalweg.pictures.model import ground
 
     land, points = from_spec(landscape), np.array(positions, dtype=float)
     diagram = _diagram(land)
@@ -78,7 +78,7 @@ def picture(
         "up": diagram.up,
         "bars": diagram.bars,
         "heldOut": diagram.is_held_out.astype(np.uint8),
-        "classes": _classes(diagram, CLASS_COLORS[theme]) if model.classifies else None,
+        "classes": _classes(diagram, theme, points[-1]) if model.classifies else None,
         "balls": balls,
         "pixels": pixels,
         "best": best,
@@ -123,10 +123,16 @@ def _known(land: Landscape) -> Array | None:
     return np.array(known[0]) if known else None
 
 
-def _classes(diagram: Diagram, colors: tuple[str, str]) -> schema.Classes:
+def _classes(diagram: Diagram, theme: str, p: Array) -> schema.Classes:
+    from thalweg.pictures.model import CLASS_COLORS, CLASS_MARKERS
+
+    names = diagram.model.classes
     return {
-        "names": diagram.model.classes,
-        "colors": colors,
+        "names": names,
+        "colors": CLASS_COLORS[theme][: len(names)],
+        "markers": CLASS_MARKERS[: len(names)],
+        "axis": diagram.class_axis,
+        "wrong": diagram.wrong(p).astype(np.uint8),
         "of": diagram.shown.y.astype(np.uint8),
     }
 
@@ -156,7 +162,7 @@ def _scores(
 
 def _caption(diagram: Diagram, line: Array | None, has_best: bool, best_leads: bool) -> str:
     model = diagram.model
-    zero, one = model.classes
+    zero, one, *more = model.classes
     what = {
         ("curve", False): "Thin lines are the residuals.",
         ("curve", True): f"The curve is the chance that {model.target.name} is {one}.",
@@ -164,6 +170,8 @@ def _caption(diagram: Diagram, line: Array | None, has_best: bool, best_leads: b
         ("parity", False): "On the dashed line a prediction is exact.",
         ("parity", True): f"Above the dashed line the model says {one}.",
     }[diagram.kind, model.classifies]
+    if more:
+        what = diagram.plane or "Each region is where the model says one class."
     if diagram.kind == "curve" and line is not None:
         (bottom, top), heights = diagram.extent[2:], line[:, 1]
         if np.all(heights < bottom) or np.all(heights > top):

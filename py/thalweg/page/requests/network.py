@@ -6,12 +6,16 @@ import inspect
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from thalweg.basics.words import counted, joined
+from thalweg.data import Question
 from thalweg.fitting.network import kind as own_network
 from thalweg.page.protocol import request
 from thalweg.page.requests.checks import described
-from thalweg.page.requests.data import reading
+from thalweg.page.requests.data import answers_to, reading
 from thalweg.problems import from_spec
+from thalweg.problems.labels import MOST_CLASSES
 from thalweg.problems.menu import spelled_out, stored_apart
 
 if TYPE_CHECKING:
@@ -52,11 +56,22 @@ def table_facts(landscape: schema.LandscapeSpec) -> schema.TableFacts:
     labels, missing = land.table.labels.values(), land.table.missing
     said = [f"{counted(missing, 'row')} left out for a missing value."] * (missing > 0)
     said += [f"In {c.name}, {c.unit}." for c in labels if c.classes() != ("0", "1")]
+    said += [
+        f"{c.name} goes in as a column of 0 and 1 for each value but {c.levels[0]}: "
+        f"{joined(list(c.levels[1:]), 6)}."
+        for c in [*labels][:-1]
+        if c.levels
+    ]
     spec = spelled_out(landscape)
-    given = Columns(spec["data"], spec["columns"])
+    given = Columns(spec["data"], spec["columns"], takes_levels=True)
     held = {label.name: (label, values) for label, values in map(given.read, given.names)}
     roles = dict.fromkeys(held, "x") | {spec["target"]: "y"}
-    return {"sentences": said, "preview": previews.of_columns(held, roles)}
+    choice = None
+    try:
+        own_network.has_classes(land.table, None)
+    except Question as question:
+        choice = answers_to(question)
+    return {"sentences": said, "preview": previews.of_columns(held, roles), "reading": choice}
 
 
 @request()
@@ -69,49 +84,66 @@ def source() -> schema.Source:
 
 @request()
 def on_table(
-    source: Mapping[str, Any], target: str | None, inputs: list[str] | None = None
+    source: Mapping[str, Any],
+    target: str | None,
+    inputs: list[str] | None = None,
+    classes: bool | None = None,
 ) -> schema.Reading:
     """Give the part of a network's spec that holds a table, and the columns that it could use.
 
-    `source` is as in `data.read`. If no column is called `target`, the last one is predicted.
-    Without `inputs`, those are all other columns but labels.
+    `source` is as in `data.read`, and the rest as in `network`. If no column is called `target`,
+    the last one is predicted.
     """
-    return reading(source, lambda table: _on_table(table, source, target, inputs))
+    return reading(source, lambda table: _on_table(table, source, target, inputs, classes))
 
 
 def _on_table(
-    table: Table | None, source: Mapping[str, Any], target: str | None, inputs: list[str] | None
+    table: Table | None,
+    source: Mapping[str, Any],
+    target: str | None,
+    inputs: list[str] | None,
+    classes: bool | None,
 ) -> Iterator[schema.Reading]:
-    from thalweg.fitting.rows import Columns
+    from thalweg.fitting.rows import Columns, Rows, is_category
 
+    data: object = table
+    columns = None
     if table is None:
         spec = spelled_out(source["landscape"])
-        given = Columns(spec.get("data") or [spec["x"], spec["y"]], spec.get("columns") or "xy")
-    else:
-        given = Columns(table)
-    usable = own_network.usable(given)
-    names, labels = list(usable.values()), own_network.labels_of(table)
-    usual = [name for name in names if name not in labels]
-    usual = usual if len(usual) > 1 else names
-    target = target if target in names else next(reversed(usual), None)
-    used = [
-        given.read(short) for short, name in usable.items() if name in (target, *(inputs or usual))
+        data, columns = spec.get("data") or [spec["x"], spec["y"]], spec.get("columns") or "xy"
+    given = Columns(data, columns and list(columns), takes_levels=True)
+    labels = own_network.usable(given)
+    names = [label.name for label in labels.values()]
+    if target not in names:
+        usual = [labels[name] for name in own_network.usual(given, labels, table)]
+        targets = [label.name for label in usual if len(label.levels) <= MOST_CLASSES]
+        target = next(reversed(targets if len(usual) > 1 else names), None)
+    rows = Rows.of(given, own_network.used(given, target, inputs, table), 0.0)
+    held = own_network.stored(given, rows, own_network.has_classes(rows, classes))
+    spec, dataset = stored_apart(
+        {
+            "kind": "network",
+            **held,
+            "data": np.where(np.isnan(held["data"]), np.array(None), held["data"]).tolist(),
+        }
+    )
+    suited = [
+        label.name
+        for name, label in labels.items()
+        if name in rows.labels or not label.levels or is_category(*given.read(name))
     ]
-    data, columns = [values for _, values in used], [label.to_data() for label, _ in used]
-    land = own_network.network("table", 1, target=target, data=data, columns=columns)
-    spec, dataset = stored_apart(land.spec or {})
     yield {
-        "table": {name: spec[name] for name in ("dataset", "data", "columns", "target")},
+        "table": spec,
         "packed": dataset["packed"] if dataset else None,
-        "usable": names,
-        "remarks": [] if table is None else _remarks(table, names),
+        "usable": suited,
+        "remarks": [] if table is None else _remarks(table, suited),
     }
 
 
 def _remarks(table: Table, usable: list[str]) -> list[str]:
     remarks = list(table.remarks)
     if unused := [column.name for column in table.columns if column.name not in usable]:
-        remarks.append(f"Not used, being neither numbers nor two words: {joined(unused, 6)}.")
+        remarks.append(f"Not used, being neither numbers nor a few words: {joined(unused, 6)}.")
     if table.left_out:
         reasons = ", ".join(dict.fromkeys(left.reason for left in table.left_out))
         remarks.append(f"{counted(len(table.left_out), 'line')} skipped ({reasons}).")

@@ -1,5 +1,6 @@
 """The model at a run's end, among its data."""
 
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from matplotlib.lines import Line2D
 from thalweg.basics.arrays import Array
 from thalweg.engine.trajectory import Trajectory
 from thalweg.pictures.figures import style
-from thalweg.pictures.model import CLASS_COLORS, Diagram, ground
+from thalweg.pictures.model import CLASS_COLORS, CLASS_MARKERS, Diagram, ground
 
 _DATA = "thalweg-data"
 
@@ -33,6 +34,8 @@ def draw_model(run: Trajectory, ax: Axes, color: Any) -> Line2D:
         if is_first:
             pixels = ground(odds, style.theme_of(ax), 512)
             ax.imshow(pixels, extent=diagram.extent, aspect="auto", interpolation="bilinear")
+            wrong, ink = diagram.wrong(p), style.INKS[style.theme_of(ax)]
+            ax.plot(diagram.across[wrong], diagram.up[wrong], "o", ms=9, mfc="none", mec=ink)
         return ax.plot(*diagram.boundary(odds).T, zorder=3)[0]
     predicted = _near(diagram, diagram.predicted(p))
     if is_first and not (diagram.kind == "parity" and diagram.model.classifies):
@@ -56,28 +59,34 @@ def _draw_frame(diagram: Diagram, ax: Axes, title: str) -> None:
     model, theme = diagram.model, style.theme_of(ax)
     ax.set(xlim=diagram.extent[:2], ylim=diagram.extent[2:])
     style.name_axes(ax, title, *diagram.axes)
-    notes = ["Hollow points are held out." if model.held_out else "", diagram.thinning]
+    notes = [
+        "Hollow points are held out." if model.held_out else "",
+        diagram.plane,
+        diagram.thinning,
+    ]
     if any(notes):
-        style.add_caption(ax, " ".join(notes).strip())
+        style.add_caption(ax, textwrap.fill(" ".join(filter(None, notes)), 90))
     if diagram.kind != "surface":
         style.chart_frame(ax)
-        if model.classifies:
-            axis = ax.yaxis if diagram.kind == "curve" else ax.xaxis
-            axis.set_ticks([0, 1], [style.verbatim(name) for name in model.classes])
+    if diagram.class_axis is not None:
+        names = [style.verbatim(name) for name in model.classes]
+        (ax.xaxis, ax.yaxis)[diagram.class_axis].set_ticks(range(len(names)), names)
     if diagram.kind == "parity":
         guide = (0.5, 0.5) if model.classifies else diagram.extent[:2]
         ax.plot(diagram.extent[:2], guide, "--", color=style.INKS[theme], lw=0.8, gid=_DATA)
         return
-    groups = [(np.ones_like(diagram.is_held_out), "o", style.INKS[theme], "")]
+    groups: list[Any] = [(np.ones_like(diagram.is_held_out), (0,), style.INKS[theme], "")]
     if model.classifies:
         groups = [
-            (diagram.shown.y == y, "so"[y], CLASS_COLORS[theme][y], model.classes[y])
-            for y in (0, 1)
+            (diagram.shown.y == y, CLASS_MARKERS[y], CLASS_COLORS[theme][y], name)
+            for y, name in enumerate(model.classes)
         ]
     for rows, marker, color, name in groups:
         for is_held in (False, True):
             some = rows & (diagram.is_held_out == is_held)
-            [dots] = ax.plot(diagram.across[some], diagram.up[some], marker, color=color, gid=_DATA)
+            [dots] = ax.plot(diagram.across[some], diagram.up[some], "o", color=color, gid=_DATA)
             dots.set(ms=3.5, mew=0.8, mfc="none" if is_held else color)
+            if marker[0]:
+                dots.set(marker=marker, ms=5 + 1.5 * marker[1])
             if name and not is_held:
                 dots.set_label(style.verbatim(f"{model.target.name}: {name}"))

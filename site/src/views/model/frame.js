@@ -13,23 +13,44 @@ const LONGEST_TICK = 9;
 /** Narrower than this, the scores take two lines. */
 const WIDTH_OF_SCORES = 380;
 const LINE = 13;
+const KEY = { line: 16, letter: 6.6, marker: 28, longest: 16 };
+
+/** @type {(name: string, most: number) => string} */
+const shortened = (name, most) => (name.length > most ? `${name.slice(0, most - 1)}…` : name);
+
+/**
+ * Where the key has each class, below `top`. Two classes are told apart in the caption instead.
+ * @type {(names: string[], width: number, top: number) => { text: string, x: number, y: number }[]}
+ */
+function keyOf(names, width, top) {
+  let [x, y] = [0, top];
+  return (names.length > 2 ? names : []).map((name) => {
+    const text = shortened(name, KEY.longest);
+    const room = KEY.marker + KEY.letter * text.length;
+    if (x && x + room > width) [x, y] = [0, y + KEY.line];
+    x += room;
+    return { text, x: x - room, y };
+  });
+}
 
 /**
  * @param {Model} model
  * @param {{ width: number, height: number }} size
  */
-export function frameOf({ kind, axes, extent, classes, heldOut, scores }, { width, height }) {
+export function frameOf({ axes, extent, classes, heldOut, scores }, { width, height }) {
   const named = classes?.names.map((name, value) => ({
     value,
-    text: name.length > LONGEST_TICK ? `${name.slice(0, LONGEST_TICK - 1)}…` : name,
+    text: shortened(name, LONGEST_TICK),
   }));
   const stacked = width < WIDTH_OF_SCORES && (heldOut.includes(1) || scores.length > 1);
-  const top = stacked ? 22 + LINE : 28;
+  const below = stacked ? 22 + LINE : 28;
+  const key = keyOf(classes?.names ?? [], width - 70, below + 4);
+  const top = key.length ? key[key.length - 1].y + 12 : below;
   const plot = plotIn({ right: width - 12, top, bottom: height - 40 }, extent, {
-    x: { label: axes[0], ticks: kind === "parity" ? named : undefined },
-    y: { label: axes[1], ticks: kind === "curve" ? named : undefined },
+    x: { label: axes[0], ticks: classes?.axis === 0 ? named : undefined },
+    y: { label: axes[1], ticks: classes?.axis === 1 ? named : undefined },
   });
-  return { ...plot, stacked };
+  return { ...plot, stacked, key };
 }
 
 /**

@@ -20,7 +20,27 @@ const BEST_FIT = 0;
 const colorOf = (number, inks) => (number === BEST_FIT ? inks.ink : ballColor(number));
 
 /**
- * Class 0 is squares and all else discs. What is held out is hollow.
+ * Add a disc, a polygon or a star to the path, each of about the same area.
+ * @type {(context: CanvasRenderingContext2D, x: number, y: number, radius: number, marker?: number[]) => void}
+ */
+function mark(context, x, y, radius, [corners, star, degrees] = [0, 0, 0]) {
+  if (!corners) {
+    context.moveTo(x + radius, y);
+    return context.arc(x, y, radius, 0, 2 * Math.PI);
+  }
+  const [count, reach] = star
+    ? [2 * corners, 1.75 * radius]
+    : [corners, radius * (0.6 + 2.7 / corners)];
+  for (let i = 0; i < count; i++) {
+    const angle = 2 * Math.PI * (i / count + degrees / 360);
+    const far = star && i % 2 ? 0.42 * reach : reach;
+    context[i ? "lineTo" : "moveTo"](x - far * Math.sin(angle), y - far * Math.cos(angle));
+  }
+  context.closePath();
+}
+
+/**
+ * Each class has its marker. What is held out is hollow.
  * @param {CanvasRenderingContext2D} context
  * @param {Plot} frame
  * @param {Model} model
@@ -37,11 +57,7 @@ function drawPoints(context, frame, { across, heldOut, classes }, heights, color
       across.forEach((value, i) => {
         if (heldOut[i] !== held || (classes?.of[i] ?? 0) !== group) return;
         const [x, y] = [frame.x(value), clamp(frame.y(heights[i]), frame.top, frame.bottom)];
-        if (Number.isNaN(y)) return;
-        context.moveTo(x + radius, y);
-        const half = 0.9 * radius;
-        if (classes && group === 0) context.rect(x - half, y - half, 2 * half, 2 * half);
-        else context.arc(x, y, radius, 0, 2 * Math.PI);
+        if (!Number.isNaN(y)) mark(context, x, y, radius, classes?.markers[group]);
       });
       [context.fillStyle, context.strokeStyle] = held ? [inks.card, color] : [color, inks.card];
       context.lineWidth = held ? 0.8 * radius : 0.5 * radius;
@@ -49,6 +65,12 @@ function drawPoints(context, frame, { across, heldOut, classes }, heights, color
       context.fill();
     });
   }
+  if (!classes?.wrong.includes(1)) return;
+  context.beginPath();
+  across.forEach((value, i) => {
+    if (classes.wrong[i]) mark(context, frame.x(value), frame.y(heights[i]), 2 * radius);
+  });
+  stroke(context, inks.ink, 0.8);
 }
 
 /** @type {(frame: Plot, line: ArrayLike<number>) => number[][]} */
@@ -162,6 +184,15 @@ function drawParity(context, frame, model, inks) {
 export function drawModel(context, model, size, inks) {
   const frame = frameOf(model, size);
   drawFrame(context, frame, model, inks);
+  Object.assign(context, { font: `12px ${inks.font}`, textAlign: "left", textBaseline: "middle" });
+  frame.key.forEach(({ text, x, y }, i) => {
+    context.beginPath();
+    mark(context, frame.left + x + 5, y, 4, model.classes?.markers[i]);
+    context.fillStyle = model.classes?.colors[i] ?? inks.ink;
+    context.fill();
+    context.fillStyle = inks.ink;
+    context.fillText(text, frame.left + x + 15, y);
+  });
   drawWithin(context, frame, model, inks);
 }
 

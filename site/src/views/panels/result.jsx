@@ -10,13 +10,14 @@ import { PRIORITY, query } from "../../python/ask.js";
 import { ballPosition, details, detailsAreCurrent } from "../../state/fit-details.js";
 import { askForForm } from "../../state/forms.js";
 import { allowed } from "../../state/locks.js";
-import { trainOnTable } from "../../state/network.js";
+import { trainInstead } from "../../state/network.js";
 import { editsAreIn } from "../../state/queues.js";
 import { addMethod, hasRoom } from "../../state/race.js";
 import { refusalOfMethod, scene } from "../../state/scene.js";
 import { fitSpec, hasOwnTable, reading } from "../../state/tables.js";
 import { showPanel } from "../../state/views.js";
 import { CopyButton, LinkButton, Scroller, Terms } from "../../widgets/basics.jsx";
+import { Classify } from "../../widgets/classify.jsx";
 import { Problem } from "../../widgets/field.jsx";
 import { drawResidualPlot } from "../model/picture.js";
 
@@ -109,10 +110,7 @@ function Residuals() {
 /** @returns {Promise<string>} Why not, or "". */
 async function trainNetwork() {
   await editsAreIn();
-  if (!reading.value) return "";
-  const refusal = await trainOnTable(reading.value.source, reading.value.chosen?.[1] ?? null);
-  if (!refusal) askForForm("network", ".columns select, [role=alert] button");
-  return refusal?.problem ?? "";
+  return reading.value ? trainInstead(reading.value.source, reading.value.chosen?.[1] ?? null) : "";
 }
 
 /** @param {{ solver: string }} props The method that is made for fits. */
@@ -131,6 +129,7 @@ function NextSteps({ solver }) {
           Train a network on it
         </LinkButton>
       )}
+      <Classify reading={reading.value} />
       <Problem>{problem.value}</Problem>
     </div>
   );
