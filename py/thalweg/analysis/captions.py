@@ -149,13 +149,16 @@ def _shape(land: Landscape) -> str:
 
 def _data(land: Landscape, spec: Mapping[str, Any]) -> str:
     loss, is_model = LOSSES[spec["loss"]].title, "model" in spec
+    loss += f" with δ = {_number(spec['delta'])}" if spec["loss"] == "huber" else ""
+    is_penalized = spec.get("ridge") or spec.get("l1")
     parts = [
         counted(land.rows, "row" if is_model else "point"),
         f"{_number(100 * spec['held_out'])} % held out" if spec.get("held_out") else "",
         f"{'features' if is_model else 'x'} {spec['scaling']}",
         loss if is_model or spec["loss"] != "half_mse" else "",
         f"ridge {_number(spec['ridge'])}" if spec.get("ridge") else "",
-        "intercept included" if spec.get("ridge") and spec.get("penalize_intercept") else "",
+        f"L1 penalty {_number(spec['l1'])}" if spec.get("l1") else "",
+        "intercept included" if is_penalized and spec.get("penalize_intercept") else "",
         "weighted by error bars" if spec.get("sigma") else "",
     ]
     return ", ".join(filter(None, parts))

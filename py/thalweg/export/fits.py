@@ -7,9 +7,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from thalweg.export import source
+from thalweg.fitting.losses import Hinge, Huber, Log, Squares
 from thalweg.formulas.lowering import as_tree
 from thalweg.formulas.python import python
 from thalweg.problems import Landscape
+
+_IN_TORCH = {
+    Squares: "residual**2",
+    Huber: 'torch.nn.HuberLoss("none", {delta!r})(residual, torch.zeros_like(residual))',
+    Log: "torch.logaddexp(-margin, torch.zeros(1))",
+    Hinge: "torch.relu(1 - margin)",
+}
 
 
 def is_model(land: Landscape) -> bool:
@@ -55,26 +63,27 @@ def in_torch(land: Any) -> tuple[list[str], list[str]]:
     cells = {name: f"X[rows, {i}]" for i, name in enumerate(names)}
     inputs = [f"{own}[{i}]" for i in range(len(land.names))] + [cells[n] for n in model.features]
     y = python(model.left, "torch", [cells[name] for name in model.targets])
-    if on.loss.is_log:
-        logit = model.right._replace(tree=as_tree(model.logit, model.right.variables))
-        lines += [
-            f"logit = {python(logit, 'torch', inputs)}",
-            f"is_one = {y} > {float(np.mean(land.classes))!r}",
-            "losses = torch.logaddexp(torch.where(is_one, -logit, logit), torch.zeros(1))",
-        ]
+    right = model.right
+    if on.loss.classifies and model.logit:
+        right = right._replace(tree=as_tree(model.logit, right.variables))
+    lines.append(f"predicted = {python(right, 'torch', inputs)}")
+    if on.loss.classifies:
+        is_one = f"{y} > {float(np.mean(land.classes))!r}"
+        lines.append(f"margin = torch.where({is_one}, predicted, -predicted)")
     else:
-        lines += [
-            f"predicted = {python(model.right, 'torch', inputs)}",
-            f"losses = (predicted - ({y})) ** 2",
-        ]
+        lines.append(f"residual = predicted - ({y})")
     if on.weights is not None:
         above.append(f"SIGMA = {source.tensor(1 / on.weights)}  # The left side's error bars.")
-        lines.append("losses = losses / SIGMA[rows] ** 2")
-    factor = round(on.share * land.rows) / (1 if on.loss.is_log else 2)
-    loss = "losses.mean()" if factor == 1 else f"{factor!r} * losses.mean()"
+        lines.append("residual = residual / SIGMA[rows]")
+    lines.append(f"losses = {_IN_TORCH[type(on.loss)].format(**vars(on.loss))}")
+    factor = round(on.share * land.rows) / (2 if isinstance(on.loss, Squares) else 1)
+    terms = ["losses.mean()" if factor == 1 else f"{factor!r} * losses.mean()"]
     shrunk = "p"
-    if on.ridge and on.spared is not None:
+    if land.is_penalized and on.spared is not None:
         shrunk = "shrunk"
         lines.append(f"shrunk = p[torch.arange(len(p)) != {on.spared}]  # All but the intercept.")
-    ridge = f" + {on.ridge!r} / 2 * ({shrunk} * {shrunk}).sum()" if on.ridge else ""
-    return above, [*lines, f"return {loss}{ridge}"]
+    if on.ridge:
+        terms.append(f"{on.ridge!r} / 2 * ({shrunk} * {shrunk}).sum()")
+    if on.l1 is not None:
+        terms.append(f"{float(on.l1.max())!r} * {shrunk}.abs().sum()")
+    return above, [*lines, f"return {' + '.join(terms)}"]

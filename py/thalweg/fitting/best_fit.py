@@ -5,10 +5,12 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from thalweg.basics.arrays import EPSILON, Array, Real, as_point, norm
+from thalweg.basics.arrays import EPSILON, Array, Mask, Real, as_point, norm
 from thalweg.basics.function import Function
 from thalweg.basics.least_squares import LeastSquares, column_norms, triangle_of
+from thalweg.constraints.polyhedra import Polyhedron
 from thalweg.fitting.objective import Objective
+from thalweg.fitting.proximal_newton import Step, descended
 from thalweg.fitting.uncertainty import has_run_off, uncertainty
 from thalweg.minima.classify import Place, Shape
 from thalweg.optimizers.gauss_newton import LevenbergMarquardt, free_variables
@@ -36,7 +38,13 @@ class _Reduced(Function):
 
 @np.errstate(all="ignore")
 def refined(objective: Objective, p: Array, most_steps: int = 500) -> tuple[Array, bool]:
-    """Take Levenberg-Marquardt steps. Return where they end, and whether they came to rest."""
+    """Descend toward the best fit. Return where that ends, and whether it came to rest."""
+    if objective.suits_gauss_newton:
+        return _by_levenberg_marquardt(objective, p, most_steps)
+    return descended(objective, objective.projected(p), most_steps + _MOST_REFUSALS)
+
+
+def _by_levenberg_marquardt(objective: Objective, p: Array, most_steps: int) -> tuple[Array, bool]:
     method, land, p = LevenbergMarquardt(), _Reduced(objective), objective.projected(p)
     state, lengths = method.init(p), list[float]()
     for k in range(1, most_steps + _MOST_REFUSALS):
@@ -79,13 +87,17 @@ def step_ahead(objective: Objective, p: Array, damping: float) -> tuple[Array, A
     r, jacobian = objective.reduced(p)
     slopes = column_norms(jacobian)
     slopes = np.where(slopes > 0, slopes, 1.0)
+    if not objective.suits_gauss_newton:
+        return Step(objective, p, jacobian, damping).end - p, slopes, r
     free = free_variables(objective, p, r, jacobian, slopes, math.inf)
     return LeastSquares(jacobian * free, r, slopes).step(damping) * free, slopes, r
 
 
 @np.errstate(all="ignore")
 def place_of(on: Objective, p: Array) -> Place | None:
-    """Classify a point at which Gauss-Newton rests."""
+    """Classify a point at which `refined` rests."""
+    if not on.suits_gauss_newton:
+        return _place_among_kinks(on, p)
     is_open = on.ridge == 0 and uncertainty(on, p).undetermined.any()
     shape: Shape = "floor" if is_open else "minimum"
     if on.output.is_linear:
@@ -103,6 +115,64 @@ def place_of(on: Objective, p: Array) -> Place | None:
     bends = np.linalg.eigvalsh(hessian)
     slack = 1e-6 if is_open else 1e-12
     return Place(shape, as_point(p)) if bends[0] > -slack * bends[-1] else None
+
+
+def _place_among_kinks(on: Objective, p: Array) -> Place | None:
+    metric = on.reduced(p)[1]
+    step, slopes = Step(on, p, metric, 1e-12), column_norms(metric)
+    is_open = step.undetermined.any()
+    if not on.output.is_linear:
+        is_near = norm(slopes * (step.end - p)) <= 1e-3 * norm(slopes * np.maximum(np.abs(p), 1))
+        has_gone = is_open and on.l1 is None and has_run_off(on, p)
+        hessian = np.nan_to_num(on.hess(p))
+        if not is_near or has_gone or (not on.loss.kink and step.least_bend(hessian) < -1e-6):
+            return None
+    return Place("floor" if is_open else "minimum", as_point(p))
+
+
+@np.errstate(all="ignore")
+def undetermined(on: Objective, p: Array) -> Mask:
+    """Tell which of the model's parameters the data leave open at a best fit."""
+    if on.suits_gauss_newton:
+        return uncertainty(on, p).undetermined
+    is_open = Step(on, p, on.reduced(p)[1], 1e-12).undetermined
+    return np.asarray(np.abs(on.parameters(np.diag(1.0 * is_open))).sum(axis=1) > 0)
+
+
+@np.errstate(all="ignore")
+def level_minimum(on: Objective, p: Array) -> Array | None:
+    """Find a minimum near p that Gauss-Newton cannot see, such as c = 0 in b x + c².
+
+    The model has no slope by such a parameter there, so Newton's method is needed. It proves a
+    minimum by settling where the Hessian is steady, which it never is while parameters run off.
+    """
+    if on.output.is_linear or not on.suits_gauss_newton:
+        return None
+    before, free = np.zeros(len(p)), ~on.on_bounds(p)
+    for _ in range(12):
+        hessian = on.hess(p)
+        scales = np.sqrt(np.diag(hessian))
+        hessian = (hessian / np.outer(scales, scales))[np.ix_(free, free)]
+        if not (free.any() and np.isfinite(hessian).all()) or np.linalg.eigvalsh(hessian)[0] < 1e-8:
+            return None
+        step = np.zeros(len(p))
+        step[free] = np.linalg.solve(hessian, (on.grad(p) / scales)[free]) / scales[free]
+        p, rounding = on.projected(p - step), 1e-13 * (norm(scales * p) + math.sqrt(on.f(p)))
+        if np.allclose(scales, before, rtol=1e-9, atol=0) and norm(scales * step) <= rounding:
+            p = np.where(np.abs(scales * p) > rounding, p, 0.0)
+            is_level = column_norms(on.reduced(p)[1]) < 1e-9 * scales
+            is_pressed = np.array_equal(on.projected(p - on.grad(p))[~free], p[~free])
+            return p if is_level.any() and is_pressed else None
+        before = scales
+    return None
+
+
+def settled(on: Objective, p: Array, at_rest: bool) -> Place | None:
+    """Classify the end of `refined`."""
+    place = place_of(on, p) if at_rest else None
+    if (place is None or place.shape == "floor") and (level := level_minimum(on, p)) is not None:
+        return Place("minimum", as_point(level))
+    return place
 
 
 Separation: TypeAlias = Literal["", "wholly", "partly"]
@@ -131,7 +201,7 @@ def classified(objective: Objective, p: Array) -> tuple[Array, bool, Separation]
 
 def _separation(objective: Objective, p: Array) -> Separation:
     """Look for a proof: a direction that makes some rows surer, and none less so."""
-    if objective.ridge:
+    if objective.ridge or objective.l1 is not None:
         return ""
     sides, outputs = 2 * objective.y - 1, objective.outputs(p)
     if not objective.output.is_linear:
@@ -146,13 +216,15 @@ def _separation(objective: Objective, p: Array) -> Separation:
     design /= sizes
     _, values, vectors = np.linalg.svd(triangle_of(design * ~sure[:, None]))
     unseen = vectors[np.sum(values > 1e-10 * values[0]) :]
-    gains = sides * (design @ _unbounded(objective, unseen.T @ (unseen @ (p * sizes))))
+    gains = sides * (design @ (sizes * _unbounded(objective, p @ (unseen * sizes).T @ unseen / sizes)))
     return "partly" if gains.max() > 1 and gains.min() > -1e-9 * gains.max() else ""
 
 
 def _unbounded(objective: Objective, direction: Array) -> Array:
-    """Drop the parts of a direction that would run into a bound."""
-    if objective.bounds is None:
+    """Drop the part of a direction that would run into a boundary."""
+    if (region := objective.region) is None:
         return direction
-    lower, upper = objective.bounds
-    return np.where(np.isinf(np.where(direction > 0, upper, lower)), direction, 0.0)
+    if region.disc:
+        return 0 * direction
+    cone = Polyhedron(region.flats.normals, 0 * region.flats.offsets)
+    return cone.face_of(direction).nearest(direction)

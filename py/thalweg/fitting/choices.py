@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from thalweg.basics.inputs import InputError
-from thalweg.fitting.bounds import read_bounds
+from thalweg.fitting.constrained import region_of
 from thalweg.fitting.error_bars import sigma_column
 from thalweg.fitting.fit import Fit
 from thalweg.fitting.line import SAMPLE_X, SAMPLE_Y
 from thalweg.fitting.losses import LOSSES
-from thalweg.fitting.observed import usual_loss
+from thalweg.fitting.observed import has_two_classes, usual_loss
 from thalweg.fitting.rows import Columns, Rows
 from thalweg.fitting.templates import LINE, LOGISTIC, templates
 from thalweg.formulas.models import Model
@@ -211,16 +211,18 @@ def options_for(
     present: Mapping[str, Any],
 ) -> dict[str, Any]:
     """Keep those of the scene's options that still suit, and choose the loss if it does not."""
-    kept = ["ridge", "scaling", "held_out"] + ["penalize_intercept"] * _is_same_table(wish)
+    kept = ["ridge", "l1", "delta", "scaling", "held_out"] + ["penalize_intercept"] * _is_same_table(wish)
     options = {name: present[name] for name in kept if name in present}
     before, had = _model_in(present), present.get("loss", "half_mse")
     usual = "half_mse" if sigma else usual_loss(model, rows)
     chose_squares = before and before.logit is not None and _is_same_table(wish)
-    suits = LOSSES[had].is_log == LOSSES[usual].is_log or (chose_squares and usual == "log")
-    # Bounds go with a model that is edited or kept. A template's a and b are other parameters.
+    suits = LOSSES[had].classifies == (usual == "log") or (chose_squares and usual == "log")
+    if had == "hinge":
+        suits = not sigma and has_two_classes(model, rows)
+    # Constraints go with a model that is edited or kept. A template's a and b are other parameters.
     if present.get("subject_to") and text in (wish.get("model"), wish.get("keep")):
         with suppress(InputError):
-            read_bounds(present["subject_to"], model)
+            region_of(present["subject_to"], model)
             options["subject_to"] = present["subject_to"]
     options["names"] = model.names
     return options | {"loss": had if suits else usual, "sigma": sigma, **wish.get("options", {})}

@@ -2,8 +2,6 @@
 
 import math
 from functools import cached_property
-from operator import attrgetter
-from typing import Any
 
 import numpy as np
 
@@ -13,10 +11,11 @@ from thalweg.basics.eigen import Spectrum
 from thalweg.basics.function import Function
 from thalweg.basics.least_squares import column_norms
 from thalweg.basics.words import counted
-from thalweg.fitting.best_fit import place_of, refined
+from thalweg.fitting.best_fit import refined, settled
 from thalweg.fitting.memory import Remembered
 from thalweg.fitting.objective import mixed
-from thalweg.fitting.regression import Regression
+from thalweg.fitting.regression import Findings, Regression, from_solution
+from thalweg.fitting.solution import Solution
 from thalweg.fitting.summary import summary
 from thalweg.fitting.uncertainty import uncertainty
 from thalweg.formulas.mathml import Element, relation
@@ -31,7 +30,9 @@ DIGITS = 6
 _NUMBERS_A_BLOCK = 2_000_000
 _USUAL = {
     "loss": "half_mse",
+    "delta": 1,
     "ridge": 0,
+    "l1": 0,
     "scaling": "raw",
     "held_out": 0,
     "penalize_intercept": False,
@@ -43,7 +44,9 @@ _USUAL = {
 class Fit(Regression):
     """A quadratic loss is evaluated from J's triangle, at the same cost for any number of rows."""
 
-    has_residuals = True
+    @property
+    def has_residuals(self) -> bool:  # type: ignore[override]
+        return not self.objective.loss.kink
 
     @cached_property
     def known(self) -> Known:
@@ -60,16 +63,20 @@ class Fit(Regression):
 
     @cached_property
     def _triangle(self) -> Array | None:
-        return self.solution.triangle if self._raw.is_quadratic else None
+        return self.solution.triangle if self.objective.is_quadratic else None
 
     @cached_property
     def bowl(self) -> Bowl | None:  # type: ignore[override]
-        return self.solution.bowl if self._raw.is_quadratic else None
+        return self.solution.bowl if self.objective.is_quadratic else None
 
     @cached_property
     def steps_at_once(self) -> int:  # type: ignore[override]
         affordable = max(1, _NUMBERS_A_BLOCK // (self.rows * (len(self.names) + 8)))
         return affordable if self._triangle is None else Landscape.steps_at_once
+
+    @property
+    def work(self) -> int:
+        return 0 if self._triangle is not None and self.minima else super().work
 
     def typeset(self) -> Element | None:
         return None if self._code else relation(self.model.left.tree, "=", self.model.right.tree)
@@ -96,12 +103,22 @@ class Fit(Regression):
         if self._triangle is None:
             return self._loss.f(p) - self.solution.lowest
         height: Real = np.square(self._reduced(p)).sum(axis=0) / 2
+        if (tilt := self.solution.tilt) is not None:
+            p = np.asarray(p, float)
+            end = column(self.solution.end, p)
+            rises = column(tilt, p) * (p - end)
+            if self.l1 is not None:
+                rises += column(self.l1, p) * (np.abs(p) - np.abs(end))
+            height = height + rises.sum(axis=0)
         return height
 
     def grad(self, p: Array) -> Array:
         if self._triangle is None:
             return self._loss.grad(p)
-        return mixed(self._triangle.T, self._reduced(p))
+        g = mixed(self._triangle.T, self._reduced(p))
+        if (tilt := self.solution.tilt) is not None:
+            g += column(tilt, g)
+        return g if self.l1 is None else g + column(self.l1, g) * np.sign(p)
 
     def hess(self, p: Array) -> Array:
         if self._triangle is None:
@@ -110,7 +127,7 @@ class Fit(Regression):
 
     def linearized(self, p: Array) -> tuple[Array, Array]:
         p = np.asarray(p, float)
-        if self._triangle is not None:
+        if self._triangle is not None and self.solution.tilt is None:
             return self._reduced(p), np.multiply.outer(self._triangle, np.ones(p.shape[1:]))
         if not self._is_large:
             return self.objective.linearized(p)
@@ -143,26 +160,24 @@ class Fit(Regression):
         return even_step_slider(self.bowl) if self.bowl else super().step_slider
 
 
-def _solved(name: str) -> Any:
-    return property(attrgetter(f"land.solution.{name}"))
-
-
-class _BestFit(Known):
-    """What is known of a fit, from its solution and by Gauss-Newton."""
+class _BestFit(Findings, Known):
+    """What is known of a fit, from its solution and by descent from a ball."""
 
     land: Fit
     digits, fence_is_final, has_map = DIGITS, False, True
-    floors = _solved("floors")
-    low_points = _solved("low_points")
-    lists_every_minimum = _solved("lists_every_minimum")
-    fence = _solved("fence")
-    separable = _solved("separable")
-    undetermined = _solved("undetermined")
-    perfect = _solved("perfect")
+    floors = from_solution("floors")
+    low_points = from_solution("low_points")
+    lists_every_minimum = from_solution("lists_every_minimum")
+    fence = from_solution("fence")
 
     def __init__(self, land: Fit) -> None:
         super().__init__(land)
         self._scales, self._bowls = dict[Point, Point](), dict[Point, Bowl | None]()
+
+    @property
+    def solution(self) -> Solution:  # type: ignore[override]
+        """The fit's own."""
+        return self.land.solution
 
     @cached_property
     def finite_within(self) -> float:
@@ -175,7 +190,10 @@ class _BestFit(Known):
 
     def _is_bowl_shaped(self, p: Array) -> bool:
         """On many rows, probing for a kink would cost more than most runs do."""
-        return self.land._is_large or super()._is_bowl_shaped(p)
+        land = self.land
+        if land.objective.loss.kink or (land.l1 is not None and land.l1[p == 0].any()):
+            return False
+        return land._is_large or super()._is_bowl_shaped(p)
 
     @cached_property
     def typical_slope(self) -> float:
@@ -213,7 +231,7 @@ class _BestFit(Known):
         for listed in self.land.minima:
             if norm((end - listed) / self.scale(listed)) < 0.1 * self.default_tolerance("distance"):
                 return Place("minimum", listed)
-        return place_of(self.land.objective, end) if at_rest else None
+        return settled(self.land.objective, end, at_rest)
 
     def scale(self, minimum: Point) -> Point:
         """Give each variable its size or, near 0, a thousandth of what would span the data.
@@ -223,6 +241,8 @@ class _BestFit(Known):
         if minimum not in self._scales:
             p = np.array(minimum)
             slopes = np.maximum(column_norms(self.land.linearized(p)[1]), 1e-150)
+            if self.solution.level:
+                slopes = np.fmax(slopes, np.sqrt(np.abs(np.diag(self.land.hess(p)))))
             # An offset that every y shares counts only as far as its rounding demands.
             signal = math.sqrt(2 * self.land.objective.baseline) + 1e-3 * norm(slopes * p)
             rounding = uncertainty(self.land.objective, p).rounding / self.default_tolerance(

@@ -1,12 +1,13 @@
 """From a typed model and a table to a landscape."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from thalweg.basics.controls import Choice, Number, Slider
 from thalweg.basics.inputs import NOT_NEGATIVE, Bounds, InputError, one_of
 from thalweg.fitting.line import SAMPLE_X, SAMPLE_Y, SCALING
-from thalweg.fitting.losses import LOSSES
+from thalweg.fitting.losses import LOSSES, Huber
 from thalweg.problems.menu import listed
 
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
         "Loss", {name: loss.title for name, loss in LOSSES.items()} | {"auto": "automatic"}
     ),
     ridge=Number("ridge", "", Slider(0, 1, 0, step=0.01), NOT_NEGATIVE),
+    l1=Number("L1 penalty", "", Slider(0, 1, 0, step=0.01), NOT_NEGATIVE),
+    delta=Number("Huber’s δ", "", Slider(0.01, 100, 1), Bounds(above=0)),
     scaling=SCALING,
     held_out=Number("held-out share", "", Slider(0, 0.5, 0, 0.05), Bounds(at_least=0, at_most=0.9)),
 )
@@ -32,6 +35,8 @@ def fit(
     scaling: str = "raw",
     held_out: float = 0.0,
     *,
+    l1: float = 0.0,
+    delta: float = 1.0,
     target: str | None = None,
     penalize_intercept: bool = False,
     sigma: object = None,
@@ -46,16 +51,18 @@ def fit(
         model: Such as "y = b1(1 - exp(-b2 x))". Names that are no columns are its parameters.
             Or a function such as def decay(t, top=5, rate=1), whose defaults are the start.
         data: Any mapping of columns, such as `read_table` gives. Incomplete rows are left out.
-        loss: "half_mse", "mse", "sse", or for a sigmoid and two classes "log" or "log_sum".
-            "auto" is "log" where that suits, and otherwise "half_mse".
+        loss: "half_mse", "mse", "sse" or "huber". For two classes "hinge", and with a sigmoid
+            "log" or "log_sum". "auto" is "log" where that suits, and otherwise "half_mse".
         ridge: Adds (ridge/2)‖w‖², where w is the position without an additive intercept.
         scaling: "raw", "centered" or "standardized" features. See `Fit.parameters`.
         held_out: The share of the rows that is set aside.
+        l1: Adds l1·‖w‖₁. Like the ridge it weighs the scaled parameters, if features are scaled.
+        delta: The residual beyond which Huber's loss is linear.
         target: The column that a function predicts: by default y, or the only one left.
-        penalize_intercept: Let the ridge shrink the intercept too.
+        penalize_intercept: Let the penalties shrink the intercept too.
         sigma: The error bars of the column to predict: a column's name, an array or one number.
             By default those of cells such as 2.1 ± 0.1, and with False none.
-        subject_to: Bounds on the parameters, such as "c >= 0, 0 <= k <= 1".
+        subject_to: Constraints on the parameters, such as "c >= 0, a + b = 1".
         columns: The labels of `data`, if that is a plain list of columns.
         names: Words that are each one parameter, where the model could be read two ways.
         near: Parameters that choose among equally good fits, such as two decays in either order.
@@ -83,21 +90,24 @@ def fit(
         loss = "half_mse" if bars else usual_loss(equation, table)
     if isinstance(subject_to, list | tuple) and all(isinstance(line, str) for line in subject_to):
         subject_to = "; ".join(subject_to)
-    bounds = None
+    region = None
     if subject_to is not None:
-        from thalweg.fitting.bounds import read_bounds
+        from thalweg.fitting.constrained import region_of
 
-        bounds = read_bounds(subject_to, equation)
+        region = region_of(subject_to, equation)
+    kind = LOSSES[loss]
+    kind = replace(kind, delta=delta) if isinstance(kind, Huber) else kind
     decided: dict[str, Any] = {
         "penalize_intercept": one_of("penalize_intercept", penalize_intercept, (False, True)),
         "sigma": bars,
+        "l1": l1,
     }
-    land = Fit(equation, table, LOSSES[loss], ridge, scaling, bounds=bounds, near=near, **decided)
+    land = Fit(equation, table, kind, ridge, scaling, region=region, near=near, **decided)
     if callable(model):
         return land
     held = {} if data is None and not bars else table.spec()
-    decided["names"] = equation.names
+    decided |= {"delta": delta, "names": equation.names}
     if land.near:
         decided["near"] = list(land.near)
-    land.spec = held | decided | {"loss": loss, "subject_to": subject_to if bounds else None}
+    land.spec = held | decided | {"loss": loss, "subject_to": subject_to if region else None}
     return land

@@ -12,7 +12,7 @@ from thalweg.basics.controls import Choice, power_of_ten_below
 from thalweg.basics.eigen import curvatures
 from thalweg.basics.inputs import InputError, shown
 from thalweg.basics.words import counted, figure
-from thalweg.fitting.losses import LOSSES
+from thalweg.fitting.losses import LOSSES, Squares
 from thalweg.problems.datasets import MOST_POINTS
 from thalweg.problems.labels import Label
 from thalweg.problems.menu import listed
@@ -159,7 +159,7 @@ def _comoment(du: Array, dv: Array) -> float:
     bulky=("x", "y"),
     box="data",
     scaling=SCALING,
-    loss=Choice("Loss", {name: loss.title for name, loss in LOSSES.items() if not loss.is_log}),
+    loss=Choice("Loss", {name: loss.title for name, loss in LOSSES.items() if isinstance(loss, Squares)}),
 )
 def line_fit(
     x: ArrayLike | None = None,

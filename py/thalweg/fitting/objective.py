@@ -2,15 +2,18 @@
 
 import copy
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from thalweg.basics.arrays import Array, Counts, Mask, Real, column, spread
 from thalweg.basics.function import Function
 from thalweg.basics.least_squares import triangle_of
-from thalweg.fitting.losses import Loss
+from thalweg.fitting.losses import Huber, Log, Loss, Squares
 from thalweg.formulas.models import Output
+
+if TYPE_CHECKING:
+    from thalweg.constraints.region import Region
 
 _NUMBERS_AT_ONCE = 2**18
 """Rows times balls. More would only cost memory."""
@@ -18,7 +21,7 @@ _NUMBERS_IN_CACHE = 60_000
 
 
 class Objective(Function):
-    """loss + (ridge/2)‖w‖², where w is the position p without the entry that is `spared`.
+    """loss + (ridge/2)‖w‖² + l1·‖w‖₁, where w is the position p without the entry that is `spared`.
 
     The model's own parameters are `basis`·p, or p if there is no basis.
     """
@@ -32,29 +35,40 @@ class Objective(Function):
         ridge: float = 0.0,
         basis: Array | None = None,
         *,
+        l1: float = 0.0,
         spared: int | None = None,
         weights: Array | None = None,
-        bounds: tuple[Array, Array] | None = None,
+        region: "Region | None" = None,
     ) -> None:
         self.output, self.features, self.y = output, list(features), y
         self.loss, self.ridge, self.basis, self.spared = loss, ridge, basis, spared
+        self.penalized: Array = 1.0 * (np.arange(output.parameters) != spared)
+        """1 for each entry of w."""
+        self.l1 = l1 * self.penalized if l1 and self.penalized.any() else None
         self.weights = weights
         """1/σ for each row, if the rows have error bars."""
-        self.bounds = bounds
+        self.region = region
+        self.bounds = (region.lower, region.upper) if region else None
         """The least and the greatest position, infinite where an entry is free."""
         self.share = loss.share(y.shape[-1])
         self._with_slopes = output.with_slopes.on
-        self._last: tuple[bytes, Array] | None = None
+        self._last: tuple[Array, Array] | None = None
 
     @property
     def is_quadratic(self) -> bool:
-        """Whether f is a quadratic, and every position is allowed."""
-        return self.output.is_linear and not self.loss.is_log and self.bounds is None
+        """Whether f is a quadratic, but for any L1 penalty."""
+        return self.output.is_linear and isinstance(self.loss, Squares)
+
+    @property
+    def suits_gauss_newton(self) -> bool:
+        """Whether Levenberg-Marquardt finds a minimum quickly, and to the last digits."""
+        is_box = self.region is None or self.region.is_box
+        return isinstance(self.loss, Squares | Log) and self.l1 is None and is_box
 
     @property
     def baseline(self) -> float:
         """The size of the loss of a model that has learned nothing. It is never 0."""
-        if self.loss.is_log:
+        if self.loss.classifies:
             return self.share * self.y.size / 2
         return (
             self.constant_loss if np.ptp(self.y) else float(self._total(self.y - (self.y[0] or 1)))
@@ -63,20 +77,28 @@ class Objective(Function):
     @property
     @np.errstate(all="ignore")
     def constant_loss(self) -> float:
-        """The loss of the constant that fits best."""
+        """The loss of the constant that fits best. Under Huber's loss the median stands for it."""
         mean = np.average(self.y, weights=None if self.weights is None else self.weights**2)
-        return float(self._total(np.log(mean / (1 - mean)) if self.loss.is_log else mean))
+        if self.loss.classifies:
+            odds = np.log(mean / (1 - mean))
+            return float(self._total(np.sign(odds) if self.loss.kink else odds))
+        return float(self._total(np.median(self.y) if isinstance(self.loss, Huber) else mean))
 
     def misfit(self, p: Array) -> float:
-        """Evaluate the loss without the ridge."""
+        """Evaluate the loss without the penalties."""
         return float(self._total(self.outputs(p)))
 
-    def penalties(self, n: int) -> Array:
-        """Give the ridge on each of a position's n entries."""
-        return np.asarray(self.ridge * (np.arange(n) != self.spared))
+    def chi_squared(self, p: Array) -> float:
+        """Sum the squares of the residuals, in error bars, whatever the loss."""
+        return 2 * float(self._by_row(Squares("").values, self.outputs(p)).sum())
 
     def projected(self, p: Array) -> Array:
-        return p if self.bounds is None else np.clip(p, *(column(end, p) for end in self.bounds))
+        return p if self.region is None else self.region.project(p)
+
+    def is_held_back(self, p: Array) -> bool:
+        """Tell whether a position lies on a boundary that is no bound of a single entry."""
+        touched = self.region.active(p, 0 * p) if self.region else ()
+        return any(np.count_nonzero(getattr(c, "a", (1, 1))) > 1 for c, _ in touched)
 
     def on_bounds(self, p: Array) -> Mask:
         """Tell which entries of a position lie on a bound, rounding apart."""
@@ -85,7 +107,7 @@ class Objective(Function):
         return np.asarray(np.isclose(p, self.bounds, rtol=1e-12, atol=0).any(axis=0))
 
     def plain(self) -> "Objective":
-        """Return the loss by the model's own parameters, without ridge or bounds."""
+        """Return the loss by the model's own parameters, without penalties or constraints."""
         return Objective(self.output, self.features, self.y, self.loss, weights=self.weights)
 
     def thinned(self, most: int) -> "Objective":
@@ -129,39 +151,44 @@ class Objective(Function):
         m, *slopes = self._run(self._with_slopes, p)
         return self._value(p, m)[()], self._gradient(p, m, *slopes)
 
-    def _weigh(self, by_row: Array) -> Array:
-        return by_row if self.weights is None else by_row * self.weights**2
+    def _by_row(self, of: Callable[[Array, Array], Array], m: Any, order: int = 0) -> Array:
+        """Evaluate ℓ, or its derivative of some order, with residuals measured in error bars."""
+        if self.weights is None:
+            return of(m, self.y)
+        return np.asarray(of((m - self.y) * self.weights, np.zeros(1)) * self.weights**order)
 
     def _total(self, m: Any) -> Array:
-        return np.asarray(self.share * self._weigh(self.loss.values(m, self.y)).sum(axis=-1))
+        return np.asarray(self.share * self._by_row(self.loss.values, m).sum(axis=-1))
 
-    def _penalized(self, p: Array) -> Array:
-        return p if self.spared is None else column(np.sign(self.penalties(len(p))), p) * p
+    def _weights_in(self, p: Array) -> Array:
+        return p if self.spared is None else column(self.penalized, p) * p
 
     def _value(self, p: Array, m: Array) -> Array:
-        if not self.ridge:
-            return self._total(m)
-        return np.asarray(self._total(m) + self.ridge / 2 * (self._penalized(p) ** 2).sum(axis=0))
+        value = self._total(m)
+        if self.ridge:
+            value = value + self.ridge / 2 * (self._weights_in(p) ** 2).sum(axis=0)
+        return np.asarray(value if self.l1 is None else value + mixed(self.l1, np.abs(p)))
 
     def _gradient(self, p: Array, m: Array, *slopes: Array) -> Array:
-        pull = self._weigh(self.loss.slopes(m, self.y))
+        pull = self._by_row(self.loss.slopes, m, 1)
         g = np.array([np.einsum("...i,...i", pull, slope) for slope in slopes])
         g = self.share * self._by_position(g)
-        return g + self.ridge * self._penalized(p) if self.ridge else g
+        g = g + self.ridge * self._weights_in(p) if self.ridge else g
+        return g if self.l1 is None else g + column(self.l1, p) * np.sign(p)
 
     def hess(self, p: Array) -> Array:
         def hessian(p: Array) -> Array:
             m, slopes = self.features_at(p)
             slopes = np.moveaxis(slopes, 0, -2)
-            weighted = slopes * self._weigh(self.loss.bends(m))[..., None, :]
+            weighted = slopes * self._by_row(self.loss.bends, m, 2)[..., None, :]
             first = np.moveaxis(weighted @ slopes.swapaxes(-1, -2), (-2, -1), (0, 1))
             second, (places, tape) = np.zeros_like(first), self.output.bends
-            pull = self._weigh(self.loss.slopes(m, self.y))
+            pull = self._by_row(self.loss.slopes, m, 1)
             bends = [] if tape is None else self._run(tape.on, p)
             for (i, j), bend in zip(places, bends, strict=True):
                 second[i, j] = second[j, i] = np.einsum("...i,...i", pull, bend)
             second = self._by_position(self._by_position(second).swapaxes(0, 1))
-            ridge = np.multiply.outer(np.diag(self.penalties(len(p))), np.ones(p.shape[1:]))
+            ridge = np.multiply.outer(np.diag(self.ridge * self.penalized), np.ones(p.shape[1:]))
             return np.asarray(self.share * (first + second) + ridge)
 
         return self._in_parts(hessian, p)
@@ -176,32 +203,50 @@ class Objective(Function):
 
         They are the triangle of QR, which is built up from a few rows at a time.
         """
-        if self._last is None or self._last[0] != p.tobytes():
-            triangle = np.zeros((len(p) + 1, len(p) + 1))
-            count = max(2000, _NUMBERS_IN_CACHE // len(triangle))
-            for first in range(0, self.y.size, count):
-                some = self.on_rows(slice(first, first + count))
-                some.share = self.share
-                r, jacobian = some._weighted(p)
-                triangle = triangle_of(np.hstack([triangle.T, np.vstack([jacobian.T, r])]).T)
-            self._last = p.tobytes(), triangle
-        r, jacobian = self._last[1][:, -1].copy(), self._last[1][:, :-1].copy()
+        if self._last is None or not np.array_equal(self._last[0], p):
+            # A lasso reads its rows once: J is the same everywhere.
+            if self._last is None or self.l1 is None or not self.is_quadratic:
+                self._last = p.copy(), self._triangle(p, Objective._weighted)
+        at, triangle = self._last
+        r, jacobian = triangle[:, -1].copy(), triangle[:, :-1].copy()
+        r = r if np.array_equal(at, p) else r + jacobian @ (p - at)
         return self._with_ridge(p, r, jacobian) if with_ridge else (r, jacobian)
+
+    def curvature(self, p: Array) -> Array:
+        """Give a J of few rows, such that JᵀJ is the Hessian if the model is linear."""
+        if isinstance(self.loss, Squares | Log):
+            return self.reduced(p)[1]
+
+        def rows(some: Objective, p: Array) -> tuple[Array, Array]:
+            m, slopes = some.features_at(p)
+            return 0 * m, (np.sqrt(some.share * some._by_row(some.loss.bends, m, 2)) * slopes).T
+
+        triangle = np.zeros((1, len(p) + 1)) if self.loss.kink else self._triangle(p, rows)
+        return self._with_ridge(p, triangle[:, -1], triangle[:, :-1])[1]
+
+    def _triangle(
+        self, p: Array, rows_of: Callable[["Objective", Array], tuple[Array, Array]]
+    ) -> Array:
+        triangle = np.zeros((len(p) + 1, len(p) + 1))
+        count = max(2000, _NUMBERS_IN_CACHE // len(triangle))
+        for first in range(0, self.y.size, count):
+            some = self.on_rows(slice(first, first + count))
+            some.share = self.share
+            r, jacobian = rows_of(some, p)
+            triangle = triangle_of(np.hstack([triangle.T, np.vstack([jacobian.T, r])]).T)
+        return triangle
 
     @np.errstate(all="ignore")
     def _weighted(self, p: Array) -> tuple[Array, Array]:
         m, slopes = self.features_at(p)
-        pull, roots = self.loss.slopes(m, self.y), np.ones(1)
-        if self.loss.is_log:  # A row that is surely wrong must not drown the others in rounding.
-            roots = np.sqrt(np.maximum(self.loss.bends(m), 1e-12 * pull * pull + 1e-200))
-        factor = self.share**0.5 * (1.0 if self.weights is None else self.weights)
-        r, jacobian = factor * pull / roots, factor * roots * slopes
-        return np.moveaxis(r, -1, 0), np.moveaxis(jacobian, -1, 0)
+        roots = np.sqrt(self._by_row(self.loss.row_weights, m, 2))
+        r = self.share**0.5 * self._by_row(self.loss.slopes, m, 1) / roots
+        return np.moveaxis(r, -1, 0), np.moveaxis(self.share**0.5 * roots * slopes, -1, 0)
 
     def _with_ridge(self, p: Array, r: Array, jacobian: Array) -> tuple[Array, Array]:
         if not self.ridge:
             return r, jacobian
-        roots = np.sqrt(self.penalties(len(p)))
+        roots = np.sqrt(self.ridge * self.penalized)
         penalty = np.multiply.outer(np.diag(roots), np.ones(p.shape[1:]))
         return np.concatenate([r, column(roots, p) * p]), np.concatenate([jacobian, penalty])
 

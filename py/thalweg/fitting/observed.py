@@ -5,7 +5,7 @@ import numpy as np
 from thalweg.basics.arrays import Array
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import figure
-from thalweg.fitting.losses import Loss, sigmoid
+from thalweg.fitting.losses import Log, Loss
 from thalweg.fitting.objective import Objective
 from thalweg.fitting.rows import Rows
 from thalweg.formulas.models import Model
@@ -21,22 +21,26 @@ def observed(model: Model, table: Rows, loss: Loss) -> tuple[Array, tuple[float,
             f"The left side has no finite value in {row_in_words(table, row, model.targets)}."
         )
     classes = np.unique(y[used])
-    if not loss.is_log:
+    if not loss.classifies:
         return np.asarray(y), tuple(classes.tolist()) if classes.size == 2 else ()
-    if model.logit is None:
+    if isinstance(loss, Log) and model.logit is None:
         raise InputError("The log loss needs a sigmoid on the right, as in y = sigmoid(a + b x).")
     if classes.size != 2:
         values = ", ".join(map(figure, classes[:4].tolist()))
         values += f" and {classes.size - 4:,} more" if classes.size > 4 else ""
-        raise InputError(f"The log loss needs labels of two classes, and these are {values}.")
+        raise InputError(f"The {loss.title} needs labels of two classes, and these are {values}.")
     return np.asarray(y == classes[1], dtype=float), tuple(classes.tolist())
 
 
 def usual_loss(model: Model, table: Rows) -> str:
     """Choose the log loss for a sigmoid on two classes, and otherwise half the mean square."""
-    if model.logit is None or table.used.size <= 2:
-        return "half_mse"
-    return "log" if np.unique(model.observed(table.values)[table.used]).size == 2 else "half_mse"
+    is_logistic = model.logit is not None and table.used.size > 2
+    return "log" if is_logistic and has_two_classes(model, table) else "half_mse"
+
+
+def has_two_classes(model: Model, table: Rows) -> bool:
+    """Tell whether the left side has just two values."""
+    return np.unique(model.observed(table.values)[table.used]).size == 2
 
 
 def row_in_words(table: Rows, row: int, names: tuple[str, ...]) -> str:
@@ -56,7 +60,7 @@ def predictor_of(
 
     def predict(p: Array, x: Array) -> Array:
         rows = Objective(on.output, list(x), np.zeros(x.shape[1]), on.loss, basis=on.basis)
-        return sigmoid(rows.outputs(p)) if on.loss.is_log else rows.outputs(p)
+        return on.loss.predicted(rows.outputs(p))
 
     target = table.labels.get(model.left_text) or Label(model.left_text)
     return Predictor(
@@ -64,7 +68,7 @@ def predictor_of(
         target,
         examples(on),
         predict,
-        on.loss.is_log,
+        on.loss.classifies,
         examples(held_out) if held_out else None,
         held_out.f if held_out else None,
         classes=target.classes(*map(figure, classes)),

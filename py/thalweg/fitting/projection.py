@@ -16,7 +16,7 @@ class Projection(Function):
 
     def __init__(self, objective: Objective) -> None:
         self._on, self._linear = objective, list(objective.output.amplitudes)
-        self._y = 4 * objective.y - 2 if objective.loss.is_log else objective.y
+        self._y = 4 * objective.y - 2 if objective.loss.classifies else objective.y
         self._weights = 1.0 if objective.weights is None else objective.weights
 
     def projected(self, p: Array) -> Array:

@@ -12,7 +12,7 @@ from thalweg.basics.words import figures
 from thalweg.fitting.best_fit import Separation, classified, refined
 from thalweg.fitting.error_bars import weights_of
 from thalweg.fitting.function_model import FunctionModel
-from thalweg.fitting.losses import LOSSES, Loss, sigmoid
+from thalweg.fitting.losses import LOSSES, Log, Loss, Squares, sigmoid
 from thalweg.fitting.objective import Objective
 from thalweg.fitting.observed import observed, predictor_of, row_in_words
 from thalweg.fitting.rows import Rows
@@ -32,28 +32,30 @@ _FEW_ROWS = 2000
 _MOST_STEPS = 300
 
 
-def _solved(name: str) -> Any:
+def from_solution(name: str) -> Any:
     """Make a property that hands on an attribute of the fit's solution."""
     return property(attrgetter(f"solution.{name}"))
 
 
-def _ends(bounds: "Region | None") -> tuple[Array, Array] | None:
-    return (bounds.lower, bounds.upper) if bounds else None
+class Findings:
+    """What both a fit and its `known` say of the best fit."""
+
+    solution: Solution
+    separable = from_solution("separable")
+    undetermined = from_solution("undetermined")
+    perfect = from_solution("perfect")
 
 
-class Regression(Landscape):
+class Regression(Findings, Landscape):
     """A position is the model's parameters or, with scaled features, their scaled counterparts.
 
     The best fit is searched for once, when something first depends on it.
     """
 
-    minima = _solved("minima")
-    lowest = _solved("lowest")
-    center = _solved("center")
-    half_width = _solved("half_width")
-    separable = _solved("separable")
-    undetermined = _solved("undetermined")
-    perfect = _solved("perfect")
+    minima = from_solution("minima")
+    lowest = from_solution("lowest")
+    center = from_solution("center")
+    half_width = from_solution("half_width")
 
     def __init__(
         self,
@@ -63,46 +65,58 @@ class Regression(Landscape):
         ridge: float,
         scaling: str,
         *,
+        l1: float = 0.0,
         penalize_intercept: bool = False,
         sigma: str | None = None,
-        bounds: "Region | None" = None,
+        region: "Region | None" = None,
         near: Position | None = None,
     ) -> None:
-        """`sigma` names the table's column of error bars. `bounds` and `near` are on parameters."""
+        """`sigma` names the table's column of error bars. `region` and `near` are on parameters."""
         self.model, self.table, self.names, self.sigma = model, table, model.parameters, sigma
         self.rows, n = table.training.size, len(self.names)
         self.near = None if near is None else self.position("near", near)
         self._y, self.classes = observed(model, table, loss)
-        if sigma and loss.is_log:
-            raise InputError("The log loss takes no error bars. Choose a loss of squares.")
+        if sigma and loss.classifies:
+            raise InputError(f"The {loss.title} takes no error bars. Choose a loss of squares.")
         self._weights = weights_of(model, table, sigma) if sigma else None
-        self._loss_kind, self._ridge, self._scaling = loss, ridge, scaling
+        self._loss_kind, self._scaling, self.kink = loss, scaling, loss.kink
 
         self._code = model if isinstance(model, FunctionModel) else None
-        output = (
-            self._code.output_on(table) if self._code else model.output(before_sigmoid=loss.is_log)
+        self._output = output = (
+            self._code.output_on(table)
+            if self._code
+            else model.output(before_sigmoid=loss.classifies)
         )
-        self._output = output
-        self._raw = raw = self._on(table.training, bounds=_ends(bounds))
+        # The search is by least squares within bounds, and descent takes up all the rest.
+        self._raw = raw = self._on(table.training, region=region and region.box)
+        if not isinstance(loss, Squares | Log):
+            y, squares = 2 * raw.y - 1 if loss.classifies else raw.y, LOSSES["half_mse"]
+            self._raw = raw = Objective(
+                output, raw.features, y, squares, weights=raw.weights, region=raw.region
+            )
         # The features of sigmoid(a + b x) are those of its argument, under any loss.
-        inner = model.output(before_sigmoid=True) if model.logit and not loss.is_log else output
+        is_squashed = model.logit and not loss.classifies
+        inner = model.output(before_sigmoid=True) if is_squashed else output
         self._inner = raw
         if inner.is_linear:
-            self._inner = Objective(inner, raw.features, raw.y, LOSSES["log"], bounds=raw.bounds)
+            self._inner = Objective(inner, raw.features, raw.y, LOSSES["log"], region=raw.region)
         self.intercept = inner.intercept
         """The index of the parameter that is only added, if there is one."""
-        self._spared = None if penalize_intercept else inner.intercept
+        spared = None if penalize_intercept else inner.intercept
 
         self._is_large = self.rows > _FEW_ROWS // 2
         first = self._code.start if self._code else np.ones(n)
         # Only a model that fails at all ones needs its start now, to be refused if it fails there.
         if self._undefined(raw, first) and (where := self._undefined(raw, self._found)):
             raise InputError(f"At the start, {figures(self._found)}, {where}.")
-        self.region = bounds
-        if bounds and self._basis is not None:
-            from thalweg.fitting.bounds import in_basis
+        self.region = region
+        if region and self._basis is not None:
+            from thalweg.fitting.constrained import in_basis
 
-            self.region = in_basis(bounds, self._basis)
+            self.region = in_basis(region, self._basis)
+        self._penalties: dict[str, Any] = {"ridge": ridge, "l1": l1, "spared": spared}
+        self.l1 = self._on(table.training[:1], **self._penalties).l1
+        self.is_penalized = bool(ridge) or self.l1 is not None
 
     def _on(self, rows: Counts, **options: Any) -> Objective:
         features: list[Any] = [self.table.taken(name, rows) for name in self.model.features]
@@ -133,15 +147,13 @@ class Regression(Landscape):
 
     @cached_property
     def objective(self) -> Objective:
-        """The loss on the training rows, with the ridge, as a function of the position."""
-        penalty = {"ridge": self._ridge, "spared": self._spared}
-        return self._on(
-            self.table.training, basis=self._basis, bounds=_ends(self.region), **penalty
-        )
+        """The loss on the training rows, with the penalties, as a function of the position."""
+        rows = self.table.training
+        return self._on(rows, basis=self._basis, region=self.region, **self._penalties)
 
     @cached_property
     def held_out(self) -> Objective | None:
-        """The loss, without the ridge, on the rows that were set aside."""
+        """The loss, without the penalties, on the rows that were set aside."""
         rows = self.table.held_out
         return self._on(rows, basis=self._basis) if rows.size else None
 
@@ -156,25 +168,29 @@ class Regression(Landscape):
         return as_point(self.projected(self._position_of(parameters)))
 
     @cached_property
-    def solution(self) -> Solution:
+    def solution(self) -> Solution:  # type: ignore[override]
         """The best fit, or the proof that there is none."""
         return Solution(self.objective, self.names, self.start, *self._descended())
 
     def _descended(self) -> tuple[Array, bool, Separation]:
         """Descend, and say where that ends, whether at rest, and whether labels are separable."""
         on, start = self.objective, self.projected(self._position_of(self._found))
-        if on.loss.is_log:
+        if isinstance(on.loss, Log):
             return classified(on, start)
-        if self.model.logit and self._inner.loss.is_log and self.classes == (0, 1) and not on.ridge:
+        has_labels = self.model.logit and self._inner.loss.classifies and self.classes == (0, 1)
+        is_free = not (self.is_penalized or self.kink) and on.region is None
+        if has_labels and (is_free or (on.suits_gauss_newton and not on.ridge)):
             # Separable labels leave a sigmoid's squares without a minimum too.
             end, _, separation = classified(self._inner, self._found)
             if separation:
                 return refined(on, self._position_of(end), 40)[0], False, separation
-        # The search knows of no ridge, which may favor a fit with smaller parameters.
-        starts = [start, np.ones(len(start))] if on.ridge and not on.output.is_linear else [start]
+        # The search knows of no penalty, which may favor a fit with smaller parameters.
+        starts = [start]
+        if not on.output.is_linear and (on.ridge or not on.suits_gauss_newton):
+            starts += [np.ones(len(start))] + [0 * start] * (on.l1 is not None)
         ends = [refined(on, p, 60 if self._is_large else _MOST_STEPS) for p in starts]
         losses = np.nan_to_num([on.f(end) for end, _ in ends], nan=np.inf)
-        return *ends[-1 if losses[-1] < losses[0] * (1 - 1e-6) else 0], ""
+        return *ends[int(np.argmax(losses * (1 - 1e-6) <= losses.min()))], ""
 
     def _position_of(self, parameters: Array) -> Array:
         basis = self._basis
@@ -187,7 +203,7 @@ class Regression(Landscape):
         if (
             self._inner.output.is_linear
             or not self.model.features
-            or self._ridge
+            or self.is_penalized
             or self.solution.perfect
         ):
             return False
@@ -198,8 +214,7 @@ class Regression(Landscape):
         """Sum the squares of the residuals, each divided by its error bar."""
         if not self.sigma:
             raise InputError("χ² needs error bars. Give the fit a sigma.")
-        on = self.objective
-        return 2 * on.misfit(np.array(self.position("p", p))) / on.share
+        return self.objective.chi_squared(np.array(self.position("p", p)))
 
     @property
     def degrees_of_freedom(self) -> int:
@@ -209,14 +224,15 @@ class Regression(Landscape):
     @cached_property
     def kappas(self) -> dict[str, float]:
         """κ at the best fit under each scaling, if there is one best fit."""
-        if not self.minima:
+        if not self.minima or self.objective.loss.kink:
             return {}
         best = np.array(self.center)
         own = self.objective.parameters(best)
         unscaling = self._position_of(np.eye(len(best)))
         triangle = self.objective.reduced(best, with_ridge=False)[1] @ unscaling
+        ridges = self.objective.ridge * self.objective.penalized
         return {
-            name: kappa(self._raw, own, triangle, basis, self.objective.penalties(len(best)))
+            name: kappa(self._raw, own, triangle, basis, ridges)
             for name, basis in self._bases.items()
         }
 
@@ -228,14 +244,17 @@ class Regression(Landscape):
     def standard_errors(self, p: Position) -> Array:
         """Give them for `parameters(p)`. Where one is NaN, `summary` says why."""
         point = self.position("p", p)
-        errors = uncertainty(self.objective, np.array(point)).errors
+        on = self.objective
+        errors = uncertainty(on, np.array(point)).errors
         has_best = self.minima or self.solution.floors or self.known.minimum_from(point)
-        return errors if has_best and not (self._ridge or self.is_futile) else np.nan * errors
+        is_likelihood = isinstance(on.loss, Squares | Log) and not self.is_penalized
+        is_sound = is_likelihood and not (self.is_futile or on.is_held_back(np.array(point)))
+        return errors if has_best and is_sound else np.nan * errors
 
     def predictions(self, p: Position) -> Array:
         """Evaluate the model's right side on the training rows."""
         outputs = self.objective.outputs(np.array(self.position("p", p)))
-        return sigmoid(outputs) if self.objective.loss.is_log else outputs
+        return sigmoid(outputs) if self.model.logit and self.objective.loss.classifies else outputs
 
     @cached_property
     def predictor(self) -> Predictor:

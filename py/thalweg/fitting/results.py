@@ -10,6 +10,7 @@ from thalweg.basics.arrays import Array, Mask, norm
 from thalweg.basics.words import figure, power_of_ten
 from thalweg.fitting.best_fit import step_ahead
 from thalweg.fitting.fit import DIGITS, Fit
+from thalweg.fitting.losses import Hinge, Huber, Log, Squares
 from thalweg.fitting.objective import Objective
 from thalweg.formulas.mathml import Element, with_numbers
 from thalweg.problems.predictor import percent
@@ -35,6 +36,7 @@ class Best(NamedTuple):
             return None
         objective, p = land.objective, np.array((*land.minima, *land.known.floors)[0])
         step, slopes, r = step_ahead(objective, p, 1e-20 if land.known.floors else 0.0)
+        step = np.nan_to_num(step)
         rounding = 1e-14 * (norm(slopes * p) + norm(r)) / slopes
         mixed = rounding if objective.basis is None else np.abs(objective.basis) @ rounding
         left = np.zeros(p.size) if land.known.floors else 2 * np.abs(objective.parameters(step))
@@ -127,7 +129,7 @@ def scores(land: Fit, p: Array) -> dict[str, str]:
     is_rounding = loss <= 1e-28 * on.share * np.square(y).sum()
     found = {"loss": figure(0 if is_rounding else loss, 6)}
     if land.sigma:
-        found["χ²"] = figure(0 if is_rounding else 2 * on.misfit(p) / on.share, 6)
+        found["χ²"] = figure(0 if is_rounding else on.chi_squared(p), 6)
     if (model := land.predictor).classifies:
         found["right"] = percent(model.count_right(p, *model.training[:2]), land.rows)
     return found
@@ -173,25 +175,40 @@ def written_out(objective: Objective) -> list[Element]:
     """Typeset the loss from the numbers that compute it. A line may break between the parts."""
     loss, y = objective.loss, ["msub", ["mi", "y"], ["mi", "i"]]
     guess = ["msub", ["mi", "ŷ"], ["mi", "i"]]
-    below = figure((1 if loss.is_log else 2) / loss.weight)
+    below = figure((2 if isinstance(loss, Squares) else 1) / loss.weight)
     factors: list[Element] = [["mn", below]] * (below != "1") + [["mi", "N"]] * loss.is_mean
     share: Element = [["mfrac", ["mn", "1"], ["mrow", *factors]]] if factors else []
-    lead: Element = [["mi", "f"], ["mo", "="], *[["mo", "−"]] * loss.is_log, *share, ["mo", "∑"]]
-    if loss.is_log:
+    sign: Element = [["mo", "−"]] * isinstance(loss, Log)
+    lead: Element = [["mi", "f"], ["mo", "="], *sign, *share, ["mo", "∑"]]
+    sigma, one = ["msub", ["mi", "σ"], ["mi", "i"]], ["mn", "1"]
+    residual = _less(guess, y)
+    if objective.weights is not None:
+        residual = _bracketed(["mfrac", ["mrow", *residual[2:-1]], sigma])
+    if isinstance(loss, Log):
         ln = ["mrow", ["mtext", "\u2009"], ["mi", "ln"], ["mtext", "\u2009"]]
-        second: Element = [_less(["mn", "1"], y), ln, _less(["mn", "1"], guess)]
+        second: Element = [_less(one, y), ln, _less(one, guess)]
         parts = [[*lead, ["mtext", "["], y, ln, guess], [["mo", "+"], *second, ["mtext", "]"]]]
+    elif isinstance(loss, Hinge):
+        gap = _bracketed(["mn", "0"], ["mo", ","], one, ["mo", "−"], y, guess)
+        parts = [[*lead, ["mi", "max"], gap]]
+    elif isinstance(loss, Huber):
+        parts = [[*lead, ["mi", "h"], residual]]
     else:
-        square: Element = ["msup", _less(guess, y), ["mn", "2"]]
-        if objective.weights is not None:
-            square = ["mfrac", square, ["msubsup", ["mi", "σ"], ["mi", "i"], ["mn", "2"]]]
-        parts = [[*lead, square]]
+        parts = [[*lead, ["msup", residual, ["mn", "2"]]]]
     if objective.ridge:
         half = ["mfrac", ["mn", figure(objective.ridge, _MOST_DIGITS)], ["mn", "2"]]
         squares = ["msubsup", ["mi", "p"], ["mi", "j"], ["mn", "2"]]
         parts.append([["mo", "+"], half, ["mo", "∑"], squares])
+    if objective.l1 is not None:
+        size = [["mtext", "|"], ["msub", ["mi", "p"], ["mi", "j"]], ["mtext", "|"]]
+        l1 = ["mn", figure(objective.l1.max(), _MOST_DIGITS)]
+        parts.append([["mo", "+"], l1, ["mo", "∑"], *size])
     return [["mrow", *part] for part in parts]
 
 
+def _bracketed(*inside: Element) -> Element:
+    return ["mrow", ["mtext", "("], *inside, ["mtext", ")"]]
+
+
 def _less(first: Element, second: Element) -> Element:
-    return ["mrow", ["mtext", "("], first, ["mo", "−"], second, ["mtext", ")"]]
+    return _bracketed(first, ["mo", "−"], second)

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from thalweg.basics.arrays import Mask
 from thalweg.basics.words import cannot_tell, counted, figure, joined
+from thalweg.fitting.losses import Log, Squares
 from thalweg.fitting.regression import Regression
 
 
@@ -16,15 +18,18 @@ def summary(fit: Regression) -> str:
 
 
 def penalty(fit: Regression) -> str:
-    """Say what the ridge takes in, or give "" if there is none."""
+    """Say what the penalties take in, or give "" if there are none."""
     on = fit.objective
-    if not on.ridge:
+    l1 = 0.0 if on.l1 is None else float(on.l1.max())
+    sizes = {"a ridge": on.ridge, "an L1 penalty": l1}
+    terms = [f"{name} of {figure(size, 6)}" for name, size in sizes.items() if size]
+    if not terms:
         return ""
     what = "every parameter" if on.basis is None else "every scaled parameter"
     if fit.intercept is not None:
         intercept = f"the intercept {fit.names[fit.intercept]}"
         what += f", {intercept} too" if on.spared is None else f" but {intercept}"
-    return f"a ridge of {figure(on.ridge, 6)} on {what}"
+    return f"{' and '.join(terms)} on {what}"
 
 
 def _failure(fit: Regression) -> str:
@@ -57,26 +62,48 @@ def _least_loss(fit: Regression) -> str:
 
 def remarks(fit: Regression) -> list[str]:
     """List what must be known to read the parameters and their standard errors."""
-    solution, failure, ridge = fit.solution, _failure(fit), penalty(fit)
+    on, solution, failure = fit.objective, fit.solution, _failure(fit)
     n, rows, said = len(fit.names), fit.rows, [failure] if failure else []
     if fit.sigma and not failure:
         value, spare = fit.chi_squared(solution.end), fit.degrees_of_freedom
         said.append(f"χ² = {figure(value, 4)} with {counted(spare, 'degree')} of freedom.")
-    if ridge:
-        said.append(f"The fit is penalized by {ridge}. Being biased, it has no standard errors.")
-    held = [] if failure else np.compress(fit.objective.on_bounds(solution.end), fit.names).tolist()
-    if held:
-        lies = "lies on its bound, so it has" if len(held) == 1 else "lie on bounds, so they have"
-        others = f", and the others’ hold {'it' if len(held) == 1 else 'them'} fixed"
-        said.append(
-            f"{joined(held, 6)} {lies} no standard error{others * (len(held) < n and not ridge)}."
-        )
+    if without_errors := _why_no_errors(fit):
+        said.append(without_errors)
+
+    def those(chosen: Mask) -> list[str]:
+        return [] if failure else [*map(str, np.compress(chosen, fit.names))]
+
+    if on.l1 is not None and (zeros := those((solution.end == 0) & (on.l1 > 0))):
+        said.append(f"{joined(zeros, 6)} {'is' if len(zeros) == 1 else 'are'} exactly 0.")
+    if held := those(on.on_bounds(solution.end)):
+        lies, has, them = ("lies on its bound", "it has", "it")
+        if len(held) > 1:
+            lies, has, them = ("lie on bounds", "they have", "them")
+        others = f", and the others’ hold {them} fixed" * (len(held) < n)
+        so = "" if without_errors else f", so {has} no standard error{others}"
+        said.append(f"{joined(held, 6)} {lies}{so}.")
+    if solution.level:
+        said.append(f"The model has no slope by {joined(solution.level, 6)}, so no standard error.")
     free = n - len(held)
-    if rows < free:
+    if rows < free and on.suits_gauss_newton:
         said.append(f"{counted(rows, 'row')} cannot determine {free} parameters.")
     if solution.undetermined:
         they = "it gets" if len(solution.undetermined) == 1 else "they get"
-        said.append(f"The data {cannot_tell(solution.undetermined)}, so {they} no standard error.")
-    elif rows == free and solution.minima and not (ridge or fit.sigma):
+        so = "other values fit as well" if solution.floors else "the ridge decides"
+        so = so if without_errors else f"{they} no standard error"
+        said.append(f"The data {cannot_tell(solution.undetermined)}, so {so}.")
+    elif rows == free and solution.minima and not (without_errors or fit.sigma):
         said.append("With as many parameters as rows, none is left to estimate their errors.")
     return said
+
+
+def _why_no_errors(fit: Regression) -> str:
+    """Say why the usual formula for standard errors does not hold, or give ""."""
+    on = fit.objective
+    if terms := penalty(fit):
+        return f"The fit is penalized by {terms}. Being biased, it has no standard errors."
+    if not isinstance(on.loss, Squares | Log):
+        return "Standard errors are given only for squares and for the log loss."
+    if on.is_held_back(fit.solution.end):
+        return "The best fit lies on a constraint’s boundary, so it has no standard errors."
+    return ""

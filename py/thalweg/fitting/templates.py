@@ -18,7 +18,7 @@ def templates(
     """
 
     def others(target: str) -> list[str]:
-        return [name for name in features if name != target][: MOST_VARIABLES - 1]
+        return [name for name in features if name != target][:MOST_VARIABLES]
 
     def linear(terms: Sequence[str]) -> str:
         first, *rest = _parameters(len(terms) + 1, taken)

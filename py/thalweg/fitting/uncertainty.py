@@ -55,7 +55,7 @@ def uncertainty(objective: Objective, p: Array) -> Uncertainty:
     ways = np.eye(len(p))[:, free] @ (vectors.T / scales[free, None])
     undetermined = _row_norms(ways[:, rank:]) > 1e-6 * _row_norms(ways)
     spare = rows - rank
-    if objective.loss.is_log or objective.weights is not None:
+    if objective.loss.classifies or objective.weights is not None:
         variance = objective.share
     else:
         variance = float(r @ r) / spare if spare else math.nan

@@ -22,6 +22,8 @@ from thalweg.formulas.words import by_alphabet_and_number, whole
 
 _BEFORE_EULER = re.compile(r"(?:[a-z]\.|\b1 ?/|pow(?:er)?\(|mathrm\{)$")
 _FUNCTION_OF_COLUMNS = re.compile("VARIABLE OPEN VARIABLE( COMMA VARIABLE)* CLOSE")
+MOST_PARAMETERS = MOST_VARIABLES + 1
+"""A weight for each of that many features, and an intercept."""
 
 
 class Model:
@@ -58,7 +60,7 @@ class Model:
         """What a scene stores, so that the text is always read alike."""
         if "=" not in str(text) and {*self.parameters} <= {"I"} - {*decided}:
             raise fault(_instead_of_r(str(text)), 0, len(str(text)))
-        if not (self.targets and 0 < len(self.parameters) <= MOST_VARIABLES):
+        if not (self.targets and 0 < len(self.parameters) <= MOST_PARAMETERS):
             raise fault(self._what_is_missing(), 0, len(str(text)))
         # A lone parameter asks for the mean. In anything longer, a column was probably mistyped.
         if not self.features and len(right) > 1 and not {*self.parameters} <= {*decided}:
@@ -76,7 +78,7 @@ class Model:
         if not self.targets:
             return "The left side must name the column to predict."
         if self.parameters:
-            return f"A model can have {MOST_VARIABLES} parameters, not {len(self.parameters)}."
+            return f"A model can have {MOST_PARAMETERS} parameters, not {len(self.parameters)}."
         return "Every name is a column, so there is nothing to fit. Add parameters: y = a + b x."
 
     def _without_columns(self, columns: Sequence[str]) -> str:

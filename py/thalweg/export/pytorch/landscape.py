@@ -12,7 +12,7 @@ from thalweg.export.pytorch.tracing import UntraceableError, symbol, written
 from thalweg.problems import Landscape
 
 _ELEMENT = re.compile(r"\bp\[(\d+)\]")
-_TAKEN = re.compile(r"p|torch|abs|rows|X|Y|logit|predicted|losses|is_one|shrunk|SIGMA|[Ct]\d+")
+_TAKEN = re.compile(r"p|torch|abs|rows|X|Y|margin|predicted|losses|residual|shrunk|SIGMA|[Ct]\d+")
 _MOST_NAMED = 12
 
 

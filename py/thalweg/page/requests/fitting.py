@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from thalweg.basics.words import counted, figure
-from thalweg.fitting.losses import LOSSES
+from thalweg.fitting.losses import LOSSES, Hinge, Huber, Log
 from thalweg.optimizers import LevenbergMarquardt
 from thalweg.page.protocol import Gradual, request
 
@@ -36,7 +36,8 @@ def details(landscape: schema.LandscapeSpec) -> Gradual[schema.FitDetails]:
     from thalweg.fitting import results, summary
 
     land, best = _solved(json.dumps(landscape))
-    could_be_log = land.model.logit is not None and not land.sigma
+    unsuited: tuple[type, ...] = () if land.model.logit else (Log,)
+    unsuited = (Log, Hinge) if land.sigma or not land.classes else unsuited
     reply: schema.FitDetails = {
         "columns": [
             _column(land, name) for name in dict.fromkeys([*land.model.targets, *land.table.labels])
@@ -46,7 +47,7 @@ def details(landscape: schema.LandscapeSpec) -> Gradual[schema.FitDetails]:
         "losses": [
             {"value": name, "label": loss.title}
             for name, loss in LOSSES.items()
-            if could_be_log or not loss.is_log
+            if not isinstance(loss, unsuited)
         ],
         "loss": results.written_out(land.objective),
         "legend": _legend(land),
@@ -60,7 +61,7 @@ def details(landscape: schema.LandscapeSpec) -> Gradual[schema.FitDetails]:
         ],
         "isLocal": not land.objective.output.is_linear,
         "remarks": summary.remarks(land),
-        "solver": LevenbergMarquardt.__name__,
+        "solver": "" if land.kink or (land.region and not land.region.is_box) else LevenbergMarquardt.__name__,
     }
     yield reply
     return reply | {"conditioning": _conditioning(land, landscape.get("scaling", "raw"))}
@@ -84,16 +85,20 @@ def _legend(land: Fit) -> str:
     from thalweg.fitting import summary
 
     objective = land.objective
-    said = f"N\u00a0=\u00a0{land.rows:,}; y is the model’s left side, and ŷ its right."
-    if objective.loss.is_log and len(land.model.targets) == 1:
-        values = land.table.values[land.model.targets[0]]
-        low, high = float(np.nanmin(values)), float(np.nanmax(values))
-        if (low, high) != (0, 1):
-            said += f" {figure(low, 6)} counts as 0, and {figure(high, 6)} as 1."
+    loss = objective.loss
+    is_argument = isinstance(loss, Hinge) and land.model.logit
+    right = "the sigmoid’s argument" if is_argument else "its right"
+    said = f"N\u00a0=\u00a0{land.rows:,}; y is the model’s left side, and ŷ {right}."
+    counts_as = -1 if isinstance(loss, Hinge) else 0
+    if loss.classifies and land.classes != (counts_as, 1):
+        low, high = land.predictor.classes
+        said += f" {low} counts as {figure(counts_as)}, and {high} as 1."
+    if isinstance(loss, Huber):
+        said += " h(r) is r²/2 up to |r|\u00a0=\u00a0δ, and δ(|r|\u00a0−\u00a0δ/2) beyond."
     if land.sigma:
         said += " σ is the error bar of y."
     if penalty := summary.penalty(land):
-        said += f" The last term is {penalty}."
+        said += f" The loss includes {penalty}."
     return said
 
 

@@ -1,0 +1,155 @@
+"""The exact minimum of a convex quadratic with kinks, by a primal active-set method.
+
+An L1 penalty, a row of the hinge loss and a linear constraint are all such kinks.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from thalweg.basics.arrays import Array, Mask, norm
+from thalweg.constraints.polyhedra import Polyhedron
+
+_ROUNDING = 1e-13
+_FLAT = 1e-12
+"""A singular value below this is 0, as J's columns and the normals have lengths of at most 1."""
+
+
+class Kinks(NamedTuple):
+    """Σ max(below·t, above·t), with t = normal·x − offset. A constraint's `above` is infinite."""
+
+    normals: Array
+    offsets: Array
+    below: Array
+    above: Array
+
+    @classmethod
+    def of(cls, normals: Array, offsets: Array | float, below: float, above: float) -> "Kinks":
+        """Make kinks that share their slopes."""
+        return cls(normals, *(np.full(len(normals), each) for each in (offsets, below, above)))
+
+    @classmethod
+    def joined(cls, parts: "list[Kinks]", scales: Array) -> "Kinks":
+        """Put kinks together, with unit normals in the variables x = scales·p."""
+        normals, *rest = map(np.concatenate, zip(*parts, strict=True))
+        lengths = np.linalg.norm(normals / scales, axis=1)
+        offsets, below, above, kept = (each[lengths > 0] for each in (*rest, lengths))
+        units = normals[lengths > 0] / scales / kept[:, None]
+        return cls(units, offsets / kept, below * kept, above * kept)
+
+    def change(self, x: Array, to: Array) -> float:
+        """Give the rise of the sum between two points that meet the constraints."""
+        before, after = (self.normals @ each - self.offsets for each in (x, to))
+        above = np.where(np.isinf(self.above), 0.0, self.above)
+        rises = [np.maximum(self.below * t, above * t) for t in (after, before)]
+        return float(np.sum(rises[0] - rises[1]))
+
+
+class ActiveSet:
+    """Minimizes gᵀs + ½‖Js‖² + kinks(x), with s = x − origin, from a feasible origin.
+
+    It holds some kinks at 0, and follows the face that they leave, across other kinks for as long
+    as the value falls. At a face's minimum it lets go of a kink that cannot hold the pull on it.
+    """
+
+    def __init__(self, kinks: Kinks, origin: Array, size: float) -> None:
+        """`size` is that of the terms which g is a sum of, and so sets its rounding."""
+        self.kinks, self.origin, self.x, self.size = kinks, origin, origin, size
+        gaps = kinks.normals @ origin - kinks.offsets
+        self._is_above = (gaps > 0) & np.isfinite(kinks.above)
+        on_axis = np.flatnonzero((gaps == 0) & (np.count_nonzero(kinks.normals, axis=1) == 1))
+        axes = np.abs(kinks.normals[on_axis]).argmax(axis=1)
+        self.held: list[int] = on_axis[np.unique(axes, return_index=True)[1]].tolist()
+        self._pulls, self._noise = np.zeros(len(gaps)), 0.0
+
+    def solve(self, g: Array, jacobian: Array, jitter: Array | float = 0.0) -> bool:
+        """Move x to the minimum, if there is one. `jitter` moves the kinks, to break their ties."""
+        normals, offsets, below, above = self.kinks
+        offsets, is_lowest = offsets + jitter, False
+        for _ in range(1000 + 200 * len(g)):
+            shares, tangents = self.face()
+            self.x = self.x + (offsets[self.held] - normals[self.held] @ self.x) @ shares
+            self._pulls = np.where(self._is_above, above, below)
+            self._pulls[self.held] = 0.0
+            s = self.x - self.origin
+            slope = g + jacobian.T @ (jacobian @ s) + self._pulls @ normals
+            terms = self.size + norm(g) + norm(jacobian @ s) + np.abs(self._pulls).sum()
+            self._noise = _ROUNDING * float(terms)
+            if not is_lowest and norm(tangents.T @ slope) > self._noise / 100:
+                d, is_newton = self._direction(jacobian, tangents, slope)
+                bend = float(norm(jacobian @ d)) ** 2 * is_newton
+                is_straight = self._follow(d, float(slope @ d), bend, offsets)
+                if not np.isfinite(self.x).all():
+                    return False
+                is_lowest = is_straight and is_newton
+                continue
+            pulls = self._pulls[self.held] = -shares @ slope
+            excess = np.maximum(below[self.held] - pulls, pulls - above[self.held])
+            excess -= self._noise * np.linalg.norm(shares, axis=1)
+            if excess.max(initial=0.0) <= 0:
+                return True
+            freed = self.held.pop(int(excess.argmax()))
+            self._is_above[freed], is_lowest = self._pulls[freed] > above[freed], False
+        return False
+
+    def face(self) -> tuple[Array, Array]:
+        """Give the matrix that splits a vector among the held normals, and the free directions."""
+        count = len(self.held)
+        q, r = np.linalg.qr(self.kinks.normals[self.held].T, mode="complete")
+        return np.linalg.solve(r[:count], q[:, :count].T), q[:, count:]
+
+    def _direction(self, jacobian: Array, tangents: Array, slope: Array) -> tuple[Array, bool]:
+        """Give a direction in which the face falls without curving, or else Newton's step."""
+        _, values, vectors = np.linalg.svd(jacobian @ tangents)
+        rank, ways = int(np.sum(values > _FLAT)), tangents @ vectors.T
+        along = -slope @ ways
+        if norm(np.append(along[rank:], 0.0)) > self._noise:
+            return ways[:, rank:] @ along[rank:], False
+        return ways[:, :rank] @ (along[:rank] / values[:rank] ** 2), True
+
+    def _follow(self, d: Array, slope: float, bend: float, offsets: Array) -> bool:
+        """Move to the lowest point along d. Tell whether that met no kink."""
+        if not slope < 0:
+            return True
+        normals, _, below, above = self.kinks
+        rates = normals @ d
+        rates[self.held] = 0.0
+        ahead = np.flatnonzero(np.where(self._is_above, -rates, rates) > _FLAT * norm(d))
+        times = np.maximum((offsets - normals @ self.x)[ahead] / rates[ahead], 0.0)
+        order = np.argsort(times)
+        ahead, times = ahead[order], times[order]
+        slopes = slope + np.cumsum([0.0, *((above - below) * np.abs(rates))[ahead].tolist()])
+        passed = int(np.sum(slopes[1:] + bend * times < -self._noise * norm(d)))
+        self._is_above[ahead[:passed]] ^= True
+        time = -slopes[passed] / bend if bend else math.inf
+        if is_stopped := passed < len(ahead) and times[passed] <= time:
+            time = times[passed]
+            self.held.append(int(ahead[passed]))
+        self.x = self.x + time * d
+        return not (passed or is_stopped)
+
+    def touched(self) -> Mask:
+        """Tell which kinks x lies on, rounding apart."""
+        gaps = self.kinks.normals @ self.x - self.kinks.offsets
+        return np.asarray(np.abs(gaps) <= _ROUNDING * norm(self.x))
+
+    def open_variables(self, jacobian: Array) -> Mask:
+        """Tell which variables differ among the minima.
+
+        Those lie along directions without curvature, which leave a kink only on a side whose slope
+        equals the pull on it.
+        """
+        normals, _, below, above = (each[self.touched()] for each in self.kinks)
+        pulls, slack = self._pulls[self.touched()], 1000 * self._noise
+        may_rise, may_fall = pulls >= above - slack, pulls <= below + slack
+        fixed = np.vstack([jacobian, normals[~(may_rise | may_fall)], 0 * self.x])
+        _, values, vectors = np.linalg.svd(np.linalg.qr(fixed, mode="r"))
+        ways = vectors[np.sum(values > _FLAT) :].T
+        walls = np.vstack([-normals[may_rise & ~may_fall], normals[may_fall & ~may_rise]]) @ ways
+        lengths = np.linalg.norm(walls, axis=1)
+        walls = walls[lengths > 1e-9] / lengths[lengths > 1e-9, None]
+        cone, moves = Polyhedron(walls, np.zeros(len(walls))), [0 * self.x]
+        for probe in (*np.eye(ways.shape[1]), *-np.eye(ways.shape[1])):
+            moves.append(ways @ cone.face_of(probe).nearest(probe))
+        return np.asarray(np.abs(moves).max(axis=0) > 1e-6)

@@ -1,0 +1,30 @@
+"""Constraints on a model's parameters."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from thalweg.basics.arrays import Array, as_point
+from thalweg.basics.inputs import InputError
+from thalweg.constraints.reading import read_region
+from thalweg.constraints.region import Linear, Region
+from thalweg.formulas.models import Model
+from thalweg.formulas.tree import brief
+
+
+def region_of(text: object, model: Model) -> Region | None:
+    """Read constraints such as "c >= 0, a + b = 1"."""
+    return read_region(text, model.right._replace(name="", variables=model.parameters))
+
+
+def in_basis(region: Region, basis: Array) -> Region:
+    """Turn constraints on the parameters into constraints on the scaled position."""
+    scaled = []
+    for each in region.constraints:
+        if not isinstance(each, Linear):
+            raise InputError(
+                f"Scaling would stretch “{brief(each.text)}” into a shape that cannot be projected "
+                "on. Leave the features raw, or drop this constraint."
+            )
+        scaled.append(replace(each, a=as_point(np.array(each.a) @ basis)))
+    return Region(scaled, len(basis))

@@ -1,0 +1,138 @@
+"""The best fit where Levenberg-Marquardt does not apply: with kinks, Huber's loss or a region.
+
+Each step is the exact minimum of a quadratic model that keeps the kinks and the constraints. For
+the lasso, and for the hinge of a linear model, that model is the loss itself.
+"""
+
+import math
+
+import numpy as np
+
+from thalweg.basics.arrays import EPSILON, Array, Mask, norm, spread
+from thalweg.basics.least_squares import column_norms
+from thalweg.fitting.active_set import ActiveSet, Kinks
+from thalweg.fitting.objective import Objective
+
+_JITTER = 1e-9
+"""Of the margin. Many rows may lie on it at once, and the active set could then cycle."""
+
+
+class Step:
+    """The model around p, in variables scaled by the columns of `metric`, and its minimum."""
+
+    @np.errstate(all="ignore")
+    def __init__(self, on: Objective, p: Array, metric: Array, damping: float = 0.0) -> None:
+        """The step s is charged damping·‖metric·s‖²/2."""
+        lengths, self._on = column_norms(metric), on
+        self._scales = scales = np.where(lengths > 0, lengths, 1.0)
+        self._jacobian, self._push = on.curvature(p) / scales, 0.0
+        g, kinks, self._jitter = self._terms(p)
+        self._set = ActiveSet(kinks, scales * p, math.sqrt(2 * on.f(p)))
+        self.end, self.fall = p + np.nan, math.nan
+        """Where the model is least, and by how much it falls. NaN if it has no minimum."""
+        damped = np.vstack([self._jacobian, math.sqrt(damping) * metric / scales])
+        is_finite = all(np.isfinite(each).all() for each in (g, damped, kinks.normals))
+        if is_finite and self._solve_in_disc(g, damped if damping else self._jacobian):
+            s = self._set.x - self._set.origin
+            bend = float(norm(self._jacobian @ s)) ** 2
+            self.fall = -float(g @ s + bend / 2 + kinks.change(self._set.origin, self._set.x))
+            self.end = self._exact_end()
+
+    def _terms(self, p: Array) -> tuple[Array, Kinks, Array]:
+        """Give the smooth part's gradient, the kinks, and the jitter of each."""
+        on, axes = self._on, np.eye(len(p))
+        l1 = 0.0 if on.l1 is None else float(on.l1.max())
+        parts = [Kinks.of(axes[on.penalized * l1 > 0], 0.0, -l1, l1)]
+        if on.region:
+            parts.append(Kinks.of(on.region.flats.normals, on.region.flats.offsets, 0.0, math.inf))
+        first_row = sum(len(part.offsets) for part in parts)
+        if on.loss.kink:
+            (m, slopes), signs = on.features_at(p), 1 - 2 * on.y
+            offsets = signs * (p @ slopes - m) - 1
+            parts.append(Kinks.of((signs * slopes).T, offsets, 0.0, on.share))
+        kinks = Kinks.joined(parts, self._scales)
+        # A row's unit of margin is share/above, in distance from its kink.
+        jitter = _JITTER * on.share / kinks.above * (1 + spread(len(kinks.above), 1)[:, 0])
+        jitter[:first_row] = 0.0
+        g = on.ridge * on.penalized * p if on.loss.kink else on.smooth_grad(p)
+        return g / self._scales, kinks, jitter
+
+    def _solve(self, g: Array, jacobian: Array) -> bool:
+        if not np.isfinite(self._set.x).all():
+            self._set = ActiveSet(self._set.kinks, self._set.origin, self._set.size)
+        if self._jitter.any() and not self._set.solve(g, jacobian, self._jitter):
+            return False
+        return self._set.solve(g, jacobian)
+
+    def _solve_in_disc(self, g: Array, jacobian: Array) -> bool:
+        """Bisect for the least μ at which a term μ‖p − center‖²/2 keeps the minimum in any disc."""
+        disc, scales = self._on.region and self._on.region.disc, self._scales
+        if not disc:
+            return self._solve(g, jacobian)
+        offset = self._set.origin / scales - disc.center
+
+        def is_inside(mu: float) -> bool:
+            rows = np.vstack([jacobian, np.diag(math.sqrt(mu) / scales)])
+            is_solved = self._solve(g + mu * offset / scales, rows)
+            return is_solved and bool(disc.violation(self._set.x / scales) <= 0)
+
+        if is_inside(0.0):
+            return True
+        usual = (self._set.size + norm(g)) * scales.max() / disc.radius
+        low, self._push = 1e-30 * usual, 1e6 * usual
+        for _ in range(60):
+            mu = math.sqrt(low * self._push)
+            low, self._push = (low, mu) if is_inside(mu) else (mu, self._push)
+        is_inside(self._push)
+        return bool(np.isfinite(self._set.x).all())
+
+    def _exact_end(self) -> Array:
+        """Put a parameter that is at 0, or on a bound, exactly there."""
+        on, p = self._on, self._set.x / self._scales
+        normals = self._set.kinks.normals[self._set.touched()]
+        is_held = (normals[np.count_nonzero(normals, axis=1) == 1] != 0).any(axis=0)
+        p[is_held & (np.abs(self._set.x) <= 1e-13 * norm(self._set.x))] = 0.0
+        if on.bounds:
+            for end in on.bounds:
+                p = np.where(is_held & np.isclose(p, end, rtol=1e-12, atol=0), end, p)
+            p = np.clip(p, *on.bounds)
+        return p
+
+    @property
+    def undetermined(self) -> Mask:
+        """Which entries of the position differ among the model's minima."""
+        rim = np.diag(math.sqrt(self._push) / self._scales)
+        return self._set.open_variables(np.vstack([self._jacobian, rim]))
+
+    def least_bend(self, hessian: Array) -> float:
+        """Give the least scaled curvature of the loss along the face on which the step ends."""
+        hessian = (hessian + self._push * np.eye(len(hessian))) / np.outer(*[self._scales] * 2)
+        tangents = self._set.face()[1]
+        if self._push and self._on.region and self._on.region.disc:
+            normal = self._on.region.disc.normal(self.end) / self._scales
+            tangents = tangents @ np.linalg.svd([normal @ tangents])[2][1:].T
+        return float(np.linalg.eigvalsh(tangents.T @ hessian @ tangents).min(initial=math.inf))
+
+
+@np.errstate(all="ignore")
+def descended(on: Objective, p: Array, most_steps: int) -> tuple[Array, bool]:
+    """Take steps, damped where the model misleads. Return where they end, and whether at rest."""
+    is_linear, value, last = on.output.is_linear, float(on.f(p)), math.inf
+    metric, damping = on.reduced(p)[1], 0.0 if is_linear else 1e-3
+    for _ in range(most_steps):
+        if not is_linear:
+            metric = np.diag(np.fmax(column_norms(metric), column_norms(on.reduced(p)[1])))
+        step, scales = Step(on, p, metric, damping), column_norms(metric)
+        size = norm(scales * p) + math.sqrt(2 * value)
+        rounding = 20 * EPSILON * math.sqrt(2 * value) * size + 1e-300
+        trial = float(on.f(step.end))
+        ratio = (value - trial + rounding) / (max(step.fall, 0.0) + rounding)
+        damping = damping / 10 if ratio > 0.75 else damping if ratio > 0.25 else 10 * damping + 1e-8
+        if ratio > 0:
+            length = float(norm(scales * (step.end - p)))
+            p, value = step.end, trial
+            # Near a minimum f is too flat to compare, so steps go on for as long as they shrink.
+            if length <= 1e-14 * size or (step.fall <= rounding and length >= last):
+                return p, True
+            last = length
+    return p, False
