@@ -74,7 +74,7 @@ def test_several_columns_and_parameters_that_the_data_leave_open():
         (decay, {"target": "z"}, "no column 'z'"),
         (lambda x, k: k * x, {"target": "b"}, "first argument"),
         (lambda t, *p: p[0] * t, {"target": "b"}, "each parameter"),
-        (lambda t: t, {"target": "b"}, "1 to 50 parameters"),
+        (lambda t: t, {"target": "b"}, "1 to 51 parameters"),
         (lambda t, k: k * t[1:], {"target": "b"}, "each of the 40 rows"),
         ("a = k t", {"target": "b"}, "left side"),
     ],

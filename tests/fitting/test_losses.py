@@ -70,7 +70,9 @@ def test_the_other_losses_of_the_exercises():
     logistic = linear_fit(x, labels, loss="log", ridge=0.01)
     assert best(logistic)[0] == pytest.approx(-0.187499, abs=5e-7)
     assert logistic.lowest == pytest.approx(0.433897123, abs=5e-10)
-    assert linear_fit(x, labels, loss="hinge", ridge=0.1).lowest == pytest.approx(0.541475, abs=5e-7)
+    assert linear_fit(x, labels, loss="hinge", ridge=0.1).lowest == pytest.approx(
+        0.541475, abs=5e-7
+    )
     [robust] = tw.fit("y = a + b x", OUTLIER, loss="huber").minima
     assert robust == pytest.approx((-0.008696, 2.042029), abs=5e-7)
 
@@ -216,7 +218,9 @@ def test_a_curve_takes_every_loss_and_constraint(options):
     y = 1 + 5 * np.exp(-0.8 * t) + 0.05 * np.cos(7 * t) + 20 * (t == t[12]) * ("loss" in options)
     land = tw.fit("y = c + a exp(-k t)", {"t": t, "y": y}, **options)
     search = {"method": "Nelder-Mead", "options": {"xatol": 1e-7, "fatol": 1e-13}}
-    rival = minimize(lambda p: land.f(q := land.projected(p)) + (p - q) @ (p - q), [1, 4, 1], **search)
+    rival = minimize(
+        lambda p: land.f(q := land.projected(p)) + (p - q) @ (p - q), [1, 4, 1], **search
+    )
     assert land.minima == (pytest.approx(land.projected(rival.x), abs=1e-5),)
 
 
@@ -239,7 +243,7 @@ def test_held_out_rows_are_scored_by_the_loss_without_its_penalties():
 def test_separable_labels_are_seen_through_constraints_and_mended_by_l1():
     apart, model = {"x": [-2, -1, 1, 2], "y": [0, 0, 1, 1]}, "y = sigmoid(a + b x)"
     assert tw.fit(model, apart, subject_to="a <= b").separable
-    assert tw.fit(model, apart, subject_to="b <= a + 1").minima
+    assert tw.fit(model, apart, subject_to="2b <= a + 1").minima
     assert tw.fit(model, apart, l1=0.01).minima
 
 

@@ -104,7 +104,7 @@ def test_every_template_fits_with_its_own_loss_and_holds_no_other_column():
         landscape = reply["landscape"]
         land = from_spec(landscape)
         assert reply["template"] == template
-        assert land.objective.loss.is_log == ("logistic" in template)
+        assert land.objective.loss.classifies == ("logistic" in template)
         assert {*land.names} <= {*"abcd"}
         assert len(landscape["data"]) == (4 if "several" in template else 2)
         assert "owner" not in str(landscape)

@@ -91,8 +91,8 @@ class Region:
             for sign in _sides(c)
         ]
         table = np.reshape(rows, (-1, n + 1)) + 0.0
-        self._flats = Polyhedron(table[:, :n], table[:, n])
-        normals, offsets = self._flats.normals, self._flats.offsets[:, None]
+        self.flats = Polyhedron(table[:, :n], table[:, n])
+        normals, offsets = self.flats.normals, self.flats.offsets[:, None]
         bounds = np.count_nonzero(normals, axis=1) == 1
         self.lower: Array = np.where(normals < 0, 0.0 - offsets, -np.inf)[bounds].max(
             axis=0, initial=-np.inf
@@ -108,6 +108,12 @@ class Region:
         self._extent = max([0.0, *map(abs, self.disc.center), self.disc.radius]) if self.disc else 0
         self._project = self._quickest(table[~bounds], has_bounds=bool(bounds.any()))
 
+    @property
+    def box(self) -> "Region":
+        """The region of the bounds alone."""
+        flat = (c for c in self.constraints if isinstance(c, Linear))
+        return Region([c for c in flat if np.count_nonzero(c.a) == 1], self.lower.size)
+
     def _quickest(self, slanted: Array, *, has_bounds: bool) -> Callable[[Array], Array]:
         box, disc = partial(projection.onto_box, self.lower, self.upper), self.disc
         if self.is_box:
@@ -122,7 +128,7 @@ class Region:
                 return partial(projection.onto_cut_box, self.lower, self.upper, *slab)
             return partial(projection.onto_slab, *slab)
         center = np.array(disc.center) if disc else np.zeros(self.lower.size)
-        both = projection.Intersection(self._flats, center, disc.radius if disc else math.inf)
+        both = projection.Intersection(self.flats, center, disc.radius if disc else math.inf)
         return lambda p: box(both(p))
 
     def project(self, p: Array) -> Array:
@@ -159,7 +165,7 @@ class Region:
         p = np.asarray(p, float)
         points = p.reshape(len(p), -1)
         with np.errstate(all="ignore"):
-            inside = np.all(self._flats.excess(points, 10 * ROUNDING) <= 0, axis=0)
+            inside = np.all(self.flats.excess(points, 10 * ROUNDING) <= 0, axis=0)
             if self.disc:
                 inside &= self.disc.violation(points) <= 10 * ROUNDING * self._extent
         holds: Truth = inside.reshape(p.shape[1:])[()]
@@ -169,7 +175,7 @@ class Region:
         """Tell whether the constraints contradict one another."""
         start = np.array(self.disc.center) if self.disc else np.zeros(self.lower.size)
         try:
-            nearest = self._flats.face_of(start).nearest(start)
+            nearest = self.flats.face_of(start).nearest(start)
         except NoPointError:
             return True
         return bool(self.disc and self.disc.violation(nearest) > ROUNDING * self._extent)

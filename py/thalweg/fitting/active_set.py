@@ -149,7 +149,6 @@ class ActiveSet:
         walls = np.vstack([-normals[may_rise & ~may_fall], normals[may_fall & ~may_rise]]) @ ways
         lengths = np.linalg.norm(walls, axis=1)
         walls = walls[lengths > 1e-9] / lengths[lengths > 1e-9, None]
-        cone, moves = Polyhedron(walls, np.zeros(len(walls))), [0 * self.x]
-        for probe in (*np.eye(ways.shape[1]), *-np.eye(ways.shape[1])):
-            moves.append(ways @ cone.face_of(probe).nearest(probe))
+        cone, axes = Polyhedron(walls, np.zeros(len(walls))), np.eye(ways.shape[1])
+        moves = [0 * self.x, *(ways @ cone.face_of(d).nearest(d) for d in (*axes, *-axes))]
         return np.asarray(np.abs(moves).max(axis=0) > 1e-6)

@@ -216,7 +216,9 @@ def _separation(objective: Objective, p: Array) -> Separation:
     design /= sizes
     _, values, vectors = np.linalg.svd(triangle_of(design * ~sure[:, None]))
     unseen = vectors[np.sum(values > 1e-10 * values[0]) :]
-    gains = sides * (design @ (sizes * _unbounded(objective, p @ (unseen * sizes).T @ unseen / sizes)))
+    gains = sides * (
+        design @ (sizes * _unbounded(objective, p @ (unseen * sizes).T @ unseen / sizes))
+    )
     return "partly" if gains.max() > 1 and gains.min() > -1e-9 * gains.max() else ""
 
 

@@ -211,7 +211,9 @@ def options_for(
     present: Mapping[str, Any],
 ) -> dict[str, Any]:
     """Keep those of the scene's options that still suit, and choose the loss if it does not."""
-    kept = ["ridge", "l1", "delta", "scaling", "held_out"] + ["penalize_intercept"] * _is_same_table(wish)
+    kept = ["ridge", "l1", "delta", "scaling", "held_out"] + [
+        "penalize_intercept"
+    ] * _is_same_table(wish)
     options = {name: present[name] for name in kept if name in present}
     before, had = _model_in(present), present.get("loss", "half_mse")
     usual = "half_mse" if sigma else usual_loss(model, rows)

@@ -118,7 +118,7 @@ class Fit(Regression):
         g = mixed(self._triangle.T, self._reduced(p))
         if (tilt := self.solution.tilt) is not None:
             g += column(tilt, g)
-        return g if self.l1 is None else g + column(self.l1, g) * np.sign(p)
+        return g if self.l1 is None else g + self.penalty_grad(np.asarray(p))
 
     def hess(self, p: Array) -> Array:
         if self._triangle is None:

@@ -15,8 +15,8 @@ from thalweg.basics.differences import exact, shortened, usual_steps
 from thalweg.basics.inputs import FINITE, InputError, shown
 from thalweg.basics.words import joined
 from thalweg.fitting.rows import Columns, Rows
-from thalweg.formulas.models import Model, Output
-from thalweg.formulas.tree import MOST_VARIABLES, brief
+from thalweg.formulas.models import MOST_PARAMETERS, Model, Output
+from thalweg.formulas.tree import brief
 
 _FOR_SECOND_DERIVATIVES = EPSILON ** (1 / 4 - 1 / 3)
 
@@ -44,9 +44,9 @@ class FunctionModel(Model):
             for p in others
             if p.name not in inputs and (p.default is p.empty or _is_number(p.default))
         }
-        if not 0 < len(defaults) <= MOST_VARIABLES:
+        if not 0 < len(defaults) <= MOST_PARAMETERS:
             raise InputError(
-                f"The model needs 1 to {MOST_VARIABLES} parameters after its data, as in "
+                f"The model needs 1 to {MOST_PARAMETERS} parameters after its data, as in "
                 "def decay(t, top=5, rate=1)."
             )
         # The left side, and the names that bounds may use, are read as for a typed model.

@@ -159,7 +159,9 @@ def _comoment(du: Array, dv: Array) -> float:
     bulky=("x", "y"),
     box="data",
     scaling=SCALING,
-    loss=Choice("Loss", {name: loss.title for name, loss in LOSSES.items() if isinstance(loss, Squares)}),
+    loss=Choice(
+        "Loss", {name: loss.title for name, loss in LOSSES.items() if isinstance(loss, Squares)}
+    ),
 )
 def line_fit(
     x: ArrayLike | None = None,

@@ -167,14 +167,14 @@ class Objective(Function):
         value = self._total(m)
         if self.ridge:
             value = value + self.ridge / 2 * (self._weights_in(p) ** 2).sum(axis=0)
-        return np.asarray(value if self.l1 is None else value + mixed(self.l1, np.abs(p)))
+        return np.asarray(value + self.penalty(p))
 
     def _gradient(self, p: Array, m: Array, *slopes: Array) -> Array:
         pull = self._by_row(self.loss.slopes, m, 1)
         g = np.array([np.einsum("...i,...i", pull, slope) for slope in slopes])
         g = self.share * self._by_position(g)
         g = g + self.ridge * self._weights_in(p) if self.ridge else g
-        return g if self.l1 is None else g + column(self.l1, p) * np.sign(p)
+        return g if self.l1 is None else g + self.penalty_grad(p)
 
     def hess(self, p: Array) -> Array:
         def hessian(p: Array) -> Array:
@@ -203,10 +203,9 @@ class Objective(Function):
 
         They are the triangle of QR, which is built up from a few rows at a time.
         """
-        if self._last is None or not np.array_equal(self._last[0], p):
-            # A lasso reads its rows once: J is the same everywhere.
-            if self._last is None or self.l1 is None or not self.is_quadratic:
-                self._last = p.copy(), self._triangle(p, Objective._weighted)
+        is_constant = self.l1 is not None and self.is_quadratic  # A lasso reads its rows once.
+        if self._last is None or not (is_constant or np.array_equal(self._last[0], p)):
+            self._last = p.copy(), self._triangle(p, Objective._weighted)
         at, triangle = self._last
         r, jacobian = triangle[:, -1].copy(), triangle[:, :-1].copy()
         r = r if np.array_equal(at, p) else r + jacobian @ (p - at)

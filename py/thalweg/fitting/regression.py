@@ -79,7 +79,7 @@ class Regression(Findings, Landscape):
         if sigma and loss.classifies:
             raise InputError(f"The {loss.title} takes no error bars. Choose a loss of squares.")
         self._weights = weights_of(model, table, sigma) if sigma else None
-        self._loss_kind, self._scaling, self.kink = loss, scaling, loss.kink
+        self._loss_kind, self._scaling = loss, scaling
 
         self._code = model if isinstance(model, FunctionModel) else None
         self._output = output = (
@@ -116,6 +116,7 @@ class Regression(Findings, Landscape):
             self.region = in_basis(region, self._basis)
         self._penalties: dict[str, Any] = {"ridge": ridge, "l1": l1, "spared": spared}
         self.l1 = self._on(table.training[:1], **self._penalties).l1
+        self.kink = loss.kink or self.kink
         self.is_penalized = bool(ridge) or self.l1 is not None
 
     def _on(self, rows: Counts, **options: Any) -> Objective:

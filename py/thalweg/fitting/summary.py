@@ -76,12 +76,7 @@ def remarks(fit: Regression) -> list[str]:
     if on.l1 is not None and (zeros := those((solution.end == 0) & (on.l1 > 0))):
         said.append(f"{joined(zeros, 6)} {'is' if len(zeros) == 1 else 'are'} exactly 0.")
     if held := those(on.on_bounds(solution.end)):
-        lies, has, them = ("lies on its bound", "it has", "it")
-        if len(held) > 1:
-            lies, has, them = ("lie on bounds", "they have", "them")
-        others = f", and the others’ hold {them} fixed" * (len(held) < n)
-        so = "" if without_errors else f", so {has} no standard error{others}"
-        said.append(f"{joined(held, 6)} {lies}{so}.")
+        said.append(_on_bounds(held, n, has_errors=not without_errors))
     if solution.level:
         said.append(f"The model has no slope by {joined(solution.level, 6)}, so no standard error.")
     free = n - len(held)
@@ -95,6 +90,14 @@ def remarks(fit: Regression) -> list[str]:
     elif rows == free and solution.minima and not (without_errors or fit.sigma):
         said.append("With as many parameters as rows, none is left to estimate their errors.")
     return said
+
+
+def _on_bounds(held: list[str], n: int, *, has_errors: bool) -> str:
+    lies, has, them = "lie on bounds", "they have", "them"
+    if len(held) == 1:
+        lies, has, them = "lies on its bound", "it has", "it"
+    others = f", and the others’ hold {them} fixed" * (len(held) < n)
+    return f"{joined(held, 6)} {lies}{f', so {has} no standard error{others}' * has_errors}."
 
 
 def _why_no_errors(fit: Regression) -> str:

@@ -24,7 +24,7 @@ import { StartFields } from "./start.jsx";
 const FEW_STEPS = 100;
 
 /** The shape options that the data box shows itself. */
-const IN_DATA_BOX = ["loss", "ridge", "held_out"];
+const IN_DATA_BOX = ["loss", "ridge", "l1", "delta", "held_out"];
 
 export const showsConditions = signal(false);
 

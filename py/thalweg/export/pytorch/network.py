@@ -48,5 +48,5 @@ def function(land: Any) -> str:
         model=source.bracketed("torch.nn.Sequential(", layers[:-1], ")"),
         start=source.numbers(land.start),
         column="" if has_many else "[:, 0]",
-        loss=_SOFTMAX if has_many else _LOG if land.loss.is_log else _HALF,
+        loss=_SOFTMAX if has_many else _LOG if land.loss.classifies else _HALF,
     )

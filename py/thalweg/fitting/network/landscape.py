@@ -184,7 +184,7 @@ class Network(Landscape):
         def passes() -> Iterator[tuple[list[Array], Array, Callable[[Array], Array]]]:
             for x, y in among:
                 values = forward(layers, activation, x)
-                yield values, self.loss.slopes(values[-1], y), self._bent(values[-1])
+                yield values, self.loss.slopes(values[-1], y), self._bent(values[-1], y)
 
         kept = list(passes()) if len(among) == 1 else None
 
@@ -196,10 +196,10 @@ class Network(Landscape):
 
         return times
 
-    def _bent(self, m: Array) -> Callable[[Array], Array]:
+    def _bent(self, m: Array, y: Array) -> Callable[[Array], Array]:
         if isinstance(self.loss, CrossEntropy):
             return partial(self.loss.bent, m)
-        return partial(np.multiply, self.loss.bends(m))
+        return partial(np.multiply, self.loss.bends(m, y))
 
     @cached_property
     def probe(self) -> Array:
@@ -235,13 +235,13 @@ class Network(Landscape):
         m = self._output(p, inputs)
         if m.ndim > 1:
             return softmax(m)
-        return sigmoid(m) if self.loss.is_log else self.target_units.outward(m)
+        return sigmoid(m) if self.loss.classifies else self.target_units.outward(m)
 
     @cached_property
     def predictor(self) -> Predictor:
         *_, target = self.table.labels.values()
         on = Predictor(self._features, target, self._training, self._predict, self.classifies)
-        log_odds = self._output if self.loss.is_log else None
+        log_odds = self._output if self.loss.classifies else None
         on = on._replace(classes=self.classes or on.classes, log_odds=log_odds)
         if not self._held_out.y.size:
             return on

@@ -14,7 +14,7 @@ def softmax(m: Array) -> Array:
 class CrossEntropy:
     """ℓ = −log softmax(m)[y]. A sure and right prediction keeps its tiny loss and slopes."""
 
-    is_log = True
+    classifies = True
 
     def values(self, m: Array, y: Array) -> Array:
         """Give ℓ."""

@@ -61,7 +61,7 @@ def details(landscape: schema.LandscapeSpec) -> Gradual[schema.FitDetails]:
         ],
         "isLocal": not land.objective.output.is_linear,
         "remarks": summary.remarks(land),
-        "solver": "" if land.kink or (land.region and not land.region.is_box) else LevenbergMarquardt.__name__,
+        "solver": LevenbergMarquardt.__name__,
     }
     yield reply
     return reply | {"conditioning": _conditioning(land, landscape.get("scaling", "raw"))}
