@@ -157,9 +157,9 @@ def level_minimum(on: Objective, p: Array) -> Array | None:
             return None
         step = np.zeros(len(p))
         step[free] = np.linalg.solve(hessian, (on.grad(p) / scales)[free]) / scales[free]
-        p, rounding = on.projected(p - step), 1e-13 * (norm(scales * p) + math.sqrt(on.f(p)))
+        p, rounding = p - step, 1e-13 * (norm(scales * p) + math.sqrt(on.f(p)))
+        p = on.projected(np.where(np.abs(scales * p) > rounding, p, 0.0))
         if np.allclose(scales, before, rtol=1e-9, atol=0) and norm(scales * step) <= rounding:
-            p = np.where(np.abs(scales * p) > rounding, p, 0.0)
             is_level = column_norms(on.reduced(p)[1]) < 1e-9 * scales
             is_pressed = np.array_equal(on.projected(p - on.grad(p))[~free], p[~free])
             return p if is_level.any() and is_pressed else None
