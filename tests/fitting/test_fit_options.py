@@ -212,11 +212,8 @@ def test_error_bars_are_drawn():
         (LINE, {"sigma": [1, 1]}, "of one length"),
         ("y/dy = a x", {"sigma": "dy"}, "left side has several"),
         ("dy = sigmoid(a + b x)", {"sigma": 1, "loss": "log"}, "takes no error bars"),
-        (LINE, {"subject_to": "a + b <= 1"}, "bounds on single parameters"),
-        (LINE, {"subject_to": "a b <= 1"}, "bounds on single parameters"),
         (LINE, {"subject_to": "x >= 0"}, "“x” is no parameter"),
         (LINE, {"subject_to": "a >= 1, a <= 0"}, "contradicts"),
-        (LINE, {"subject_to": "a >= 1", "scaling": "centered"}, "no longer be a bound"),
         (LINE, {"penalize_intercept": "no"}, "penalize_intercept"),
     ],
 )

@@ -66,18 +66,15 @@ def read_region(text: object, formula: Expression, field: str = "subject_to") ->
         if region and region.is_empty():
             counts = range(1, len(constraints))
             last = bisect.bisect(counts, False, key=lambda k: Region(constraints[:k], n).is_empty())
-            raise _refusal(
-                sources[last], formula, "contradicts what comes before it: the region is empty"
-            )
+            raise _refusal(sources[last], "contradicts what comes before it: the region is empty")
     except InputError as error:
         vars(error).update(field=field)
         raise
     return region
 
 
-def _refusal(relation: Relation, formula: Expression, problem: str) -> InputError:
-    supported = _SUPPORTED if formula.name else "A fit takes bounds on single parameters."
-    return fault(f"“{brief(relation.text)}” {problem}. {supported}", relation.start, relation.end)
+def _refusal(relation: Relation, problem: str) -> InputError:
+    return fault(f"“{brief(relation.text)}” {problem}. {_SUPPORTED}", relation.start, relation.end)
 
 
 def _constraints(
@@ -89,9 +86,9 @@ def _constraints(
         with np.errstate(all="ignore"):
             found = _classified(difference, relation, formula)
     except _UnsupportedError as problem:
-        raise _refusal(relation, formula, str(problem)) from None
+        raise _refusal(relation, str(problem)) from None
     if sum(isinstance(constraint, Disc) for constraint in before + found) > 1:
-        raise _refusal(relation, formula, "is a second disc")
+        raise _refusal(relation, "is a second disc")
     return found
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from thalweg.basics.inputs import InputError
-from thalweg.fitting.constrained import region_of
+from thalweg.constraints.reading import region_of
 from thalweg.fitting.error_bars import sigma_column
 from thalweg.fitting.fit import Fit
 from thalweg.fitting.line import SAMPLE_X, SAMPLE_Y
@@ -224,7 +224,7 @@ def options_for(
     # Constraints go with a model that is edited or kept. A template's a and b are other parameters.
     if present.get("subject_to") and text in (wish.get("model"), wish.get("keep")):
         with suppress(InputError):
-            region_of(present["subject_to"], model)
+            region_of(present["subject_to"], model.parameters)
             options["subject_to"] = present["subject_to"]
     options["names"] = model.names
     return options | {"loss": had if suits else usual, "sigma": sigma, **wish.get("options", {})}

@@ -1,4 +1,4 @@
-"""Constraints on a model's parameters."""
+"""Constraints on a model's parameters, once its features are scaled."""
 
 from dataclasses import replace
 
@@ -6,15 +6,8 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, as_point
 from thalweg.basics.inputs import InputError
-from thalweg.constraints.reading import read_region
 from thalweg.constraints.region import Linear, Region
-from thalweg.formulas.models import Model
 from thalweg.formulas.tree import brief
-
-
-def region_of(text: object, model: Model) -> Region | None:
-    """Read constraints such as "c >= 0, a + b = 1"."""
-    return read_region(text, model.right._replace(name="", variables=model.parameters))
 
 
 def in_basis(region: Region, basis: Array) -> Region:

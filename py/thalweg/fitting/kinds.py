@@ -92,9 +92,9 @@ def fit(
         subject_to = "; ".join(subject_to)
     region = None
     if subject_to is not None:
-        from thalweg.fitting.constrained import region_of
+        from thalweg.constraints.reading import region_of
 
-        region = region_of(subject_to, equation)
+        region = region_of(subject_to, equation.parameters)
     kind = LOSSES[loss]
     kind = replace(kind, delta=delta) if isinstance(kind, Huber) else kind
     decided: dict[str, Any] = {

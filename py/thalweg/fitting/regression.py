@@ -116,6 +116,8 @@ class Regression(Findings, Landscape):
             self.region = in_basis(region, self._basis)
         self._penalties: dict[str, Any] = {"ridge": ridge, "l1": l1, "spared": spared}
         self.l1 = self._on(table.training[:1], **self._penalties).l1
+        if self.region:
+            self.region.require_exact_prox(self.l1, self.names)
         self.kink = loss.kink or self.kink
         self.is_penalized = bool(ridge) or self.l1 is not None
 
