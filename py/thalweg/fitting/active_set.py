@@ -17,7 +17,7 @@ _FLAT = 1e-12
 
 
 class Kinks(NamedTuple):
-    """Σ max(below·t, above·t), with t = normal·x − offset. A constraint's `above` is infinite."""
+    """Σ max(below·t, above·t), with t = normal·s − offset. A constraint's `above` is infinite."""
 
     normals: Array
     offsets: Array
@@ -30,33 +30,33 @@ class Kinks(NamedTuple):
         return cls(normals, *(np.full(len(normals), each) for each in (offsets, below, above)))
 
     @classmethod
-    def joined(cls, parts: "list[Kinks]", scales: Array) -> "Kinks":
-        """Put kinks together, with unit normals in the variables x = scales·p."""
+    def joined(cls, parts: "list[Kinks]", p: Array, scales: Array) -> "Kinks":
+        """Put kinks on q together, with unit normals, as kinks on the step s = scales·(q − p)."""
         normals, *rest = map(np.concatenate, zip(*parts, strict=True))
+        rest[0] = rest[0] - normals @ p
         lengths = np.linalg.norm(normals / scales, axis=1)
         offsets, below, above, kept = (each[lengths > 0] for each in (*rest, lengths))
         units = normals[lengths > 0] / scales / kept[:, None]
         return cls(units, offsets / kept, below * kept, above * kept)
 
-    def change(self, x: Array, to: Array) -> float:
-        """Give the rise of the sum between two points that meet the constraints."""
-        before, after = (self.normals @ each - self.offsets for each in (x, to))
+    def change(self, s: Array) -> float:
+        """Give the rise of the sum from 0 to s, where both meet the constraints."""
         above = np.where(np.isinf(self.above), 0.0, self.above)
-        rises = [np.maximum(self.below * t, above * t) for t in (after, before)]
-        return float(np.sum(rises[0] - rises[1]))
+        gaps = self.normals @ s - self.offsets, -self.offsets
+        return float(np.subtract(*(np.maximum(self.below * t, above * t) for t in gaps)).sum())
 
 
 class ActiveSet:
-    """Minimizes gᵀs + ½‖Js‖² + kinks(x), with s = x − origin, from a feasible origin.
+    """Minimizes gᵀs + ½‖Js‖² + kinks(s), from s = 0, which meets the constraints.
 
     It holds some kinks at 0, and follows the face that they leave, across other kinks for as long
     as the value falls. At a face's minimum it lets go of a kink that cannot hold the pull on it.
     """
 
-    def __init__(self, kinks: Kinks, origin: Array, size: float) -> None:
+    def __init__(self, kinks: Kinks, size: float) -> None:
         """`size` is that of the terms which g is a sum of, and so sets its rounding."""
-        self.kinks, self.origin, self.x, self.size = kinks, origin, origin, size
-        gaps = kinks.normals @ origin - kinks.offsets
+        self.kinks, self.s, self.size = kinks, np.zeros(kinks.normals.shape[1]), size
+        gaps = -kinks.offsets
         self._is_above = (gaps > 0) & np.isfinite(kinks.above)
         on_axis = np.flatnonzero((gaps == 0) & (np.count_nonzero(kinks.normals, axis=1) == 1))
         axes = np.abs(kinks.normals[on_axis]).argmax(axis=1)
@@ -64,23 +64,24 @@ class ActiveSet:
         self._pulls, self._noise = np.zeros(len(gaps)), 0.0
 
     def solve(self, g: Array, jacobian: Array, jitter: Array | float = 0.0) -> bool:
-        """Move x to the minimum, if there is one. `jitter` moves the kinks, to break their ties."""
+        """Move s to the minimum, if there is one. `jitter` moves the kinks, to break their ties."""
         normals, offsets, below, above = self.kinks
         offsets, is_lowest = offsets + jitter, False
         for _ in range(1000 + 200 * len(g)):
             shares, tangents = self.face()
-            self.x = self.x + (offsets[self.held] - normals[self.held] @ self.x) @ shares
+            self.s = self.s + (offsets[self.held] - normals[self.held] @ self.s) @ shares
             self._pulls = np.where(self._is_above, above, below)
             self._pulls[self.held] = 0.0
-            s = self.x - self.origin
-            slope = g + jacobian.T @ (jacobian @ s) + self._pulls @ normals
-            terms = self.size + norm(g) + norm(jacobian @ s) + np.abs(self._pulls).sum()
+            change = jacobian @ self.s
+            slope = g + jacobian.T @ change + self._pulls @ normals
+            terms = self.size + norm(g) + norm(change) + np.abs(self._pulls).sum()
+            terms += 1e-3 * np.square(jacobian).sum() * norm(self.s)
             self._noise = _ROUNDING * float(terms)
             if not is_lowest and norm(tangents.T @ slope) > self._noise / 100:
                 d, is_newton = self._direction(jacobian, tangents, slope)
                 bend = float(norm(jacobian @ d)) ** 2 * is_newton
                 is_straight = self._follow(d, float(slope @ d), bend, offsets)
-                if not np.isfinite(self.x).all():
+                if not np.isfinite(self.s).all():
                     return False
                 is_lowest = is_straight and is_newton
                 continue
@@ -116,7 +117,7 @@ class ActiveSet:
         rates = normals @ d
         rates[self.held] = 0.0
         ahead = np.flatnonzero(np.where(self._is_above, -rates, rates) > _FLAT * norm(d))
-        times = np.maximum((offsets - normals @ self.x)[ahead] / rates[ahead], 0.0)
+        times = np.maximum((offsets - normals @ self.s)[ahead] / rates[ahead], 0.0)
         order = np.argsort(times)
         ahead, times = ahead[order], times[order]
         slopes = slope + np.cumsum([0.0, *((above - below) * np.abs(rates))[ahead].tolist()])
@@ -126,29 +127,29 @@ class ActiveSet:
         if is_stopped := passed < len(ahead) and times[passed] <= time:
             time = times[passed]
             self.held.append(int(ahead[passed]))
-        self.x = self.x + time * d
+        self.s = self.s + time * d
         return not (passed or is_stopped)
 
-    def touched(self) -> Mask:
-        """Tell which kinks x lies on, rounding apart."""
-        gaps = self.kinks.normals @ self.x - self.kinks.offsets
-        return np.asarray(np.abs(gaps) <= _ROUNDING * norm(self.x))
+    def touched(self, extent: float) -> Mask:
+        """Tell which kinks s lies on, but for the rounding of a position of this extent."""
+        gaps = self.kinks.normals @ self.s - self.kinks.offsets
+        return np.asarray(np.abs(gaps) <= _ROUNDING * extent)
 
-    def open_variables(self, jacobian: Array) -> Mask:
+    def open_variables(self, jacobian: Array, touched: Mask) -> Mask:
         """Tell which variables differ among the minima.
 
         Those lie along directions without curvature, which leave a kink only on a side whose slope
         equals the pull on it.
         """
-        normals, _, below, above = (each[self.touched()] for each in self.kinks)
-        pulls, slack = self._pulls[self.touched()], 1000 * self._noise
+        normals, _, below, above = (each[touched] for each in self.kinks)
+        pulls, slack = self._pulls[touched], 1000 * self._noise
         may_rise, may_fall = pulls >= above - slack, pulls <= below + slack
-        fixed = np.vstack([jacobian, normals[~(may_rise | may_fall)], 0 * self.x])
+        fixed = np.vstack([jacobian, normals[~(may_rise | may_fall)], 0 * self.s])
         _, values, vectors = np.linalg.svd(np.linalg.qr(fixed, mode="r"))
         ways = vectors[np.sum(values > _FLAT) :].T
         walls = np.vstack([-normals[may_rise & ~may_fall], normals[may_fall & ~may_rise]]) @ ways
         lengths = np.linalg.norm(walls, axis=1)
         walls = walls[lengths > 1e-9] / lengths[lengths > 1e-9, None]
         cone, axes = Polyhedron(walls, np.zeros(len(walls))), np.eye(ways.shape[1])
-        moves = [0 * self.x, *(ways @ cone.face_of(d).nearest(d) for d in (*axes, *-axes))]
+        moves = [0 * self.s, *(ways @ cone.face_of(d).nearest(d) for d in (*axes, *-axes))]
         return np.asarray(np.abs(moves).max(axis=0) > 1e-6)

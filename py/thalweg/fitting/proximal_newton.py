@@ -23,19 +23,18 @@ class Step:
     @np.errstate(all="ignore")
     def __init__(self, on: Objective, p: Array, metric: Array, damping: float = 0.0) -> None:
         """The step s is charged damping·‖metric·s‖²/2."""
-        lengths, self._on = column_norms(metric), on
+        lengths, self._on, self._p = column_norms(metric), on, p
         self._scales = scales = np.where(lengths > 0, lengths, 1.0)
         self._jacobian, self._push = on.curvature(p) / scales, 0.0
         g, kinks, self._jitter = self._terms(p)
-        self._set = ActiveSet(kinks, scales * p, math.sqrt(2 * on.f(p)))
+        self._set = ActiveSet(kinks, math.sqrt(2 * on.f(p)))
         self.end, self.fall = p + np.nan, math.nan
         """Where the model is least, and by how much it falls. NaN if it has no minimum."""
         damped = np.vstack([self._jacobian, math.sqrt(damping) * metric / scales])
         is_finite = all(np.isfinite(each).all() for each in (g, damped, kinks.normals))
         if is_finite and self._solve_in_disc(g, damped if damping else self._jacobian):
-            s = self._set.x - self._set.origin
-            bend = float(norm(self._jacobian @ s)) ** 2
-            self.fall = -float(g @ s + bend / 2 + kinks.change(self._set.origin, self._set.x))
+            s = self._set.s
+            self.fall = -float(g @ s + norm(self._jacobian @ s) ** 2 / 2 + kinks.change(s))
             self.end = self._exact_end()
 
     def _terms(self, p: Array) -> tuple[Array, Kinks, Array]:
@@ -50,7 +49,7 @@ class Step:
             (m, slopes), signs = on.features_at(p), 1 - 2 * on.y
             offsets = signs * (p @ slopes - m) - 1
             parts.append(Kinks.of((signs * slopes).T, offsets, 0.0, on.share))
-        kinks = Kinks.joined(parts, self._scales)
+        kinks = Kinks.joined(parts, p, self._scales)
         # A row's unit of margin is share/above, in distance from its kink.
         jitter = _JITTER * on.share / kinks.above * (1 + spread(len(kinks.above), 1)[:, 0])
         jitter[:first_row] = 0.0
@@ -58,8 +57,8 @@ class Step:
         return g / self._scales, kinks, jitter
 
     def _solve(self, g: Array, jacobian: Array) -> bool:
-        if not np.isfinite(self._set.x).all():
-            self._set = ActiveSet(self._set.kinks, self._set.origin, self._set.size)
+        if not np.isfinite(self._set.s).all():
+            self._set = ActiveSet(self._set.kinks, self._set.size)
         if self._jitter.any() and not self._set.solve(g, jacobian, self._jitter):
             return False
         return self._set.solve(g, jacobian)
@@ -69,12 +68,12 @@ class Step:
         disc, scales = self._on.region and self._on.region.disc, self._scales
         if not disc:
             return self._solve(g, jacobian)
-        offset = self._set.origin / scales - disc.center
+        offset = self._p - disc.center
 
         def is_inside(mu: float) -> bool:
             rows = np.vstack([jacobian, np.diag(math.sqrt(mu) / scales)])
             is_solved = self._solve(g + mu * offset / scales, rows)
-            return is_solved and bool(disc.violation(self._set.x / scales) <= 0)
+            return is_solved and bool(disc.violation(self._p + self._set.s / scales) <= 0)
 
         if is_inside(0.0):
             return True
@@ -84,14 +83,18 @@ class Step:
             mu = math.sqrt(low * self._push)
             low, self._push = (low, mu) if is_inside(mu) else (mu, self._push)
         is_inside(self._push)
-        return bool(np.isfinite(self._set.x).all())
+        return bool(np.isfinite(self._set.s).all())
+
+    @property
+    def _extent(self) -> float:
+        return float(norm(self._scales * self._p) + norm(self._set.s))
 
     def _exact_end(self) -> Array:
         """Put a parameter that is at 0, or on a bound, exactly there."""
-        on, p = self._on, self._set.x / self._scales
-        normals = self._set.kinks.normals[self._set.touched()]
+        on, p = self._on, self._p + self._set.s / self._scales
+        normals = self._set.kinks.normals[self._set.touched(self._extent)]
         is_held = (normals[np.count_nonzero(normals, axis=1) == 1] != 0).any(axis=0)
-        p[is_held & (np.abs(self._set.x) <= 1e-13 * norm(self._set.x))] = 0.0
+        p[is_held & (np.abs(self._scales * p) <= 1e-13 * self._extent)] = 0.0
         if on.bounds:
             for end in on.bounds:
                 p = np.where(is_held & np.isclose(p, end, rtol=1e-12, atol=0), end, p)
@@ -101,8 +104,9 @@ class Step:
     @property
     def undetermined(self) -> Mask:
         """Which entries of the position differ among the model's minima."""
+        touched = self._set.touched(self._extent)
         rim = np.diag(math.sqrt(self._push) / self._scales)
-        return self._set.open_variables(np.vstack([self._jacobian, rim]))
+        return self._set.open_variables(np.vstack([self._jacobian, rim]), touched)
 
     def least_bend(self, hessian: Array) -> float:
         """Give the least scaled curvature of the loss along the face on which the step ends."""
@@ -118,7 +122,10 @@ class Step:
 def descended(on: Objective, p: Array, most_steps: int) -> tuple[Array, bool]:
     """Take steps, damped where the model misleads. Return where they end, and whether at rest."""
     is_linear, value, last = on.output.is_linear, float(on.f(p)), math.inf
-    metric, damping = on.reduced(p)[1], 0.0 if is_linear else 1e-3
+    metric, damping = (
+        on.reduced(p)[1],
+        0.0 if on.is_quadratic or (is_linear and on.loss.classifies) else 0.1,
+    )
     for _ in range(most_steps):
         if not is_linear:
             metric = np.diag(np.fmax(column_norms(metric), column_norms(on.reduced(p)[1])))
