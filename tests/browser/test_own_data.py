@@ -171,7 +171,7 @@ def error_bars_and_bounds_are_set_and_come_back(box):
     bounds = box.lab.reveal("Bounds")
     bounds.fill("a b < 1")
     bounds.press("Enter")
-    box.says("neither linear nor a disc")
+    box.says("cannot be projected on")
     bounds.fill("b <= 1")
     bounds.press("Enter")
     box.finds("2.96", "1")

@@ -255,7 +255,7 @@ def test_separable_labels_are_seen_through_constraints_and_mended_by_l1():
         ({"loss": "huber", "delta": 0}, "δ"),
         ({"subject_to": "a^2 + b^2 <= 1", "scaling": "standardized"}, "Leave the features raw"),
         ({"subject_to": "a + b <= 1", "l1": 0.1}, "no exact proximal step"),
-        ({"subject_to": "a b <= 1"}, "neither linear nor a disc"),
+        ({"subject_to": "a b <= 1"}, "cannot be projected on"),
     ],
 )
 def test_what_cannot_be_fitted_is_refused_with_the_reason(options, reason):

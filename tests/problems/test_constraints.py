@@ -50,15 +50,10 @@ def test_constraints_are_read_as_on_paper(typed, plain):
 @pytest.mark.parametrize(
     ("typed", "blamed", "words"),
     [
-        ("x >= 1, y >= 0, x <= 0", "x <= 0", "empty.*supports"),
-        ("x^2 + y^2 <= 1; x + y = 2", "x + y = 2", "empty"),
-        ("x >= 0, x^2 + y^2 >= 1", "x^2 + y^2 >= 1", "outside of a disc.*supports"),
-        ("x^2 + y^2 = 1", "x^2 + y^2 = 1", "rim"),
-        ("xy ≥ 1", "xy ≥ 1", "neither linear nor a disc"),
-        ("x^2 + 2y^2 <= 1", "x^2 + 2y^2 <= 1", "neither linear nor a disc"),
-        ("|x| >= 1", "|x| >= 1", "separate pieces"),
-        ("x^2 + y^2 <= 4, (x-1)^2 + y^2 <= 4", "(x-1)^2 + y^2 <= 4", "second disc"),
-        ("x + z <= 1", "z", "unknown"),
+        ("|x| >= 1", "|x| >= 1", "has a kink"),
+        ("x >= 0, |x| y = 1", "|x| y = 1", "has a kink"),
+        ("x - x >= 1", "x - x >= 1", "never holds"),
+        ("x + y <= budget", "budget", "a variable, or a constant"),
         ("x + y", "x + y", "needs ≤"),
         ("x >= 1 y >= 2", "1 y", "two ways"),
         ("x != 1", "!=", "not supported"),
@@ -105,7 +100,7 @@ def test_each_linear_method_ends_at_the_constrained_minimum(cut, method, start):
 
 def test_methods_that_projection_would_make_wrong_are_refused(cut):
     box = tw.formula(BOWL, subject_to="x <= 1, y >= 0")
-    linear = {"GradientDescent", "Momentum", "Nesterov"}
+    linear = {"GradientDescent", "Momentum", "Nesterov", "SQP", "AugmentedLagrangian", "Barrier"}
     scaling = {"Adam", "AdamW", "RMSprop", "AdaGrad", "Lion"}
     for land, allowed in (cut, linear), (box, linear | scaling):
         assert {name for name, method in METHODS.items() if not refusal(method, land)} == allowed

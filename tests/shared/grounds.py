@@ -1,18 +1,20 @@
-"""Landscapes for the tables of tests over all methods, some of which need residuals or matrices."""
+"""Landscapes for the tables of tests over all methods, some of which need more than f."""
+
+from itertools import chain
 
 import pytest
 
 import thalweg as tw
 from thalweg.engine.stepper import refusal
 
+BOWL, ELLIPSE = "(x - 2)^2 + 5(y - 1)^2", "x^2 + 2y^2 <= 2"
 ANYWHERE = [method for method in tw.METHODS.values() if not refusal(method, tw.valley())]
 
 
 def ground_for(method, land):
-    """Give the landscape or, if it refuses the method, a fit or a network of two weights."""
-    if not refusal(method, land):
-        return land
-    return tw.network("wave", ()) if refusal(method, tw.fit()) else tw.fit()
+    """Give the landscape or, if it refuses the method, a small one that does not."""
+    others = tw.fit, lambda: tw.network("wave", ()), lambda: tw.formula(BOWL, subject_to=ELLIPSE)
+    return next(g for g in chain([land], (make() for make in others)) if not refusal(method, g))
 
 
 def every_pair(lands):

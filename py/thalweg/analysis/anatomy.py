@@ -91,7 +91,7 @@ def projection_of(run: Trajectory, step: Step) -> Geometry:
     """Show how a step that left the region was brought back. Empty if it stayed inside."""
     # A start outside may have no slope, and is then only projected.
     landed, aimed = run.path[step.k], step.to if np.isfinite(step.to).all() else step.p
-    if run.land.region is None or np.array_equal(landed, aimed):
+    if run.may_violate or run.land.region is None or np.array_equal(landed, aimed):
         return Geometry([], "")
     return Geometry(
         [point("refused", aimed), arrow("part", aimed, landed - aimed, "projection")],

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from thalweg.analysis.evidence import destination, is_tame, lower_ground
+from thalweg.analysis.evidence import destination, is_at_a_critical_point, is_tame, lower_ground
 from thalweg.analysis.measurement import Tail, fitted_recurrence, linear_rule
 from thalweg.analysis.theory.course import weights
 from thalweg.analysis.theory.prediction import Direction, Prediction, direction_names, predict_at
@@ -91,6 +91,8 @@ class Case:
             return True
         if run.is_lost or run.status == "arrived" or not run.steps:
             return False
+        if is_at_a_critical_point(run):
+            return True
         extent = np.ptp(self.tail.path, axis=0).max()
         rounding = 1000 * EPSILON * np.abs(run.path[-1]).max()
         has_slowed = self.tail.steps >= 20 and extent < 1e-3 * np.ptp(run.path, axis=0).max()

@@ -1,6 +1,7 @@
 """Tests of where a run ended, which its headline, its diagnosis and its rank all use."""
 
 import math
+from itertools import chain
 
 import numpy as np
 
@@ -14,6 +15,15 @@ from thalweg.problems import Landscape
 def resting_shape(run: Trajectory) -> Shape:
     """Classify the end of a run, where the gradient is small."""
     return run.land.known.examine(run.end).shape
+
+
+def is_at_a_critical_point(run: Trajectory) -> bool:
+    """Tell whether a ball that may break constraints ended where no small move does better.
+
+    Rounding may still jostle it there, so that it never comes to rest.
+    """
+    is_candidate = run.may_violate and run.steps > 0 and not run.is_lost
+    return is_candidate and resting_shape(run) not in {"slope", "infeasible"}
 
 
 def at_a_best_fit(run: Trajectory) -> bool:
@@ -71,7 +81,7 @@ def false_minimum(run: Trajectory) -> Shape | None:
     if run.criteria.stop != "gradient" or run.land.trains:
         return None
     land, shape = run.land, resting_shape(run)
-    if land.active_at(run.end):
+    if land.general_constraints or land.active_at(run.end):
         return shape if shape in {"saddle", "maximum"} else None
     slope, bend = norm(run.gradient[-1]), np.abs(land.curvatures(run.path[-1]).least)
     # Beside a curved floor the ground bends down a little too, but no level point is near.
@@ -86,6 +96,9 @@ def lower_point(land: Landscape, point: Point, *others: Point) -> Point | None:
     near = tuple(
         m for m in land.minima + land.known.beyond if math.dist(m, point) < land.known.fence
     )
+    if land.general_constraints:  # A point within the tolerance of feasible gains a little by it.
+        slope = norm(np.nan_to_num(land.grad(np.array(point))))
+        rounding += 1e-8 * slope * (land.half_width + math.hypot(*point))
     for points in (
         near,
         land.minima + others + land.known.floors,
@@ -103,9 +116,24 @@ def lower_ground(run: Trajectory, point: Point) -> Point | None:
     """Return a feasible point where f is lower, among the known points and the run's own."""
     counts = np.isfinite(run.loss)
     counts[0] &= run.land.allows(run.path[0])
+    if run.may_violate:  # Its own points may be lower by being a little outside.
+        return lower_point(run.land, point, *run.minima.found)
     deepest = np.where(counts, run.loss, math.inf).argmin()
     met = as_point(run.land.projected(run.path[deepest]))
     return lower_point(run.land, point, *run.minima.found, met)
+
+
+def feasible_point(run: Trajectory) -> Point | None:
+    """Return a point at which every constraint holds, if the run or a search from it finds one."""
+    from thalweg.minima.constrained import restored
+
+    def is_allowed(p: Point | Array) -> bool:
+        return bool(land.violation(np.array(p)) == 0)
+
+    land = run.land
+    seen = [*land.minima, *land.known.low_points, *run.path[run.violation == 0][-1:]]
+    tried = (restored(land, land.projected(p), land.half_width) for p in run.path[[-1, 0]])
+    return next((as_point(p) for p in chain(seen, tried) if is_allowed(p)), None)
 
 
 def only_passed(run: Trajectory) -> bool:

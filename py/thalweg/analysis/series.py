@@ -19,7 +19,7 @@ COUNTS = {"steps": "step", "evaluations": "evaluations", "rows": "rows read", "e
 
 _FEWEST_WEIGHTS, _MOST_WEIGHTS = 3, 200
 _TAKEN = {
-    *("height", "best", "distance", "slope", "step", "weights"),
+    *("height", "best", "distance", "slope", "violation", "step", "weights"),
     *("loss", "gradient", "map", "modes", "model", "offsets", "curvature"),
 }
 """The names of charts and figures, which a method's own number must not hide."""
@@ -61,9 +61,16 @@ def series_of(
         ),
         "slope": Series(
             "Gradient",
-            "projected ‖g‖" if land.region else "gradient norm ‖g‖",
+            "projected ‖g‖" if land.is_constrained else "gradient norm ‖g‖",
             lambda: measure_of(run, "slope", measured),
             "log",
+        ),
+        "violation": Series(
+            "Violation" if land.is_constrained else "",
+            "greatest violation of a constraint",
+            lambda: run.violation,
+            "log",
+            "A ball that meets every constraint has none, and no line.",
         ),
         "step": Series("", "distance moved", lambda: run.step_length, "log"),
         "weights": _weights(run),
@@ -92,7 +99,9 @@ def scale_of(series: Series, values: Array) -> Scale:
 def best_so_far(run: Trajectory, loss: Array) -> Array:
     """Give the least loss up to each step. A point that breaks a constraint does not count."""
     with np.errstate(all="ignore"):
-        return np.fmin.accumulate(np.where(run.land.allows(run.path[: len(loss)].T), loss, np.nan))
+        points = run.path[: len(loss)].T
+        counts = run.land.violation(points) == 0 if run.may_violate else run.land.allows(points)
+        return np.fmin.accumulate(np.where(counts, loss, np.nan))
 
 
 def _best(run: Trajectory, loss: Series) -> Array:
@@ -101,9 +110,12 @@ def _best(run: Trajectory, loss: Series) -> Array:
 
 
 def _loss(run: Trajectory, measured: Mapping[str, Array]) -> Series:
-    """With no minimum to measure from, or beside the held-out loss, it is the loss itself."""
+    """With no minimum to measure from, or beside the held-out loss, it is the loss itself.
+
+    So it is under constraints that cannot be projected on, outside of which f is lower still.
+    """
     land = run.land
-    if not land.known.has_bottom or "heldOut" in measured:
+    if land.general_constraints or not land.known.has_bottom or "heldOut" in measured:
         label = "loss" if land.sign > 0 else "f"
         return Series("Loss", label, lambda: land.sign * measure_of(run, "loss", measured))
 

@@ -42,6 +42,8 @@ class Finish(NamedTuple):
     rows: int | None
     """The rows of data that it had read by then."""
     epochs: float | None
+    violation: float = 0.0
+    """The most by which it broke a constraint at the end."""
 
     def spent(self, unit: Unit) -> float | None:
         """Say how long it took to settle, if it did and that is known."""
@@ -111,6 +113,7 @@ def finish_of(run: Trajectory) -> Finish:
         int(costs(run)[end]) if run.evaluations else None,
         rows,
         None if rows is None else rows / run.land.rows,
+        min(run.late_violation, sys.float_info.max) if settled is None else 0.0,
     )
 
 
@@ -151,6 +154,7 @@ def scores_of(finishes: Sequence[Finish], unit: Unit = "step") -> Scores:
         np.array([f.cost(unit) for f in finishes], dtype=float),
         np.array([f.loss for f in finishes], dtype=float),
         np.array([f.trapped for f in finishes]),
+        np.array([f.violation for f in finishes]),
     )
 
 
@@ -214,7 +218,7 @@ def _is_lost(finish: Finish) -> bool:
 
 
 def _ranks_by_mean(finish: Finish) -> bool:
-    return finish.settled is None and finish.loss is not None
+    return finish.settled is None and finish.loss is not None and not finish.violation
 
 
 def _names(entrants: Sequence[Entrant]) -> list[str]:
@@ -236,6 +240,8 @@ def results_of(finishes: Sequence[Finish], sign: float, unit: Unit) -> list[str]
     def result(finish: Finish) -> str:
         if took := finish.took(unit):
             return f"{'trapped, ' * finish.trapped}{took}"
+        if finish.violation and finish.loss is not None:
+            return f"infeasible by {figure(finish.violation)}"
         if finish.loss is None or finish.status in {"stationary", "stalled"}:
             return finish.brief
         return f"mean {'loss' if sign > 0 else 'f'} {figure(sign * finish.loss, digits)}"
@@ -244,7 +250,7 @@ def results_of(finishes: Sequence[Finish], sign: float, unit: Unit) -> list[str]
 
 
 def _victory(winners: Sequence[str], finish: Finish, result: str, unit: Unit) -> str:
-    if _is_lost(finish):
+    if _is_lost(finish) or finish.violation:
         return "No winner"
     who = f"{_listed(winners)} {'wins' if len(winners) == 1 else 'tie'}"
     if not (took := finish.took(unit)):

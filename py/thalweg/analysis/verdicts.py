@@ -8,6 +8,7 @@ from thalweg.analysis.evidence import (
     at_a_best_fit,
     destination,
     false_minimum,
+    is_at_a_critical_point,
     is_trapped,
     lower_point,
     only_passed,
@@ -19,6 +20,8 @@ from thalweg.basics.words import counted, figure, place, terms
 from thalweg.engine.trajectory import Trajectory
 from thalweg.minima.classify import Shape
 from thalweg.problems import Landscape
+
+_AT_REST = ("stationary", "stalled")
 
 
 def sentence(run: Trajectory) -> str:
@@ -38,7 +41,9 @@ def sentence(run: Trajectory) -> str:
         return f"at one of many best fits {after}"
     if run.status == "left":
         return f"left the map {after}"
-    if run.status == "stationary":
+    if _is_infeasible(run):
+        return f"{'stalled' if run.status in _AT_REST else halted} {after}, at an infeasible point"
+    if run.status == "stationary" or is_at_a_critical_point(run):
         shape = resting_shape(run)
         is_short = shape == "minimum" and run.criteria.stop == "distance" and destination(run)
         return f"resting {_whereabouts(run) if is_short else _resting(run, shape)} {after}"
@@ -47,6 +52,10 @@ def sentence(run: Trajectory) -> str:
     if run.status == "stalled":
         return f"stalled {after}, at {position(land, run.end)}"
     return f"{halted} {after}, {_whereabouts(run)}"
+
+
+def _is_infeasible(run: Trajectory) -> bool:
+    return run.may_violate and not run.is_lost and run.violation[-1] > 0
 
 
 def _whereabouts(run: Trajectory) -> str:
@@ -61,11 +70,13 @@ def _whereabouts(run: Trajectory) -> str:
 
 def brief(run: Trajectory) -> str:
     """Say how a run ended in two or three words, for a row of results."""
-    if run.land.known.separable and run.status in {"stationary", "stalled"}:
+    if run.land.known.separable and run.status in _AT_REST:
         return "no minimum"
     if run.status != "arrived" and at_a_best_fit(run):
         return "at a best fit"
-    if run.status == "stationary":
+    if _is_infeasible(run):
+        return "infeasible"
+    if run.status == "stationary" or (run.status != "arrived" and is_at_a_critical_point(run)):
         return _resting(run, resting_shape(run))
     if run.status != "arrived":
         return f"{run.status} at {run.steps:,}"
@@ -92,6 +103,9 @@ def position(land: Landscape, point: Point) -> str:
 def _resting(run: Trajectory, shape: Shape) -> str:
     words, is_curve = terms(run.land.sign), len(run.end) == 1
     if run.active and shape in {"saddle", "maximum"}:
+        if run.land.general_constraints:
+            kind = terms(-run.land.sign).minimum if shape == "maximum" else shape
+            return f"at a constrained {kind}"
         return f"on the boundary, at no {words.minimum}"
     return {
         "minimum": f"at a {words.minimum}",
@@ -100,6 +114,8 @@ def _resting(run: Trajectory, shape: Shape) -> str:
         "floor": "on a level stretch of the boundary" if run.active else f"on a flat {words.floor}",
         "plateau": "on level ground",
         "stationary": "at a stationary point",
+        "infeasible": "at an infeasible point",
+        "singular": "at a point that has no multipliers",
         "slope": "on a slope too gentle to move it",
     }[shape]
 
@@ -111,7 +127,7 @@ def _arrival(run: Trajectory) -> str:
     if stop == "loss":
         reached = f"f {words.below} {tolerance}"
     elif stop == "gradient":
-        reached = f"{'projected ' * bool(land.region)}‖g‖ below {tolerance}"
+        reached = f"{'projected ' * land.is_constrained}‖g‖ below {tolerance}"
         # A small gradient is also found on saddles and summits, which must not pass for success.
         where = f", {_resting(run, shape)}" if (shape := false_minimum(run)) else ""
     else:

@@ -1,11 +1,15 @@
 """A function of a vector, with its derivatives."""
 
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from thalweg.basics.arrays import Array, Counts, Real, column, coordinates, shrunk, symmetric
+from thalweg.basics.inputs import InputError
+
+if TYPE_CHECKING:
+    from thalweg.constraints.system import Constraints
 
 
 class Function:
@@ -52,6 +56,13 @@ class Function:
     def linearized(self, p: Array) -> tuple[Array, Array]:
         """Give a fit's residuals r and their Jacobian J, so that f(p + s) ≈ c + ½‖r + Js‖²."""
         raise NotImplementedError
+
+    @cached_property
+    def constraints(self) -> "Constraints":
+        """The constraints as a function, for a method that meets them by multipliers."""
+        error = InputError("This method needs constraints, and the problem has none.")
+        vars(error).update(unsuited=True)
+        raise error
 
     def projected(self, p: Array) -> Array:
         """Find the nearest point at which every constraint holds."""

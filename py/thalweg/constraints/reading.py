@@ -1,34 +1,42 @@
-"""From typed constraints to a region: which kind each one is, or why it is not supported."""
+"""From typed constraints to a region that can be projected on, or else to a function."""
 
 import bisect
 import math
 from collections.abc import Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from thalweg.basics.arrays import Array, as_point
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import figure
-from thalweg.constraints.region import Constraint, Disc, Linear, Region
+from thalweg.constraints.region import Constraint, Curved, Disc, Linear, Region
+from thalweg.formulas.compiled import Compiled
 from thalweg.formulas.graph import Term
 from thalweg.formulas.lowering import lower
 from thalweg.formulas.relations import Relation, relations
-from thalweg.formulas.tree import Expression, Node, brief, fault
+from thalweg.formulas.tree import Expression, Node, blaming, brief, fault
+
+if TYPE_CHECKING:
+    from thalweg.constraints.system import Constraints
 
 MOST_CONSTRAINTS = 200
 _FURTHEST = 1e12
-_SUPPORTED = (
-    "Thalweg supports bounds (0 ≤ x ≤ 1), linear inequalities and equalities (x + y ≤ 3), and one "
-    "disc in all the variables (x² + y² ≤ 4)."
+_SUPPORTED = "A constraint must be smooth, or amount to linear inequalities as |x| + |y| ≤ 1 does."
+_PROJECTABLE = (
+    "A fit takes bounds (0 ≤ a ≤ 1), linear inequalities and equalities (a + b ≤ 3), and one disc "
+    "in all the parameters (a² + b² ≤ 4)."
 )
-_OTHER_KIND = "is neither linear nor a disc"
 _TOO_MANY = f"There can be {MOST_CONSTRAINTS} constraints, and this makes more."
 
 
 class _UnsupportedError(Exception):
     """Holds what is wrong with a constraint, worded to follow its text."""
+
+
+class _CurvedError(Exception):
+    """A constraint is neither linear nor a disc."""
 
 
 class _Pieces(NamedTuple):
@@ -52,44 +60,74 @@ def region_of(text: object, names: Sequence[str], l1: Array | None = None) -> Re
     return region
 
 
+def read_constraints(
+    text: object, formula: Expression, field: str = "subject_to"
+) -> "Region | Constraints | None":
+    """Understand any constraints. A refusal's `position` is in the named `field`.
+
+    They are a region if they can be projected on, which takes at least one feasible point.
+    """
+    with blaming(field):
+        constraints, n = [c for c, _ in _read(text, formula)], len(formula.variables)
+    if not constraints:
+        return None
+    if _is_projectable(constraints) and not (region := Region(constraints, n)).is_empty():
+        return region
+    from thalweg.constraints.system import Constraints
+
+    return Constraints(constraints, n)
+
+
 def read_region(text: object, formula: Expression, field: str = "subject_to") -> Region | None:
-    """Understand constraints, if there are any. A refusal's `position` is in the named `field`."""
-    constraints, sources, n = list[Constraint](), list[Relation](), len(formula.variables)
-    try:
-        for relation in relations(text, formula):
-            for constraint in _constraints(relation, formula, constraints):
-                constraints.append(constraint)
-                sources.append(relation)
-            if len(constraints) > MOST_CONSTRAINTS:
-                raise fault(_TOO_MANY, relation.start, relation.end)
-        region = Region(constraints, n) if constraints else None
-        if region and region.is_empty():
-            counts = range(1, len(constraints))
-            last = bisect.bisect(counts, False, key=lambda k: Region(constraints[:k], n).is_empty())
-            raise _refusal(sources[last], "contradicts what comes before it: the region is empty")
-    except InputError as error:
-        vars(error).update(field=field)
-        raise
-    return region
+    """Understand any constraints, and refuse those that cannot be projected on."""
+    with blaming(field):
+        found, n = _read(text, formula), len(formula.variables)
+        constraints = [c for c, _ in found]
+
+        def is_wrong(count: int) -> bool:
+            some = constraints[:count]
+            return not _is_projectable(some) or Region(some, n).is_empty()
+
+        if found and is_wrong(len(found)):
+            last = bisect.bisect(range(1, len(found)), False, key=is_wrong)
+            problem = "contradicts what comes before it: the region is empty"
+            if not _is_projectable(constraints[: last + 1]):
+                problem = "cannot be projected on"
+            raise _refusal(found[last][1], problem, _PROJECTABLE)
+    return Region(constraints, n) if found else None
 
 
-def _refusal(relation: Relation, problem: str) -> InputError:
-    return fault(f"“{brief(relation.text)}” {problem}. {_SUPPORTED}", relation.start, relation.end)
+def _is_projectable(constraints: Sequence[Constraint]) -> bool:
+    others = [c for c in constraints if not isinstance(c, Linear)]
+    return len(others) <= 1 and not any(isinstance(c, Curved) for c in others)
 
 
-def _constraints(
-    relation: Relation, formula: Expression, before: list[Constraint]
-) -> list[Constraint]:
+def _read(text: object, formula: Expression) -> list[tuple[Constraint, Relation]]:
+    found: list[tuple[Constraint, Relation]] = []
+    for relation in relations(text, formula):
+        found += [(constraint, relation) for constraint in _constraints(relation, formula)]
+        if len(found) > MOST_CONSTRAINTS:
+            raise fault(_TOO_MANY, relation.start, relation.end)
+    return found
+
+
+def _refusal(relation: Relation, problem: str, advice: str = "") -> InputError:
+    message = f"“{brief(relation.text)}” {problem}. {advice}".strip()
+    return fault(message, relation.start, relation.end)
+
+
+def _constraints(relation: Relation, formula: Expression) -> list[Constraint]:
     sides = (relation.left, relation.right)[:: -1 if relation.sign == "≥" else 1]
-    difference = lower(formula._replace(tree=Node("sub", relation.start, relation.end, sides)))
+    difference = formula._replace(tree=Node("sub", relation.start, relation.end, sides))
     try:
         with np.errstate(all="ignore"):
-            found = _classified(difference, relation, formula)
+            return _classified(lower(difference), relation, formula)
     except _UnsupportedError as problem:
         raise _refusal(relation, str(problem)) from None
-    if sum(isinstance(constraint, Disc) for constraint in before + found) > 1:
-        raise _refusal(relation, "is a second disc")
-    return found
+    except _CurvedError:
+        if (c := Compiled(difference)).piecewise:
+            raise _refusal(relation, "has a kink", _SUPPORTED) from None
+        return [Curved(relation.text, c, equality=relation.sign == "=")]
 
 
 def _classified(difference: Term, relation: Relation, formula: Expression) -> list[Constraint]:
@@ -101,7 +139,7 @@ def _classified(difference: Term, relation: Relation, formula: Expression) -> li
         difference = (root.args[0] - radius * radius) / (2 * radius)
     ups, downs = _expanded(difference, len(names))
     if len(downs) > 1 or (equality and len(ups) > 1):
-        raise _UnsupportedError("allows separate pieces, or a region with a dent")
+        raise _CurvedError
     found: list[Constraint] = []
     for form in (up - downs[0] for up in ups):
         if not np.isfinite(form).all():
@@ -129,23 +167,17 @@ def _round(
     if not np.allclose(
         hessian[np.ix_(used, used)], curvature * np.eye(used.size), 0, 1e-14 * abs(curvature)
     ):
-        raise _UnsupportedError(_OTHER_KIND)
-    if equality or curvature < 0:
-        shape = "a disc" if used.size > 1 else "an interval"
-        raise _UnsupportedError(f"is {'only the rim' if equality else 'the outside'} of {shape}")
+        raise _CurvedError
     center = -a / curvature + 0.0
     square = float(2 * b / curvature + center @ center)
-    if square <= 0:
-        raise _UnsupportedError("never holds: the region is empty" if square else "has radius 0")
+    if equality or curvature < 0 or square <= 0 or 1 < used.size < len(names):
+        raise _CurvedError
     radius = math.sqrt(square)
     _require_near(radius + np.abs(center).max())
     if used.size == 1:
         normals = (sign * np.eye(a.size)[used[0]] + 0.0 for sign in (-1, 1))
         walls = ((normal, float(normal @ center) + radius) for normal in normals)
         return [Linear(_written(*wall, names), as_point(wall[0]), wall[1]) for wall in walls]
-    if used.size < len(names):
-        missing = next(name for i, name in enumerate(names) if i not in used)
-        raise _UnsupportedError(f"is a cylinder, as it leaves out {brief(missing)}")
     return [Disc(text, as_point(center), radius, curvature * radius)]
 
 
@@ -223,7 +255,7 @@ def _applied(op: str, u: _Pieces, *others: _Pieces) -> _Pieces:
             return _scaled(v, first[-1])
         if op != "div" and first is not None and second is not None:
             return _whole(np.outer(first, second))
-    raise _UnsupportedError(_OTHER_KIND)
+    raise _CurvedError
 
 
 def _scaled(u: _Pieces, factor: float) -> _Pieces:

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from thalweg.basics.arrays import Array, Point, Real, Truth, column, norm, shrunk
+from thalweg.basics.function import Function
 from thalweg.basics.inputs import InputError
 from thalweg.constraints import projection
 from thalweg.constraints.polyhedra import ROUNDING, NoPointError, Polyhedron
@@ -37,6 +38,18 @@ class Linear:
         """Give the unit vector along which the violation grows."""
         return column(self.a, p) / self.steepness + np.zeros_like(p)
 
+    def f(self, p: Array) -> Real:
+        """Evaluate c, the left side less the right."""
+        return self.steepness * self.violation(p)
+
+    def grad(self, p: Array) -> Array:
+        """Evaluate ∇c."""
+        return column(self.a, p) + np.zeros_like(p)
+
+    def hess(self, p: Array) -> Array:
+        """Evaluate ∇²c at one point."""
+        return np.zeros((p.size, p.size))
+
 
 @dataclass(frozen=True)
 class Disc:
@@ -59,8 +72,39 @@ class Disc:
         offset = p - column(self.center, p)
         return np.asarray(offset / np.maximum(norm(offset), 1e-300))
 
+    def f(self, p: Array) -> Real:
+        """Evaluate c, which is a quadratic."""
+        squared = np.square(p - column(self.center, p)).sum(axis=0) - self.radius**2
+        c: Real = self.steepness / (2 * self.radius) * squared
+        return c
 
-Constraint: TypeAlias = Linear | Disc
+    def grad(self, p: Array) -> Array:
+        """Evaluate ∇c."""
+        return self.steepness / self.radius * (p - column(self.center, p))
+
+    def hess(self, p: Array) -> Array:
+        """Evaluate ∇²c at one point."""
+        return self.steepness / self.radius * np.eye(p.size)
+
+
+class Curved:
+    """c(p) ≤ 0, or c(p) = 0, for any smooth function c."""
+
+    def __init__(self, text: str, c: Function, *, equality: bool) -> None:
+        self.text, self.equality = text, equality
+        self.f, self.grad, self.hess = c.f, c.grad, c.hess
+        self.violation = c.f
+
+    def normal(self, p: Array) -> Array:
+        """Give the unit vector along which c grows, or 0 where it has no slope."""
+        g = np.nan_to_num(self.grad(p))
+        return np.asarray(g / np.maximum(norm(g), 1e-300))
+
+    def __repr__(self) -> str:
+        return f"<{self.text}>"
+
+
+Constraint: TypeAlias = Linear | Disc | Curved
 
 
 class Active(NamedTuple):
@@ -75,7 +119,7 @@ class Active(NamedTuple):
 
     def push(self, p: Array) -> Array:
         """Give λ∇c: the part of −g that this constraint holds back."""
-        return self.multiplier * self.constraint.steepness * self.constraint.normal(p)
+        return self.multiplier * self.constraint.grad(p)
 
 
 class Region:
@@ -181,25 +225,27 @@ class Region:
         return bool(self.disc and self.disc.violation(nearest) > ROUNDING * self._extent)
 
     def active(self, p: Array, g: Array, reach: float = 0.0) -> tuple[Active, ...]:
-        """List the constraints within `reach` of one point, with multipliers for the gradient g.
-
-        They cancel as much of g as they can, which at a minimum is all of it.
-        """
+        """List the constraints within `reach` of one point, with multipliers for the gradient g."""
         p = np.asarray(p, float)
         reach += 1000 * ROUNDING * (np.abs(p).max() + self._extent)
-        touched = [c for c in self.constraints if abs(c.violation(p)) <= reach]
-        rows = [(i, sign) for i, c in enumerate(touched) for sign in _sides(c)]
-        normals = np.reshape([sign * touched[i].normal(p) for i, sign in rows], (-1, p.size))
-        downhill = -np.clip(np.nan_to_num(g), -1e150, 1e150)
-        face = Polyhedron(normals, np.zeros(len(rows))).face_of(downhill)
-        pushes = [0.0] * len(touched)
-        for row, push in zip(face.rows, face.multipliers(downhill).tolist(), strict=True):
-            if push > ROUNDING * norm(downhill):
-                pushes[rows[row][0]] = rows[row][1] * push
-        return tuple(Active(c, push / c.steepness) for c, push in zip(touched, pushes, strict=True))
+        return balanced([c for c in self.constraints if abs(c.violation(p)) <= reach], p, g)
 
     def __repr__(self) -> str:
         return f"<Region: {', '.join(c.text for c in self.constraints)}>"
+
+
+def balanced(touched: Sequence[Constraint], p: Array, g: Array) -> tuple[Active, ...]:
+    """Give constraints the multipliers that cancel as much of g as they can: at a minimum, all."""
+    rows = [(i, sign) for i, c in enumerate(touched) for sign in _sides(c)]
+    normals = np.reshape([sign * touched[i].normal(p) for i, sign in rows], (-1, p.size))
+    downhill = -np.clip(np.nan_to_num(g), -1e150, 1e150)
+    face = Polyhedron(normals, np.zeros(len(rows))).face_of(downhill)
+    multipliers = [0.0] * len(touched)
+    for row, push in zip(face.rows, face.multipliers(downhill).tolist(), strict=True):
+        if push > ROUNDING * norm(downhill):
+            i, sign = rows[row]
+            multipliers[i] = sign * push / norm(touched[i].grad(p))
+    return tuple(map(Active, touched, multipliers))
 
 
 def _sides(constraint: Constraint) -> tuple[int, ...]:

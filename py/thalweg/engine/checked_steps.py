@@ -1,6 +1,7 @@
 """Steps of a rule that is not built in, which may be wrong, or right for one ball only."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 from weakref import WeakSet
 
@@ -11,7 +12,7 @@ from thalweg.basics.function import Function
 from thalweg.basics.inputs import shown
 from thalweg.engine.code_errors import CodeError, located, worded
 from thalweg.engine.oracle import Oracle
-from thalweg.optimizers.protocol import Optimizer, WholeNumber, controls_of, retuned
+from thalweg.optimizers.protocol import Optimizer, WholeNumber, controls_of, is_projected, retuned
 from thalweg.optimizers.traits import traits_of
 
 _SINGLE_STEPS_PER_BLOCK = 1500
@@ -24,8 +25,9 @@ def is_built_in(optimizer: object) -> bool:
 
 
 def goes_singly(optimizer: object) -> bool:
-    """Tell whether a method is a loop, or has been seen to fail on an array of balls."""
-    return traits_of(optimizer).is_loop or type(optimizer) in _one_at_a_time
+    """Tell whether a method moves one ball at a time, or has been seen to fail on an array."""
+    is_declared = traits_of(optimizer).is_loop or not is_projected(optimizer)
+    return is_declared or type(optimizer) in _one_at_a_time
 
 
 class _WithFacts(Function):
@@ -40,6 +42,8 @@ class _WithFacts(Function):
             hess=oracle.hess,
             linearized=oracle.linearized,
         )
+
+    constraints = cached_property(lambda self: self._land.constraints)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or callable(fact := getattr(self._land, name, callable)):

@@ -20,6 +20,7 @@ from thalweg.basics.arrays import (
     squared_distance,
 )
 from thalweg.basics.inputs import FINITE, Bounds, InputError, one_of, whole_number
+from thalweg.optimizers.protocol import is_projected
 from thalweg.problems import Landscape, base
 
 USUAL_STEPS, MOST_STEPS = base.USUAL_STEPS, base.MOST_STEPS
@@ -80,6 +81,11 @@ class Criteria:
             1e-9 * land.known.typical_slope, tolerance if self.stop == "gradient" else math.inf
         )
         return max(move, 4 * EPSILON * max(map(abs, land.center))), slope
+
+
+def may_violate(land: Landscape, optimizer: object) -> bool:
+    """Tell whether a method's steps can end outside the constraints, as nothing projects them."""
+    return land.is_constrained and not (land.region and is_projected(optimizer))
 
 
 @dataclass(frozen=True)

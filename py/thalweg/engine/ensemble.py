@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from thalweg.basics.arrays import Array, Counts, Mask, norm
-from thalweg.engine.criteria import Criteria, Minima
+from thalweg.engine.criteria import Criteria, Minima, may_violate
 from thalweg.engine.oracle import Noise
 from thalweg.engine.ranking import Scores, last_early_step
 from thalweg.engine.scheduler import Scheduler
@@ -150,9 +150,12 @@ class Ensemble:
     def late_height(self) -> Array:
         """Return each ball's mean loss above `land.datum` over the last tenth of the steps.
 
-        A ball that came to an end before then gets its last height, and a lost one NaN.
+        A ball that came to an end before then gets its last height, and one that is lost or
+        infeasible NaN.
         """
         with np.errstate(all="ignore"):
             mean = self._late_sum / self._late_steps
             height = np.where(self._late_steps > 0, mean, self._height(self.end))
+        if may_violate(self._land, self._scheduler.optimizer):
+            height = np.where(self._land.violation(self.end) > 0, np.nan, height)
         return np.where(self.stopping.lost, np.nan, height)

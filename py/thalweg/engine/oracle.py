@@ -8,15 +8,20 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from thalweg.basics.arrays import Array, Counts, Real, column
 from thalweg.basics.function import Function
 from thalweg.basics.inputs import NOT_NEGATIVE, InputError, shown, whole_number
+from thalweg.optimizers.protocol import is_projected
 from thalweg.optimizers.traits import traits_of
 from thalweg.problems import Landscape
+
+if TYPE_CHECKING:
+    from thalweg.constraints.system import Constraints
 
 _ALWAYS_DRAWABLE = 1024
 """A batch may have this many rows even if the data have fewer."""
@@ -60,7 +65,7 @@ class Noise:
         """Give the noise that reaches a method. A shuffled batch of all the rows is none."""
         self.require_rows(land)
         traits = traits_of(optimizer)
-        if traits.needs_residuals or not traits.needs_gradient:
+        if traits.needs_residuals or not (traits.needs_gradient and is_projected(optimizer)):
             return Noise()
         is_whole = self.shuffle and (self.batch or 0) >= land.rows
         return replace(self, batch=None) if is_whole else self
@@ -133,6 +138,10 @@ class Oracle(Function):
     def projected(self, p: Array) -> Array:
         """Find the nearest point that the constraints allow, which costs no evaluation."""
         return self.land.projected(p)
+
+    @cached_property
+    def constraints(self) -> "Constraints":
+        return self.land.constraints
 
     def prox(self, p: Array, lr: Real) -> Array:
         return self.land.prox(p, lr)

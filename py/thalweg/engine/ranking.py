@@ -1,15 +1,15 @@
 """The one rule by which races, sweeps, contests and tasks rank runs.
 
 Runs that settle at the lowest minimum come first, the cheapest ahead. The others follow by their
-loss, so a ball that is trapped in a local minimum is behind any that got lower. Lost balls come
-last.
+loss, so a ball that is trapped in a local minimum is behind any that got lower. Then come balls
+that break a constraint, by how much they do, and lost balls come last.
 """
 
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Counts, Mask
+from thalweg.basics.arrays import Array, Counts, Mask, Real
 
 
 def last_early_step(cap: int) -> int:
@@ -25,6 +25,8 @@ class Scores(NamedTuple):
     loss: Array
     """That of its local minimum if trapped, NaN if lost, or else the mean over the last tenth."""
     trapped: Mask
+    violation: Real = 0.0
+    """The most by which it breaks a constraint over the last tenth."""
 
     @classmethod
     def of_sweep(cls, settled: Counts, late_height: Array, trap_height: Array) -> Self:
@@ -42,8 +44,11 @@ class Scores(NamedTuple):
         """Return each run's place, from 1. Runs that tie share a place."""
         loss = np.where(np.isnan(self.loss), np.inf, self.loss)
         level = np.where(self.cost_to_bottom < np.inf, -np.inf, loss)
-        order = np.lexsort((self.cost, level))
-        keys = np.array([level, self.cost])[:, order]
+        violation = np.where(
+            level == np.inf, np.inf, np.where(self.cost < np.inf, 0, self.violation)
+        )
+        keys = np.array([self.cost, level, violation])
+        keys = keys[:, (order := np.lexsort(keys))]
         is_new = np.append(True, np.any(keys[:, 1:] != keys[:, :-1], axis=0))
         places = np.empty_like(order)
         places[order] = np.maximum.accumulate(is_new * np.arange(1, order.size + 1))

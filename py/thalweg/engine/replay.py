@@ -41,7 +41,8 @@ def oracle_after(run: Trajectory, k: int, *, quiet: bool = False) -> Oracle:
         oracle = NoisyOracle(run.land, run.noise, None)
         oracle.skip(k)
         oracle.next_step()
-    return FromOutside(oracle, run.land) if k == 0 and run.land.region else oracle
+    is_first = k == 0 and run.land.region and not run.may_violate
+    return FromOutside(oracle, run.land) if is_first else oracle
 
 
 def retake(run: Trajectory, k: int, plane: Array | None = None) -> Step:

@@ -24,8 +24,8 @@ from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stopping import NEVER
 from thalweg.engine.traced_steps import MOST_VARIABLES, TracedSteps
 from thalweg.optimizers import METHODS
-from thalweg.optimizers.protocol import Optimizer, retuned, settings_of
-from thalweg.optimizers.traits import Traits, traits_of
+from thalweg.optimizers.protocol import Optimizer, is_projected, retuned, settings_of
+from thalweg.optimizers.traits import traits_of
 from thalweg.problems.base import L1_PENALTY, MOST_FOR_MATRICES, Landscape
 
 _LONGEST_BLOCK_SECONDS = 0.25
@@ -62,7 +62,9 @@ class Stepper:
         self._failure: BaseException | None = None
         self._checked, self._oracles = None, [self.oracle]
         optimizer = scheduler.optimizer
-        if self.p.ndim == 1 or is_built_in(optimizer):
+        self._is_trusted = is_built_in(optimizer) and not goes_singly(optimizer)
+        self._projects = land.region is not None and is_projected(optimizer)
+        if self.p.ndim == 1 or self._is_trusted:
             self.state = optimizer.init(self.p.copy())
             return
         if noise and members and not works_on_arrays(land, scheduler, self.p[:, 0]):
@@ -90,21 +92,20 @@ class Stepper:
         `log` receives each step's state and the evaluations so far; without it, the steps may be
         traced. A method that is not built in may give fewer rows, but at least one.
         """
-        if not is_built_in(self.scheduler.optimizer):
+        if not self._is_trusted:
             return self._advance_checked(count, log)
         if log is None and (block := self._advance_traced(count)) is not None:
             return block
         block = np.empty((count, *self.p.shape))
         oracle, scheduler, p, state = self.oracle, self.scheduler, self.p, self.state
         step, varies, noisy = scheduler.optimizer.step, not scheduler.constant, oracle.noisy
-        confined = self._land.region is not None
         with np.errstate(all="ignore"):  # a ball that flies off is a result, not an error
             for row, k in enumerate(range(self.k + 1, self.k + count + 1)):
                 if varies:
                     step = scheduler.at(k).step
                 if noisy:
                     oracle.next_step()
-                if confined:
+                if self._projects:
                     p, state = self._landed(p, *step(self._met(oracle, k), p, state, k))
                 else:
                     p, state = step(oracle, p, state, k)
@@ -131,7 +132,7 @@ class Stepper:
     @functools.cached_property
     def _traced(self) -> TracedSteps | None:
         is_small = self.p.ndim == 1 and self.p.size <= MOST_VARIABLES
-        if not (is_small and self._can_trace and is_built_in(self.scheduler.optimizer)):
+        if not (is_small and self._can_trace and self._is_trusted):
             return None
         return TracedSteps.of(self.scheduler, self.oracle, self.p.size, self.state)
 
@@ -184,15 +185,15 @@ class Stepper:
         if not self._checked:
             is_copy = optimizer is not self.scheduler.optimizer
             aim = checked_step(optimizer, oracles[0], before, self.state, k, is_copy=is_copy)
-            self.p, self.state = self._landed(before, *aim) if self._land.region else aim
+            self.p, self.state = self._landed(before, *aim) if self._projects else aim
             return
         self.p = aimed = self._checked.step(optimizer, oracles, before, k)
-        if self._land.region:
+        if self._projects:
             self.p = self._land.projected(aimed)
             self._checked.amend(after_projection, before, aimed, self.p)
 
     def _met(self, oracle: Oracle, k: int) -> Oracle:
-        return FromOutside(oracle, self._land) if k == 1 and self._land.region else oracle
+        return FromOutside(oracle, self._land) if k == 1 and self._projects else oracle
 
     def _landed(self, before: Array, aimed: Array, state: Any) -> tuple[Array, Any]:
         if traits_of(self.scheduler.optimizer).is_recorded:  # It went where it went.
@@ -250,10 +251,10 @@ def refusal(method: object, land: Landscape) -> str:
 
     A visitor's own method declares nothing, so it is never refused.
     """
-    if not (reason := _reason(traits_of(method), land)):
+    if not (reason := _reason(method, land)):
         return ""
     listed = (each for each in METHODS.values() if is_offered(each, land))
-    suited = [each.title for each in listed if not _reason(traits_of(each), land)]
+    suited = [each.title for each in listed if not _reason(each, land)]
     # Those that come last in the menu are the most particular to a kind of problem.
     instead = suited if len(suited) <= 3 else [*suited[:2], suited[-1]]
     title = getattr(method, "title", "")
@@ -266,8 +267,11 @@ def is_offered(method: object, land: Landscape) -> bool:
     return suits is None or suits(land)
 
 
-def _reason(traits: Traits, land: Landscape) -> str:
-    n = len(land.names)
+def _reason(method: object, land: Landscape) -> str:
+    traits, n = traits_of(method), len(land.names)
+    is_listed = (method if isinstance(method, type) else type(method)) in METHODS.values()
+    if land.general_constraints and is_listed and is_projected(method):
+        return "would have to be projected onto the constraints, and these have no exact projection"
     if not land.has_hessian and traits.quadratic_cost:
         cost, unit = traits.quadratic_cost.format(n=n), "weights" if land.trains else "variables"
         return f"{cost}, which is too costly beyond {MOST_FOR_MATRICES} {unit}"

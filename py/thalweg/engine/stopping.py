@@ -8,7 +8,7 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Counts, Mask, Truth, norm
 from thalweg.engine.checked_steps import is_built_in
-from thalweg.engine.criteria import Criteria, Minima
+from thalweg.engine.criteria import Criteria, Minima, may_violate
 from thalweg.engine.scheduler import Scheduler
 from thalweg.optimizers.traits import traits_of
 
@@ -74,6 +74,8 @@ class Stopping:
         """A noisy ball passes any point by chance and never rests; "never" asks for every step."""
         self._traits, self._steady_from = traits_of(scheduler.optimizer), scheduler.steady_from
         self._may_divide_by_zero = self.can_finish and not is_built_in(scheduler.optimizer)
+
+        self._may_violate = may_violate(self._land, scheduler.optimizer)
 
         count = starts.shape[1]
         self.status = np.full(count, Status.STOPPED, dtype=np.int8)
@@ -213,7 +215,14 @@ class Stopping:
         return np.asarray(finite & np.isfinite(self._land.f(p)))
 
     def _arrivals(self, block: Array) -> Mask:
-        p, criteria = block.swapaxes(0, 1), self._criteria
+        """A ball has arrived where it meets the stopping rule at a feasible point."""
+        within = self._meets_rule(p := block.swapaxes(0, 1))
+        if self._may_violate and within.any():
+            within[within] = self._land.violation(p[:, within]) == 0
+        return within
+
+    def _meets_rule(self, p: Array) -> Mask:
+        criteria = self._criteria
         if not self.can_finish:
             return np.zeros(p.shape[1:], dtype=bool)
         if criteria.stop == "distance":
@@ -230,7 +239,9 @@ class Stopping:
             return rests, stalls
         if self.judged < 0:
             level = ~np.any(self._land.projected_grad(block[0]), axis=0)
-            return np.where(level & self._traits.needs_gradient, 0, rests), stalls
+            return np.where(
+                level & self._traits.needs_gradient & (not self._may_violate), 0, rests
+            ), stalls
         no_move, no_slope = self._negligible
         before_last = block[-2] if len(block) > 1 else self._previous
         slow = np.flatnonzero(

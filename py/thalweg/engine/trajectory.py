@@ -10,7 +10,7 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Mask, Point, as_point, norm
 from thalweg.basics.words import printable
-from thalweg.engine.criteria import Criteria, Minima
+from thalweg.engine.criteria import Criteria, Minima, may_violate
 from thalweg.engine.history import Evaluations, States
 from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Scheduler
@@ -148,10 +148,25 @@ class Trajectory:
     @cached_property
     def active(self) -> "tuple[Active, ...]":
         """The constraints that the ball touches, with multipliers: at its minimum or its end."""
-        if not self.land.region:
+        if not self.land.is_constrained:
             return ()
         land, minimum = self.land, self.minimum
         return land.known.active_at_minimum(minimum) if minimum else land.active_at(self.end)
+
+    @property
+    def may_violate(self) -> bool:
+        """Whether there are constraints that the ball's steps were not projected onto."""
+        return may_violate(self.land, self.scheduler.optimizer)
+
+    @cached_property
+    def violation(self) -> Array:
+        """The most by which a constraint is broken at each row of the path: 0 where all hold."""
+        return np.asarray(self.land.violation(self.path.T))
+
+    @property
+    def late_violation(self) -> float:
+        """The greatest violation over the last tenth of the steps allowed."""
+        return float(np.max(self.land.violation(self.sequel.tail.T))) if self.may_violate else 0.0
 
     @cached_property
     def distance(self) -> Array:

@@ -1,6 +1,7 @@
 """From text to an expression."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 
 from thalweg.basics.inputs import InputError, shown
 from thalweg.formulas import brackets, parsing, pasted, variables
@@ -8,19 +9,21 @@ from thalweg.formulas.grammar import plain_characters
 from thalweg.formulas.headers import Exercise, Header, blanked, exercise, on_paper
 from thalweg.formulas.names import Known, checked_names, named, named_in_code
 from thalweg.formulas.pieces import Piece
-from thalweg.formulas.tree import MOST_CHARACTERS, Expression, fault
+from thalweg.formulas.relations import lone_letters, new_names
+from thalweg.formulas.tree import MOST_CHARACTERS, Expression, blaming, fault
 
 
 def read(
     text: object,
     constants: Mapping[str, float] | None = None,
     names: object = None,
-    elsewhere: Collection[str] = (),
+    limits: object = None,
+    field: str = "subject_to",
 ) -> Expression:
     """Understand a typed formula, or refuse it with the `position` and `length` of the cause.
 
     Each of its names is a variable, unless `constants` gives it a value. Words in `names` are read
-    as themselves, and `elsewhere` are the letters that stand alone in its constraints.
+    as themselves. `limits` are its constraints, typed in `field`, which may bring more names.
     """
     head, given, decided = (
         header(text),
@@ -28,20 +31,28 @@ def read(
         checked_names(names),
     )
     try:
-        body = body_of(head, decided, given, elsewhere)
+        body = body_of(head, decided, given, lone_letters(limits) if names is None else ())
     except InputError as error:
         # Beside its names, "min f" is taken for a stored scene, whose switch overrules the word.
         for reading in vars(error).get("readings", ()) if outline(text).aim == "min" else ():
             reading["maximize"] = False
         raise
     used = [piece for piece in body if piece.kind == "VARIABLE"]
-    free, fixed = variables.chosen(head, used, given, decided)
+    in_formula = {*head.declared, *head.defaults, *(piece.text for piece in used)}
+    own = {c: v for c, v in given.items() if not limits or variables.spelling(c, [*in_formula])}
+    free, fixed = variables.chosen(head, used, own, decided)
     if head.language == "Mathematica":
         tree = parsing.parse(brackets.paired(pasted.with_times(body)), str(text))
         tree = pasted.in_usual_order(tree)
     else:
         tree = parsing.parse(brackets.paired(body), str(text))
-    return Expression("f" if head.name in (*free, *fixed) else head.name, free, tree, fixed)
+    formula = Expression("f" if head.name in (*free, *fixed) else head.name, free, tree, fixed)
+    if not limits:
+        return formula
+    with blaming(field):
+        more = new_names(limits, formula, [*decided, *given])
+        free, fixed = variables.chosen(head, used + more, given, decided)
+    return formula._replace(variables=free, constants=fixed)
 
 
 def outline(text: object) -> Exercise:
@@ -74,10 +85,20 @@ def body_of(
     return named(head.body, known, elsewhere=elsewhere, decided=decided)
 
 
-def constants_in(text: object, constants: object, names: object = None) -> dict[str, float]:
-    """Keep those of an earlier formula's constants that this one names too, if any name is left."""
+def constants_in(
+    text: object, constants: object, names: object = None, limits: object = None
+) -> dict[str, float]:
+    """Keep those of an earlier formula's constants that this one or its constraints name too.
+
+    None is kept if no variable would be left.
+    """
     head, given = header(text), variables.checked_constants(constants)
     body = body_of(head, checked_names(names), given) if given else []
     found = {*head.declared, *(p.text for p in body if p.kind == "VARIABLE")}
     kept = {name: value for name, value in given.items() if name in found}
-    return kept if found - {*kept, *head.defaults} else {}
+    if not found - {*kept, *head.defaults}:
+        return {}
+    with suppress(InputError):
+        more = new_names(limits or "", read(text, kept, names), [*checked_names(names), *given])
+        kept |= {piece.text: given[piece.text] for piece in more if piece.text in given}
+    return kept

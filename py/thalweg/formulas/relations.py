@@ -1,7 +1,8 @@
 """From typed constraints to pairs of sides. Each side is read as a formula is."""
 
+import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from thalweg.basics.inputs import InputError, shown
 from thalweg.formulas import brackets, parsing
 from thalweg.formulas.grammar import plain_characters
 from thalweg.formulas.headers import SUBJECT_TO
-from thalweg.formulas.names import Known
+from thalweg.formulas.names import Known, named
 from thalweg.formulas.pieces import Piece, pieces
 from thalweg.formulas.tree import MOST_CHARACTERS, Expression, Node, brief, fault
 from thalweg.formulas.variables import spelling
@@ -64,6 +65,60 @@ class _Chain(NamedTuple):
 
 def relations(text: object, formula: Expression) -> Iterator[Relation]:
     """Read constraints on a formula's variables, or refuse them with the place of the cause."""
+    for left, sign, right in _compared(text):
+        yield from _read(left, sign, right, formula)
+
+
+def new_names(text: object, formula: Expression, decided: Collection[str]) -> list[Piece]:
+    """Find the names that constraints have and their formula has not.
+
+    A name other than x, y, z or an entry such as x3 may as well be meant as a number, so it is
+    asked about, unless it is among the `decided`.
+    """
+    found: list[Piece] = []
+    for side in (side for left, _, right in _compared(text) for side in (left, right)):
+        try:
+            _trees(side, formula)
+        except InputError as error:
+            if not vars(error).get("is_unknown"):
+                raise
+            known = formula.names
+            lexicon = Known([*known, *decided], any_case=known[::-1])
+            words = pieces(" " * side.start + side.text)
+            body = named(words, lexicon, elsewhere={*lone_letters(text), *known}, decided=known)
+            new = {p.text: p for p in body if p.kind == "VARIABLE" and p.text not in known}
+            for piece in new.values():
+                if not (piece.text in decided or _is_coordinate(piece.text, formula)):
+                    raise _variable_or_constant(piece, formula) from None
+            found += new.values()
+            formula = formula._replace(variables=(*formula.variables, *new))
+    return found
+
+
+def _is_coordinate(name: str, formula: Expression) -> bool:
+    stem, index = stem_and_index(name)
+    stems = {other for other, number in map(stem_and_index, formula.variables) if number.isdigit()}
+    return name in {"x", "y", "z"} or (index.isdigit() and stem in stems)
+
+
+def _variable_or_constant(piece: Piece, formula: Expression) -> InputError:
+    name, names = brief(piece.text), sorted([*formula.names, piece.text])
+    question = f"“{name}” is in the constraints alone. Is it a variable, or a constant?"
+    error = piece.fault(
+        f"{question} Pass names={json.dumps(names, ensure_ascii=False)} for a variable, or "
+        f"constants={json.dumps({piece.text: 1}, ensure_ascii=False)} with its value."
+    )
+    constants = {**formula.constants, piece.text: 1.0}
+    readings = [
+        {"label": f"{name} is a variable", "names": names},
+        {"label": f"{name} is a constant", "names": names, "constants": constants},
+    ]
+    vars(error).update(question=question, readings=readings)
+    return error
+
+
+def _compared(text: object) -> Iterator[tuple[Side, str, Side]]:
+    """Cut constraints into pairs of sides, each with the sign between them."""
     if not isinstance(text, str):
         raise fault(f'The constraints must be text such as "x >= 0", not {shown(text)}.', 0, 0)
     if len(text) > MOST_CHARACTERS:
@@ -76,7 +131,7 @@ def relations(text: object, formula: Expression) -> Iterator[Relation]:
             for (lefts, rights), sign in zip(pairwise(chain.sides), chain.signs, strict=True):
                 for left, right in product(lefts, rights):
                     if not _is_no_limit(left, sign, right):
-                        yield from _read(left, sign, right, formula)
+                        yield left, sign, right
 
 
 def lone_letters(text: object) -> set[str]:
@@ -245,7 +300,7 @@ def _trees(side: Side, formula: Expression) -> list[tuple[str, Node]]:
 
 
 def _known(word: Piece, known: Known, formula: Expression) -> list[Piece]:
-    """Read a word as a product of the formula's names, since a constraint can have no others."""
+    """Read a word as a product of the formula's names, or refuse it."""
     parts = known.parts(word) if word.kind == "WORD" else [word]
     strange = [p for p in parts if p.kind == "VARIABLE" and not known.get(p.text)]
     if all(part.text in {"e", "E"} for part in strange):
@@ -261,7 +316,6 @@ def _known(word: Piece, known: Known, formula: Expression) -> list[Piece]:
             readings = [{"label": f"Read {other} as {'·'.join(other)}", "names": names}]
             vars(error).update(question=problem, readings=readings)
             raise error
-    raise word.fault(
-        f"{problem} To make it a variable, begin the formula with "
-        f"{formula.name}({listed}, {name}) =."
-    )
+    error = word.fault(problem)
+    vars(error).update(is_unknown=True)
+    raise error

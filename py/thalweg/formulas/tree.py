@@ -1,6 +1,7 @@
 """A formula as it was understood, and refusals that point into its text."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
@@ -62,6 +63,16 @@ def fault(message: str, start: int, end: int) -> InputError:
     error = InputError(message)
     vars(error).update(position=start, length=end - start)
     return error
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    """Mark a refusal with the argument that its `position` is in."""
+    try:
+        yield
+    except InputError as error:
+        vars(error).update(field=field)
+        raise
 
 
 def too_many(count: int) -> str:

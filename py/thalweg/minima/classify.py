@@ -18,11 +18,20 @@ if TYPE_CHECKING:
     from thalweg.constraints.region import Region
 
 Shape: TypeAlias = Literal[
-    "minimum", "floor", "plateau", "saddle", "maximum", "slope", "stationary"
+    "minimum",
+    "floor",
+    "plateau",
+    "saddle",
+    "maximum",
+    "slope",
+    "stationary",
+    "infeasible",
+    "singular",
 ]
 """A "minimum" is isolated, and a "floor" is one of a curve of minima. A "saddle" is any level point
 with both higher and lower ground beside it. On a "slope" the gradient is small, but not zero. A
-"stationary" point is one whose kind cannot be told."""
+"stationary" point is one whose kind cannot be told. At a "singular" one, the active constraints'
+gradients are dependent and no multipliers exist."""
 
 
 class Place(NamedTuple):

@@ -2,6 +2,7 @@
 
 from thalweg.optimizers import (
     adaptive,
+    constrained,
     derivative_free,
     directions,
     gauss_newton,
@@ -10,6 +11,7 @@ from thalweg.optimizers import (
     second_order,
 )
 from thalweg.optimizers.adaptive import AdaGrad, Adam, AdamW, Lion, Muon, RMSprop
+from thalweg.optimizers.constrained import SQP, AugmentedLagrangian, Barrier
 from thalweg.optimizers.derivative_free import NelderMead
 from thalweg.optimizers.directions import ConjugateGradient, CoordinateDescent, SteepestDescent
 from thalweg.optimizers.gauss_newton import GaussNewton, LevenbergMarquardt
@@ -27,6 +29,7 @@ FAMILIES = {
     "Second derivatives": second_order,
     "Least squares": gauss_newton,
     "No derivatives": derivative_free,
+    "Constrained": constrained,
 }
 METHODS: dict[str, type[Optimizer]] = {
     method.__name__: method
@@ -44,9 +47,12 @@ __all__ = [
     "FAMILIES",
     "LBFGS",
     "METHODS",
+    "SQP",
     "AdaGrad",
     "Adam",
     "AdamW",
+    "AugmentedLagrangian",
+    "Barrier",
     "ConjugateGradient",
     "CoordinateDescent",
     "GaussNewton",

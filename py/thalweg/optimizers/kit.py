@@ -18,6 +18,7 @@ from thalweg.basics.eigen import curvatures
 from thalweg.basics.function import Function
 from thalweg.basics.inputs import Bounds
 from thalweg.basics.least_squares import LeastSquares, column_norms
+from thalweg.basics.newton import backtracked, newton_minimum
 from thalweg.optimizers.hessian import Hessian
 from thalweg.optimizers.line_search import (
     LineSearchMethod,
@@ -61,6 +62,7 @@ __all__ = [
     "Real",
     "Slider",
     "anywhere",
+    "backtracked",
     "column_norms",
     "coordinates",
     "count",
@@ -74,6 +76,7 @@ __all__ = [
     "line_search",
     "memory",
     "momentum",
+    "newton_minimum",
     "norm",
     "outer",
     "same_fall",

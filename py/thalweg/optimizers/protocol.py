@@ -38,6 +38,8 @@ class Optimizer(ABC):
     """Headings for the state's single numbers that belong in the table of iterates."""
     alias: ClassVar[tuple[str, str] | None] = None
     """A setting, and what the method is called while that setting is zero."""
+    is_projected: ClassVar[bool] = True
+    """If not, the rule sees to `land.constraints` itself, and is given one ball at a time."""
 
     def __post_init__(self) -> None:
         for name, control in controls_of(type(self)).items():
@@ -127,6 +129,11 @@ def retuned(optimizer: Method, settings: Mapping[str, Any]) -> Method:
     twin = copy.copy(optimizer)
     vars(twin).update(settings)
     return twin
+
+
+def is_projected(optimizer: object) -> bool:
+    """Tell whether a method's steps are to be projected onto any constraints."""
+    return getattr(optimizer, "is_projected", True)
 
 
 def require_optimizer(optimizer: object) -> None:

@@ -1,18 +1,20 @@
 """The kinds of setting that several methods share."""
 
 from dataclasses import MISSING, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from thalweg.basics.controls import Number, Slider, power_of_ten_below, tidy, two_digits
 from thalweg.basics.inputs import FRACTION, NOT_NEGATIVE, POSITIVE, Bounds
 from thalweg.optimizers.protocol import WholeNumber, setting
-from thalweg.problems import Landscape
+
+if TYPE_CHECKING:
+    from thalweg.problems import Landscape
 
 
 def step_size(share: float = 1.0) -> Any:
     """Declare an η that multiplies the gradient, starting at a share of the safe step."""
 
-    def slider(land: Landscape) -> Slider:
+    def slider(land: "Landscape") -> Slider:
         full = land.step_slider
         return replace(full, suggested=full.nearest(share * full.suggested))
 
@@ -22,7 +24,7 @@ def step_size(share: float = 1.0) -> Any:
 def stride(share: float) -> Any:
     """Declare an η that is a length on the map, starting at a share of the map's half-width."""
 
-    def slider(land: Landscape) -> Slider:
+    def slider(land: "Landscape") -> Slider:
         decade = power_of_ten_below(land.half_width)
         return Slider(decade / 10_000, decade * 10, two_digits(share * land.half_width))
 
@@ -32,7 +34,7 @@ def stride(share: float) -> Any:
 def length(label: str, symbol: str, default: float, *, folded: bool = True) -> Any:
     """Declare a distance that starts at the map's order of size."""
 
-    def slider(land: Landscape) -> Slider:
+    def slider(land: "Landscape") -> Slider:
         decade = power_of_ten_below(land.half_width)
         return Slider(decade / 100, decade * 10, tidy(decade * min(default, 1)))
 
@@ -67,7 +69,7 @@ def guard(default: float = 1e-8) -> Any:
 def weight_decay(default: float) -> Any:
     """Declare the strength of a pull towards the origin."""
 
-    def slider(land: Landscape) -> Slider:
+    def slider(land: "Landscape") -> Slider:
         # The pull is η·w·p, and must stay gentle beside a stride of η however far out the map lies.
         unit = 1 / power_of_ten_below(land.half_width + max(map(abs, land.center)))
         return Slider(

@@ -28,6 +28,7 @@ from thalweg.problems.known import Known
 
 if TYPE_CHECKING:
     from thalweg.constraints.region import Active, Region
+    from thalweg.constraints.system import Constraints
     from thalweg.formulas.mathml import Element
     from thalweg.problems.predictor import Predictor
 
@@ -62,7 +63,9 @@ class Landscape(Function):
     bowl: Bowl | None = None
     """The whole of f, if that is a positive definite quadratic. The theory is then exact."""
     region: "Region | None" = None
-    """Where the constraints hold, if there are any. The minima are then those of the region."""
+    """Where the constraints hold, if they can be projected on. The minima are the region's."""
+    general_constraints: "Constraints | None" = None
+    """In place of a region, constraints that cannot be projected on."""
     has_residuals: bool = False
     """Whether it offers `linearized`."""
     trains: bool = False
@@ -141,8 +144,30 @@ class Landscape(Function):
         """κ at the minimum under each scaling of the data, where a model offers several."""
         return {}
 
+    @property
+    def is_constrained(self) -> bool:
+        """Whether there are constraints of any kind."""
+        return bool(self.region or self.general_constraints)
+
+    @cached_property
+    def constraints(self) -> "Constraints":
+        if self.region is None:
+            return self.general_constraints or super().constraints
+        from thalweg.constraints.system import Constraints
+
+        return Constraints(self.region.constraints, len(self.names))
+
+    def violation(self, p: Array) -> Real:
+        """Measure the most by which a constraint is broken, or give 0 at a feasible point."""
+        p = np.asarray(p, float)
+        if not self.is_constrained:
+            return np.zeros(p.shape[1:])[()]
+        return self.constraints.violation(p, self.half_width)
+
     def allows(self, p: Array) -> Truth:
         """Tell whether every constraint holds."""
+        if self.general_constraints:
+            return self.violation(p) == 0
         return True if self.region is None else self.region.contains(p)
 
     def projected(self, p: Array) -> Array:
@@ -160,6 +185,8 @@ class Landscape(Function):
         Clear of a boundary, and of the L1 penalty's kinks, it is g.
         """
         g = self.grad(p)
+        if self.general_constraints:
+            return self.general_constraints.projected_grad(p, g)
         if self.region is None and self.l1 is None:
             return g
         pull = self.penalty_grad(p)
@@ -177,11 +204,11 @@ class Landscape(Function):
 
     def active_at(self, point: Point) -> "tuple[Active, ...]":
         """List the constraints that a point touches, with their multipliers."""
-        if self.region is None:
+        if not (limits := self.region or self.general_constraints):
             return ()
         with np.errstate(all="ignore"):
             p = np.array(point)
-            return self.region.active(p, self.grad(p), 1e-9 * self.half_width)
+            return limits.active(p, self.grad(p), 1e-9 * self.half_width)
 
     def undefined_at(self, point: Point) -> str:
         """Say which row of the data makes f undefined at a point, if one does."""

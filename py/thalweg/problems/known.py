@@ -152,9 +152,12 @@ class Known:
             return None if nearest is None else Place("minimum", nearest)
         return self._searched(point)
 
+    def _search_from(self, p: Array) -> Array | None:
+        land = self.land
+        return search_from(land, p, land.half_width, land.region) if land.has_hessian else None
+
     def _search(self, point: Point) -> Place | None:
-        land, size = self.land, self.land.half_width
-        found = search_from(land, np.array(point), size, land.region) if land.has_hessian else None
+        land, size, found = self.land, self.land.half_width, self._search_from(np.array(point))
         if found is None:
             return None
         listed = min(land.minima + self.beyond, key=lambda m: math.dist(m, found), default=None)

@@ -38,14 +38,14 @@ def formula(
             it takes to show the minima.
         maximize: Climb instead. The landscape is then −f, and its `sign` is −1.
         constants: Values for those names that are no variables, such as {"t": 10}.
-        subject_to: Up to 200 constraints, such as "0 <= x <= 1, x + y <= 3": bounds, linear
-            inequalities and equalities, and one disc. Every step is then projected onto them.
+        subject_to: Up to 200 smooth equalities and inequalities, such as "xy = 2, x >= 0". Bounds,
+            linear ones and one disc can be projected on; others need `SQP` or a method like it.
         names: Words that are each one name, where the text could be read two ways: ["cost"].
     """
     # Most visits type no formula, and should not wait for these at start-up.
-    from thalweg.constraints.reading import read_region
+    from thalweg.constraints.reading import read_constraints
+    from thalweg.constraints.region import Region
     from thalweg.formulas.reading import outline, read
-    from thalweg.formulas.relations import lone_letters
     from thalweg.minima.survey.window import FURTHEST_CENTER
     from thalweg.problems.formula_landscape import Formula
 
@@ -62,7 +62,7 @@ def formula(
     is_parted = parts.aim == "max" or parts.constraints is not None
     if parts.aim and (is_parted or names is None):
         maximize = parts.aim == "max"
-    expression = read(text, constants, names, lone_letters(limits) if names is None else ())
+    expression = read(text, constants, names, limits, field)
     n = len(expression.variables)
     middle = size = None
     if center is not None:
@@ -74,11 +74,16 @@ def formula(
             "So far from the origin, the map’s half-width must be at least "
             f"{figure_apart(least, size)}, not {figure_apart(size, least)}."
         )
-    region = None if limits is None else read_region(limits, expression, field)
-    land = Formula(expression, region, middle, size, maximize=maximize)
+    found = None if limits is None else read_constraints(limits, expression, field)
+    if found is None or isinstance(found, Region):
+        land = Formula(expression, found, middle, size, maximize=maximize)
+    else:
+        from thalweg.problems.constrained import ConstrainedFormula
+
+        land = ConstrainedFormula(expression, found, middle, size, maximize=maximize)
     function = text[parts.start : parts.end].strip() if is_parted else text
     decided = {"text": function, "maximize": maximize, "names": expression.names}
-    land.spec = {"subject_to": subject_to, **decided} if region else decided
+    land.spec = {"subject_to": subject_to, **decided} if found else decided
     return land
 
 

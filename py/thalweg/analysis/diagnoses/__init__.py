@@ -4,6 +4,8 @@ A diagnosis is a function of a `Case`. It returns None if its test fails, and ot
 with its facts, its words and the changes worth trying. The first that holds is the run's.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from thalweg.analysis.case import Case
@@ -46,10 +48,38 @@ DIAGNOSES = (
 )
 
 
+def _without_projection() -> tuple[Callable[[Case], Finding | None], ...]:
+    """List the diagnoses of a ball that may break constraints. A rise in f is no fault there."""
+    from thalweg.analysis.diagnoses import constrained
+
+    return (
+        breakdowns.unbounded,
+        constrained.endless,
+        breakdowns.no_step,
+        breakdowns.undefined,
+        constrained.infeasible,
+        breakdowns.left,
+        rests.saddle,
+        constrained.no_multipliers,
+        constrained.untested,
+        arrivals.passed_by,
+        rests.local_minimum,
+        rests.many_minima,
+        arrivals.on_boundary,
+        arrivals.tolerance_met,
+        constrained.inside,
+        rests.at_rest,
+        breakdowns.not_moving,
+        breakdowns.loop_ended,
+        motion.out_of_steps,
+    )
+
+
 @np.errstate(all="ignore")
 def diagnose(case: Case) -> Finding:
     """Return the first diagnosis that holds, with what the method has to add to it."""
-    found = next(filter(None, (diagnosis(case) for diagnosis in DIAGNOSES)))
+    diagnoses = _without_projection() if case.run.may_violate else DIAGNOSES
+    found = next(filter(None, (diagnosis(case) for diagnosis in diagnoses)))
     if case.traits.hint is None:
         return found
     last = len(case.path) - 1

@@ -13,15 +13,16 @@ from thalweg.analysis.diagnoses.motion import with_limit
 from thalweg.analysis.diagnoses.remedies import smaller_steps
 from thalweg.analysis.evidence import only_passed
 from thalweg.analysis.theory.prediction import predict_at
-from thalweg.basics.arrays import EPSILON, norm
+from thalweg.basics.arrays import EPSILON, Point, as_point, norm
 from thalweg.basics.words import counted, figure, figure_apart, joined
+from thalweg.basics.words import place as place_in_words
 from thalweg.engine.stopping import STREAK
 from thalweg.optimizers import GradientDescent
 
 if TYPE_CHECKING:
     from thalweg.constraints.region import Active
 
-_MOST_NAMED, _LONGEST_NAME = 3, 40
+_MOST_NAMED, _LONGEST_NAME, _DIGITS = 3, 40, 7
 
 
 def passed_by(case: Case) -> Finding | None:
@@ -58,7 +59,23 @@ def on_boundary(case: Case) -> Finding | None:
         price = figure(abs(active[0].multiplier)) if len(active) == 1 else "its multiplier"
         meaning = f"{_easing(active)} by a small δ makes f {w.lower} by about {price} times δ."
     facts = Facts("on_boundary", point=place.point)
-    return Finding(facts, f"This {w.minimum} lies on {named}. {meaning}")
+    return Finding(
+        facts, f"This {w.minimum}, {solution(case, place.point)}, lies on {named}. {meaning}"
+    )
+
+
+def solution(case: Case, point: Point, blur: float = 1e-14) -> str:
+    """Write f and its place with the digits of an answer, as in "f = 10 at (1.2, 1.6)".
+
+    A coordinate within `blur` of 0, as a share of the map's half-width, is written as 0.
+    """
+    land, p = case.land, np.array(point)
+    p = np.where(np.abs(p) < blur * land.half_width, 0.0, p)
+    value, dust = case.value(point), blur * land.known.typical_slope * land.half_width
+    where = place_in_words(as_point(p), _DIGITS)
+    if p.size == 1 or (p.size <= 4 and land.names[0] not in {"x", "x1"}):
+        where = f"{land.names[0] if p.size == 1 else '(' + ', '.join(land.names) + ')'} = {where}"
+    return f"f = {figure(land.sign * value if abs(value) > dust else 0, _DIGITS)} at {where}"
 
 
 def _easing(active: Sequence["Active"]) -> str:
@@ -106,7 +123,7 @@ def tolerance_met(case: Case) -> Finding | None:
         return None
     event = f"f {w.fell} {w.below}"
     if run.criteria.stop == "gradient":
-        event = f"The {'projected ' * bool(land.region)}gradient’s length fell below"
+        event = f"The {'projected ' * land.is_constrained}gradient’s length fell below"
     whose = "the" if run.criteria.tolerance is None else "your"
     text = f"{event} {whose} tolerance of {figure(run.criteria.tolerance_on(land))}"
     if not run.steps:

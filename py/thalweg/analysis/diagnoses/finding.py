@@ -27,6 +27,8 @@ class Facts:
     """The place that the sentence is about."""
     lower: Point | None = None
     """A feasible point at which f is lower than there."""
+    feasible: Point | None = None
+    """A point at which every constraint holds."""
     direction: Point | None = None
     """A direction in which f falls without limit from there."""
     spread: float | None = None

@@ -1,10 +1,10 @@
 """Diagnoses of a ball that has stopped where the ground is level."""
 
 from thalweg.analysis.case import Case
-from thalweg.analysis.diagnoses.arrivals import named_constraints
+from thalweg.analysis.diagnoses.arrivals import named_constraints, solution
 from thalweg.analysis.diagnoses.finding import Facts, Finding
 from thalweg.analysis.evidence import at_a_best_fit, false_minimum
-from thalweg.basics.words import cannot_tell, figure, figure_apart
+from thalweg.basics.words import cannot_tell, figure, figure_apart, terms
 
 
 def saddle(case: Case) -> Finding | None:
@@ -16,6 +16,12 @@ def saddle(case: Case) -> Finding | None:
         return None
     if active := case.land.active_at(place.point):
         text = f"The ball is held by {named_constraints(active)}, but this is no {w.minimum}:"
+        if case.land.general_constraints:
+            kind = terms(-case.land.sign).minimum if place.shape == "maximum" else "saddle"
+            text = (
+                f"Lagrange’s condition holds with {solution(case, place.point)}, on "
+                f"{named_constraints(active)}. But this is a constrained {kind}:"
+            )
     else:
         where = "at an inflection" if len(place.point) == 1 else "on a saddle"
         where = w.on_a_summit if place.shape == "maximum" else where

@@ -29,7 +29,7 @@ def surveyed(
     if not region:
         marks = np.transpose([center]) if center else marks
     fixed = center if region or half_width else center or (0.0,) * f.n
-    survey = Survey(f, region, *_window(marks, fixed, half_width, least))
+    survey = Survey(f, region, *window_on(marks, fixed, half_width, least))
     if not (half_width or region) and _is_blank(survey):
         wider = (Survey(f, None, survey.center, survey.size * 10**k) for k in (1, 2, 3, 5))
         survey = next((other for other in wider if not _is_blank(other)), survey)
@@ -37,7 +37,7 @@ def surveyed(
         if not (wanted := _missed(survey)):
             break
         shown = np.transpose(wanted[:1]) if half_width else np.column_stack([marks, *wanted])
-        middle, size = _window(shown, fixed, half_width, least)
+        middle, size = window_on(shown, fixed, half_width, least)
         if size > _WIDEST or max(map(abs, middle)) > FURTHEST_CENTER * size:
             break
         other = Survey(f, region, middle, size, survey.minima + survey.beyond)
@@ -64,7 +64,7 @@ def _landmarks(region: Region | None, n: int) -> tuple[Array, float]:
     return marks, 1e-9 if is_whole else USUAL_HALF_WIDTH
 
 
-def _window(
+def window_on(
     marks: Array, center: Point | None, half_width: float | None, least: float
 ) -> tuple[Point, float]:
     """Fill in a round center and half-width that show some points."""

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, cast
 
 from thalweg.basics.inputs import InputError
 from thalweg.checks.on_demand import derivative_checks
-from thalweg.constraints.reading import read_region
 from thalweg.formulas.mathml import Element, mathml, relation
 from thalweg.formulas.reading import constants_in, header, outline, read
-from thalweg.formulas.relations import lone_letters, relations
+from thalweg.formulas.relations import relations
 from thalweg.formulas.tree import Expression
 from thalweg.page.protocol import request
 from thalweg.page.requests.checks import described
@@ -46,19 +46,24 @@ def _echoed(constraints: str, formula: Expression) -> list[Element]:
 def carried_over(landscape: schema.LandscapeSpec, names: list[str]) -> schema.CarriedOver:
     """Fit the constants, center and constraints of a formula in `names` to its successor."""
     text, decided = landscape["text"], landscape.get("names")
-    constants = constants_in(text, landscape.get("constants"), decided)
     own = outline(text).constraints
-    formula = read(text, constants, decided, lone_letters(text[own:]) if own else ())
+    limits = text[own:] if own else landscape.get("subject_to")
+
+    def read_with(limits: str | None) -> tuple[dict[str, float], Expression]:
+        constants = constants_in(text, landscape.get("constants"), decided, limits)
+        return constants, read(text, constants, decided, limits)
+
+    # Constraints that were written for other variables go, or they would bring those along.
+    constants, formula = read_with(limits if own else None)
+    is_kept = bool(limits and not own and {*formula.variables} <= {*names})
+    if limits and not (own or is_kept):
+        with suppress(InputError):
+            is_kept = read_with(limits)[1].variables == formula.variables
+    if is_kept:
+        constants, formula = read_with(limits)
     variables, center = formula.variables, landscape.get("center")
     if center and len(center) != len(variables):
         known = dict(zip(names, center, strict=False))
         center = [known.get(name, 0.0) for name in variables] if known.keys() & variables else None
     fitted: schema.CarriedOver = {"constants": constants or None, "center": center}
-    if own:
-        return fitted | {"subject_to": None}
-    if {*variables, *constants} != {*names, *(landscape.get("constants") or ())}:
-        try:
-            read_region(landscape.get("subject_to") or "", formula)
-        except InputError:
-            return fitted | {"subject_to": None}
-    return fitted
+    return fitted if is_kept else fitted | {"subject_to": None}

@@ -1,0 +1,99 @@
+"""Problems under constraints that cannot be projected on, and what is known of them."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from thalweg.basics.arrays import Array, Point
+from thalweg.constraints.region import Active
+from thalweg.constraints.system import Constraints
+from thalweg.formulas.tree import Expression
+from thalweg.minima import constrained
+from thalweg.minima.classify import Place
+from thalweg.minima.survey.constrained import ConstrainedSurvey
+from thalweg.problems.formula_landscape import Formula
+from thalweg.problems.known import Known
+
+USUAL_STEPS = 200
+"""The methods that can run need far fewer, and each of their steps is costly."""
+
+
+class KnownUnderConstraints(Known):
+    """Minima are found by SQP, and told by the second-order test."""
+
+    lists_every_minimum, fence_is_final = False, True
+
+    @cached_property
+    def fence(self) -> float:
+        """Far out, as a ball that is heading for the constraints may go anywhere first."""
+        return 1e6 * self.land.half_width
+
+    def _examine(self, point: Point) -> Place:
+        return constrained.examine(self.land, np.array(point), self.land.half_width)
+
+    def _search_from(self, p: Array) -> Array | None:
+        end = constrained.search_from(self.land, p, self.land.half_width)
+        return end if np.isfinite(end).all() else None
+
+    def active_at_minimum(self, minimum: Point) -> tuple[Active, ...]:
+        return self.land.active_at(minimum)
+
+    def scale(self, minimum: Point) -> Point:
+        return (1.0,) * len(minimum)
+
+    def default_tolerance(self, stop: str) -> float:
+        """The distance is short, as f still has a slope at a constrained minimum."""
+        usual = super().default_tolerance(stop)
+        return 1e-4 * usual if stop == "distance" else usual
+
+
+class _Surveyed(KnownUnderConstraints):
+    has_map = True
+
+    def __init__(self, land: "ConstrainedFormula") -> None:
+        super().__init__(land)
+        self._survey = survey = land.constrained_survey
+        self.low_points = tuple(sorted(survey.feasible, key=lambda p: math.dist(p, survey.center)))
+
+    def is_lowest(self, point: Point) -> bool:
+        return not any(self._survey.is_below(low, point) for low in self._survey.feasible[:1])
+
+
+class ConstrainedFormula(Formula):
+    """A typed function under constraints that cannot be projected on."""
+
+    usual_steps = USUAL_STEPS
+
+    def __init__(
+        self,
+        expression: Expression,
+        constraints: Constraints,
+        center: Point | None,
+        half_width: float | None,
+        *,
+        maximize: bool,
+    ) -> None:
+        super().__init__(expression, None, center, half_width, maximize=maximize)
+        self.general_constraints = constraints
+
+    @cached_property
+    def constrained_survey(self) -> ConstrainedSurvey:
+        """The window, and what was found under the constraints."""
+        return ConstrainedSurvey(self, len(self.names), *self._window)
+
+    known = cached_property(_Surveyed)  # type: ignore[assignment]
+    center = cached_property(lambda self: self.constrained_survey.center)
+    half_width = cached_property(lambda self: self.constrained_survey.size)
+    minima = cached_property(lambda self: self.constrained_survey.minima)
+    summary = cached_property(lambda self: self.constrained_survey.summary(self.sign))
+    start = cached_property(lambda self: self.constrained_survey.start)
+    safe_step = cached_property(lambda self: super(Formula, self).safe_step)
+    bowl = None
+
+    @cached_property
+    def lowest(self) -> float:
+        """The least value of f at a feasible point that was found on the map or near it."""
+        survey = self.constrained_survey
+        near = (p for p in survey.feasible if math.dist(p, self.center) < 100 * self.half_width)
+        return min(map(survey.value, near), default=math.nan)
