@@ -1,5 +1,6 @@
 """What is said of generated runs, claim by claim, beside the truth by construction."""
 
+import copy
 import functools
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
@@ -10,13 +11,14 @@ import thalweg as tw
 from benchmarks.generated_problems import Problem
 from benchmarks.harness import Bench, Row
 from benchmarks.oracle import Oracle
-from thalweg.basics.arrays import Array
-from thalweg.engine.stepper import refusal
+from thalweg.basics.arrays import Array, Counts
+from thalweg.engine.stepper import is_offered, refusal
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import suggested
 from thalweg.optimizers.traits import traits_of
 
 PROBLEMS, RUNS_OF_A_PROBLEM = 300, 8
+_ROWS = 12
 Gradient = Callable[[Array], Array]
 
 
@@ -69,12 +71,19 @@ def _retracing(path: Array) -> Callable[..., Iterator[Array]]:
     return loop
 
 
+def _is_for_any(method: type) -> bool:
+    return is_offered(method, tw.valley()) and not refusal(method, tw.valley())
+
+
 SLIPS = ("plus", "unassigned", "stale", "normalized", "one variable", "short")
 BALLS: list[Any] = [
-    *(method for method in METHODS.values() if not refusal(method, tw.valley())),
+    *(method for method in METHODS.values() if _is_for_any(method)),
     *[tw.GradientDescent, tw.Momentum, descent, heavy_ball] * 2,
     *map(_loop_with, SLIPS),
 ]
+
+
+WITH_BATCHES = [*[tw.GradientDescent, tw.SVRG] * 2, tw.Momentum, tw.Adam, descent]
 
 
 def _ball(problem: Problem, start: Array, random: np.random.RandomState, kind: Any) -> Any:
@@ -87,7 +96,7 @@ def _ball(problem: Problem, start: Array, random: np.random.RandomState, kind: A
     settings = suggested(kind, problem.land)
     if "lr" in settings:
         stride = float(f"{0.1 * boldness * problem.width:.3g}")
-        settings["lr"] = lr if traits_of(kind).theory else stride
+        settings["lr"] = lr if traits_of(kind).theory or kind is tw.SVRG else stride
     if "beta" in settings and traits_of(kind).theory:
         settings["beta"] = float(random.choice([0.3, 0.8, 0.95]))
     if kind is tw.Newton and random.rand() < 0.5:
@@ -103,10 +112,27 @@ class Outcome(NamedTuple):
     false: list[str]
 
 
-def outcomes(seed: int) -> Iterator[Outcome]:
+def _with_rows(land: tw.Landscape, size: float, random: np.random.RandomState) -> tw.Landscape:
+    """Split f into rows that differ in weight and, unless they share their minima, in tilt."""
+    weights = random.uniform(-0.5, 0.5, _ROWS)
+    tilts = random.choice([0, 1e-3, 0.1]) * size * random.randn(len(land.names), _ROWS)
+    weights, tilts = 1 + weights - weights.mean(), tilts - tilts.mean(axis=1, keepdims=True)
+
+    def batch_grad(p: Array, rows: Counts) -> Array:
+        return np.asarray(weights[rows].mean() * land.grad(p) + tilts[:, rows].mean(axis=1))
+
+    twin = copy.copy(land)
+    vars(twin).update(rows=_ROWS, batch_grad=batch_grad)
+    return twin
+
+
+def outcomes(seed: int, *, batches: bool = False) -> Iterator[Outcome]:
     """Run several balls on one problem, and check all that is said of each."""
     problem, random = Problem(seed), np.random.RandomState([seed, 1])
-    for kind in random.choice(np.array(BALLS, object), RUNS_OF_A_PROBLEM):
+    if batches:
+        problem.land = _with_rows(problem.land, problem.weights[0] / problem.width, random)
+    kinds = np.array(WITH_BATCHES if batches else BALLS, object)
+    for kind in random.choice(kinds, RUNS_OF_A_PROBLEM):
         start = problem.start(random)
         ball = _ball(problem, start, random, kind)
         conditions: dict[str, Any] = {
@@ -116,6 +142,8 @@ def outcomes(seed: int) -> Iterator[Outcome]:
             "noise": float(random.choice([0] * 6 + [0.1]) * problem.weights[0] / problem.width),
             "fence": bool(random.rand() < 0.8),
         }
+        if batches:
+            conditions |= {"batch": int(random.choice([1, 5])), "shuffle": random.rand() < 0.5}
         try:
             run = tw.descend(problem.land, ball, **conditions)
         except tw.InputError:
@@ -125,7 +153,7 @@ def outcomes(seed: int) -> Iterator[Outcome]:
         with np.errstate(all="ignore"):
             oracle = Oracle(problem, run, conditions)
             checked = list(oracle.verdicts())
-        if isinstance(kind, type) and not conditions["noise"]:
+        if isinstance(kind, type) and not (conditions["noise"] or batches):
             loop = _retracing(oracle.rolled(run.criteria.max_steps + 100))
             twin = tw.descend(problem.land, loop, **conditions)
             is_same = twin.diagnosis == run.diagnosis.replace("quasi_newton", "arrived")
@@ -137,14 +165,16 @@ def outcomes(seed: int) -> Iterator[Outcome]:
         yield Outcome(run.diagnosis, len(checked), false)
 
 
-def false_claims(seeds: Iterable[int]) -> list[str]:
+def false_claims(seeds: Iterable[int], *, batches: bool = False) -> list[str]:
     """Return each false claim about these problems, with the call that shows it."""
-    return [claim for seed in seeds for outcome in outcomes(seed) for claim in outcome.false]
+    found = (outcome for seed in seeds for outcome in outcomes(seed, batches=batches))
+    return [claim for outcome in found for claim in outcome.false]
 
 
 def measure(bench: Bench) -> Iterator[Row]:
     """Count the claims, and print those that are false."""
     found = [outcome for seed in range(PROBLEMS) for outcome in outcomes(seed)]
+    found += [each for seed in range(0, PROBLEMS, 3) for each in outcomes(seed, batches=True)]
     false = [claim for outcome in found for claim in outcome.false]
     print(*false, sep="\n", end="\n" * bool(false))
     yield Row(

@@ -99,10 +99,10 @@ class Oracle:
         mirrored = re.sub(pattern, lambda match: match[1] or swaps[match[0]], text)
         return text if self.problem.sign > 0 else mirrored
 
-    def rolled(self, steps: float, method: Any = None) -> Array:
+    def rolled(self, steps: float, method: Any = None, **changed: Any) -> Array:
         """Take steps with no stopping rule and no fence. A ball that stops early stays put."""
         free: dict[str, Any] = {"stop": "never", "fence": False, "max_steps": int(steps)}
-        path = tw.descend(self.run.land, method or self.method, **self.conditions | free)
+        path = tw.descend(self.run.land, method or self.method, **self.conditions | changed | free)
         return np.pad(path.path, ((0, int(steps) - path.steps), (0, 0)), "edge")
 
     @cached_property
@@ -131,7 +131,7 @@ class Oracle:
         cured = tw.descend(self.run.land, method, **self.conditions | scene)
         if cured.settled is None:
             return False
-        path = self.rolled(cured.settled + _STREAK, method)
+        path = self.rolled(cured.settled + _STREAK, method, **scene)
         return self.stays(path, cured.settled) and (
             self.conditions["stop"] != "distance" or self.is_called("a", cured.path[-1])
         )
@@ -400,6 +400,12 @@ CLAIMS: dict[str, Callable[..., Any]] = {
     # Going on.
     "Noise disturbs every gradient":
         lambda o: o.conditions["noise"] and traits_of(o.method).needs_gradient,
+    "comes from a random mini-batch|^With mini-batches|^SVRG subtracts":
+        lambda o: o.conditions["batch"] and not o.conditions["noise"],
+    "stayed within its tolerance for # steps in a row": lambda o, n: n >= o.run.steps and all(
+        map(o.meets, o.rolled(o.run.steps + n - 1)[o.run.steps :])),
+    "had not settled by its last step":
+        lambda o: not all(map(o.meets, o.rolled(2 * o.run.steps + _STREAK)[o.run.steps :])),
     "last # steps it stayed about # from (.*)": Oracle.hovers,
     "\\(theory: #\\)": lambda o, spread: _is(spread, o.facts.spread, 0, 0.5),
     "cycle of # points, with steps about # long": Oracle.repeats,

@@ -16,6 +16,11 @@ def test_no_claim_about_a_generated_run_is_false(seed):
     assert not false_claims([seed])
 
 
+@pytest.mark.parametrize("seed", range(0, 60, 15))
+def test_no_claim_about_a_run_with_mini_batches_is_false(seed):
+    assert not false_claims([seed], batches=True)
+
+
 @pytest.mark.parametrize(
     ("owner", "name", "fault", "caught"),
     [

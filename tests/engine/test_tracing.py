@@ -52,7 +52,7 @@ def assert_same(monkeypatch, *args, **named):
 def test_every_method_is_traced_or_runs_as_before(method, monkeypatch):
     land = ground_for(method, tw.formula("100(y - x^2)^2 + (1 - x)^2"))
     optimizer = method(**suggested(method, land))
-    stepper = Stepper(land, Scheduler(optimizer), land.start, Noise(0.1).on(optimizer))
+    stepper = Stepper(land, Scheduler(optimizer), land.start, Noise(0.1).on(optimizer, land))
     stepper.advance(30)
     assert stepper.is_traced == (method in TRACED)
     assert_same(monkeypatch, land, optimizer, max_steps=300)

@@ -135,6 +135,15 @@ def scenes():
         fit = tw.line_fit(X, Y, scaling)
         balls = [tw.Adam(0.01), *noisy[1:]]
         yield scaling, tw.Scene(fit, balls, batch=5, noise=0.01, seed=3, max_steps=15)
+    fit, plain = tw.line_fit(X, Y, "standardized"), tw.GradientDescent(0.2)
+    drawn = [
+        ball(tw.SVRG(0.2), batch=3, shuffle=True),
+        ball(tw.SVRG(0.2), batch=2),
+        ball(plain, batch=3, shuffle=True),
+        ball(plain, batch=len(X), shuffle=True),
+        ball(plain),
+    ]
+    yield "own batches", tw.Scene(fit, drawn, max_steps=70)
     searches = [tw.Newton(), tw.Newton(shift=False), tw.Newton(search="exact"), tw.BFGS("exact")]
     yield "searches", tw.Scene(tw.himmelblau(), searches, max_steps=130)
     wolfe = [tw.SteepestDescent("wolfe", c=0.3, c2=0.7), tw.Newton(search="wolfe"), tw.LBFGS(2)]

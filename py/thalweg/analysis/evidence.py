@@ -29,7 +29,7 @@ def is_at_a_critical_point(run: Trajectory) -> bool:
 def at_a_best_fit(run: Trajectory) -> bool:
     """Tell whether a ball has the least loss of a fit whose data leave some parameters open."""
     land = run.land
-    if not (land.known.undetermined and land.known.floors) or run.noise or run.is_lost:
+    if not (land.known.undetermined and land.known.floors) or run.noise.sigma or run.is_lost:
         return False
     return bool(abs(float(land.height(run.path[-1]))) <= _rounding(land))
 

@@ -42,6 +42,8 @@ class Finish(NamedTuple):
     rows: int | None
     """The rows of data that it had read by then."""
     epochs: float | None
+    rows_each: int | None
+    """The rows that one of its gradients reads."""
     violation: float = 0.0
     """The most by which it broke a constraint at the end."""
 
@@ -113,6 +115,7 @@ def finish_of(run: Trajectory) -> Finish:
         int(costs(run)[end]) if run.evaluations else None,
         rows,
         None if rows is None else rows / run.land.rows,
+        None if rows is None else run.noise.batch or run.land.rows,
         min(run.late_violation, sys.float_info.max) if settled is None else 0.0,
     )
 
@@ -202,6 +205,8 @@ def small_print(entrants: Sequence[Entrant], sign: float = 1, unit: Unit = "step
     ]
     if unit == "evaluation" and any("Hessians" in finish.extras for finish in finishes):
         sentences.append(f"A Hessian counts as {counted(len(entrants[0].start), 'gradient')}.")
+    if unit in {"step", "evaluation"} and len({f.rows_each for f in finishes} - {None}) > 1:
+        sentences.append("The batches differ, so rows or epochs are the fair count.")
     if unit != "step" and any(finish.evaluations is None for finish in finishes):
         sentences.append("A recorded path shows no evaluations: it is last of those that settle.")
     if len({tuple(entrant.start) for entrant in entrants}) > 1:

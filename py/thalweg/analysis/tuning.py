@@ -14,7 +14,6 @@ from thalweg.engine.descent import Descent
 from thalweg.engine.ranking import Scores
 from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stepper import works_on_arrays
-from thalweg.engine.stopping import STREAK
 from thalweg.engine.sweep import Conditions
 from thalweg.engine.trajectory import Trajectory
 from thalweg.optimizers import Optimizer
@@ -123,7 +122,7 @@ def _scores(
 ) -> Generator[float, None, Scores]:
     """Run trials until no more can settle within `margin` times the steps of the best."""
     ensemble, cap = conditions.ensemble(optimizer, settings), conditions.criteria.max_steps
-    while not ensemble.done and ensemble.taken <= margin * ensemble.first_at_bottom + STREAK:
+    while not ensemble.has_seen(margin * ensemble.first_at_bottom):
         ensemble.advance()
         yield float(np.interp(ensemble.taken, (0, max(cap, 1)), progress))
     return ensemble.scores()

@@ -68,7 +68,12 @@ class Descent:
     @property
     def ended(self) -> bool:
         """Whether the path and the status are known. The ball may have yet to settle."""
-        return self._stepper.k >= int(self._stopping.steps[0])
+        return self._stepper.k >= int(self._stopping.steps[0]) and not self.may_have_arrived
+
+    @property
+    def may_have_arrived(self) -> bool:
+        """Whether only further steps can tell if the ball, with mini-batches, has arrived."""
+        return self._stopping.may_have_arrived
 
     @property
     def done(self) -> bool:
@@ -103,13 +108,12 @@ class Descent:
         self._search()
 
     def _judge_by(self, minima: Minima) -> None:
-        starts, noisy = self._blocks[0].T, bool(self.noise)
         self._stopping = Stopping(
             minima,
             self._criteria,
             self._scheduler,
-            starts,
-            noisy=noisy,
+            self._blocks[0].T,
+            noise=self.noise,
             f_is_costly=self._f_is_costly,
         )
         for block in self._blocks[1:]:

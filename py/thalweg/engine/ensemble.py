@@ -10,7 +10,7 @@ from thalweg.engine.oracle import Noise
 from thalweg.engine.ranking import Scores, last_early_step
 from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stepper import Stepper
-from thalweg.engine.stopping import NOT_SETTLED, Status, Stopping, Until
+from thalweg.engine.stopping import NOT_SETTLED, STREAK, Status, Stopping, Until
 from thalweg.engine.trajectory import CLOSE
 from thalweg.problems import Landscape
 
@@ -47,7 +47,7 @@ class Ensemble:
         scheduler, starts, noise = self._scheduler, self._starts, self._noise
         self._stepper = Stepper(self._land, scheduler, starts, noise)
         self.stopping = Stopping(
-            minima, self._criteria, scheduler, starts, noisy=bool(noise), until=self._until
+            minima, self._criteria, scheduler, starts, noise=noise, until=self._until
         )
         self.end = starts.copy()
         """Where each ball was last seen."""
@@ -72,6 +72,10 @@ class Ensemble:
         steps = self.stopping.settled[np.isnan(self.trap_height)].astype(float)
         return float(steps.min(initial=np.inf, where=steps != NOT_SETTLED))
 
+    def has_seen(self, step: float) -> bool:
+        """Tell whether it is known which balls settled by a step."""
+        return self.done or (self.taken > step + STREAK and not self.stopping.may_have_arrived)
+
     def advance(self) -> None:
         """Take and judge one block of steps."""
         balls, taken, cap = self.stopping.in_play, self.taken, self._criteria.max_steps
@@ -89,7 +93,7 @@ class Ensemble:
         self._find_traps(balls[self.stopping.settled[balls] != NOT_SETTLED])
         if self._until == "arrival":
             over = np.flatnonzero(self.stopping.status[balls] == Status.ARRIVED)
-            rows = self.stopping.steps[balls[over]] - taken - 1
+            rows = np.maximum(0, self.stopping.steps[balls[over]] - taken - 1)
             self.end[:, balls[over]] = block[rows, :, over].T
         self._go_on_with(stays)
 

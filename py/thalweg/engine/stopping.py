@@ -9,6 +9,7 @@ import numpy as np
 from thalweg.basics.arrays import Array, Counts, Mask, Truth, norm
 from thalweg.engine.checked_steps import is_built_in
 from thalweg.engine.criteria import Criteria, Minima, may_violate
+from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Scheduler
 from thalweg.optimizers.traits import traits_of
 
@@ -43,11 +44,20 @@ Until: TypeAlias = Literal["arrival", "settling"]
 """How long a ball that arrives is watched."""
 
 
+def least_stay(epoch: int, cap: int) -> int:
+    """Return the fewest steps within the tolerance by which a ball with mini-batches arrives.
+
+    In three epochs it meets nearly every row that could throw it out again.
+    """
+    return max(STREAK, min(3 * epoch, cap))
+
+
 class Stopping:
     """Watches balls block by block, and records how and when each one's run ends.
 
     A ball that has arrived may only be flying through, so it stays in play until it has settled or
-    no longer can.
+    no longer can. One with mini-batches may be there by chance, and so arrives only by staying: for
+    `least_stay`, and for as many steps as it took to get there.
     """
 
     def __init__(
@@ -57,7 +67,7 @@ class Stopping:
         scheduler: Scheduler,
         starts: Array,
         *,
-        noisy: bool,
+        noise: Noise,
         until: Until = "settling",
         f_is_costly: bool = False,
     ) -> None:
@@ -70,10 +80,13 @@ class Stopping:
         self._tolerance = criteria.tolerance_on(self._land)
         self._negligible = criteria.negligible_on(self._land)
         self.fence = Fence(minima, criteria, starts)
-        self.can_finish = not noisy and criteria.stop != "never"
-        """A noisy ball passes any point by chance and never rests; "never" asks for every step."""
+        self.can_finish = not noise.sigma and criteria.stop != "never"
+        """Gaussian noise never fades, and "never" asks for every step."""
+        self._stay = least_stay(noise.epoch(self._land), criteria.max_steps) if noise.batch else 0
         self._traits, self._steady_from = traits_of(scheduler.optimizer), scheduler.steady_from
-        self._may_divide_by_zero = self.can_finish and not is_built_in(scheduler.optimizer)
+        self._may_divide_by_zero = self.can_finish and not (
+            noise or is_built_in(scheduler.optimizer)
+        )
 
         self._may_violate = may_violate(self._land, scheduler.optimizer)
 
@@ -94,6 +107,11 @@ class Stopping:
     def lost(self) -> Mask:
         """Which balls have left the map or become undefined."""
         return np.isin(self.status, LOST)
+
+    @property
+    def may_have_arrived(self) -> bool:
+        """Whether a ball with mini-batches is within the tolerance, and has yet to stay there."""
+        return bool(self._stay and self._within.any())
 
     def room(self, wanted: int, *, cheap: bool = False) -> int:
         """Say how many of the wanted steps the next block may have. None straddles the cap.
@@ -146,8 +164,12 @@ class Stopping:
             within = self._arrivals(block)
             if first == 0:
                 within = within & self._counts(block)
-            arrived = first_row(within)
-            settles, self._within = streak(within, self._within)
+            if self._stay:
+                settles, since = self._stays(within)
+                arrived = settles
+            else:
+                settles, self._within = streak(within, self._within)
+                arrived, since = first_row(within), first + settles - (STREAK - 1)
             rests, stalls = self._first_rest_and_stall(block)
             halts = np.minimum(np.minimum(rests, stalls), idles)
             undefined, left = self._first_undefined_and_left(block, halts)
@@ -164,7 +186,10 @@ class Stopping:
 
         lost = np.minimum(undefined, left)
         settled = settles < lost
-        self.settled[self.in_play[settled]] = first + settles[settled] - (STREAK - 1)
+        self.settled[self.in_play[settled]] = since[settled]
+        if self._stay:
+            self.status[self.in_play[settled]] = Status.ARRIVED
+            self.steps[self.in_play[settled]] = since[settled]
 
         self.judged += length
         stays: Mask = ~settled & (lost == NEVER) & ((halts == NEVER) | (self._within > 0))
@@ -177,6 +202,16 @@ class Stopping:
         self._within, self._still = self._within[stays], self._still[stays]
         self._stuck = self._stuck[stays]
         return stays
+
+    def _stays(self, within: Mask) -> tuple[Counts, Counts]:
+        """Find the row in which each ball has stayed long enough, and the step it stayed from."""
+        rows = np.arange(len(within))[:, None]
+        lengths = rows - np.maximum.accumulate(np.where(within, -1 - self._within, rows))
+        since = self.judged + 2 + rows - lengths
+        self._within = lengths[-1]
+        is_enough = (lengths >= np.maximum(self._stay, since)) & (since <= self._criteria.max_steps)
+        found = first_row(is_enough)
+        return found, since[found.clip(max=len(within) - 1), np.arange(found.size)]
 
     def _held_at_the_bottom(self, block: Array) -> Array:
         """Take a ball to stay where it has arrived, if its next step is 0/0 for want of a slope.
@@ -216,15 +251,18 @@ class Stopping:
 
     def _arrivals(self, block: Array) -> Mask:
         """A ball has arrived where it meets the stopping rule at a feasible point."""
-        within = self._meets_rule(p := block.swapaxes(0, 1))
+        p = block.swapaxes(0, 1)
+        # A stay that is not under way counts only if it lasts to a hundredth step, or the last.
+        is_new = self._stay and not self._within.any()
+        if not self.can_finish or (is_new and not self._meets_rule(p[:, ::-STREAK]).any()):
+            return np.zeros(p.shape[1:], dtype=bool)
+        within = self._meets_rule(p)
         if self._may_violate and within.any():
             within[within] = self._land.violation(p[:, within]) == 0
         return within
 
     def _meets_rule(self, p: Array) -> Mask:
         criteria = self._criteria
-        if not self.can_finish:
-            return np.zeros(p.shape[1:], dtype=bool)
         if criteria.stop == "distance":
             squares = self.minima.squared_distance(p, scaled=criteria.tolerance is None)
             return np.less(squares, self._tolerance * self._tolerance)
@@ -235,7 +273,7 @@ class Stopping:
     def _first_rest_and_stall(self, block: Array) -> tuple[Counts, Counts]:
         """A ball rests where slope and movement stay negligible, and stalls on a slope."""
         rests, stalls = np.full((2, block.shape[2]), NEVER)
-        if not self.can_finish:
+        if not self.can_finish or (self._stay and self.judged < 0):
             return rests, stalls
         if self.judged < 0:
             level = ~np.any(self._land.projected_grad(block[0]), axis=0)
@@ -247,6 +285,9 @@ class Stopping:
         slow = np.flatnonzero(
             (self._still > 0) | (np.abs(block[-1] - before_last).max(axis=0) <= no_move)
         )
+        if self._stay and slow.size:  # A schedule may have frozen it, and all the rows are dear.
+            is_level = norm(self._land.projected_grad(block[-1][:, slow])) <= no_slope
+            slow = slow[is_level | (self._still[slow] > 0)]
         stuck_before, self._stuck = self._stuck, np.zeros_like(self._stuck)
         if slow.size:
             path = block[:, :, slow]
@@ -257,7 +298,8 @@ class Stopping:
             fails = (moves == 0) & ~level & (self.judged + 1 + rows > self._steady_from)
             stuck = rows - np.maximum.accumulate(np.where(fails, -1 - stuck_before[slow], rows))
             self._stuck[slow] = stuck[-1]
-            stalls[slow] = first_row(stuck >= (self._traits.patience_in(len(path[0])) or NEVER))
+            patience = 0 if self._stay else self._traits.patience_in(len(path[0]))
+            stalls[slow] = first_row(stuck >= (patience or NEVER))
         return rests, stalls
 
 

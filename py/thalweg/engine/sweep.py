@@ -1,8 +1,8 @@
 """The runs of every combination of some settings, of which only the outcomes are kept."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Schedule, Scheduler
 from thalweg.engine.stopping import LOST, Status
 from thalweg.optimizers import Optimizer
-from thalweg.optimizers.protocol import retuned
+from thalweg.optimizers.protocol import controls_of, retuned
 from thalweg.optimizers.traits import traits_of
 from thalweg.problems import Landscape
 
@@ -79,7 +79,10 @@ class Outcomes:
 
 
 class Sweeper:
-    """Runs a sweep a block of steps at a time."""
+    """Runs a sweep a block of steps at a time.
+
+    An axis may be the size of the "batch". The cells of each size then move together, in turn.
+    """
 
     def __init__(
         self, conditions: Conditions, optimizer: Optimizer, axes: Mapping[str, Array]
@@ -88,15 +91,48 @@ class Sweeper:
         self._shape = tuple(values.size for values in axes.values())
         grids = np.meshgrid(*axes.values(), indexing="ij")
         cells = {name: grid.ravel() for name, grid in zip(axes, grids, strict=True)}
-        self.ensemble = conditions.ensemble(optimizer, cells)
+        numbers = np.arange(math.prod(self._shape))
+        groups = {conditions.noise.batch: numbers}
+        if sweeps_batch(optimizer, axes):
+            sizes = cells.pop("batch")
+            groups = {int(size): numbers[sizes == size] for size in np.unique(sizes)}
+        self._groups: list[tuple[Counts, Ensemble]] = []
+        for size, own in groups.items():
+            sized = replace(conditions, noise=replace(conditions.noise, batch=size))
+            settings = {name: values[own] for name, values in cells.items()}
+            self._groups.append((own, sized.ensemble(optimizer, settings)))
+
+    @property
+    def undecided(self) -> Counts:
+        """The numbers of the cells whose outcomes are not known yet."""
+        return np.concatenate([own[each.stopping.in_play] for own, each in self._groups])
+
+    @property
+    def done(self) -> bool:
+        """Whether every outcome is known."""
+        return all(each.done for _, each in self._groups)
+
+    def advance(self) -> None:
+        """Take and judge one block of steps."""
+        next(each for _, each in self._groups if not each.done).advance()
 
     def record(self) -> Outcomes:
         """Write down the outcomes."""
-        ensemble, stopping = self.ensemble, self.ensemble.stopping
-        ends = STATUS_NAMES[stopping.status], stopping.steps, stopping.settled
-        flat = (*ends, ensemble.late_height(), ensemble.trap_height)
-        outcomes: list[Any] = [values.reshape(self._shape) for values in flat]
+        order = np.argsort(np.concatenate([own for own, _ in self._groups]))
+        parts = zip(*(_outcomes(each) for _, each in self._groups), strict=True)
+        outcomes: list[Any] = [np.concatenate(p)[order].reshape(self._shape) for p in parts]
         return Outcomes(*self._about, *outcomes)
+
+
+def sweeps_batch(optimizer: Optimizer, names: Container[str]) -> bool:
+    """Tell whether "batch" is swept, and is the ball's and not a setting of a visitor's method."""
+    return "batch" in names and "batch" not in controls_of(type(optimizer))
+
+
+def _outcomes(ensemble: Ensemble) -> tuple[Any, ...]:
+    stopping = ensemble.stopping
+    ends = STATUS_NAMES[stopping.status], stopping.steps, stopping.settled
+    return *ends, ensemble.late_height(), ensemble.trap_height
 
 
 def outcomes_of(
@@ -106,8 +142,8 @@ def outcomes_of(
     sizes = [values.size for values in axes.values()]
     if math.prod(sizes) <= conditions.affordable(optimizer):
         sweeper = Sweeper(conditions, optimizer, axes)
-        while not sweeper.ensemble.done:
-            sweeper.ensemble.advance()
+        while not sweeper.done:
+            sweeper.advance()
         return sweeper.record()
     longest = sizes.index(max(sizes))
     name = list(axes)[longest]

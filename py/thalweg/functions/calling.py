@@ -1,15 +1,16 @@
 """Calling a visitor's function, and telling them what went wrong in it."""
 
+import copy
 import functools
 import inspect
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from thalweg.basics.arrays import Array
-from thalweg.basics.inputs import InputError, shown
+from thalweg.basics.arrays import Array, Counts
+from thalweg.basics.inputs import InputError, shown, whole_number
 from thalweg.engine.code_errors import CodeError, advice_on, line_in, worded
 from thalweg.functions.layout import Layout
 
@@ -25,6 +26,27 @@ def required_arguments(f: Callable[..., Any]) -> list[str]:
         return []
     by_position = (p for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD))
     return [p.name for p in by_position if p.default is p.empty]
+
+
+def checked_rows(rows: object) -> int:
+    """Check a function's number of rows, which is 0 if it has none."""
+    return whole_number("The number of rows", rows, 0, 10**7)
+
+
+def _rows_parameter(name: str, f: Callable[..., Any]) -> str:
+    """Name the parameter that takes the rows: the one so named, or else the last required one."""
+    required = required_arguments(f)
+    if required and "rows" in inspect.signature(f).parameters:
+        return "rows"
+    if len(required) < 2:
+        raise InputError(f"With rows, {name} must take them too, as in def {name}(w, rows).")
+    return required[-1]
+
+
+def position_arguments(f: Callable[..., Any], rows: int) -> list[str]:
+    """List the parameters of f that take the position: with `rows`, all but the one for those."""
+    taken = _rows_parameter("f", f) if rows else None
+    return [name for name in required_arguments(f) if name != taken]
 
 
 class FunctionError(CodeError):
@@ -56,16 +78,27 @@ class Caller:
     before_call: Callable[[], object] = staticmethod(lambda: None)
     """The page's sandbox sets this, so that its watchdog times each call by itself."""
 
-    def __init__(self, name: str, function: Callable[..., Any], layout: Layout) -> None:
+    def __init__(
+        self, name: str, function: Callable[..., Any], layout: Layout, rows: int = 0
+    ) -> None:
+        """With `rows`, it is given the numbers of all of them."""
         if not callable(function):
             raise InputError(f"{name} must be a function, not {shown(function)}.")
         self.name, self._function, self._layout = name, function, layout
+        self._rows = {_rows_parameter(name, function): np.arange(rows)} if rows else {}
+
+    def on(self, rows: Counts) -> Self:
+        """Make a twin that gives the function only some rows."""
+        twin = copy.copy(self)
+        twin._rows = dict.fromkeys(self._rows, rows)
+        return twin
 
     def unguarded(self, p: Any) -> Any:
         """Call it as it is, on a vector that autograd may be tracing."""
         Caller.before_call()
         given = self._layout.unflatten(p)
-        return self._function(*given) if self._layout.kind == "arguments" else self._function(given)
+        parts = given if self._layout.kind == "arguments" else [given]
+        return self._function(*parts, **{name: rows.copy() for name, rows in self._rows.items()})
 
     def __call__(self, p: Array) -> Any:
         """Call it on a copy of p, which it may change. An exception names the visitor's line."""

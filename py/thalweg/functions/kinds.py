@@ -15,6 +15,8 @@ def function(
     start: object,
     grad: Callable[..., Any] | None = None,
     hess: Callable[..., Any] | None = None,
+    *,
+    rows: int = 0,
 ) -> "PythonFunction":
     """Make a landscape from a Python function of up to 10,000 variables.
 
@@ -26,15 +28,17 @@ def function(
         grad: Returns the gradient in that shape. It is checked against differences. Without it,
             autograd differentiates f or, where it cannot, central differences do.
         hess: Returns the n × n Hessian. Without it, that comes from differences of the gradient.
+        rows: The number of rows of data, to allow mini-batches. Then f(w, rows) is the mean loss on
+            an array of row numbers, and grad and hess take `rows` too.
     """
     # Most visits have no function, and should not wait for these at start-up.
     from thalweg.basics.arrays import as_point
-    from thalweg.functions.calling import required_arguments
+    from thalweg.functions.calling import checked_rows, position_arguments
     from thalweg.functions.landscape import PythonFunction
     from thalweg.functions.layout import Layout
 
-    layout = Layout.of(start, required_arguments(f))
-    return PythonFunction(f, layout, as_point(layout.flatten("The start", start)), grad, hess)
+    layout = Layout.of(start, position_arguments(f, rows := checked_rows(rows)))
+    return PythonFunction(f, layout, as_point(layout.flatten("The start", start)), grad, hess, rows)
 
 
 def function_from_code(
@@ -42,7 +46,8 @@ def function_from_code(
 ) -> "PythonFunction":
     """Run source text that defines f and start, and make a landscape that can go into a link.
 
-    It may define grad and hess too. A scene that is read back runs it only with `trust_code`.
+    It may define grad and hess too, and `rows` if f takes them. A scene that is read back runs it
+    only with `trust_code`.
 
     Args:
         source: The code, which is run now, with all your rights.
@@ -57,7 +62,9 @@ def function_from_code(
     if "start" not in names:
         raise FunctionError("The code must say where to begin, as in start = np.zeros(2).")
     values = stored.constants_of(names["f"]) | dict(constants or {})
-    land = function(start=names["start"], **stored.with_constants(names, values))
+    land = function(
+        start=names["start"], rows=stored.rows_of(names), **stored.with_constants(names, values)
+    )
     land.code = source
     land.spec = stored_function(
         source,
@@ -67,6 +74,7 @@ def function_from_code(
         values,
         list(columns.values()) or None,
         list(columns) or None,
+        land.rows,
     ).spec
     return land
 
@@ -93,6 +101,7 @@ def stored_function(
     constants: Mapping[str, float] | None = None,
     data: object = None,
     columns: Sequence[str] | None = None,
+    rows: int = 0,
 ) -> "StoredFunction":
     """Make a function's landscape from what a scene stores of it. This runs no code."""
     from thalweg.functions import stored
@@ -100,6 +109,6 @@ def stored_function(
 
     shape = Layout.of(start) if layout is None else Layout.from_data(layout)
     table = stored.columns_of(data, columns or [])
-    land = stored.StoredFunction(source, shape, start, safe_step, constants or {}, table)
+    land = stored.StoredFunction(source, shape, start, safe_step, constants or {}, table, rows)
     land.spec = {"layout": shape.to_data()}
     return land

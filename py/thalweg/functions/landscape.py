@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Point, Real
+from thalweg.basics.arrays import Array, Counts, Point, Real
 from thalweg.basics.controls import power_of_ten_below, two_digits
 from thalweg.basics.differences import shortened, usual_steps
 from thalweg.basics.inputs import InputError
@@ -81,11 +81,12 @@ class PythonFunction(Shaped):
         start: Point,
         grad: Callable[..., Any] | None = None,
         hess: Callable[..., Any] | None = None,
+        rows: int = 0,
     ) -> None:
         super().__init__(layout, start)
-        self._f = Caller("f", f, layout)
-        self._grad = None if grad is None else Caller("grad", grad, layout)
-        self._hess = None if hess is None else Caller("hess", hess, layout)
+        self.rows, self._f = rows, Caller("f", f, layout, rows)
+        self._grad = None if grad is None else Caller("grad", grad, layout, rows)
+        self._hess = None if hess is None else Caller("hess", hess, layout, rows)
         self._name = getattr(f, "__name__", "f")
         p = np.array(self.start)
         self._sizes = np.where(p != 0, np.minimum(np.abs(p), 1), 1.0)
@@ -96,6 +97,8 @@ class PythonFunction(Shaped):
         with np.errstate(all="ignore"):
             self.seconds_a_value = self._check_start(p)
             self._check_given_derivatives()
+            if rows > 1:
+                self._check_mean()
 
     def _check_start(self, p: Array) -> float:
         """Refuse an f that fails at the start, or is not repeatable. Return the time of a call."""
@@ -122,6 +125,16 @@ class PythonFunction(Shaped):
         nudge = np.maximum(np.abs(p), self._sizes) * np.cos(np.arange(1.0, p.size + 1) ** 2)
         tries = (p + share * nudge for share in (0.03, -1e-3, 1e-5))
         return next((q for q in tries if math.isfinite(self.f(q))), p)
+
+    def _check_mean(self) -> None:
+        """Refuse a sum over the rows, whose batches would have too short a gradient."""
+        p, every = self._test_point, np.arange(self.rows)
+        once, twice = self._f.value(p), self._f.on(np.tile(every, 2)).value(p)
+        if not math.isclose(once, twice, rel_tol=1e-4, abs_tol=1e-300):
+            raise FunctionError(
+                f"f must be the mean loss on its rows, but it is {figure_apart(once, twice)} on "
+                f"all of them and {figure_apart(twice, once)} on each twice. Use np.mean."
+            )
 
     def _check_given_derivatives(self) -> None:
         p = self._test_point
@@ -177,14 +190,27 @@ class PythonFunction(Shaped):
         p = np.frombuffer(key)
         if not math.isfinite(self._value_at(key)):
             return np.full(p.size, np.nan)
-        if self._grad:
+        return self._differentiated(p, self._f, self._grad)
+
+    @np.errstate(all="ignore")
+    def batch_grad(self, p: Array, rows: Counts) -> Array:
+        if p.ndim > 1:
+            each = np.broadcast_to(rows, (p.shape[1], rows.shape[-1]))
+            return np.array(list(map(self.batch_grad, p.T, each))).T
+        if not math.isfinite(p.sum()):
+            return np.full(p.size, np.nan)
+        g = self._differentiated(p, self._f.on(rows), self._grad and self._grad.on(rows))
+        return g + self.penalty_grad(p)
+
+    def _differentiated(self, p: Array, f: Caller, grad: Caller | None) -> Array:
+        if grad:
             try:
-                return self.layout.flatten("What grad returns", self._grad(p))
+                return self.layout.flatten("What grad returns", grad(p))
             except OutsideDomainError:
                 return np.full(p.size, np.nan)
         # Another branch of the code may be one that autograd cannot trace. At a kink such as that
         # of a norm at 0 it gives NaN.
-        traced = traced_gradient(self._f.unguarded, p) if self.derivatives == AUTOGRAD else None
+        traced = traced_gradient(f.unguarded, p) if self.derivatives == AUTOGRAD else None
         if traced is not None and not np.isnan(traced).any():
             return traced
         if (seconds := 2 * p.size * self.seconds_a_value) > _MOST_SECONDS_BY_DIFFERENCES:
@@ -192,7 +218,7 @@ class PythonFunction(Shaped):
                 f"Autograd cannot trace this f, and differences would take {figure(seconds, 2)} "
                 "seconds for each gradient. Give the gradient as a function, grad."
             )
-        return central_differences(self._f.value, p, self._shortening * usual_steps(p, self._sizes))
+        return central_differences(f.value, p, self._shortening * usual_steps(p, self._sizes))
 
     @cached_property
     @np.errstate(all="ignore")

@@ -11,7 +11,7 @@ import numpy as np
 
 from thalweg.basics.arrays import Array
 from thalweg.basics.inputs import FINITE, POSITIVE, InputError, listing, shown
-from thalweg.functions.calling import FunctionError, restated
+from thalweg.functions.calling import FunctionError, checked_rows, required_arguments, restated
 from thalweg.functions.landscape import PythonFunction, Shaped
 from thalweg.functions.layout import Layout
 from thalweg.problems.base import MOST_FOR_MATRICES
@@ -32,8 +32,10 @@ class StoredFunction(Shaped):
         safe_step: float,
         constants: Mapping[str, float],
         data: Mapping[str, Array],
+        rows: int,
     ) -> None:
         super().__init__(layout, start)
+        self.rows = checked_rows(rows)
         self.code, self.safe_step = checked_code(source), POSITIVE.check("safe_step", safe_step)
         self._constants = {n: FINITE.check(n, v) for n, v in plain_settings(constants).items()}
         self._data = data
@@ -59,7 +61,7 @@ class StoredFunction(Shaped):
     def _loaded(self) -> PythonFunction:
         assert self.code is not None
         functions = with_constants(load(self.code, self._data), self._constants)
-        land = PythonFunction(layout=self.layout, start=self.start, **functions)
+        land = PythonFunction(layout=self.layout, start=self.start, rows=self.rows, **functions)
         land.code, land.spec, land.safe_step = self.code, self.spec, self.safe_step
         return land
 
@@ -78,6 +80,15 @@ def load(source: str, data: Mapping[str, Array]) -> dict[str, Any]:
     if not callable(names.get("f")):
         raise FunctionError("The code must define the function to minimize as f: def f(x): …")
     return names
+
+
+def rows_of(names: Mapping[str, Any]) -> int:
+    """Give the number of rows that the code states, if its f asks for rows."""
+    if "rows" not in required_arguments(names["f"]):
+        return 0
+    if "rows" not in names:
+        raise FunctionError("f takes rows, so the code must say how many there are: rows = 500.")
+    return checked_rows(names["rows"])
 
 
 def constants_of(f: Callable[..., Any]) -> dict[str, float]:

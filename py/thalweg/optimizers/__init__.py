@@ -15,7 +15,7 @@ from thalweg.optimizers.constrained import SQP, AugmentedLagrangian, Barrier
 from thalweg.optimizers.derivative_free import NelderMead
 from thalweg.optimizers.directions import ConjugateGradient, CoordinateDescent, SteepestDescent
 from thalweg.optimizers.gauss_newton import GaussNewton, LevenbergMarquardt
-from thalweg.optimizers.gradient import GradientDescent, Momentum, Nesterov
+from thalweg.optimizers.gradient import SVRG, GradientDescent, Momentum, Nesterov
 from thalweg.optimizers.protocol import Optimizer
 from thalweg.optimizers.quasi_newton import BFGS, LBFGS
 from thalweg.optimizers.second_order import Newton, TrustRegion
@@ -48,6 +48,7 @@ __all__ = [
     "LBFGS",
     "METHODS",
     "SQP",
+    "SVRG",
     "AdaGrad",
     "Adam",
     "AdamW",

@@ -99,3 +99,35 @@ class Nesterov(Optimizer):
         coast = self.beta * state.v
         v = coast - self.lr * land.grad(p + coast)
         return p + v, Velocity(v)
+
+
+class Snapshot(NamedTuple):
+    q: Array
+    g: Array
+
+
+@dataclass(frozen=True)
+class SVRG(Optimizer):
+    """Stochastic variance-reduced gradient (Johnson and Zhang, 2013).
+
+    The snapshot q is renewed each epoch. An L1 penalty is met by shrinking (Xiao and Zhang, 2014).
+    """
+
+    title = "SVRG"
+    rule = r"p \gets p - \eta\,(g_B(p) - g_B(q) + g(q)); q \gets p \text{ each epoch}"
+    traits = Traits(
+        suits=lambda land: land.rows > 0,
+        at_a_kink="needs a batch’s gradient to change smoothly",
+        takes_l1=True,
+        for_batches="SVRG subtracts the same batch’s gradient at a snapshot, so the noise fades.",
+    )
+
+    lr: Real = step_size(0.25)
+
+    def init(self, p: Array) -> Snapshot:
+        return Snapshot(q=p, g=np.zeros_like(p))
+
+    def step(self, land: Function, p: Array, state: Snapshot, k: int) -> tuple[Array, Snapshot]:
+        q, g = Snapshot(p, land.full_grad(p)) if (k - 1) % land.epoch == 0 else state
+        estimate = land.smooth_grad(p) - land.grad(q) + g
+        return land.prox(p - self.lr * estimate, self.lr), Snapshot(q, g)

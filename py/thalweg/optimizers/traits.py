@@ -83,6 +83,8 @@ class Traits:
     # What to say of it.
     summary: str = ""
     """How it finds its way, said when it has arrived."""
+    for_batches: str = ""
+    """If it is made for mini-batches: how it deals with their noise."""
     diagnosis: str = "arrived"
     """The key of that explanation."""
     hint: Callable[[Trouble], Hint | None] | None = None

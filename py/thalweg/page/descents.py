@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from thalweg.engine.descent import Descent
 from thalweg.engine.ensemble import Ensemble
+from thalweg.engine.sweep import Sweeper
 from thalweg.problems import Landscape, from_spec
 from thalweg.scenes.run import Run
 from thalweg.scenes.scene import MOST_BALLS, Scene
@@ -75,7 +76,7 @@ def run_of(scene: object) -> Generator[None, None, Run]:
     return _recorded(descent)
 
 
-def finished(work: Descent | Ensemble) -> Generator[None, None, None]:
+def finished(work: Descent | Ensemble | Sweeper) -> Generator[None, None, None]:
     """Advance to the end, pausing after each block."""
     while not work.done:
         work.advance()

@@ -40,7 +40,7 @@ class Measure:
 
     def __init__(self, land: Landscape, evaluate: Callable[[Array], Real], work: float) -> None:
         self._evaluate, self._known = evaluate, dict[int, float]()
-        each = land.rows * len(land.names) or land.work
+        each = land.work or land.rows * len(land.names)
         self._dense = max(_FEWEST, int(work / each))
         self._batch = math.ceil(_WORK_PER_PAUSE / each)
 

@@ -391,12 +391,14 @@ class Finish(TypedDict):
     evaluations: int | None
     rows: int | None
     epochs: float | None
+    rows_each: int | None
 
 
 class RemedyScene(TypedDict, total=False):
-    """Of the scene, a visitor's code may change the budget of steps, and a function its fence."""
+    """Of the scene, a visitor's code may change the steps and the batch, a function the fence."""
 
     max_steps: int
+    batch: None
     fence: Annotated[bool, Holds("args.scene.balls[0].code === undefined")]
 
 
@@ -724,6 +726,7 @@ class FunctionFacts(TypedDict):
     start: Annotated[Point, Most(10_000)]
     safe_step: float
     constants: Mapping[str, float]
+    rows: Annotated[int, _within(0, 10**7)]
     stop: Annotated[str, Holds("/^(distance|gradient)$/.test(x)")]
 
 

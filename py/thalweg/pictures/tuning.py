@@ -113,7 +113,8 @@ def guides(sweep: Outcomes) -> Guides | None:
     """Find the stability boundary and the optimum, where theory gives them."""
     about = sweep.conditions
     prediction = predict(about.land, sweep.optimizer, about.start)
-    if prediction.lr_limit is None or "lr" not in sweep.axes or about.schedule or about.noise.batch:
+    has_batches = about.noise.batch or "batch" in sweep.axes
+    if prediction.lr_limit is None or "lr" not in sweep.axes or about.schedule or has_batches:
         return None
     boundary = {name: values for name, values in sweep.axes.items() if name != "lr"}
     variants = [retuned(sweep.optimizer, {"beta": beta}) for beta in boundary.get("beta", ())]

@@ -1,13 +1,13 @@
 """Run every combination of some settings at once."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from thalweg.analysis.summaries import sweep_html
-from thalweg.basics.arrays import Array
+from thalweg.basics.arrays import Array, Counts
 from thalweg.basics.controls import Number
 from thalweg.basics.inputs import InputError, record, shown
 from thalweg.engine.criteria import Criteria
@@ -59,15 +59,16 @@ def sweep(
     stop: str = "distance",
     tolerance: float | None = None,
     fence: bool = True,
-    batch: int | None = None,
+    batch: int | Sequence[int] | Counts | None = None,
+    shuffle: bool = False,
     schedule: Schedule | None = None,
     **settings: Any,
 ) -> Sweep:
     """Run a method once for every combination of the settings that are given as lists.
 
     Each cell is the run that `descend` gives, whose other arguments these are. The axes come in the
-    order of the method's fields. A setting that is left out takes its default, or else the value
-    that the page suggests.
+    order of the method's fields, and then `batch` if that is a list. A setting that is left out
+    takes its default, or else the value that the page suggests.
     """
     origin = checked_start(land, start)
     method = method_of(method) if is_function(method) else method
@@ -82,12 +83,19 @@ def sweep(
         for name, control in controls.items()
         if isinstance(control, Number) and name in given and not np.isscalar(given[name])
     }
+    size: Any = batch
+    if not (batch is None or np.isscalar(batch)):
+        if "batch" in controls:
+            raise InputError("Rename the method's own setting batch, to sweep the batch size.")
+        axes["batch"], size = _axis("batch", batch), None
+        for each in axes["batch"].tolist():
+            Noise(batch=each).require_rows(land)
     if math.prod(values.size for values in axes.values()) > MOST_CELLS:
         raise InputError(f"A sweep can have at most {MOST_CELLS:,} cells. Give fewer values.")
 
     required = {n: value for n, value in suggested(method, land).items() if not hasattr(method, n)}
     criteria = Criteria(stop, tolerance, fence, max_steps)
-    conditions = Conditions(land, origin, criteria, Noise(noise, seed, batch), schedule)
+    conditions = Conditions(land, origin, criteria, Noise(noise, seed, size, shuffle), schedule)
     return Sweep(**vars(outcomes_of(conditions, method(**required | given), axes)))
 
 

@@ -248,7 +248,9 @@ class Task:
     def judging(self, scene: Scene) -> Generator[None, None, Outcome]:
         """Run an attempt, pausing after each block of steps. Code must be trusted already."""
         descent = scene.descent(scene.balls[0])
-        while not descent.done and (descent.ended or descent.taken < self.goal.horizon):
+        while not descent.done and (
+            descent.ended or descent.may_have_arrived or descent.taken < self.goal.horizon
+        ):
             descent.advance()
             yield None
         return self.goal.judge(descent.record(Run))

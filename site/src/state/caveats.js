@@ -2,7 +2,7 @@
 
 import { computed } from "@preact/signals";
 import { PRIORITY, query } from "../python/ask.js";
-import { isLoop, isNoisy, OWN, sceneIsKnown, selectedBall, solo } from "./scene.js";
+import { isLoop, isNoisy, landscapeInfo, OWN, sceneIsKnown, selectedBall, solo } from "./scene.js";
 
 const RESTARTS = "A loop cannot change in mid-run, so a slider restarts it.";
 
@@ -11,7 +11,9 @@ const answer = query(
   () => {
     const ball = selectedBall.value;
     const mayHaveAny =
-      ball.method !== OWN && !ball.path && (isNoisy.value || ball.changes.length > 0);
+      ball.method !== OWN &&
+      !ball.path &&
+      (isNoisy.value || ball.changes.length > 0 || landscapeInfo.value.rows > 0);
     return sceneIsKnown.value && mayHaveAny ? { scene: solo(ball) } : null;
   },
   { priority: PRIORITY.edit, subject: ({ scene }) => scene.balls[0].method },

@@ -190,17 +190,19 @@ export function retune(number, settings) {
  * Give a ball other settings for its whole run.
  * @param {number} number
  * @param {Settings} settings
- * @param {Partial<Scene>} [conditions] Changes to the scene that go with them.
+ * @param {Partial<Scene> & { batch?: number | null }} [conditions] Changes to the scene that go with them.
  * @returns {Edit}
  */
-export function adopt(number, settings, conditions) {
+export function adopt(number, settings, { batch: size, ...conditions } = {}) {
   const change = onBall(number, (ball) => ({
     ...ball,
     settings: { ...ball.settings, ...settings },
+    batch: size === undefined ? ball.batch : size,
   }));
+  const own = size === undefined ? settings : { ...settings, "own batch": size };
   return {
     change: (old) => ({ ...change(old), ...conditions }),
-    sets: [...keysOf(number, settings), ...Object.keys(conditions ?? {})],
+    sets: [...keysOf(number, own), ...Object.keys(conditions)],
     rewinds: "unless ended",
   };
 }

@@ -44,7 +44,10 @@ function landscapeLost({ scene: { landscape }, landscapeInfo }, after) {
   const survives = sameContent(landscape, sample) || sameContent(landscape, after.scene.landscape);
   const typed =
     Object.entries(catalog.contents).find(([name]) => name in landscape)?.[1] ?? "problem";
-  const content = landscapeInfo.rows ? partOfFitLost(landscape, after.scene.landscape) : typed;
+  const content =
+    landscapeInfo.rows && !("source" in landscape)
+      ? partOfFitLost(landscape, after.scene.landscape)
+      : typed;
   const { subject_to: constraints } = landscape;
   return [
     ...(survives ? [] : [content]),

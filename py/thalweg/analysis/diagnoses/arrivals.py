@@ -16,7 +16,7 @@ from thalweg.analysis.theory.prediction import predict_at
 from thalweg.basics.arrays import EPSILON, Point, as_point, norm
 from thalweg.basics.words import counted, figure, figure_apart, joined
 from thalweg.basics.words import place as place_in_words
-from thalweg.engine.stopping import STREAK
+from thalweg.engine.stopping import STREAK, least_stay
 from thalweg.optimizers import GradientDescent
 
 if TYPE_CHECKING:
@@ -145,6 +145,13 @@ def arrived(case: Case) -> Finding | None:
         return Finding(
             Facts("arrived"), "The ball began within the tolerance, so it needed no step."
         )
+    if run.noise.batch:
+        stay = max(run.steps, least_stay(run.noise.epoch(run.land), run.criteria.max_steps))
+        text = (
+            "Each gradient comes from a random mini-batch, yet this was no chance visit: the ball "
+            f"stayed within its tolerance for {stay:,} steps in a row."
+        )
+        return Finding(Facts("arrived"), sentences(text, traits.for_batches))
     factor, measured = _pace(case)
     facts, limit = with_limit(case, Facts("arrived", factor=factor), is_local=False)
     if limit:

@@ -34,7 +34,7 @@ def unbounded(case: Case) -> Finding | None:
         text = f"A is {matrix}, so f has no {w.minimum}: it {w.falls} without limit."
         return Finding(Facts("unbounded"), text)
     has_arrived = run.status == "arrived" and run.criteria.stop != "loss"
-    if land.bowl or land.rows or has_arrived or (case.is_still and is_tame(run.end)):
+    if land.bowl or land.predictor or has_arrived or (case.is_still and is_tame(run.end)):
         return None
     path = case.path[-max(2, case.tail.steps) :]
     if len(path) < 2 or not case.value(path[-1]) < case.value(path[0]):

@@ -42,7 +42,7 @@ class Remedy(NamedTuple):
 
     label: str
     scene: dict[str, Any]
-    """Arguments of `descend` or `Scene` to replace, such as {"fence": False}."""
+    """Arguments of `descend` to replace, such as {"fence": False} or {"batch": None}."""
     settings: dict[str, Any]
     """The optimizer's settings to replace."""
 

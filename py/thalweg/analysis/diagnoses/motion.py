@@ -11,6 +11,7 @@ from thalweg.analysis.diagnoses.remedies import (
     MORE_STEPS,
     quicker_steps,
     smaller_steps,
+    without_batches,
     without_fence,
 )
 from thalweg.analysis.measurement import period
@@ -150,11 +151,12 @@ def noise_floor(case: Case) -> Finding | None:
         f"{tail.steps:,} steps it stayed about {figure(spread)} from "
         f"{case.goal if minimum else 'its mean position'}"
         + (f" (theory: {figure(expected)})." if expected else "."),
+        without_batches(case),
     )
 
 
 def _noise(case: Case) -> str:
-    if case.run.noise.batch:
+    if not case.run.noise.sigma:
         return "Each gradient comes from a random mini-batch"
     return "Noise disturbs every gradient"
 
@@ -265,17 +267,20 @@ def out_of_steps(case: Case) -> Finding:
     where = f"{figure(case.distance)} from {case.goal}" if case.distance else case.at(run.end)
     where = where if case.distance else f"at {where}"
     facts, limit = with_limit(case, Facts("out_of_steps", point=run.end), is_local=False)
-    if run.noise:
+    if run.noise.sigma:
         text = f"{_noise(case)}, so the run goes on to its last step. It ended {where}."
     elif run.criteria.stop == "never":
         text = (
             f"The ball took the {counted(run.steps, 'step')} that you asked for, and ended {where}."
         )
+    elif run.noise.batch and not case.tail.descends:
+        text = f"{_noise(case)}, and the ball had not settled by its last step. It ended {where}."
     elif case.tail.descends:
         text = f"The ball was still going {w.downhill} at the end, {where}."
     else:
         text = f"After {counted(run.steps, 'step')} the ball was {where}."
     changes = smaller_steps(case) if limit else [MORE_STEPS, *quicker_steps(case)]
+    changes += without_batches(case)[:1]
     return Finding(
         facts, sentences(text, limit, (not run.noise and _bad_scaling(case)) or ""), changes
     )

@@ -13,10 +13,12 @@ from thalweg.analysis.evidence import is_trapped
 from thalweg.analysis.theory.prediction import Prediction, predict_at
 from thalweg.basics.controls import two_digits
 from thalweg.basics.inputs import InputError
-from thalweg.basics.words import figure
+from thalweg.basics.words import counted, figure
 from thalweg.engine.criteria import Criteria
 from thalweg.engine.descent import Descent
+from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Scheduler
+from thalweg.engine.stopping import STREAK
 from thalweg.engine.trajectory import Trajectory
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import checked_settings, retuned, settings_of
@@ -35,6 +37,17 @@ def without_fence(case: Case) -> list[Remedy]:
     """Propose to take the fence down. A visitor's method may change only its own settings."""
     is_ours = type(case.optimizer) in METHODS.values()
     return [Remedy("Follow it beyond the map", {"fence": False}, {})] if is_ours else []
+
+
+def without_batches(case: Case) -> list[Remedy]:
+    """Propose the whole gradient in place of mini-batches, with this η and then a smaller one."""
+    if not case.run.noise.batch:
+        return []
+    label, scene = f"Use all {counted(case.land.rows, 'row')}", {"batch": None}
+    smaller = [
+        Remedy(f"{label} and s{s.label[1:]}", scene, s.settings) for s in smaller_steps(case)
+    ]
+    return [Remedy(label, scene, {}), *smaller[:1]]
 
 
 def smaller_steps(case: Case) -> list[Remedy]:
@@ -82,7 +95,7 @@ def first_that_works(
     One that arrives within the run's own budget of steps is preferred to one that needs more.
     """
     run, slower = case.run, list[tuple[int, Remedy]]()
-    if run.noise or run.criteria.stop == "never" or case.land.trains:
+    if run.noise.sigma or run.criteria.stop == "never" or case.land.trains:
         return None  # No change can make such a ball arrive.
     for proposal in proposals:
         steps = yield from _steps_to_settle(case, proposal)
@@ -111,11 +124,13 @@ def _steps_to_settle(case: Case, proposal: Remedy) -> Generator[None, None, int 
             return None
         scheduler = Scheduler(retuned(scheduler.optimizer, settings))
     most = min(max(run.criteria.max_steps, _MOST_STEPS_OFFERED), case.land.most_steps)
-    criteria = replace(run.criteria, **proposal.scene, max_steps=most)
+    fence = proposal.scene.get("fence", run.criteria.fence)
+    criteria = replace(run.criteria, fence=fence, max_steps=most)
+    noise = replace(run.noise, batch=proposal.scene.get("batch", run.noise.batch))
     if case.traits.theory and case.foreseen:
         theory = predict_at(case.land, scheduler.at(1), run.start, criteria, case.minimum)
         return _steps_in_theory(case, theory, criteria)
-    return (yield from _steps_in_trial(case, scheduler, criteria))
+    return (yield from _steps_in_trial(case, scheduler, criteria, noise))
 
 
 def _steps_in_theory(case: Case, theory: Prediction, criteria: Criteria) -> int | None:
@@ -136,20 +151,24 @@ def _steps_in_theory(case: Case, theory: Prediction, criteria: Criteria) -> int 
     return steps if reach < (1 - 1e-9) * case.land.known.fence else None
 
 
+def _allowed(descent: Descent, budget: int) -> int:
+    if descent.is_traced:
+        return _TRACED_TRIAL_STEPS
+    return 2 * budget + STREAK if descent.may_have_arrived else budget
+
+
 def _steps_in_trial(
-    case: Case, scheduler: Scheduler, criteria: Criteria
+    case: Case, scheduler: Scheduler, criteria: Criteria, noise: Noise
 ) -> Generator[None, None, int | None]:
     budget = min(_TRIAL_STEPS, _TRIAL_WORK // max(case.land.work, 1))
     descent = None
     while descent is None or not descent.done:
-        if descent and descent.taken > (_TRACED_TRIAL_STEPS if descent.is_traced else budget):
+        if descent and descent.taken > _allowed(descent, budget):
             return None
         yield
         try:
             with redirect_stdout(Transcript()):  # What a visitor's code prints is for its own run.
-                descent = descent or Descent(
-                    case.land, scheduler, case.run.start, criteria, case.run.noise
-                )
+                descent = descent or Descent(case.land, scheduler, case.run.start, criteria, noise)
                 descent.advance()
         except ImportError:
             raise

@@ -88,8 +88,10 @@ def at_rest(case: Case) -> Finding | None:
     stop, tolerance = run.criteria.stop, run.criteria.tolerance_on(land)
     where = f"{figure(case.distance)} from " if case.distance else ""
     text = f"The ball has stopped moving at {case.at(run.end)}, which is {where}{case.goal}."
-    if run.noise:
+    if run.noise.sigma:
         text += " Under noise a run goes on to its last step."
+    elif run.noise.batch and run.status == "stopped":
+        text += " With mini-batches, only a long stay within the tolerance ends a run."
     elif stop == "loss":
         value = land.sign * case.value(run.end) + 0.0
         text += (

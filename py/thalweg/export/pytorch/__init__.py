@@ -8,6 +8,7 @@ from thalweg.scenes.scene import Scene
 _SUMMARY = "A scene from the Thalweg lab, in PyTorch."
 _STANDARD = {
     "copy.": "import copy",
+    "itertools.": "import itertools",
     "math.": "import math",
     "Callable[": "from collections.abc import Callable",
 }

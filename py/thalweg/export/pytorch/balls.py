@@ -87,6 +87,16 @@ _LANDING = """\
 _ENDED = """\
         self.ended = isinstance(self.method, Loop) and self.memory.ended
 """
+_SNAPSHOTS = """
+    @property
+    def epoch(self):
+        return self.closure.epoch
+
+    def full_grad(self, p):
+        self.parameter.data = torch.tensor(p, dtype=torch.float64)
+        self.closure(whole=True)
+        return self.parameter.grad.numpy().copy()
+"""
 _FACTS = """
     def __getattr__(self, name):  # Your own method may ask for facts such as land.half_width.
         return getattr(land, name)
@@ -123,6 +133,8 @@ def definitions(scene: Scene) -> list[str]:
     landing = _LANDING * bool(scene.landscape.region) + _ENDED * bool(coded)
     linearizes = any(traits_of(ball.optimizer).needs_residuals for ball in scene.balls)
     facts = _RESIDUALS * (linearizes or bool(coded and scene.landscape.has_residuals))
+    draws = any(drawn(scene, ball) for ball in scene.balls)
+    facts += _SNAPSHOTS * (draws and any(traits_of(b.optimizer).for_batches for b in scene.balls))
     shapes = f"        self.shapes = {scene.landscape.shapes}\n" * bool(coded)
     parts = [
         _RULE.replace("SHAPES", shapes)

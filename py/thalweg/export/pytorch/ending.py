@@ -11,7 +11,7 @@ import numpy as np
 
 from thalweg.engine.criteria import Minima
 from thalweg.engine.oracle import Noise
-from thalweg.engine.stopping import STREAK
+from thalweg.engine.stopping import STREAK, least_stay
 from thalweg.engine.trajectory import Trajectory
 from thalweg.export import source
 from thalweg.export.source import Verbatim
@@ -38,6 +38,13 @@ def _is_noisy(scene: Scene) -> bool:
     return any(noise_on(scene, ball) for ball in scene.balls)
 
 
+def stay_for(scene: Scene, ball: Ball) -> int:
+    """Give the fewest steps that a ball must stay to arrive, if it has mini-batches and can."""
+    noise = noise_on(scene, ball)
+    must_stay = noise.batch and _can_finish(scene, ball)
+    return least_stay(noise.epoch(scene.landscape), scene.criteria.max_steps) if must_stay else 0
+
+
 def rules_for(scene: Scene, ball: Ball, runs: Runs) -> dict[str, object]:
     """Give the arguments of ending(...) that are one ball's own."""
     land, rules = scene.landscape, dict[str, object]()
@@ -52,7 +59,9 @@ def rules_for(scene: Scene, ball: Ball, runs: Runs) -> dict[str, object]:
         rules["takes_gradient"] = False
     if _can_finish(scene) and noise_on(scene, ball):
         rules["noisy"] = True
-    if _can_finish(scene, ball) and (patience := traits.patience_in(len(land.names))):
+    if stay := stay_for(scene, ball):
+        rules |= {"stay": stay, "may_rest": True}
+    if _can_finish(scene, ball) and not stay and (patience := traits.patience_in(len(land.names))):
         rules["stalls_after"] = ball.scheduler().steady_from
         rules |= {"patience": patience} if patience > 1 else {}
     return rules
@@ -66,7 +75,7 @@ def _returns(run: Trajectory) -> bool:
 
 def _can_finish(scene: Scene, *only: Ball) -> bool:
     """Tell whether any ball can arrive or come to rest."""
-    quiet = any(not noise_on(scene, ball) for ball in only or scene.balls)
+    quiet = any(not noise_on(scene, ball).sigma for ball in only or scene.balls)
     return quiet and scene.criteria.stop != "never"
 
 
@@ -82,7 +91,7 @@ def definition(scene: Scene, runs: Runs) -> str:
     if land.region:
         tests = [_OUTSIDE, *tests, "g = p - project(p - g)  # What the constraints leave of it."]
     if _is_noisy(scene):
-        tests.append("# A noisy ball passes any point by chance, so it never counts as arrived.")
+        tests.append("# A noisy ball passes any point by chance, so being there is not arriving.")
     if _can_finish(scene):
         measure, constants = _measure(scene, runs)
         if measure:
@@ -101,7 +110,10 @@ def definition(scene: Scene, runs: Runs) -> str:
         if any(traits_of(ball.optimizer).patience_in(1) for ball in scene.balls):
             parameters.append("stalls_after=math.inf, patience=1")
             rests += f"\n{_STALLING}"
-        tests.append(_unless_noisy(scene, rests))
+        but = ' or (may_rest and len(path) > 1 and ending(path[-1:]) != "arrived")'
+        has_batches = any(stay_for(scene, ball) for ball in scene.balls)
+        parameters += ["may_rest=False"] * has_batches
+        tests.append(_unless_noisy(scene, rests, but * has_batches))
     body = [
         '"""Tell how the run has ended, if it has."""',
         "p = path[-1]",
@@ -117,10 +129,10 @@ def definition(scene: Scene, runs: Runs) -> str:
     return "\n\n\n".join(filter(None, parts))
 
 
-def _unless_noisy(scene: Scene, test: str) -> str:
+def _unless_noisy(scene: Scene, test: str, but: str = "") -> str:
     if not _is_noisy(scene):
         return test
-    return f"if not noisy:\n{source.indented(test)}"
+    return f"if not noisy{but}:\n{source.indented(test)}"
 
 
 def _tolerance(scene: Scene) -> float:

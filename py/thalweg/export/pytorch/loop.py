@@ -4,7 +4,7 @@ import inspect
 
 from thalweg.engine.scheduler import SHAPES, warmed_up
 from thalweg.export.pytorch.balls import drawn, twin_of
-from thalweg.export.pytorch.ending import Runs, rules_for
+from thalweg.export.pytorch.ending import Runs, rules_for, stay_for
 from thalweg.export.source import bracketed, indented, vector
 from thalweg.optimizers.traits import traits_of
 from thalweg.scenes.scene import Scene
@@ -29,6 +29,11 @@ def batches(size, shuffle, random):
         else:
             yield torch.tensor((random.random_sample(size) * len(X)).astype(int))
 '''
+_STAYING = """\
+if stay:  # With mini-batches it arrives by staying, for as long as it took to get there.
+    since = since if ending(path[-1:]) == "arrived" else k + 1
+    if since <= {cap:_} and k + 1 - since >= max(stay, since):
+        return torch.stack(path[: since + 1]), "arrived\""""
 _KEEP_VELOCITY = '''
 def keep_velocity(optimizer, p, path):
     """Carry the last hop over to the present settings, as the lab does.
@@ -78,10 +83,8 @@ def _descend(scene: Scene, runs: Runs, *, looks_ahead: bool, keeps_velocity: boo
             "if schedule:",
             '    optimizer.param_groups[0]["lr"] *= schedule(k)',
         ]
-    ending = "status = ending(path)"
-    if any(rules_for(scene, ball, runs) for ball in scene.balls):
-        parameters.append("**rules")
-        ending = "status = ending(path, **rules)"
+    has_rules = any(rules_for(scene, ball, runs) for ball in scene.balls)
+    ending = f"status = ending(path{', **rules' * has_rules})"
     if keeps_velocity and region:
         each.append("keep_velocity(optimizer, p, path)  # It is the move that was really made.")
     elif keeps_velocity:
@@ -93,7 +96,9 @@ def _descend(scene: Scene, runs: Runs, *, looks_ahead: bool, keeps_velocity: boo
         parameters += ["batch=None", "shuffle=False"]
         before.append(f"loader = batches(batch, shuffle, np.random.RandomState([{noise.seed}, 1]))")
         each.append("rows = next(loader)")
-    closure += [f"loss = f(p{', rows' * draws})", "loss.backward()"]
+    takes_snapshots = draws and any(traits_of(b.optimizer).for_batches for b in scene.balls)
+    rows = ", slice(None) if whole else rows" if takes_snapshots else ", rows" * draws
+    closure += [f"loss = f(p{rows})", "loss.backward()"]
     if noise.sigma:
         before.append(f"noise = np.random.RandomState({noise.seed})")
         each.append(f"jolt = torch.tensor({noise.sigma!r} * noise.standard_normal(len(p)))")
@@ -111,17 +116,27 @@ def _descend(scene: Scene, runs: Runs, *, looks_ahead: bool, keeps_velocity: boo
         ]
     else:
         each += [f"path.append({there})", ending]
+    cap, stays = scene.criteria.max_steps, any(stay_for(scene, ball) for ball in scene.balls)
+    steps, last, kept = f"range(1, {cap:_} + 1)", "status", "path"
+    if stays:
+        parameters.append("stay=0")
+        before.append('since = 0 if ending([p.detach()]) == "arrived" else 1')
+        each.append(_STAYING.format(cap=cap))
+        steps, kept = "itertools.count(1)", f"path[: {cap:_} + 1]"
+        last = f"status or (k > {cap:_} and not (stay and since <= {cap:_}))"
+    parameters += ["**rules"] * has_rules
     body = [
         '"""Roll one ball, and give its path and how it ended."""',
         "p = torch.tensor(start, requires_grad=True)",
         "optimizer = make_optimizer([p])",
         *before,
-        "\ndef closure():",
+        f"\ndef closure({'whole=False' * takes_snapshots}):",
         indented("\n".join([*closure, "return loss\n"])),
+        *["closure.epoch = math.ceil(len(X) / (batch or len(X)))"] * takes_snapshots,
         "path = [p.detach().clone()]",
         ending,
-        f"for k in range(1, {scene.criteria.max_steps:_} + 1):",
-        indented("\n".join(["if status:", "    break", *each])),
-        'return torch.stack(path), status or "stopped"',
+        f"for k in {steps}:",
+        indented("\n".join([f"if {last}:", "    break", *each])),
+        f'return torch.stack({kept}), status or "stopped"',
     ]
     return bracketed("def descend(", parameters, "):") + "\n" + indented("\n".join(body))

@@ -16,7 +16,7 @@ from thalweg.basics.inputs import InputError
 from thalweg.basics.words import counted
 from thalweg.engine.code_errors import CodeError
 from thalweg.functions import stored
-from thalweg.functions.calling import Caller, FunctionError, required_arguments
+from thalweg.functions.calling import Caller, FunctionError, position_arguments
 from thalweg.functions.kinds import function_from_code, stored_function
 from thalweg.functions.landscape import AUTOGRAD, GIVEN
 from thalweg.functions.layout import Layout
@@ -46,14 +46,19 @@ def read(landscape: schema.LandscapeSpec) -> schema.FunctionFacts:
     """Run a landscape's source on its data, and give the rest of its spec."""
     source, data = _source_and_data(landscape)
     land = function_from_code(source, data or None)
-    p, again = np.array(land.start), Caller("f", stored.load(source, data)["f"], land.layout)
+    p, again = (
+        np.array(land.start),
+        Caller("f", stored.load(source, data)["f"], land.layout, land.rows),
+    )
     if not math.isclose(land.f(p), again.value(p), rel_tol=1e-12):
         raise FunctionError(
             "f differs each time the code is run, so the map and the balls would disagree. Seed "
             "its random numbers, as in rng = np.random.default_rng(0)."
         )
     assert land.spec is not None
-    facts = {name: land.spec[name] for name in ("layout", "start", "safe_step", "constants")}
+    facts = {
+        name: land.spec[name] for name in ("layout", "start", "safe_step", "constants", "rows")
+    }
     return cast("schema.FunctionFacts", facts | {"stop": land.usual_stop})
 
 
@@ -65,8 +70,9 @@ def printed(landscape: schema.LandscapeSpec) -> schema.Text:
         with redirect_stdout(transcript), np.errstate(all="ignore"):
             names = stored.load(*_source_and_data(landscape))
             f = stored.with_constants(names, landscape.get("constants") or {})["f"]
-            layout = Layout.of(names.get("start"), required_arguments(f))
-            Caller("f", f, layout)(layout.flatten("The start", names["start"]))
+            rows = stored.rows_of(names)
+            layout = Layout.of(names.get("start"), position_arguments(f, rows))
+            Caller("f", f, layout, rows)(layout.flatten("The start", names["start"]))
     except InputError as error:  # Another request reports it.
         if isinstance(error.__cause__, ImportError):
             raise
@@ -130,6 +136,7 @@ def completed(text: str) -> schema.Source:
 def _start_for(function: ast.FunctionDef) -> str:
     """Guess the number of variables from the parameters, or from how the only one is used."""
     required = function.args.args[: len(function.args.args) - len(function.args.defaults)]
+    required = [each for each in required if each.arg != "rows"]
     sizes = [len(required)] if len(required) != 1 else []
     for node in () if sizes else ast.walk(function):
         match node:

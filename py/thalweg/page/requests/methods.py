@@ -27,6 +27,8 @@ def caveats(scene: schema.Scene) -> schema.Caveats:
 
 def _about_noise(setup: Scene) -> Iterator[str]:
     optimizer = setup.balls[0].scheduler().as_set(setup.criteria.max_steps + 1)
+    if traits_of(optimizer).for_batches and not setup.balls[0].batch:
+        yield "Give it a small batch. On all the rows it is gradient descent at thrice the cost."
     if not setup.noise_for(setup.balls[0]):
         return
     if not traits_of(optimizer).needs_gradient:

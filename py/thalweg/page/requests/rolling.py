@@ -40,7 +40,7 @@ def roll(scene: schema.Scene) -> Gradual[schema.Run]:
     costly, drafts = measures(descent.land, descent.noise.batch), _Drafts(descent.land)
     while not descent.done:
         # A ball that has arrived may take thousands of steps more to settle, or never do.
-        if drafts.is_due(descent.taken) or descent.taken >= descent.steps + 200:
+        if drafts.is_due(descent.taken) or (descent.ended and descent.taken >= descent.steps + 200):
             ended = descent.ended
             yield (yield from _described(descent.record(Run), costly, ended=ended, done=False))
             if ended:

@@ -11,14 +11,14 @@ from thalweg.analysis.captions import settings_line
 from thalweg.analysis.standings import Unit, results_of
 from thalweg.analysis.summaries import best_cell
 from thalweg.analysis.tuning import GOOD, TRIALS, Winner, search, sliders_of
-from thalweg.basics.arrays import Counts
+from thalweg.basics.arrays import Array, Counts
 from thalweg.basics.controls import Slider
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import counted, figure
 from thalweg.engine.checked_steps import goes_singly
 from thalweg.engine.stepper import works_on_arrays
 from thalweg.engine.stopping import STREAK
-from thalweg.engine.sweep import Conditions, Outcomes, Sweeper
+from thalweg.engine.sweep import Conditions, Outcomes, Sweeper, sweeps_batch
 from thalweg.optimizers.protocol import controls_of
 from thalweg.page.descents import finished, scene_of
 from thalweg.page.protocol import Gradual, Timer, request
@@ -41,6 +41,7 @@ _SIDES = {1: (48, 256), 2: (20, 128)}
 """Cells along each axis, in the first picture and in the sharp one, by the number of axes."""
 _SINGLE_SIDES = {1: (16, 64), 2: (8, 18)}
 """The same for a rule that moves one ball at a time."""
+_BATCH_SIZES, _SIDE_BESIDE_BATCHES = 8, 32
 _GLIMPSE_SECONDS = 0.025
 """After this long, the cells that are decided are shown without waiting for the slow ones."""
 _MOST_WORK_TO_SEARCH, _MOST_WORK_TO_MAP, _WORK_PER_STEP = 2000, 50_000, 200_000
@@ -51,7 +52,7 @@ _SECONDS, _FEWEST_STEPS, _FUNCTION_TRIALS = 20, 20, 70
 
 
 def _conditions(setup: Scene, most_work: int) -> Conditions:
-    if (land := setup.landscape).rows and land.work > most_work:
+    if (land := setup.landscape).rows and land.vectorized and land.work > most_work:
         raise InputError(
             f"This trains the model again and again, which with {len(land.names):,} parameters "
             f"on {land.rows:,} rows would take too long here. Race a few settings instead."
@@ -69,7 +70,9 @@ def tuning_map(scene: schema.Scene, names: list[str], theme: str) -> Gradual[sch
 def _mapped(setup: Scene, names: list[str], theme: str) -> Gradual[schema.TuningMap]:
     conditions, optimizer = _conditions(setup, _MOST_WORK_TO_MAP), setup.balls[0].optimizer
     together = works_on_arrays(setup.landscape, setup.balls[0].scheduler(), setup.start)
-    sliders = {name: sliders_of(optimizer, conditions)[name] for name in names}
+    offered = sliders_of(optimizer, conditions)
+    sliders = {name: offered[name] for name in names if not sweeps_batch(optimizer, [name])}
+    fixed = {"batch": _batch_sizes(setup.landscape.rows)} if sweeps_batch(optimizer, names) else {}
     reply: schema.TuningMap | None = None
     glimpse = Timer(_GLIMPSE_SECONDS)
     balls = min(conditions.affordable(optimizer), _WORK_PER_STEP / (setup.landscape.work or 1))
@@ -80,23 +83,35 @@ def _mapped(setup: Scene, names: list[str], theme: str) -> Gradual[schema.Tuning
         criteria = replace(setup.criteria, max_steps=min(setup.criteria.max_steps, cap))
         conditions = replace(conditions, criteria=criteria)
     first, sharp = (_SIDES if together else _SINGLE_SIDES)[len(names)]
-    for side in sorted({min(first, most // 2), min(sharp, most)}):
+    sides = {min(first, most // 2), min(sharp, most)}
+    # Each size of batch takes its own steps, so a second picture would double the wait.
+    for side in [min(_SIDE_BESIDE_BATCHES, max(sides))] if fixed else sorted(sides):
         if reply:
             yield reply
-        axes = {name: slider.at((np.arange(side) + 0.5) / side) for name, slider in sliders.items()}
+        shares = (np.arange(side) + 0.5) / side
+        axes = {name: fixed[name] if name in fixed else sliders[name].at(shares) for name in names}
         sweeper = Sweeper(conditions, optimizer, axes)
-        for pause in finished(sweeper.ensemble):
+        for pause in finished(sweeper):
             if together and goes_singly(optimizer):
                 return (yield from _mapped(setup, names, theme))
             if not reply and len(names) == 2 and glimpse.rings():
-                reply = _pictured(
-                    sweeper.record(), sliders, theme, sweeper.ensemble.stopping.in_play
-                )
+                reply = _pictured(sweeper.record(), sliders, theme, sweeper.undecided)
                 yield reply
             yield pause
         reply = _pictured(sweeper.record(), sliders, theme)
     assert reply is not None
     return reply
+
+
+def _batch_sizes(rows: int) -> Array:
+    """Choose a few sizes from one row to all, in about equal ratios."""
+    return np.unique(np.geomspace(1, rows, _BATCH_SIZES).round())
+
+
+def _ticks(values: Array, slider: Slider | None) -> list[tuple[float, str]]:
+    """Mark round values of a slider, or else every cell."""
+    each = [((i + 0.5) / values.size, f"{value:,.0f}") for i, value in enumerate(values)]
+    return slider_ticks(slider) if slider else each
 
 
 def _pictured(
@@ -110,8 +125,8 @@ def _pictured(
     best, result = best_cell(sweep) if undecided is None else ({}, "")
     return {
         "axes": [
-            {"name": name, "values": sweep.axes[name], "ticks": slider_ticks(slider)}
-            for name, slider in sliders.items()
+            {"name": name, "values": values, "ticks": _ticks(values, sliders.get(name))}
+            for name, values in sweep.axes.items()
         ],
         # The cells run through the first axis fastest, as a picture's pixels do.
         "colorings": {
@@ -125,7 +140,10 @@ def _pictured(
         },
         "suggested": best_coloring(sweep),
         "best": f"Best cell within {budget}: {result}." if result else "",
-        "best_at": [float(sliders[name].share_of(value)) for name, value in best.items()],
+        "best_at": [
+            (int(np.argmax(sweep.axes[name] == value)) + 0.5) / sweep.axes[name].size
+            for name, value in best.items()
+        ],
         "partial": undecided is not None,
         "bar": opaque(heat_colors(np.linspace(1, 0, 64))),
         "unfinished": [

@@ -28,7 +28,8 @@ def plot_sweep(sweep: Outcomes, ax: Axes | None, by: str | None) -> Axes:
     colored = heat(sweep, one_of("by", by or best_coloring(sweep), ("steps", "loss")))
     ax = style.axes_for(ax, (6.4, 4.8))
     controls = controls_of(type(sweep.optimizer))
-    names = [f"{controls[n].label} {getattr(controls[n], 'symbol', '')}" for n in sweep.axes]
+    labels = {name: f"{c.label} {getattr(c, 'symbol', '')}" for name, c in controls.items()}
+    names = [labels.get(name, "rows in a batch") for name in sweep.axes]
     scales = (ax.set_xscale, ax.set_yscale)
     for set_scale, values in zip(scales, sweep.axes.values(), strict=False):
         set_scale("log" if _is_logarithmic(values) else "linear")

@@ -11,7 +11,8 @@ import { PRIORITY, query } from "../../python/ask.js";
 import { ballNow, matters } from "../../state/ball-now.js";
 import { adopt, apply } from "../../state/edits.js";
 import { until } from "../../state/exporting.js";
-import { scene, sceneIsKnown, selectedControls, solo } from "../../state/scene.js";
+import { allows } from "../../state/locks.js";
+import { landscapeInfo, scene, sceneIsKnown, selectedControls, solo } from "../../state/scene.js";
 import { panelIsOpen, tuningChoices } from "../../state/views.js";
 import { BestByTheory } from "../../widgets/best-by-theory.jsx";
 import { ChoiceField } from "../../widgets/field.jsx";
@@ -26,15 +27,25 @@ import { drawTuningMap, plotOf } from "./tuning-picture.js";
 
 const BUDGETS = [1000, 5000, 20000];
 
-/** The label of each setting that has a slider and an effect. */
-const sliders = stable(() =>
-  Object.fromEntries(
-    Object.entries(selectedControls.value).flatMap(([name, control]) =>
-      control.widget === "slider" && matters(control)
-        ? [[name, `${control.label} ${control.symbol}`.trim()]]
-        : [],
+/** Whether "batch" names the ball's mini-batch, and not a setting of a visitor's method. */
+const offersBatch = computed(
+  () => landscapeInfo.value.rows > 1 && !("batch" in selectedControls.value),
+);
+
+const isBatch = (/** @type {string} */ name) => name === "batch" && offersBatch.value;
+
+/** The label of each setting that has a slider and an effect, and of the batch. */
+const sliders = stable(
+  /** @returns {Record<string, string>} */ () => ({
+    ...Object.fromEntries(
+      Object.entries(selectedControls.value).flatMap(([name, control]) =>
+        control.widget === "slider" && matters(control)
+          ? [[name, `${control.label} ${control.symbol}`.trim()]]
+          : [],
+      ),
     ),
-  ),
+    ...(offersBatch.value && allows("batch") ? { batch: "rows in a batch" } : {}),
+  }),
 );
 
 const names = stable(() => {
@@ -42,7 +53,9 @@ const names = stable(() => {
   const offered = Object.keys(sliders.value);
   const first = offered.includes(across) ? across : offered[0];
   const others = offered.filter((name) => name !== first);
-  const second = up === "none" ? undefined : others.includes(up) ? up : others[0];
+  // A ball that reads all the rows has its batch swept only on request.
+  const usual = others.find((name) => !isBatch(name) || ballNow.value.batch !== null);
+  const second = up === "none" ? undefined : others.includes(up) ? up : usual;
   return [first, second].filter((name) => name !== undefined);
 });
 
@@ -57,7 +70,8 @@ function question() {
   const held = Object.entries(ballNow.value.settings).filter(
     ([name]) => !names.value.includes(name),
   );
-  const alone = solo({ ...ballNow.value, settings: Object.fromEntries(held) });
+  const batch = names.value.some(isBatch) ? null : ballNow.value.batch;
+  const alone = solo({ ...ballNow.value, settings: Object.fromEntries(held), batch });
   const max_steps = Math.min(scene.value.max_steps, budget.value);
   return { scene: { ...alone, max_steps }, names: names.value, theme: theme.value };
 }
@@ -73,11 +87,15 @@ const colorBy = computed(() => {
 });
 
 /** The ball's place along each axis, in cells. */
-const position = computed(() =>
-  (map.value?.axes ?? []).map(({ name, values }) =>
-    positionAmong([...values], Number(ballNow.value.settings[name])),
-  ),
-);
+const position = computed(() => {
+  const { settings, batch } = ballNow.value;
+  return (map.value?.axes ?? []).map(({ name, values }) =>
+    positionAmong(
+      [...values],
+      isBatch(name) ? (batch ?? landscapeInfo.value.rows) : Number(settings[name]),
+    ),
+  );
+});
 
 const picture = computed(
   /** @returns {TuningPicture | null} */ () => {
@@ -118,7 +136,10 @@ function choose(cell) {
     name,
     values[clamp(cell[i], 0, values.length - 1)],
   ]);
-  apply(adopt(ballNow.value.number, Object.fromEntries(settings)));
+  const [own, drawn] = [false, true].map((wanted) =>
+    Object.fromEntries(settings.filter(([name]) => isBatch(`${name}`) === wanted)),
+  );
+  apply(adopt(ballNow.value.number, own, drawn));
 }
 
 function Choices() {
