@@ -41,6 +41,11 @@ def a_network_is_shaped_checked_trained_and_put_on_a_table(lab):
     lab.choose("from", "add hours")
     expect(lab.field("from").locator(":checked")).to_have_text("hours, sleep, seat")
     lab.choose("from", "leave out seat")
+    page.reload()
+    lab.settle()
+    lab.choose("from", "add seat")
+    assert lab.scene().landscape.sizes[0] == 3
+    lab.choose("from", "leave out seat")
     on = lab.scene().landscape.predictor
     assert [label.name for label in (*on.features, on.target)] == ["hours", "sleep", "passed"]
     lab.finish()
@@ -68,6 +73,27 @@ def a_network_is_shaped_checked_trained_and_put_on_a_table(lab):
     lab.press("Train a network on it")
     expect(lab.field("predict")).to_have_value("b")
     assert lab.scene().landscape.spec["held_out"] == 0.25
+
+
+def three_classes_are_reached_from_a_fit_and_whole_numbers_are_asked_about(lab):
+    page, kinds = lab.page, ["ash", "elm", "oak"]
+    lab.choose_problem("Line fit")
+    lab.open_data()
+    rows = [f"{i}.5\t{i * 7 % 10}.5\t{i % 3 + 1}\t{kinds[i // 8]}" for i in range(24)]
+    page.locator("#data").get_by_label("Paste columns").fill("\n".join(["a\tb\tc\tkind", *rows]))
+    page.locator("#data").get_by_role("button", name="Classify kind with a network").click()
+    expect(lab.field("predict")).to_have_value("kind")
+    lab.type("hidden layers", "")
+    assert lab.scene().landscape.sizes == (3, 3)
+    lab.finish()
+    lab.says("100\u00a0% of the points are right")
+    expect(page.locator("#model canvas")).to_have_accessible_name(re.compile("discriminant"))
+
+    lab.choose("predict", "c")
+    lab.press("3 classes")
+    assert lab.scene().landscape.sizes == (4, 3)
+    lab.choose("take c for", "an amount")
+    assert lab.scene().landscape.sizes == (4, 1)
 
 
 def a_refused_ball_has_not_failed(lab):
@@ -118,5 +144,6 @@ def the_model_follows_the_timeline_and_the_selected_ball(lab):
 def test_a_network_and_the_picture_of_a_model(page, site_url):
     lab = Lab(page, site_url)
     a_network_is_shaped_checked_trained_and_put_on_a_table(lab)
+    three_classes_are_reached_from_a_fit_and_whole_numbers_are_asked_about(lab)
     the_model_follows_the_timeline_and_the_selected_ball(lab)
     a_refused_ball_has_not_failed(lab)

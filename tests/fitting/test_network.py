@@ -210,6 +210,7 @@ def test_a_link_spells_out_only_weights_that_were_changed():
         ({"dataset": TABLE, "target": "sold", "inputs": ["wage"]}, "inputs must name"),
         ({"dataset": TABLE, "target": "income", "classes": True}, "2 to 10 classes"),
         ({"dataset": TABLE | {"y": [*"abcdefghijkl"] * 5}, "target": "y"}, "“y” has 12"),
+        ({"dataset": {"y": [f"n{i}" for i in range(999)]}, "target": "y"}, "999 different"),
         ({"dataset": "pinwheel", "loss": "half_mse"}, "3 classes need the log loss"),
         ({"dataset": {"y": AGE}, "target": "y"}, "besides its target"),
     ],

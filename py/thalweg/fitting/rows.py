@@ -1,8 +1,10 @@
 """The columns that a model uses, and which of their rows train it."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +24,17 @@ _POSITIVE = ("yes", "y", "true", "pass", "passed", "positive", "success", "on")
 
 class TextError(InputError):
     """A column holds names or remarks, which no model can use."""
+
+
+@dataclass(frozen=True)
+class _Indicator:
+    """An indicator column that takes no memory until it is used."""
+
+    codes: Array
+    code: int
+
+    def __array__(self, dtype: object = None, copy: object = None) -> Array:
+        return indicator(self.codes, self.code)
 
 
 class Columns:
@@ -92,8 +105,8 @@ class Columns:
             endings = [f"{ending}{code + 1}" for code, ending in enumerate(endings)]
         made = short_names([*self.names, *(f"{stem}_{ending}" for ending in endings)])
         self.indicators[name] = made = made[len(self.names) :]
-        for short, level, values in zip(made, label.levels, indicators(label, codes), strict=True):
-            self._given[short] = label.indicator(level), values
+        for code, (short, level) in enumerate(zip(made, label.levels, strict=True)):
+            self._given[short] = label.indicator(level), _Indicator(codes, code)
         self.names += made
 
     def read(self, name: str) -> tuple[Label, Array]:
@@ -126,7 +139,7 @@ class Columns:
         try:
             numbers = given.astype(float).filled(np.nan)
         except (TypeError, ValueError):
-            label, numbers = _from_words(label, given.tolist())
+            self._given[name] = label, numbers = _from_words(label, given.tolist())  # Only once.
         if np.any(np.abs(numbers) >= 1e30):
             raise InputError(f"“{label.name}” must hold finite numbers, each smaller than 10³⁰.")
         if label.levels and not np.all(
@@ -142,37 +155,50 @@ def is_category(label: Label, codes: Array) -> bool:
     return bool(label.levels and filled >= max(2 * len(label.levels), codes.size / 2))
 
 
-def indicators(label: Label, codes: Array) -> Array:
-    """Give a row of 0 and 1 for each of a column's levels, with NaN for what is missing."""
-    return np.where(np.isnan(codes), np.nan, codes == np.arange(len(label.levels))[:, None])
+def indicator(codes: Array, code: int) -> Array:
+    """Give 1 where a column has this code, NaN where it has none, and otherwise 0."""
+    return np.where(np.isnan(codes), np.nan, codes == code)
 
 
 def _from_words(label: Label, cells: list[object]) -> tuple[Label, Array]:
     """Number the words from 0 by the alphabet, except that yes or the like comes last."""
-    words = ["" if cell is None else " ".join(str(cell).split()) for cell in cells]
-    spelled = {word.casefold(): word for word in reversed(words)}
+    words = ["" if cell is None else str(cell).strip() for cell in cells]
+    if len({*words[:1000]}) > 200 and not any(map(_is_number, words[:1000])):  # Names: be quick.
+        raise _unusable(label, len({*words}))
+    keys = {word: _key(word) for word in dict.fromkeys(words)}
+    spelled = {key: word for word, key in reversed(keys.items())}
     with suppress(ValueError):  # Numbers written as text, with gaps.
-        return label, np.array([np.nan if w.casefold() in _GAPS else float(w) for w in words])
+        return label, np.array([np.nan if keys[w] in _GAPS else float(w) for w in words])
     classes = sorted(spelled.keys() - _GAPS, key=lambda w: (w in _POSITIVE, w))
     if len(classes) > 2:  # A dash is a gap beside two words, and a class beside one.
         classes = [word for word in classes if word in ("none", "nil") or not is_missing(word)]
     if len(classes) != 2:
-        strays = [i for i, w in enumerate(words) if w.casefold() not in _GAPS and not _is_number(w)]
+        strays = [i for i, w in enumerate(words) if keys[w] not in _GAPS and not _is_number(w)]
         if len(strays) <= sum(map(_is_number, words)) / 9:
             row, cell = strays[0] + 1, shown(words[strays[0]])
             raise InputError(f"“{label.name}” holds numbers, but row {row:,} has {cell}.")
     if not 2 <= len(classes) <= MOST_LEVELS:
-        raise TextError(
-            f"“{label.name}” holds text with {len(classes):,} different values. A model can "
-            f"predict 2 to {MOST_CLASSES} classes, and take up to {MOST_LEVELS} as an input."
-        )
+        raise _unusable(label, len(classes))
     names = tuple(printable(spelled[word][:40]) for word in classes)
     if len(names) == 2:
         label = label._replace(unit=f"0 = {names[0]}, 1 = {names[1]}")
     else:
         label = label._replace(unit="", levels=names)
     codes = {word: float(code) for code, word in enumerate(classes)}
-    return label, np.array([codes.get(word.casefold(), np.nan) for word in words])
+    return label, np.array([codes.get(keys[word], np.nan) for word in words])
+
+
+def _key(word: str) -> str:
+    """Drop what does not tell words apart: case, spacing, a last period, and Unicode's forms."""
+    plain = " ".join(unicodedata.normalize("NFKC", word).casefold().split())
+    return plain.removesuffix(".") or plain
+
+
+def _unusable(label: Label, count: int) -> TextError:
+    return TextError(
+        f"“{label.name}” holds text with {count:,} different values. A model can predict 2 to "
+        f"{MOST_CLASSES} classes, and take up to {MOST_LEVELS} as an input."
+    )
 
 
 def _is_number(word: str) -> bool:

@@ -113,9 +113,9 @@ class Diagram:
         """Say so, if the picture shows only a plane among the inputs."""
         if not self.is_projected:
             return ""
+        count = len(self.model.features)
         return (
-            f"Of the {len(self.model.features)} inputs, this is the plane that parts the classes "
-            "best. A point may lie off it, so rings mark those that the model gets wrong."
+            f"One plane through the {count} inputs, which points may lie off. Rings mark mistakes."
         )
 
     def wrong(self, p: Array) -> Mask:

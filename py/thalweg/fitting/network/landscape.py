@@ -18,7 +18,7 @@ from thalweg.fitting.losses import LOSSES, Loss, sigmoid
 from thalweg.fitting.network import backpropagation
 from thalweg.fitting.network.backpropagation import ACTIVATIONS, Layer, forward
 from thalweg.fitting.network.softmax import CrossEntropy, softmax
-from thalweg.fitting.rows import Rows, indicators
+from thalweg.fitting.rows import Rows, indicator
 from thalweg.fitting.scaling import Units
 from thalweg.problems.base import MOST_IN_A_PATH, Landscape, Position
 from thalweg.problems.labels import Label
@@ -283,7 +283,7 @@ def _inputs(table: Rows) -> tuple[tuple[Label, ...], Array]:
     for name, label in [*table.labels.items()][:-1]:
         values = table.values[name]
         labels += map(label.indicator, label.levels[1:]) if label.levels else [label]
-        columns.extend(indicators(label, values)[1:] if label.levels else [values])
+        columns += [indicator(values, code) for code in range(1, len(label.levels))] or [values]
     return tuple(labels), np.array(columns)
 
 

@@ -13,14 +13,14 @@ const LONGEST_TICK = 9;
 /** Narrower than this, the scores take two lines. */
 const WIDTH_OF_SCORES = 380;
 const LINE = 13;
-const KEY = { line: 16, letter: 6.6, marker: 28, longest: 16 };
+const KEY = { line: 16, letter: 6.4, marker: 26, longest: 16 };
 
 /** @type {(name: string, most: number) => string} */
 const shortened = (name, most) => (name.length > most ? `${name.slice(0, most - 1)}…` : name);
 
 /**
  * Where the key has each class, below `top`. Two classes are told apart in the caption instead.
- * @type {(names: string[], width: number, top: number) => { text: string, x: number, y: number }[]}
+ * @type {(names: string[], width: number, top: number) => { text: string, x: number, y: number, end: number }[]}
  */
 function keyOf(names, width, top) {
   let [x, y] = [0, top];
@@ -29,7 +29,7 @@ function keyOf(names, width, top) {
     const room = KEY.marker + KEY.letter * text.length;
     if (x && x + room > width) [x, y] = [0, y + KEY.line];
     x += room;
-    return { text, x: x - room, y };
+    return { text, x: x - room, y, end: x };
   });
 }
 
@@ -44,13 +44,14 @@ export function frameOf({ axes, extent, classes, heldOut, scores }, { width, hei
   }));
   const stacked = width < WIDTH_OF_SCORES && (heldOut.includes(1) || scores.length > 1);
   const below = stacked ? 22 + LINE : 28;
-  const key = keyOf(classes?.names ?? [], width - 70, below + 4);
+  const key = keyOf(classes?.names ?? [], width - 12, below + 4);
   const top = key.length ? key[key.length - 1].y + 12 : below;
   const plot = plotIn({ right: width - 12, top, bottom: height - 40 }, extent, {
     x: { label: axes[0], ticks: classes?.axis === 0 ? named : undefined },
     y: { label: axes[1], ticks: classes?.axis === 1 ? named : undefined },
   });
-  return { ...plot, stacked, key };
+  const start = clamp(width - Math.max(...key.map(({ end }) => end)), 12, plot.left);
+  return { ...plot, stacked, key: key.map((entry) => ({ ...entry, x: start + entry.x })) };
 }
 
 /**

@@ -184,14 +184,14 @@ function drawParity(context, frame, model, inks) {
 export function drawModel(context, model, size, inks) {
   const frame = frameOf(model, size);
   drawFrame(context, frame, model, inks);
-  Object.assign(context, { font: `12px ${inks.font}`, textAlign: "left", textBaseline: "middle" });
+  Object.assign(context, { font: `11px ${inks.font}`, textAlign: "left", textBaseline: "middle" });
   frame.key.forEach(({ text, x, y }, i) => {
     context.beginPath();
-    mark(context, frame.left + x + 5, y, 4, model.classes?.markers[i]);
+    mark(context, x + 5, y, 4, model.classes?.markers[i]);
     context.fillStyle = model.classes?.colors[i] ?? inks.ink;
     context.fill();
     context.fillStyle = inks.ink;
-    context.fillText(text, frame.left + x + 15, y);
+    context.fillText(text, x + 13, y);
   });
   drawWithin(context, frame, model, inks);
 }
