@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import thalweg as tw
-from benchmarks.generated_problems import Problem
+from benchmarks.generated_problems import Problem, Special
 from benchmarks.harness import Bench, Row
 from benchmarks.oracle import Oracle
 from thalweg.basics.arrays import Array, Counts
@@ -19,6 +19,8 @@ from thalweg.optimizers.traits import traits_of
 
 PROBLEMS, RUNS_OF_A_PROBLEM = 300, 8
 _ROWS = 12
+SPECIAL = range(1000, 1080)
+"""The seeds of the problems with a known kink or a bounded region."""
 Gradient = Callable[[Array], Array]
 
 
@@ -81,6 +83,12 @@ BALLS: list[Any] = [
     *[tw.GradientDescent, tw.Momentum, descent, heavy_ball] * 2,
     *map(_loop_with, SLIPS),
 ]
+SPECIALISTS: list[Any] = [
+    tw.ProximalGradient,
+    tw.ProximalGradient,
+    tw.FrankWolfe,
+    tw.CoordinateDescent,
+] * 5
 
 
 WITH_BATCHES = [*[tw.GradientDescent, tw.SVRG] * 2, tw.Momentum, tw.Adam, descent]
@@ -96,9 +104,11 @@ def _ball(problem: Problem, start: Array, random: np.random.RandomState, kind: A
     settings = suggested(kind, problem.land)
     if "lr" in settings:
         stride = float(f"{0.1 * boldness * problem.width:.3g}")
-        settings["lr"] = lr if traits_of(kind).theory or kind is tw.SVRG else stride
+        settings["lr"] = lr if traits_of(kind).theory or traits_of(kind).suits else stride
     if "beta" in settings and traits_of(kind).theory:
         settings["beta"] = float(random.choice([0.3, 0.8, 0.95]))
+    if "accelerated" in settings:
+        settings["accelerated"] = bool(random.rand() < 0.5)
     if kind is tw.Newton and random.rand() < 0.5:
         settings |= {"shift": False, "search": None}
     return kind(**settings)
@@ -128,10 +138,11 @@ def _with_rows(land: tw.Landscape, size: float, random: np.random.RandomState) -
 
 def outcomes(seed: int, *, batches: bool = False) -> Iterator[Outcome]:
     """Run several balls on one problem, and check all that is said of each."""
-    problem, random = Problem(seed), np.random.RandomState([seed, 1])
+    problem = (Special if seed in SPECIAL else Problem)(seed)
+    random = np.random.RandomState([seed, 1])
     if batches:
         problem.land = _with_rows(problem.land, problem.weights[0] / problem.width, random)
-    kinds = np.array(WITH_BATCHES if batches else BALLS, object)
+    kinds = np.array(WITH_BATCHES if batches else BALLS + SPECIALISTS * (seed in SPECIAL), object)
     for kind in random.choice(kinds, RUNS_OF_A_PROBLEM):
         start = problem.start(random)
         ball = _ball(problem, start, random, kind)
@@ -147,7 +158,9 @@ def outcomes(seed: int, *, batches: bool = False) -> Iterator[Outcome]:
         try:
             run = tw.descend(problem.land, ball, **conditions)
         except tw.InputError:
-            if problem.constraints:  # Not every method takes them.
+            if (
+                problem.constraints or problem.kink or kind is tw.FrankWolfe
+            ):  # Not every method takes them.
                 continue
             raise
         with np.errstate(all="ignore"):
@@ -173,12 +186,13 @@ def false_claims(seeds: Iterable[int], *, batches: bool = False) -> list[str]:
 
 def measure(bench: Bench) -> Iterator[Row]:
     """Count the claims, and print those that are false."""
-    found = [outcome for seed in range(PROBLEMS) for outcome in outcomes(seed)]
+    seeds = [*range(PROBLEMS), *SPECIAL]
+    found = [outcome for seed in seeds for outcome in outcomes(seed)]
     found += [each for seed in range(0, PROBLEMS, 3) for each in outcomes(seed, batches=True)]
     false = [claim for outcome in found for claim in outcome.false]
     print(*false, sep="\n", end="\n" * bool(false))
     yield Row(
-        f"claims about {len(found):,} runs on {PROBLEMS} problems", sum(o.claims for o in found)
+        f"claims about {len(found):,} runs on {len(seeds)} problems", sum(o.claims for o in found)
     )
     yield Row("  diagnoses among them", len({outcome.diagnosis for outcome in found}), at_least=20)
     yield Row("  false, or unknown to the oracle", len(false), at_most=0)

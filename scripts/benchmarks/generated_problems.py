@@ -119,6 +119,8 @@ _LEADS = (*PARTS, "bowl", "bowl")
 class Problem:
     """One generated problem. Its `f` is the negative of a formula that is maximized."""
 
+    l1, kink = 0.0, ""
+
     def __init__(self, seed: int) -> None:
         random = np.random.RandomState(seed)
         lead, n = _LEADS[seed % len(_LEADS)], random.choice([1, 1, 2, 2, 2, 3, 4, 5])
@@ -158,7 +160,11 @@ class Problem:
         self.text = text if self.sign > 0 else f"-({text})"
         self.constraints = ", ".join(constraints) or None
         return tw.formula(
-            self.text, maximize=self.sign < 0, subject_to=self.constraints, names=list(names)
+            self.text,
+            maximize=self.sign < 0,
+            subject_to=self.constraints,
+            names=list(names),
+            l1=self.l1,
         )
 
     def _pieces(self, p: Any) -> list[tuple[Part, Array]]:
@@ -209,5 +215,57 @@ class Problem:
 
     def __str__(self) -> str:
         return (
-            f"tw.formula({self.text!r}, maximize={self.sign < 0}, subject_to={self.constraints!r})"
+            f"tw.formula({self.text!r}, maximize={self.sign < 0}, subject_to={self.constraints!r}, "
+            f"l1={self.l1})"
         )
+
+
+def _shrunk(center: float, by: float, least: float = -math.inf) -> Part:
+    """(u − center)² + 2·by·|u|, of which the landscape adds the second term itself."""
+    return Part(
+        f"(U - {center})^2",
+        lambda u: (u - center) ** 2 + 2 * by * abs(u),
+        lambda u: 2 * (u - center + by * sign(u)),
+        _at(max(least, sign(center) * max(abs(center) - by, 0))),
+        constraint=f"U >= {least}" * math.isfinite(least),
+        slack=lambda u: min(1.0, u - least),
+        starts=(max(least, -2), 2),
+    )
+
+
+def _hinged(ridge: float) -> Part:
+    return Part(
+        f"max(0, 1 - U) + {ridge}U^2",
+        lambda u: max(0, 1 - u) + ridge * u * u,
+        lambda u: 2 * ridge * u - (u < 1) - (u == 1) / 2,
+        _at(min(1, 0.5 / ridge)),
+    )
+
+
+class Special(Problem):
+    """A problem with an L1 penalty, a hinge or a bounded region, for the specialists too."""
+
+    def __init__(self, seed: int) -> None:
+        random = np.random.RandomState(seed)
+        kind, self.n = ("l1", "hinge", "l1", "region")[seed % 4], int(random.choice([1, 2, 2, 5]))
+        self.weights = random.choice([1, 1e-3, 100]) * random.choice([1, 0.5, 3, 20], self.n)
+        if kind == "l1":
+            self.l1 = float(self.weights[0])
+            centers = random.choice([0.02, -0.3, 0.8, -1.7], self.n)
+            bounds = [random.choice([-math.inf] * 4 + [0, -1, 0.4])] + [-math.inf] * (self.n - 1)
+            self.parts = list(map(_shrunk, centers, self.l1 / self.weights / 2, bounds))
+        elif kind == "hinge":
+            self.parts = [_hinged(ridge) for ridge in random.choice([0.1, 0.3, 2], self.n)]
+        else:
+            self.n, self.weights = 2, self.weights[:1]
+            self.parts = [_IN_A_TRIANGLE if random.rand() < 0.7 else PARTS["disc"]]
+        self.cuts = np.cumsum([part.size for part in self.parts])[:-1]
+        self.level, self.width, self.shift, self.mix = 0, 1.0, np.zeros(self.n), np.eye(self.n)
+        self.sign = int(random.choice([1, 1, 1, -1]))
+        self.land = self._typed()
+        if kind == "hinge":
+            self.land.kink = "the hinge"
+        self.kink = self.land.kink
+
+
+_IN_A_TRIANGLE = PARTS["slant"]._replace(constraint="U + V >= 1, U <= 2, V <= 2")

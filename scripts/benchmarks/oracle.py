@@ -121,6 +121,9 @@ class Oracle:
 
     def slope(self, p: Array) -> float:
         g = self.grad(p)
+        if l1 := self.problem.l1:
+            aimed = p - g + l1 * np.sign(p)
+            return float(norm(p - self.run.land.projected(aimed - aimed.clip(-l1, l1))))
         return float(norm(p - self.run.land.projected(p - g) if self.problem.constraints else g))
 
     def stays(self, path: Array, step: float) -> bool:
@@ -272,10 +275,11 @@ class Oracle:
     def is_price(self, price: float) -> bool:
         """Check a multiplier against the gradient, which at a minimum it must balance."""
         m, h = self.minima[0], 1e-7 * self.problem.width
-        inward = self.grad(m) / norm(self.grad(m))
+        g = self.grad(m) * (np.arange(len(m)) < self.problem.parts[0].size)
+        inward = g / norm(g)
         slope = (self.problem.slack(m + h * inward) - self.problem.slack(m)) / h
         slope *= 2 if "^2" in self.problem.parts[0].constraint else 1
-        return _is(abs(price), norm(self.grad(m)) / slope)
+        return _is(abs(price), norm(g) / slope)
 
     def is_beside(self, test: Callable[[Array], Any]) -> bool:
         """Tell whether a test holds right beside the end, along some variable."""
@@ -284,12 +288,21 @@ class Oracle:
 
     @property
     def is_kink(self) -> bool:
-        return "abs" in self.problem.text and self.is_beside(
+        return ("abs" in self.problem.text or bool(self.problem.kink)) and self.is_beside(
             lambda p: (
                 norm(self.grad(p) - self.grad(self.end))
                 > 0.5 * self.problem.weights[0] / self.problem.width
             )
         )
+
+    def jumps_over_zero(self, steps: float, name: str, times: float) -> bool:
+        values = self.path[-1 - int(steps) :, "xyzuv".index(name)]
+        return bool(values.all() and np.count_nonzero(np.diff(np.sign(values))) == times)
+
+    @property
+    def is_minimum_on_kink(self) -> bool:
+        m, h = self.minima[0], 1e-9 * np.ones(len(self.end))
+        return bool(norm(self.grad(m + h) - self.grad(m - h)) > 0.1 * self.problem.weights.min())
 
     def value_is(self, shown: float, p: Any) -> bool:
         return _is(shown, self.problem.sign * self.f(p), 1e-5 * self.problem.weights.max())
@@ -318,11 +331,12 @@ CLAIMS: dict[str, Callable[..., Any]] = {
     # Headlines.
     "^(?!no step).*?after # steps?(?! in)": lambda o, n: n == o.run.steps or o.facts.needed == n,
     f"^at {_A}": lambda o, a: o.meets(o.end) and o.is_called(a, o.end),
-    "^(?:f|(?:projected )?‖g‖) below #": lambda o, t: o.meets(o.end) and _is(t, o.tolerance),
+    "^(?:f|(?:projected |proximal )?‖g‖) below #":
+        lambda o, t: o.meets(o.end) and _is(t, o.tolerance),
     "settled from step #|in a row from step #": lambda o, a, b: o.stays(o.further, a or b),
     "only in passing|moved out again|too fast to stay|left it again":
         lambda o: not all(map(o.meets, o.further[o.run.steps :][: _STREAK + 1])),
-    f"# from {_A}(?: at @)?(?! \\(theory)(?:$|[.,]| after)":
+    f"# from {_A}(?: at @)?(?! \\(theory)(?:$|[.,;]| after)":
         lambda o, d, a, p: o.facts.spread or o.is_from(d, a, p),
     "(?:steps?,|ended|ran out,|moving|began|defined) at @": lambda o, p: _is(p, o.end),
     "^left the map|over the map’s fence|lies beyond the fence":
@@ -373,7 +387,7 @@ CLAIMS: dict[str, Callable[..., Any]] = {
     "has a kink": lambda o: o.is_kink,
     "gradient is 0 as far as": lambda o: o.is_level,
     "never moved": lambda o: not o.steps.any(),
-    "though the (?:projected )?gradient there is # long":
+    "though the (?:projected |proximal )?gradient there is # long":
         lambda o, g: _is(g, o.slope(o.end), 1e-9 * o.problem.weights.max() / o.problem.width)
         and g > 0,
     "loop (?:ended|came to its own end)": lambda o: o.run.name.lower() == "short",
@@ -397,6 +411,13 @@ CLAIMS: dict[str, Callable[..., Any]] = {
     ] == [False, True],
     "floor slopes gently": lambda o: np.divide(*o.problem.curvatures(o.end)[[-1, 0]]) > 3.9,
     "sides keep η below #": lambda o, limit: _is(limit, 2 / o.problem.curvatures(o.end)[-1]),
+    # Kinks.
+    "; # of # weights? exactly 0": lambda o, zeros, n: (zeros, n) == (sum(o.end == 0), len(o.end)),
+    "^(The|A) minimum has (.) = 0, on a kink": lambda o, a, name:
+        o.is_called(a.lower(), o.end) and o.minima[0]["xyzuv".index(name)] == 0,
+    "minimum (?:has . = 0,|lies) on a kink": lambda o: o.is_minimum_on_kink,
+    "in its last # steps, (.) jumped over 0 # times": Oracle.jumps_over_zero,
+    "so the ball hovers": lambda o: o.run.settled is None and o.steps[-2:].any(),
     # Going on.
     "Noise disturbs every gradient":
         lambda o: o.conditions["noise"] and traits_of(o.method).needs_gradient,
@@ -421,7 +442,8 @@ CLAIMS: dict[str, Callable[..., Any]] = {
     "looked where there is none": lambda o: o.lacks_value_at(o.end + o.method.beta * o.steps[-1]),
     "^(?:A ball feels only|A gentle slope need not|The gradient points to|Under noise a run goes|"
     "Without its shift|This method divides|Projection can cancel|The simplex has shrunk|Its model "
-    "kept failing|Each yield is a step|Only the yielded x|A loop that builds on it)": _described,
+    "kept failing|Each yield is a step|Only the yielded x|A loop that builds on it"
+    "|Proximal gradient stops)": _described,
 }
 _AT_A_MINIMUM = "local_minimum many_minima on_boundary flew_through arrived quasi_newton"
 _HEADLINES = {

@@ -3,7 +3,7 @@
 import pytest
 
 import thalweg as tw
-from benchmarks.claims import PROBLEMS, false_claims
+from benchmarks.claims import PROBLEMS, SPECIAL, false_claims
 from thalweg.analysis import verdicts
 from thalweg.analysis.diagnoses import Remedy, motion
 
@@ -11,7 +11,7 @@ HARD = 19, 140, 178, 220, 252, 375, 516
 """Problems with features far smaller than their map, or slopes that are lost in rounding."""
 
 
-@pytest.mark.parametrize("seed", [*range(0, PROBLEMS, 37), *HARD])
+@pytest.mark.parametrize("seed", [*range(0, PROBLEMS, 37), *HARD, *SPECIAL[:8]])
 def test_no_claim_about_a_generated_run_is_false(seed):
     assert not false_claims([seed])
 

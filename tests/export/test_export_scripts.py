@@ -116,6 +116,12 @@ def scenes():
         copy = ball.from_code(template_of(method), settings)
         yield name, tw.Scene(land, [method(**settings), copy], max_steps=12)
 
+    sparse = [tw.ProximalGradient(0.1, accelerated=True), tw.GradientDescent(0.05)]
+    for limits in None, "x <= 1.2", "x, y, z >= 0, x + y + z = 1", "|x| + |y| + |z| <= 1":
+        land = tw.formula("(x - 2)^2 + 3(y - 0.1)^2 + (z + x/3)^2", l1=1, subject_to=limits)
+        balls = sparse if limits else [*sparse, tw.CoordinateDescent()]
+        yield f"l1, {limits}", tw.Scene(land, balls, (0.2, 0.3, 0.5), stop="gradient", max_steps=90)
+
     changes = [(4, {"beta": 0.8}), (9, {"lr": 0.004}), (9, {"beta": 0}), (15, {"beta": 0.3})]
     cosine, steps = tw.Schedule("cosine", 20), tw.Schedule("step", 20)
     varied = [

@@ -14,6 +14,7 @@ ANYWHERE = [method for method in tw.METHODS.values() if not refusal(method, tw.v
 def ground_for(method, land):
     """Give the landscape or, if it refuses the method, a small one that does not."""
     others = tw.fit, lambda: tw.network("wave", ()), lambda: tw.formula(BOWL, subject_to=ELLIPSE)
+    others += (lambda: tw.formula(BOWL, subject_to="-2 <= x, y <= 2"),)
     return next(g for g in chain([land], (make() for make in others)) if not refusal(method, g))
 
 

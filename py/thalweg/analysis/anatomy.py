@@ -91,7 +91,8 @@ def projection_of(run: Trajectory, step: Step) -> Geometry:
     """Show how a step that left the region was brought back. Empty if it stayed inside."""
     # A start outside may have no slope, and is then only projected.
     landed, aimed = run.path[step.k], step.to if np.isfinite(step.to).all() else step.p
-    if run.may_violate or run.land.region is None or np.array_equal(landed, aimed):
+    is_inside = run.land.region is None or run.land.allows(aimed)
+    if run.may_violate or is_inside or np.array_equal(landed, aimed):
         return Geometry([], "")
     return Geometry(
         [point("refused", aimed), arrow("part", aimed, landed - aimed, "projection")],
@@ -105,7 +106,7 @@ def balance_of(run: Trajectory) -> Geometry:
     land, p = run.land, np.array(run.minimum or run.end)
     holding = [active for active in run.active if active.multiplier]
     with np.errstate(all="ignore"):
-        pull, pushes = -land.grad(p), [-active.push(p) for active in holding]
+        pull, pushes = -land.least_grad(p), [-active.push(p) for active in holding]
     if not (holding and np.isfinite([pull, *pushes]).all()):
         return Geometry([], "")
     scale = _LONGEST_ARROW * land.half_width / max(map(norm, [pull, *pushes]))

@@ -183,7 +183,7 @@ def _criteria(criteria: Criteria, land: Landscape) -> list[str]:
     usual = criteria.stop == "distance" and criteria.tolerance is None
     stops = {
         "distance": f"until within {_number(tolerance)} of a {terms(land.sign).minimum}",
-        "gradient": f"until {'projected ' * land.is_constrained}‖g‖ < {_number(tolerance)}",
+        "gradient": f"until {land.slope_kind}‖g‖ < {_number(tolerance)}",
         "loss": f"until f {'<' if land.sign > 0 else '>'} {_number(land.sign * tolerance)}",
         "never": f"exactly {steps}",
     }

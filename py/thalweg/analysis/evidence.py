@@ -81,7 +81,7 @@ def false_minimum(run: Trajectory) -> Shape | None:
     if run.criteria.stop != "gradient" or run.land.trains:
         return None
     land, shape = run.land, resting_shape(run)
-    if land.general_constraints or land.active_at(run.end):
+    if land.kink or land.general_constraints or land.active_at(run.end):
         return shape if shape in {"saddle", "maximum"} else None
     slope, bend = norm(run.gradient[-1]), np.abs(land.curvatures(run.path[-1]).least)
     # Beside a curved floor the ground bends down a little too, but no level point is near.

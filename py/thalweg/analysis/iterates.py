@@ -23,7 +23,7 @@ def columns(run: Trajectory, most: int | None = None, rows: slice = _ALL) -> dic
     table = dict(zip(names, points, strict=False))
     table["f" if "f" not in table else "value"] = sign * loss + 0.0
     table |= {f"∂f/∂{name}": sign * g + 0.0 for name, g in zip(names, gradient, strict=False)}
-    table["projected ‖g‖" if run.land.is_constrained else "‖g‖"] = slope
+    table[f"{run.land.slope_kind}‖g‖"] = slope
     table["distance moved"] = run.step_length[rows]
     for name, values in run.numbers.items():
         heading = run.heading_of(name)

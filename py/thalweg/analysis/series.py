@@ -61,7 +61,7 @@ def series_of(
         ),
         "slope": Series(
             "Gradient",
-            "projected ‖g‖" if land.is_constrained else "gradient norm ‖g‖",
+            f"{land.slope_kind or 'gradient norm '}‖g‖",
             lambda: measure_of(run, "slope", measured),
             "log",
         ),

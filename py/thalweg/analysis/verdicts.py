@@ -26,6 +26,14 @@ _AT_REST = ("stationary", "stalled")
 
 def sentence(run: Trajectory) -> str:
     """Say how a run ended, as in "left the map after 23 steps"."""
+    sparse = run.land.sparse
+    if run.is_lost or not sparse.any():
+        return _ending(run)
+    zeros = np.count_nonzero(run.path[-1][sparse] == 0)
+    return f"{_ending(run)}; {zeros:,} of {counted(int(sparse.sum()), 'weight')} exactly 0"
+
+
+def _ending(run: Trajectory) -> str:
     land, after = run.land, f"after {counted(run.steps, 'step')}"
     halted = "the loop ended" if run.status == "ended" else "stopped"
     halted = halted if run.evaluations else "the recording ends"
@@ -127,7 +135,7 @@ def _arrival(run: Trajectory) -> str:
     if stop == "loss":
         reached = f"f {words.below} {tolerance}"
     elif stop == "gradient":
-        reached = f"{'projected ' * land.is_constrained}‖g‖ below {tolerance}"
+        reached = f"{land.slope_kind}‖g‖ below {tolerance}"
         # A small gradient is also found on saddles and summits, which must not pass for success.
         where = f", {_resting(run, shape)}" if (shape := false_minimum(run)) else ""
     else:

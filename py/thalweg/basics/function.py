@@ -78,7 +78,22 @@ class Function:
 
     def smooth_grad(self, p: Array) -> Array:
         """Evaluate the gradient of f without its L1 penalty."""
-        return self.grad(p) - self.penalty_grad(p)
+        return self.grad(p) if self.l1 is None else self.grad(p) - self.penalty_grad(p)
+
+    def least_grad(self, p: Array, signs: Real = 0.0) -> Array:
+        """Evaluate the shortest subgradient: at 0, the penalty cancels what it can.
+
+        A variable that bounds keep to the side of 0 given in `signs` has that side's slope.
+        """
+        g = self.grad(p)
+        if self.l1 is None:
+            return g
+        l1 = column(self.l1, p)
+        return np.where(p == 0, np.where(signs, g + signs * l1, shrunk(g, l1)), g)
+
+    def corner(self, g: Array) -> Array:
+        """Find the allowed point s at which gᵀs is least. It costs no evaluation."""
+        raise InputError("There is no corner to aim at without constraints.")
 
     def prox(self, p: Array, lr: Real) -> Array:
         """Find the allowed q that minimizes lr·penalty(q) + ½‖q − p‖². It costs no evaluation."""

@@ -1,6 +1,7 @@
 """The nearest point of a region, exact to rounding. Points have the shape (n,) or (n, balls)."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -11,8 +12,10 @@ _MOST_HALVINGS = 120
 
 
 def onto_box(lower: Array, upper: Array, p: Array) -> Array:
-    """Clip each variable to its bounds."""
-    return np.asarray(np.minimum(np.maximum(p, column(lower, p)), column(upper, p)))
+    """Clip each variable to its bounds, which may differ from ball to ball."""
+    if lower.ndim < p.ndim:
+        lower, upper = column(lower, p), column(upper, p)
+    return np.asarray(np.minimum(np.maximum(p, lower), upper))
 
 
 def onto_disc(center: Array, radius: float, p: Array) -> Array:
@@ -53,6 +56,42 @@ def onto_cut_box(
     # From far away, that leaves the rounding of large numbers.
     far = np.abs(p).max(axis=0) > 1e3 * (np.abs(x).max(axis=0) + np.abs(target))
     return np.where(far, onto_cut_box(lower, upper, normal, least, most, x), x) if far.any() else x
+
+
+def corner_of_cut_box(
+    lower: Array, upper: Array, normal: Array, least: float, most: float, g: Array
+) -> Array:
+    """Minimize gᵀs over the part of a box that is in a slab, which must be bounded.
+
+    From the box's best corner, the variables give way in the order of what that costs.
+    """
+    a, ends = column(normal, g), np.abs([least, most, *lower.ravel(), *upper.ravel()])
+    far = ends[ends < np.inf].max() * (1 + np.abs(normal).sum()) / np.abs(normal[normal != 0]).min()
+    low, high = (onto_box(lower, upper, np.full_like(g, end)) for end in (-far, far))
+    best, other = np.where(g < 0, high, low), np.where(g < 0, low, high)
+    level = normal @ best
+    target = np.minimum(np.maximum(level, least), most)
+    relief = np.maximum(a * (best - other) * np.sign(level - target), 0)
+    order = np.argsort(np.where(relief > 0, np.abs(g / a), np.inf), axis=0, kind="stable")
+    total = np.empty_like(relief)
+    np.put_along_axis(total, order, np.take_along_axis(relief, order, 0).cumsum(axis=0), 0)
+    needed = np.abs(level - target)
+    s = np.where((relief > 0) & (total <= needed), other, best)
+    last = (total > needed) & (relief > 0)
+    last &= total == np.where(last, total, np.inf).min(axis=0)
+    rest = normal @ np.where(last, 0.0, s)
+    return onto_box(low, high, np.where(last & (needed > 0), (target - rest) / a, s))
+
+
+def in_l1_ball(
+    solve: Callable[..., Array], sign: int, lower: Array, upper: Array, a: Array, b: float, p: Array
+) -> Array:
+    """Solve on the part of a box with Σ a|x| ≤ b. In the orthant of sign·p, that is a cut box."""
+    low, high, weighs = column(lower, p), column(upper, p), column(a, p) > 0
+    mirror = np.where(weighs & ((high <= 0) | ((low < 0) & (sign * p < 0))), -1.0, 1.0)
+    near, far = np.minimum(mirror * low, mirror * high), np.maximum(mirror * low, mirror * high)
+    near = np.where(weighs, np.maximum(near, 0), near)
+    return np.asarray(mirror * solve(near, far, a, -math.inf, b, mirror * p) + 0.0)
 
 
 class Intersection:

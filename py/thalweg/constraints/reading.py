@@ -11,7 +11,7 @@ import numpy as np
 from thalweg.basics.arrays import Array, as_point
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import figure
-from thalweg.constraints.region import Constraint, Curved, Disc, Linear, Region
+from thalweg.constraints.region import Constraint, Curved, Disc, L1Ball, Linear, Region
 from thalweg.formulas.compiled import Compiled
 from thalweg.formulas.graph import Term
 from thalweg.formulas.lowering import lower
@@ -25,8 +25,8 @@ MOST_CONSTRAINTS = 200
 _FURTHEST = 1e12
 _SUPPORTED = "A constraint must be smooth, or amount to linear inequalities as |x| + |y| ≤ 1 does."
 _PROJECTABLE = (
-    "A fit takes bounds (0 ≤ a ≤ 1), linear inequalities and equalities (a + b ≤ 3), and one disc "
-    "in all the parameters (a² + b² ≤ 4)."
+    "A fit takes bounds (0 ≤ a ≤ 1), linear inequalities and equalities (a + b ≤ 3), one disc in "
+    "all the parameters (a² + b² ≤ 4), and an L1 ball (|w1| + … + |w9| ≤ 1)."
 )
 _TOO_MANY = f"There can be {MOST_CONSTRAINTS} constraints, and this makes more."
 
@@ -75,6 +75,8 @@ def read_constraints(
         return region
     from thalweg.constraints.system import Constraints
 
+    if any(isinstance(c, L1Ball) for c in constraints):  # It has no point within the bounds.
+        return read_region(text, formula, field)
     return Constraints(constraints, n)
 
 
@@ -102,12 +104,18 @@ def _is_projectable(constraints: Sequence[Constraint]) -> bool:
     return len(others) <= 1 and not any(isinstance(c, Curved) for c in others)
 
 
-def _read(text: object, formula: Expression) -> list[tuple[Constraint, Relation]]:
+def _read(
+    text: object, formula: Expression, *, keeps_balls: bool = True
+) -> list[tuple[Constraint, Relation]]:
+    """Beside anything but bounds, an L1 ball is read as its facets."""
     found: list[tuple[Constraint, Relation]] = []
     for relation in relations(text, formula):
-        found += [(constraint, relation) for constraint in _constraints(relation, formula)]
+        found += [(c, relation) for c in _constraints(relation, formula, keeps_balls=keeps_balls)]
         if len(found) > MOST_CONSTRAINTS:
             raise fault(_TOO_MANY, relation.start, relation.end)
+    others = [c for c, _ in found if not (isinstance(c, Linear) and np.count_nonzero(c.a) == 1)]
+    if len(others) > 1 and any(isinstance(c, L1Ball) for c in others):
+        return _read(text, formula, keeps_balls=False)
     return found
 
 
@@ -116,18 +124,39 @@ def _refusal(relation: Relation, problem: str, advice: str = "") -> InputError:
     return fault(message, relation.start, relation.end)
 
 
-def _constraints(relation: Relation, formula: Expression) -> list[Constraint]:
+def _constraints(relation: Relation, formula: Expression, *, keeps_balls: bool) -> list[Constraint]:
     sides = (relation.left, relation.right)[:: -1 if relation.sign == "≥" else 1]
     difference = formula._replace(tree=Node("sub", relation.start, relation.end, sides))
     try:
         with np.errstate(all="ignore"):
-            return _classified(lower(difference), relation, formula)
+            ball = keeps_balls and _l1_ball(lower(difference), relation, len(formula.variables))
+            return [ball] if ball else _classified(lower(difference), relation, formula)
     except _UnsupportedError as problem:
         raise _refusal(relation, str(problem)) from None
     except _CurvedError:
         if (c := Compiled(difference)).piecewise:
             raise _refusal(relation, "has a kink", _SUPPORTED) from None
         return [Curved(relation.text, c, equality=relation.sign == "=")]
+
+
+def _l1_ball(difference: Term, relation: Relation, n: int) -> L1Ball | None:
+    """Recognize Σ a|x| − b ≤ 0 in three or more variables, whose facets soon grow too many."""
+    graph, sums = difference.graph, dict[int, Array]()
+    for index in graph.needed([difference]):
+        op, args, number = graph.entries[index]
+        parts = [sums.get(arg, np.full(n + 1, np.nan)) for arg in args]
+        if number is not None or (op == "abs" and args[0] < n):
+            sums[index] = (np.arange(n + 1) == (*args, n)[0]) * (1.0 if number is None else number)
+        elif op in {"add", "sub", "neg"}:
+            sums[index] = sum(parts[:-1]) + parts[-1] * (1 if op == "add" else -1)
+        elif op in {"mul", "chain", "div"} and not parts[1][:n].any() and parts[1][n]:
+            sums[index] = parts[0] * parts[1][n] ** (-1 if op == "div" else 1)
+        elif op in {"mul", "chain"} and not parts[0][:n].any():
+            sums[index] = parts[0][n] * parts[1]
+    *a, b = sums.get(difference.index, np.zeros(n + 1)).tolist()
+    is_ball = all(0 <= each < math.inf for each in a) and np.count_nonzero(a) > 2
+    is_ball = is_ball and relation.sign != "=" and 0 < -b <= _FURTHEST * max(a)
+    return L1Ball(relation.text, tuple(a), -b) if is_ball else None
 
 
 def _classified(difference: Term, relation: Relation, formula: Expression) -> list[Constraint]:

@@ -3,16 +3,18 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Point, Real, Truth, column, norm, shrunk
+from thalweg.basics.arrays import Array, Point, Real, Truth, as_point, column, norm, shrunk
 from thalweg.basics.function import Function
 from thalweg.basics.inputs import InputError
 from thalweg.constraints import projection
 from thalweg.constraints.polyhedra import ROUNDING, NoPointError, Polyhedron
+
+_FAR = 1e12
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,41 @@ class Disc:
         return self.steepness / self.radius * np.eye(p.size)
 
 
+@dataclass(frozen=True)
+class L1Ball:
+    """Σ aᵢ|pᵢ| ≤ b, with no aᵢ negative. Only bounds can stand beside it."""
+
+    text: str
+    a: Point
+    b: float
+    equality = False
+
+    def f(self, p: Array) -> Real:
+        """Evaluate c, the left side less the right."""
+        c: Real = np.tensordot(self.a, np.abs(p), 1) - self.b
+        return c
+
+    def violation(self, p: Array) -> Real:
+        """Measure how far p is beyond the plane of its own facet."""
+        return self.f(p) / math.hypot(*self.a)
+
+    def grad(self, p: Array) -> Array:
+        """Evaluate a subgradient of c."""
+        return np.asarray(column(self.a, p) * np.sign(p))
+
+    def normal(self, p: Array) -> Array:
+        """Give the violation's subgradient."""
+        return self.grad(p) / math.hypot(*self.a)
+
+    def hess(self, p: Array) -> Array:
+        """Evaluate ∇²c at one point."""
+        return np.zeros((p.size, p.size))
+
+    def tangent(self, signs: Array) -> Linear:
+        """Give the plane that takes signsᵢ·pᵢ for |pᵢ|."""
+        return Linear(self.text, as_point(signs * self.a), self.b)
+
+
 class Curved:
     """c(p) ≤ 0, or c(p) = 0, for any smooth function c."""
 
@@ -104,7 +141,7 @@ class Curved:
         return f"<{self.text}>"
 
 
-Constraint: TypeAlias = Linear | Disc | Curved
+Constraint: TypeAlias = Linear | Disc | L1Ball | Curved
 
 
 class Active(NamedTuple):
@@ -123,11 +160,12 @@ class Active(NamedTuple):
 
 
 class Region:
-    """The points that meet any number of linear constraints, and at most one disc."""
+    """The points that meet any number of linear constraints, and at most one disc or L1 ball."""
 
     def __init__(self, constraints: Sequence[Constraint], n: int) -> None:
         self.constraints = tuple(constraints)
         self.disc = next((c for c in constraints if isinstance(c, Disc)), None)
+        self.l1_ball = next((c for c in constraints if isinstance(c, L1Ball)), None)
         rows = [
             sign * np.array([*c.a, c.b]) / c.steepness
             for c in constraints
@@ -147,9 +185,10 @@ class Region:
         self.signs: Array = (self.lower >= 0) * 1.0 - (self.upper <= 0)
         """1 or −1 for a variable whose sign its bounds fix, and otherwise 0."""
         self._slanted = table[~bounds]
-        self.is_box = bool(bounds.all()) and self.disc is None
+        self.is_box = bool(bounds.all()) and not (self.disc or self.l1_ball)
         """Whether there are only bounds."""
         self._extent = max([0.0, *map(abs, self.disc.center), self.disc.radius]) if self.disc else 0
+        self._corner: Callable[[Array], Array] = self._far_projection
         self._project = self._quickest(table[~bounds], has_bounds=bool(bounds.any()))
 
     @property
@@ -162,6 +201,10 @@ class Region:
         box, disc = partial(projection.onto_box, self.lower, self.upper), self.disc
         if self.is_box:
             return box
+        if ball := self.l1_ball:
+            shape = self.lower, self.upper, np.array(ball.a), ball.b
+            self._corner = partial(projection.in_l1_ball, projection.corner_of_cut_box, -1, *shape)
+            return partial(projection.in_l1_ball, projection.onto_cut_box, 1, *shape)
         if disc and not (has_bounds or slanted.size):
             return partial(projection.onto_disc, np.array(disc.center), disc.radius)
         normals, offsets = slanted[:, :-1], slanted[:, -1]
@@ -169,6 +212,7 @@ class Region:
         if not disc and np.all(same | opposite):
             slab = normals[0], -offsets[opposite].min(initial=np.inf), offsets[same].min()
             if has_bounds:
+                self._corner = partial(projection.corner_of_cut_box, self.lower, self.upper, *slab)
                 return partial(projection.onto_cut_box, self.lower, self.upper, *slab)
             return partial(projection.onto_slab, *slab)
         center = np.array(disc.center) if disc else np.zeros(self.lower.size)
@@ -182,6 +226,33 @@ class Region:
             if p.ndim <= 2:
                 return self._project(p)
             return self._project(p.reshape(len(p), -1)).reshape(p.shape)
+
+    @np.errstate(all="ignore")
+    def corner(self, g: Array) -> Array:
+        """Find the point s at which gᵀs is least, for one ball or for many."""
+        if not self.is_bounded:
+            raise InputError("This region is unbounded, so there may be no corner to aim at.")
+        return self._corner(g)
+
+    def _far_projection(self, g: Array) -> Array:
+        """From far enough along −g, the nearest point is the one that lies furthest that way."""
+        middle = column(self.disc.center, g) if self.disc else 0.0
+        size = max(self._extent, np.abs(self.flats.offsets).max(initial=0))
+        return self.project(middle - _FAR * size * (g / np.maximum(np.abs(g).max(axis=0), 1e-300)))
+
+    @cached_property
+    def is_bounded(self) -> bool:
+        """Whether the region holds no ray."""
+        n, normals = self.lower.size, self.flats.normals
+        if self.l1_ball:
+            is_boxed = np.isfinite(self.upper - self.lower)
+            return bool(np.all(is_boxed | (np.array(self.l1_ball.a) > 0)))
+        if self.disc or len(normals) <= n or np.linalg.matrix_rank(normals) < n:
+            return bool(self.disc)
+        # Any ray would lead away from the walls, and so lean towards this sum.
+        inward = -normals.sum(axis=0)
+        ray = Polyhedron(normals, np.zeros(len(normals))).face_of(inward).nearest(inward)
+        return bool(norm(ray) < 1e-9)
 
     def prox(self, p: Array, amount: Array) -> Array:
         """Shrink and project. Where the region fixes a variable's sign, its penalty is linear."""
@@ -212,6 +283,8 @@ class Region:
             inside = np.all(self.flats.excess(points, 10 * ROUNDING) <= 0, axis=0)
             if self.disc:
                 inside &= self.disc.violation(points) <= 10 * ROUNDING * self._extent
+            if ball := self.l1_ball:
+                inside &= ball.f(points) <= 10 * ROUNDING * ball.b
         holds: Truth = inside.reshape(p.shape[1:])[()]
         return holds
 
@@ -222,13 +295,25 @@ class Region:
             nearest = self.flats.face_of(start).nearest(start)
         except NoPointError:
             return True
+        if self.l1_ball:
+            return not self.contains(nearest)
         return bool(self.disc and self.disc.violation(nearest) > ROUNDING * self._extent)
 
     def active(self, p: Array, g: Array, reach: float = 0.0) -> tuple[Active, ...]:
         """List the constraints within `reach` of one point, with multipliers for the gradient g."""
         p = np.asarray(p, float)
         reach += 1000 * ROUNDING * (np.abs(p).max() + self._extent)
-        return balanced([c for c in self.constraints if abs(c.violation(p)) <= reach], p, g)
+        touched = [c for c in self.constraints if abs(c.violation(p)) <= reach]
+        if (ball := self.l1_ball) is None or ball not in touched:
+            return balanced(touched, p, g)
+        # On an edge, the plane is the one that holds back most of g in the variables at 0.
+        at, signs = touched.index(ball), np.where(self.signs, self.signs, np.sign(p))
+        touched[at] = ball.tangent(signs)
+        found = list(balanced(touched, p, g))
+        with np.errstate(all="ignore"):
+            held = np.nan_to_num(-g / (found[at].multiplier * np.array(ball.a))).clip(-1, 1)
+        found[at] = Active(ball.tangent(np.where(signs, signs, held)), found[at].multiplier)
+        return tuple(found)
 
     def __repr__(self) -> str:
         return f"<Region: {', '.join(c.text for c in self.constraints)}>"

@@ -37,6 +37,9 @@ class _WithFacts(Function):
         vars(self).update(
             _land=oracle.land,
             shapes=oracle.shapes,
+            l1=oracle.l1,
+            prox=oracle.prox,
+            corner=oracle.corner,
             f=oracle.f,
             grad=oracle.grad,
             hess=oracle.hess,

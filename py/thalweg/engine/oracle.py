@@ -143,6 +143,9 @@ class Oracle(Function):
     def constraints(self) -> "Constraints":
         return self.land.constraints
 
+    def corner(self, g: Array) -> Array:
+        return self.land.corner(g)
+
     def prox(self, p: Array, lr: Real) -> Array:
         return self.land.prox(p, lr)
 

@@ -272,6 +272,8 @@ def _reason(method: object, land: Landscape) -> str:
     is_listed = (method if isinstance(method, type) else type(method)) in METHODS.values()
     if land.general_constraints and is_listed and is_projected(method):
         return "would have to be projected onto the constraints, and these have no exact projection"
+    if land.region and land.region.l1_ball and not is_projected(method):
+        return "follows the constraints’ gradients, so the edges of an L1 ball would mislead it"
     if not land.has_hessian and traits.quadratic_cost:
         cost, unit = traits.quadratic_cost.format(n=n), "weights" if land.trains else "variables"
         return f"{cost}, which is too costly beyond {MOST_FOR_MATRICES} {unit}"

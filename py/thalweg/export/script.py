@@ -86,6 +86,7 @@ def _function(options: Mapping[str, Any]) -> Verbatim:
     ]
     data = columns and Verbatim(source.bracketed("{", columns, "}"))
     given = {"data": data, "constants": options["constants"]}
+    given |= {name: options.get(name) for name in ("l1", "subject_to")}
     named = {name: value for name, value in given.items() if value}
     return call("tw.function_from_code", Verbatim("FUNCTION"), named=named)
 

@@ -94,6 +94,11 @@ class ActiveSet:
             self._is_above[freed], is_lowest = self._pulls[freed] > above[freed], False
         return False
 
+    @property
+    def firm_pulls(self) -> Array:
+        """Each kink's multiplier at the minimum, with those lost in rounding as 0."""
+        return np.where(np.abs(self._pulls) > self._noise, self._pulls, 0.0)
+
     def face(self) -> tuple[Array, Array]:
         """Give the matrix that splits a vector among the held normals, and the free directions."""
         count = len(self.held)

@@ -228,5 +228,7 @@ def _unbounded(objective: Objective, direction: Array) -> Array:
         return direction
     if region.disc:
         return 0 * direction
-    cone = Polyhedron(region.flats.normals, 0 * region.flats.offsets)
+    held = np.eye(len(direction))[np.flatnonzero(region.l1_ball.a if region.l1_ball else 0)]
+    walls = np.vstack([region.flats.normals, held, -held])
+    cone = Polyhedron(walls, np.zeros(len(walls)))
     return cone.face_of(direction).nearest(direction)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from thalweg.basics.arrays import Array, Counts, Point, Real, as_point, column, norm
-from thalweg.basics.controls import Slider
+from thalweg.basics.controls import Slider, two_digits
 from thalweg.basics.eigen import Spectrum
 from thalweg.basics.function import Function
 from thalweg.basics.least_squares import column_norms
@@ -54,6 +54,10 @@ class Fit(Regression):
 
     @cached_property
     def safe_step(self) -> float:
+        if self.objective.loss.kink:  # It has no curvature: take a tenth of least squares' step.
+            metric = self.objective.reduced(np.array(self.start))[1]
+            steepest = float(np.linalg.norm(np.nan_to_num(metric), 2)) ** 2
+            return two_digits(0.1 / (steepest or 1))
         return self.step_slider.suggested if self.bowl else super().safe_step
 
     @cached_property

@@ -26,6 +26,10 @@ class Step:
         lengths, self._on, self._p = column_norms(metric), on, p
         self._scales = scales = np.where(lengths > 0, lengths, 1.0)
         self._jacobian, self._push = on.curvature(p) / scales, 0.0
+        ball, fixed = on.region and on.region.l1_ball, on.region.signs if on.region else 0.0
+        self._signs = np.where(fixed, fixed, np.where(p < 0, -1.0, 1.0))
+        """An L1 ball is met in one orthant at a time: as its walls, and one facet."""
+        self._walled = np.flatnonzero(np.multiply(ball.a if ball else 0, fixed == 0))
         g, kinks, self._jitter = self._terms(p)
         self._set = ActiveSet(kinks, math.sqrt(2 * on.f(p)))
         self.end, self.fall = p + np.nan, math.nan
@@ -42,6 +46,9 @@ class Step:
         on, axes = self._on, np.eye(len(p))
         l1 = 0.0 if on.l1 is None else float(on.l1.max())
         parts = [Kinks.of(axes[on.penalized * l1 > 0], 0.0, -l1, l1)]
+        if on.region and (ball := on.region.l1_ball):
+            rows = np.vstack([self._signs * ball.a, -(self._signs * axes)[self._walled]])
+            parts.insert(0, Kinks.of(rows, ball.b * (np.arange(len(rows)) == 0), 0.0, math.inf))
         if on.region:
             parts.append(Kinks.of(on.region.flats.normals, on.region.flats.offsets, 0.0, math.inf))
         first_row = sum(len(part.offsets) for part in parts)
@@ -63,11 +70,25 @@ class Step:
             return False
         return self._set.solve(g, jacobian)
 
+    def _solve_across_orthants(self, g: Array, jacobian: Array) -> bool:
+        """Pass through each wall of an L1 ball's orthant whose far side, at its price, is lower."""
+        ball, walled = self._on.region and self._on.region.l1_ball, self._walled
+        for _ in range(20 * len(g)):
+            if not (is_solved := self._solve(g, jacobian)) or not ball:
+                return is_solved
+            costs, pulls = np.array(ball.a) / self._scales, self._set.firm_pulls
+            prices = 2 * (1 + 1e-9) * pulls[0] * costs[walled] / norm(costs)
+            if not (passed := pulls[1 : 1 + len(walled)] > prices).any():
+                return True
+            self._signs[walled[passed]] *= -1
+            self._set.kinks = self._terms(self._p)[1]
+        return False
+
     def _solve_in_disc(self, g: Array, jacobian: Array) -> bool:
         """Bisect for the least μ at which a term μ‖p − center‖²/2 keeps the minimum in any disc."""
         disc, scales = self._on.region and self._on.region.disc, self._scales
         if not disc:
-            return self._solve(g, jacobian)
+            return self._solve_across_orthants(g, jacobian)
         offset = self._p - disc.center
 
         def is_inside(mu: float) -> bool:

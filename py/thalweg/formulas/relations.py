@@ -34,6 +34,10 @@ _MARKS = re.compile(
 _SIGNS = {"at_most": "≤", "at_least": "≥", "equal": "=", "within": "∈"}
 _NAME = re.compile(r"\\?[^\W\d][\w{}\[\]]*")
 _INTERVAL = re.compile(r"(?:\\left)?[(\[]([^,;]+)[,;]([^,;]+?)(?:\\right)?[)\]]")
+_SERIES = re.compile(
+    r"(?<![^-+\s(])([^-+\s]{0,20}?[^\W\d]_?)(\d{1,3})(?!\d)([^-+\s]{0,20})\s*\+\s*"
+    r"(?:\.\.\.|…|⋯|\\[cl]?dots)\s*\+\s*\1(\d{1,3})\3"
+)
 _INFINITY = re.compile(r"[-+]?\s*(∞|\\infty|inf(inity)?)", re.IGNORECASE)
 
 
@@ -278,9 +282,16 @@ def _read(left: Side, sign: str, right: Side, formula: Expression) -> Iterator[R
         yield Relation(first, sign, second, " ".join(f"{one} {sign} {other}".split()), *span)
 
 
+def _written_out(series: re.Match[str]) -> str:
+    """Fill in the terms of a sum such as |x1| + … + |x50|."""
+    head, first, tail, last = series.groups()
+    return " + ".join(f"{head}{i}{tail}" for i in range(int(first), int(last) + 1)) or series[0]
+
+
 def _trees(side: Side, formula: Expression) -> list[tuple[str, Node]]:
     """Parse a side. Beside x1 and x2, a lone x or x_i stands for each of them."""
-    known, placed = [*formula.variables, *formula.constants], " " * side.start + side.text
+    known, placed = [*formula.variables, *formula.constants], " " * side.start
+    placed += _SERIES.sub(_written_out, side.text)
     name = whole(Piece("WORD", side.text, side.start, side.end)).text
     stem = re.sub("_[ijk]$", "", name)
     entries = [entry for entry in formula.variables if stem_and_index(entry)[0] == stem]

@@ -17,6 +17,8 @@ def function(
     hess: Callable[..., Any] | None = None,
     *,
     rows: int = 0,
+    l1: object = 0.0,
+    subject_to: str | Sequence[str] | None = None,
 ) -> "PythonFunction":
     """Make a landscape from a Python function of up to 10,000 variables.
 
@@ -30,6 +32,8 @@ def function(
         hess: Returns the n × n Hessian. Without it, that comes from differences of the gradient.
         rows: The number of rows of data, to allow mini-batches. Then f(w, rows) is the mean loss on
             an array of row numbers, and grad and hess take `rows` too.
+        l1: The weight of an L1 penalty that is added to f: one number, or one for each variable.
+        subject_to: Constraints as in `formula`. A vector's entries are x1, x2 and so on.
     """
     # Most visits have no function, and should not wait for these at start-up.
     from thalweg.basics.arrays import as_point
@@ -38,11 +42,17 @@ def function(
     from thalweg.functions.layout import Layout
 
     layout = Layout.of(start, position_arguments(f, rows := checked_rows(rows)))
-    return PythonFunction(f, layout, as_point(layout.flatten("The start", start)), grad, hess, rows)
+    land = PythonFunction(f, layout, as_point(layout.flatten("The start", start)), grad, hess, rows)
+    return land.limited(l1, subject_to)
 
 
 def function_from_code(
-    source: str, data: object = None, constants: Mapping[str, float] | None = None
+    source: str,
+    data: object = None,
+    constants: Mapping[str, float] | None = None,
+    *,
+    l1: object = 0.0,
+    subject_to: str | Sequence[str] | None = None,
 ) -> "PythonFunction":
     """Run source text that defines f and start, and make a landscape that can go into a link.
 
@@ -53,6 +63,8 @@ def function_from_code(
         source: The code, which is run now, with all your rights.
         data: Columns of numbers by name, which the code finds as `data`.
         constants: Values for f's keyword defaults, which are sliders in the page.
+        l1: As in `function`.
+        subject_to: As in `function`.
     """
     from thalweg.functions import stored
     from thalweg.functions.calling import FunctionError
@@ -62,9 +74,9 @@ def function_from_code(
     if "start" not in names:
         raise FunctionError("The code must say where to begin, as in start = np.zeros(2).")
     values = stored.constants_of(names["f"]) | dict(constants or {})
-    land = function(
-        start=names["start"], rows=stored.rows_of(names), **stored.with_constants(names, values)
-    )
+    limits: dict[str, Any] = {"l1": l1, "subject_to": subject_to}
+    given = stored.with_constants(names, values) | limits
+    land = function(start=names["start"], rows=stored.rows_of(names), **given)
     land.code = source
     land.spec = stored_function(
         source,
@@ -75,6 +87,7 @@ def function_from_code(
         list(columns.values()) or None,
         list(columns) or None,
         land.rows,
+        **limits,
     ).spec
     return land
 
@@ -102,6 +115,9 @@ def stored_function(
     data: object = None,
     columns: Sequence[str] | None = None,
     rows: int = 0,
+    *,
+    l1: object = 0.0,
+    subject_to: str | Sequence[str] | None = None,
 ) -> "StoredFunction":
     """Make a function's landscape from what a scene stores of it. This runs no code."""
     from thalweg.functions import stored
@@ -110,5 +126,10 @@ def stored_function(
     shape = Layout.of(start) if layout is None else Layout.from_data(layout)
     table = stored.columns_of(data, columns or [])
     land = stored.StoredFunction(source, shape, start, safe_step, constants or {}, table, rows)
-    land.spec = {"layout": shape.to_data()}
+    spec: dict[str, Any] = {"layout": shape.to_data()}
+    if land.limited(l1, subject_to).l1 is not None:
+        spec["l1"] = l1 if isinstance(l1, int | float) else land.l1
+    if land.region and subject_to:
+        spec["subject_to"] = subject_to if isinstance(subject_to, str) else "; ".join(subject_to)
+    land.spec = spec
     return land

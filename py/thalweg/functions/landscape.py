@@ -5,14 +5,14 @@ import math
 import time
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from thalweg.basics.arrays import Array, Counts, Point, Real
 from thalweg.basics.controls import power_of_ten_below, two_digits
 from thalweg.basics.differences import shortened, usual_steps
-from thalweg.basics.inputs import InputError
+from thalweg.basics.inputs import NOT_NEGATIVE, InputError
 from thalweg.basics.words import figure, figure_apart, figures
 from thalweg.functions.calling import Caller, FunctionError, OutsideDomainError
 from thalweg.functions.derivatives import central_differences, mismatch, traced_gradient
@@ -51,6 +51,17 @@ class Shaped(Landscape):
         self.most_steps = MOST_IN_A_PATH // len(self.names)
         self.most_steps = min(self.most_steps, Landscape.most_steps)
         self.usual_steps = min(USUAL_STEPS, self.most_steps)
+
+    def limited(self, l1: object, subject_to: object) -> Self:
+        """Add an L1 penalty and constraints, before anything is known of the landscape."""
+        weights = np.array(self.position("l1", l1))
+        NOT_NEGATIVE.check("l1", float(weights.min()))
+        self.l1 = weights if weights.any() else None
+        if subject_to is not None:
+            from thalweg.constraints.reading import region_of
+
+            self.region = region_of(subject_to, self.names, self.l1)
+        return self
 
     @cached_property
     def known(self) -> Known:
@@ -171,7 +182,7 @@ class PythonFunction(Shaped):
 
     def f(self, p: Array) -> Real:
         value: float = self._value_at(p.tobytes())
-        return value
+        return value if self.l1 is None else value + float(self.penalty(p))
 
     @np.errstate(all="ignore")
     def _value(self, key: bytes) -> float:
@@ -182,7 +193,7 @@ class PythonFunction(Shaped):
 
     def grad(self, p: Array) -> Array:
         gradient: Array = self._gradient_at(p.tobytes())
-        return gradient.copy()
+        return gradient.copy() if self.l1 is None else gradient + self.penalty_grad(p)
 
     @np.errstate(all="ignore")
     def _gradient(self, key: bytes) -> Array:
@@ -227,7 +238,8 @@ class PythonFunction(Shaped):
         p = np.array(self.start)
         steps = usual_steps(p, self._sizes)
         alone = (steps * (np.arange(p.size) == i) for i in range(p.size))
-        return np.asarray([shortened(self.f, p, step).max() for step in alone] / steps)
+        smooth = self.f if self.l1 is None else lambda q: self.f(q) - self.penalty(q)
+        return np.asarray([shortened(smooth, p, step).max() for step in alone] / steps)
 
     def difference_step(self, p: Array, v: Array) -> float:
         share = self._shortening[v != 0].min() if len(self.names) <= MOST_FOR_MATRICES else 1
@@ -258,7 +270,9 @@ class PythonFunction(Shaped):
         """The curvature at the start may allow a step out of the domain, or far up a wall."""
         p, step = np.array(self.start), super().safe_step
         tries = (two_digits(step / 4**k) for k in range(12))
-        return next((lr for lr in tries if self.f(p - lr * self.grad(p)) <= self.f(p)), step)
+        p = self.projected(p)
+        g, value = self.smooth_grad(p), self.f(p)
+        return next((lr for lr in tries if self.f(self.prox(p - lr * g, lr)) <= value), step)
 
     @cached_property
     def seconds_a_gradient(self) -> float:  # type: ignore[override]

@@ -63,6 +63,7 @@ class StoredFunction(Shaped):
         functions = with_constants(load(self.code, self._data), self._constants)
         land = PythonFunction(layout=self.layout, start=self.start, rows=self.rows, **functions)
         land.code, land.spec, land.safe_step = self.code, self.spec, self.safe_step
+        land.l1, land.region = self.l1, self.region
         return land
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
-from thalweg.basics.arrays import EPSILON, Array, Real, norm
+from thalweg.basics.arrays import EPSILON, Array, Mask, Real, norm
 from thalweg.basics.eigen import equilibrated, spectrum
 from thalweg.basics.function import Function
 from thalweg.minima.probes import (
@@ -55,8 +55,14 @@ def search_from(
     return tidy if region is None or region.contains(tidy) else p
 
 
+def sparse_variables(n: int, l1: Array | None, region: "Region | None") -> Mask:
+    """Tell which variables an L1 penalty or an L1 ball can hold at exactly 0."""
+    ball = region and region.l1_ball
+    return np.zeros(n) + (0 if l1 is None else l1) + (ball.a if ball else 0) > 0
+
+
 class Face(NamedTuple):
-    """f along the constraints that hold a point back, diagonalized."""
+    """f along the constraints and the L1 kinks that hold a point back, diagonalized."""
 
     eigenvalues: Array
     """Of the Lagrangian's Hessian, with those lost in rounding as 0."""
@@ -64,13 +70,27 @@ class Face(NamedTuple):
     """One a column."""
     slopes: Array
     """Along each of them, likewise."""
+    leaving: float
+    """The slope that would take variables off those kinks."""
+    is_firm: bool
+    """Whether each of those kinks holds with room to spare."""
 
 
 class Refiner:
-    """Newton's method for f, along the active constraints if there are any."""
+    """Newton's method for f, along the active constraints, with any L1 zeros held."""
 
     def __init__(self, function: Function, size: float, region: "Region | None") -> None:
         self.function, self.size, self.region = function, size, region
+        self._signs = region.signs if region else 0.0
+
+    def _kinked(self, p: Array) -> Mask:
+        """Tell which variables meet a kink at 0, and no bound."""
+        return sparse_variables(p.size, self.function.l1, self.region) & np.equal(self._signs, 0)
+
+    def _moved(self, p: Array, step: Array) -> Array:
+        """Take a step, but stop each variable that it would take over its kink."""
+        there = p + step
+        return self.project(np.where(self._kinked(p) & (there * np.sign(p) < 0), 0.0, there))
 
     def project(self, p: Array) -> Array:
         """Find the nearest feasible point."""
@@ -78,18 +98,26 @@ class Refiner:
 
     def _gradient(self, p: Array) -> Array:
         # An infinite slope, as that of √x at a bound, still has a direction.
-        return np.asarray(np.clip(self.function.grad(p), -1e100, 1e100))
+        return np.asarray(np.clip(self.function.least_grad(p, self._signs), -1e100, 1e100))
 
     def face(self, p: Array) -> Face | None:
-        """Restrict f to the constraints that hold p back. Give None if none does."""
-        if self.region is None:
+        """Restrict f to the constraints and kinks that hold p back. Give None if none does."""
+        region, l1 = self.region, self.function.l1
+        if region is None and l1 is None:
             return None
-        g, disc = self._gradient(p), self.region.disc
-        active = self.region.active(p, g, _TOUCHING * self.size)
-        if not (held := [a for a in active if a.multiplier or a.constraint.equality]):
+        g, disc, ball = self._gradient(p), region and region.disc, region and region.l1_ball
+        active = region.active(p, g, _TOUCHING * self.size) if region else ()
+        held = [a for a in active if a.multiplier or a.constraint.equality]
+        grip = np.zeros(p.size) if l1 is None else l1
+        if ball:
+            price = sum(a.multiplier for a in held if a.constraint.text == ball.text)
+            grip = grip + price * np.array(ball.a)
+        zeros = self._kinked(p) & (p == 0) & (grip > 0)
+        if not (held or zeros.any()):
             return None
-        _, sizes, vectors = np.linalg.svd([a.constraint.normal(p) for a in held])
-        tangents = vectors[np.count_nonzero(sizes > 1e-10) :].T
+        normals = [*(a.constraint.normal(p) for a in held), *np.eye(p.size)[zeros]]
+        _, sizes, vectors = np.linalg.svd(normals)
+        tangents = vectors[np.count_nonzero(sizes > 1e-10) :].T * ~zeros[:, None]
         hessian = np.nan_to_num(self.function.hess(p), posinf=0, neginf=0)
         # A rim curves away from its tangent, and so uphill where f leans on it.
         rim = sum(norm(a.push(p)) / disc.radius for a in held if disc and a.constraint is disc)
@@ -99,12 +127,18 @@ class Refiner:
         axes = tangents @ axes
         noise = 1e-11 * ((np.abs(axes) * (np.abs(hessian) @ np.abs(axes))).sum(axis=0) + rim)
         curved, slopes = np.abs(values) > noise, g @ axes
-        return Face(values * curved, axes, slopes * (curved | (np.abs(slopes) > 1e-12 * norm(g))))
+        return Face(
+            values * curved,
+            axes,
+            slopes * (curved | (np.abs(slopes) > 1e-12 * norm(g))),
+            float(norm((g + sum(a.push(p) for a in held)) * zeros)),
+            bool(np.all(np.abs(self.function.grad(p)[zeros]) < (1 - 1e-7) * grip[zeros])),
+        )
 
     def slope(self, p: Array) -> float:
-        """Measure the part of the gradient that no constraint holds back."""
+        """Measure the part of the gradient that no constraint or kink holds back."""
         face = self.face(p)
-        return float(norm(face.slopes if face else self.function.grad(p)))
+        return float(norm(np.append(face.slopes, face.leaving) if face else self.function.grad(p)))
 
     def newton_step(self, p: Array) -> Array:
         """Give Newton's step with every eigenvalue taken as positive, so that it heads downhill."""
@@ -122,8 +156,9 @@ class Refiner:
         """Tell whether p is stationary, as it is not on a slope or a kink."""
         if not (face := self.face(p)):
             return is_level(self.function, p, self.size)
-        rounding = 1e-9 * norm(self._gradient(p)) + 1e-7 * self.size * np.abs(face.eigenvalues)
-        return bool(np.all(np.abs(face.slopes) <= rounding))
+        least = 1e-9 * (norm(self._gradient(p)) + np.max(self.function.penalty_grad(p * 0 + 1)))
+        rounding = least + 1e-7 * self.size * np.abs(face.eigenvalues)
+        return bool(np.all(np.abs(face.slopes) <= rounding) and face.leaving <= least)
 
     def is_continuous(self, p: Array) -> bool:
         """Tell whether p is clear of poles, and f has a value at a boundary that it leans on."""
@@ -137,7 +172,8 @@ class Refiner:
         """Tell whether a positive definite Hessian proves a strict minimum right beside p."""
         function, size = self.function, self.size
         if face := self.face(p):
-            return bool(np.all(face.eigenvalues > 0) and norm(self.newton_step(p)) < 1e-9 * size)
+            is_curved = face.is_firm and np.all(face.eigenvalues > 0)
+            return bool(is_curved and norm(self.newton_step(p)) < 1e-9 * size)
         if not (
             is_bowl_shaped(function, p, size) and norm(step := self.newton_step(p)) < PROBE * size
         ):
@@ -150,7 +186,7 @@ class Refiner:
         """Find the last digits, where f is too flat to compare but its gradient is not."""
         step, f = self.newton_step(p), self.function.f
         for _ in range(_NEWTON_STEPS):
-            further = self.newton_step(there := self.project(p + step))
+            further = self.newton_step(there := self._moved(p, step))
             if not norm(further) < 0.95 * norm(step) < PROBE * self.size:
                 break
             rounding = 1e-12 * (abs(f(p)) + norm(self._gradient(p)) * np.abs(p).max())
@@ -178,9 +214,12 @@ class Refiner:
     def _newton(self, p: Array, done: _Test) -> tuple[Array, bool]:
         """Take damped Newton steps. Say where they end, and whether they did so by themselves."""
         f, radius, zigzags = self.function.f, 4 * PROBE * self.size, 0
-        for _ in range(_NEWTON_STEPS):
+        kinked, has_new_zero = self._kinked(p), False
+        for _ in range(_NEWTON_STEPS + 6 * np.count_nonzero(kinked)):
             before = p
-            if self.region:  # A projected gradient step finds the active constraints.
+            # A projected gradient step finds the active constraints, and frees zeros. That waits
+            # until Newton's steps stop making zeros, or the two would undo each other.
+            if (self.region or kinked.any()) and not has_new_zero:
                 g = self._gradient(p)
                 p = self._backtracked(p, -radius * g / (norm(g) or 1), 1.0, may_tie=False)[0]
             length = norm(step := self.newton_step(p))
@@ -190,6 +229,10 @@ class Refiner:
             there, share = self._backtracked(p, step, first, may_tie=True)
             if there is not p and f(there) == f(p) and norm(self.newton_step(there)) == length:
                 there = p
+            was_waiting, has_new_zero = has_new_zero, bool(np.any(kinked & (there == 0) & (p != 0)))
+            if has_new_zero or (was_waiting and there is before):
+                p, radius = there, max(radius, 4 * norm(there - before))
+                continue
             if there is before:
                 return p, True
             p, radius = there, max(radius / 3, 4 * norm(there - before))
@@ -207,15 +250,17 @@ class Refiner:
         least = EPSILON * np.maximum(np.abs(p), 1e-9 * self.size)
         if self.region:  # A projection rounds every coordinate, and may gain by that alone.
             least, value = 4 * least.max(), value - 2 * EPSILON * np.abs(value) * (not may_tie)
+        crossing = self._kinked(p) & (step * np.sign(p) < 0)
+        to_kink = (1 + 4 * EPSILON) * np.min(-p[crossing] / step[crossing], initial=math.inf)
         for _ in range(_MOST_TRIALS):
-            there = self.project(p + share * step)
-            if np.all(np.abs(there - p) <= least):
+            there = self._moved(p, share * step)
+            if np.all(np.abs(there - p) <= least) and share < to_kink:
                 break
             # Values tie in rounding while the slope still leads on, so a whole step may tie.
             lower = self.function.f(there)
-            if -math.inf < lower < value or (may_tie and share == 1 and lower == value):
+            if -math.inf < lower < value or (may_tie and share in {1, to_kink} and lower == value):
                 return there, share
-            share /= 3
+            share = max(share / 3, to_kink) if share > to_kink else share / 3
         return p, 0.0
 
 

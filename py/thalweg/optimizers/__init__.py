@@ -7,6 +7,7 @@ from thalweg.optimizers import (
     directions,
     gauss_newton,
     gradient,
+    proximal,
     quasi_newton,
     second_order,
 )
@@ -17,6 +18,7 @@ from thalweg.optimizers.directions import ConjugateGradient, CoordinateDescent, 
 from thalweg.optimizers.gauss_newton import GaussNewton, LevenbergMarquardt
 from thalweg.optimizers.gradient import SVRG, GradientDescent, Momentum, Nesterov
 from thalweg.optimizers.protocol import Optimizer
+from thalweg.optimizers.proximal import FrankWolfe, ProximalGradient
 from thalweg.optimizers.quasi_newton import BFGS, LBFGS
 from thalweg.optimizers.second_order import Newton, TrustRegion
 from thalweg.optimizers.traits import traits_of
@@ -29,6 +31,7 @@ FAMILIES = {
     "Second derivatives": second_order,
     "Least squares": gauss_newton,
     "No derivatives": derivative_free,
+    "Proximal and Frank-Wolfe": proximal,
     "Constrained": constrained,
 }
 METHODS: dict[str, type[Optimizer]] = {
@@ -56,6 +59,7 @@ __all__ = [
     "Barrier",
     "ConjugateGradient",
     "CoordinateDescent",
+    "FrankWolfe",
     "GaussNewton",
     "GradientDescent",
     "LevenbergMarquardt",
@@ -66,6 +70,7 @@ __all__ = [
     "Nesterov",
     "Newton",
     "Optimizer",
+    "ProximalGradient",
     "RMSprop",
     "SteepestDescent",
     "TrustRegion",

@@ -113,13 +113,17 @@ class ConjugateGradient(LineSearchMethod):
 
 @dataclass(frozen=True)
 class CoordinateDescent(LineSearchMethod):
-    """Minimize over one variable at a time, in turn. On a quadratic this is Gauss-Seidel."""
+    """Minimize over one variable at a time, in turn. On a quadratic this is Gauss-Seidel.
+
+    With an L1 penalty it tries 0 first, and so finds the lasso's exact zeros.
+    """
 
     title = "Coordinate descent"
     rule = r"i \gets \text{the next variable}; p_i \gets p_i - \alpha\, g_i(p)"
     traits = Traits(
         constraints=SEARCHES_FREELY,
         at_a_kink="stops wherever f rises along the line that it searches",
+        takes_l1=True,
         patience_per_variable=1,
         summary="Each step changes one variable and holds the rest. Where the best value of one "
         "depends on another, the path is a staircase.",
@@ -132,8 +136,17 @@ class CoordinateDescent(LineSearchMethod):
         return Searched(d=0 * p, alpha=0 * p[0], slope=0 * p[0])
 
     def step(self, land: Function, p: Array, state: Searched, k: int) -> tuple[Array, Searched]:
-        g, i = land.grad(p), (k - 1) % len(p)
-        d = np.zeros_like(p)
+        i = (k - 1) % len(p)
+        q = _at_kink(land, p, i) if land.l1 is not None and land.l1[i] else p
+        g, d = land.least_grad(q), np.zeros_like(p)
         d[i] = -g[i]
-        alpha = step_length(self, land, p, g, d, unit_guess(d))
-        return p + alpha * d, Searched(d, alpha, dot(g, d))
+        alpha = step_length(self, land, q, g, d, unit_guess(d))
+        return q + alpha * d, Searched(d, alpha, dot(g, d))
+
+
+def _at_kink(land: Function, p: Array, i: int) -> Array:
+    """Set variable i to 0, if f is still falling on getting there."""
+    q = p.copy()
+    q[i] = 0.0
+    falls = (land.grad(q) + land.penalty_grad(p))[i] * p[i] > 0
+    return np.where(falls & (land.f(q) <= land.f(p) + 1e-12 * np.abs(land.f(p))), q, p)

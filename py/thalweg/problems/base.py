@@ -12,6 +12,7 @@ import numpy as np
 from thalweg.basics.arrays import (
     EPSILON,
     Array,
+    Mask,
     Point,
     Real,
     Truth,
@@ -24,6 +25,7 @@ from thalweg.basics.eigen import Spectrum, spectrum
 from thalweg.basics.function import Function
 from thalweg.basics.inputs import InputError, point, record, shown
 from thalweg.minima.quadratic_model import Bowl
+from thalweg.minima.refine import sparse_variables
 from thalweg.problems.known import Known
 
 if TYPE_CHECKING:
@@ -179,6 +181,19 @@ class Landscape(Function):
             return super().prox(p, lr)
         return self.region.prox(p, lr * column(self.l1, p))
 
+    def corner(self, g: Array) -> Array:
+        return super().corner(g) if self.region is None else self.region.corner(g)
+
+    @property
+    def sparse(self) -> Mask:
+        """Which variables an L1 penalty or an L1 ball can hold at exactly 0."""
+        return sparse_variables(len(self.names), self.l1, self.region)
+
+    @property
+    def slope_kind(self) -> str:
+        """The word, if any, that goes before "gradient" for `projected_grad`, with its space."""
+        return "proximal " if self.l1 is not None else "projected " * self.is_constrained
+
     def projected_grad(self, p: Array) -> Array:
         """Evaluate p − prox(p − smooth_grad), which vanishes at a minimum.
 
@@ -208,7 +223,8 @@ class Landscape(Function):
             return ()
         with np.errstate(all="ignore"):
             p = np.array(point)
-            return limits.active(p, self.grad(p), 1e-9 * self.half_width)
+            g = self.least_grad(p, self.region.signs if self.region else 0.0)
+            return limits.active(p, g, 1e-9 * self.half_width)
 
     def undefined_at(self, point: Point) -> str:
         """Say which row of the data makes f undefined at a point, if one does."""
@@ -245,7 +261,7 @@ class Landscape(Function):
 
         def times(v: Array) -> Array:
             h = self.difference_step(p, v)
-            return np.asarray((self.grad(p + h * v) - self.grad(p - h * v)) / (2 * h))
+            return np.asarray((self.smooth_grad(p + h * v) - self.smooth_grad(p - h * v)) / (2 * h))
 
         return times
 

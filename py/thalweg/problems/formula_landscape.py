@@ -1,7 +1,7 @@
 """The landscape of a formula that the visitor has typed."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial, reduce
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from thalweg.constraints.region import Region
 from thalweg.formulas.compiled import Compiled
 from thalweg.formulas.mathml import Element, mathml
 from thalweg.formulas.python import python
-from thalweg.formulas.tree import Expression, fault
+from thalweg.formulas.tree import Expression, Node, fault
 from thalweg.minima.quadratic_model import Bowl, is_bowl_shaped
 from thalweg.minima.survey.proposals import propose
 from thalweg.minima.survey.summary import summary
@@ -51,6 +51,18 @@ class Surveyed(Known):
         return self._survey.is_lowest(point)
 
 
+def _penalized(expression: Expression, op: str, l1: float) -> Expression:
+    """Write the penalty into the formula, which is then shown and exported with it."""
+    node = partial(Node, start=expression.tree.start, end=expression.tree.end)
+    sizes = (node("abs", args=(node("variable", text=name),)) for name in expression.variables)
+    total = reduce(lambda left, right: node("add", args=(left, right)), sizes)
+    factors = (
+        node("number", text=np.format_float_positional(l1, trim="-")),
+        node("group", args=(total,)),
+    )
+    return expression._replace(tree=node(op, args=(expression.tree, node("mul", args=factors))))
+
+
 class Formula(Landscape):
     """A typed function, or its negative if it is to be maximized. It is surveyed on demand."""
 
@@ -62,9 +74,16 @@ class Formula(Landscape):
         half_width: float | None,
         *,
         maximize: bool,
+        l1: float = 0.0,
     ) -> None:
+        if l1:
+            self.l1 = np.full(len(expression.variables), l1)
+            expression = _penalized(expression, "sub" if maximize else "add", l1)
+        if region:
+            region.require_exact_prox(self.l1, expression.variables)
         self.expression, self.names, self.region = expression, expression.variables, region
         self.sign, self.function = -1 if maximize else 1, Compiled(expression, negated=maximize)
+        self.function.l1 = self.l1
         self._window = center, half_width
 
     @cached_property

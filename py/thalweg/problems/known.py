@@ -170,9 +170,12 @@ class Known:
         """List the active constraints. Their multipliers are NaN where f has a kink."""
         active, p = self.land.active_at(minimum), np.array(minimum)
         with np.errstate(all="ignore"):
-            g = self.land.grad(p)
+            g = self.land.least_grad(p)
             left = norm(g + sum(each.push(p) for each in active))
-        if left <= 1e-3 * norm(g) + 1e-6 * self.typical_slope:
+        # Easing a bound at 0 meets the other slope of the penalty.
+        l1, region = self.land.l1, self.land.region
+        on_kink = l1 is not None and region and np.any(l1 * region.signs * (p == 0))
+        if not on_kink and left <= 1e-3 * norm(g) + 1e-6 * self.typical_slope:
             return active
         return tuple(each._replace(multiplier=math.nan) for each in active)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from thalweg.basics.inputs import Bounds, InputError, one_of, point
+from thalweg.basics.inputs import NOT_NEGATIVE, Bounds, InputError, one_of, point
 from thalweg.basics.words import figure_apart
 from thalweg.problems.base import Landscape
 from thalweg.problems.menu import listed
@@ -27,6 +27,7 @@ def formula(
     *,
     subject_to: str | Sequence[str] | None = None,
     names: Sequence[str] | None = None,
+    l1: float = 0.0,
 ) -> "Formula":
     """Make a landscape from a formula in 1 to 50 variables, typed as on paper.
 
@@ -39,8 +40,9 @@ def formula(
         maximize: Climb instead. The landscape is then −f, and its `sign` is −1.
         constants: Values for those names that are no variables, such as {"t": 10}.
         subject_to: Up to 200 smooth equalities and inequalities, such as "xy = 2, x >= 0". Bounds,
-            linear ones and one disc can be projected on; others need `SQP` or a method like it.
+            linear ones and one disc or L1 ball can be projected on; others need one like `SQP`.
         names: Words that are each one name, where the text could be read two ways: ["cost"].
+        l1: The weight of an L1 penalty on all the variables.
     """
     # Most visits type no formula, and should not wait for these at start-up.
     from thalweg.constraints.reading import read_constraints
@@ -75,14 +77,18 @@ def formula(
             f"{figure_apart(least, size)}, not {figure_apart(size, least)}."
         )
     found = None if limits is None else read_constraints(limits, expression, field)
+    l1 = NOT_NEGATIVE.check("l1", l1)
     if found is None or isinstance(found, Region):
-        land = Formula(expression, found, middle, size, maximize=maximize)
+        land = Formula(expression, found, middle, size, maximize=maximize, l1=l1)
+    elif l1:
+        raise InputError("An L1 penalty needs constraints that can be projected on.")
     else:
         from thalweg.problems.constrained import ConstrainedFormula
 
         land = ConstrainedFormula(expression, found, middle, size, maximize=maximize)
     function = text[parts.start : parts.end].strip() if is_parted else text
     decided = {"text": function, "maximize": maximize, "names": expression.names}
+    decided |= {"l1": l1} if l1 else {}
     land.spec = {"subject_to": subject_to, **decided} if found else decided
     return land
 

@@ -9,6 +9,7 @@ import { LinkButton, MathML, Scroller, Terms } from "../widgets/basics.jsx";
 import { NumberField, SwitchField } from "../widgets/field.jsx";
 import { earlierAnswer, Readings } from "../widgets/readings.jsx";
 import { Names, withConstants } from "./formula-names.jsx";
+import { PenaltyField } from "./penalty.jsx";
 import { TypedBox, typedText } from "./typed-box.jsx";
 
 /** @typedef {{ text?: string, names?: string[] | null, maximize?: boolean, constants?: Record<string, number> | null }} Changes */
@@ -169,7 +170,8 @@ export function FormulaForm() {
           set={(maximize) => revise({ maximize })}
         />
         <details open={hasFailed}>
-          <summary>Window and checks</summary>
+          <summary>Penalty, window and checks</summary>
+          <PenaltyField />
           <WindowFields />
           <p class={hasFailed ? "problem" : "aside"}>
             {checks.map(

@@ -1,10 +1,27 @@
-/** The form for a function's constants, and for the columns that it finds in `data`. */
+/** The form for a function's constants, its penalty and constraints, and the columns that it finds in `data`. */
 
+import { computed } from "@preact/signals";
 import { functionSpec, readFunctionTable, tableReading, tickColumns } from "../state/function.js";
+import { enterLandscape, reshape } from "../state/landscape.js";
+import { landscapeInfo } from "../state/scene.js";
 import { withChoice } from "../state/table-sources.js";
 import { SwitchField } from "../widgets/field.jsx";
 import { ReadingCard, TableInput } from "../widgets/table-input.jsx";
 import { Constant } from "./formula-names.jsx";
+import { PenaltyField } from "./penalty.jsx";
+import { TypedBox, typedText } from "./typed-box.jsx";
+
+const constraints = typedText(
+  computed(() => functionSpec.value?.subject_to ?? ""),
+  async (text) => {
+    const subject_to = text.trimEnd() || undefined;
+    const error = await reshape(
+      () => ({ subject_to }),
+      (next) => constraints.handOver(subject_to ?? "", () => enterLandscape(next)),
+    );
+    constraints.refused.value = error ? { text, error } : null;
+  },
+);
 
 export function FunctionForm() {
   const [constants, reading] = [functionSpec.value?.constants ?? {}, tableReading.value];
@@ -21,6 +38,17 @@ export function FunctionForm() {
         .map((name) => (
           <Constant key={name} name={name} inScene={constants[name]} />
         ))}
+      <details>
+        <summary>Penalty and constraints</summary>
+        <div class="fields">
+          <PenaltyField />
+          <TypedBox
+            typed={constraints}
+            label="subject to"
+            placeholder={`such as ${landscapeInfo.value.names[0]} ≥ 0`}
+          />
+        </div>
+      </details>
       <details open={Boolean(reading)}>
         <summary>A table for the code</summary>
         <div class="fields">

@@ -16,6 +16,10 @@ import { showPanel } from "../state/views.js";
 import { lazy } from "../widgets/lazy.jsx";
 import { showsConditions } from "./conditions.jsx";
 
+/** @param {Record<string, any>} spec */
+const limitsOf = ({ l1, subject_to }) =>
+  [l1 && `L1 penalty ${l1}`, subject_to && `subject to ${subject_to}`].filter(Boolean);
+
 /**
  * `line` stands for the form while it is folded.
  * @type {Record<string, { title: string, line?: (spec: any) => string, Fields: import("preact").FunctionComponent }>}
@@ -23,7 +27,7 @@ import { showsConditions } from "./conditions.jsx";
 const FORMS = {
   formula: {
     title: "Formula",
-    line: ({ text, subject_to }) => (subject_to ? `${text}, subject to ${subject_to}` : text),
+    line: (spec) => [spec.text, ...limitsOf(spec)].join(", "),
     Fields: lazy(async () => (await import("./formula.jsx")).FormulaForm),
   },
   matrix: {
@@ -32,6 +36,7 @@ const FORMS = {
   },
   code: {
     title: "Constants and data",
+    line: (spec) => ["Constants and data", ...limitsOf(spec)].join(", "),
     Fields: lazy(async () => (await import("./function.jsx")).FunctionForm),
   },
   network: {

@@ -40,6 +40,7 @@ DIAGNOSES = (
     breakdowns.kink,
     breakdowns.not_moving,
     motion.noise_floor,
+    motion.hovering,
     motion.cycle,
     motion.bouncing,
     breakdowns.loop_ended,

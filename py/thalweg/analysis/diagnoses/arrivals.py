@@ -123,7 +123,7 @@ def tolerance_met(case: Case) -> Finding | None:
         return None
     event = f"f {w.fell} {w.below}"
     if run.criteria.stop == "gradient":
-        event = f"The {'projected ' * land.is_constrained}gradient’s length fell below"
+        event = f"The {land.slope_kind}gradient’s length fell below"
     whose = "the" if run.criteria.tolerance is None else "your"
     text = f"{event} {whose} tolerance of {figure(run.criteria.tolerance_on(land))}"
     if not run.steps:

@@ -170,7 +170,9 @@ def not_moving(case: Case) -> Finding | None:
             f"With {len(run.end):,} variables the Hessian, which could prove a "
             f"{case.words.minimum}, is too costly.",
         )
-    gradient = f"the {'projected ' * bool(land.active_at(run.end))}gradient"
+    gradient = (
+        f"the {land.slope_kind * bool(land.l1 is not None or land.active_at(run.end))}gradient"
+    )
     slope = f"where {gradient} is 0 as far as a computer can tell"
     if length := float(land.slope(run.path[-1])):
         slope = f"though {gradient} there is {figure(length)} long"

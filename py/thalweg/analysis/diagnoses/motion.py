@@ -18,6 +18,8 @@ from thalweg.analysis.measurement import period
 from thalweg.analysis.theory.noise import stationary_covariance
 from thalweg.basics.arrays import Array, norm
 from thalweg.basics.words import counted, figure, figure_apart, joined
+from thalweg.minima.probes import is_level
+from thalweg.problems.base import L1_PENALTY
 
 _FIRST_STEPS, _LAST_STEPS = 20, 50
 """How many are looked at, where each look costs a gradient."""
@@ -159,6 +161,38 @@ def _noise(case: Case) -> str:
     if not case.run.noise.sigma:
         return "Each gradient comes from a random mini-batch"
     return "Noise disturbs every gradient"
+
+
+def hovering(case: Case) -> Finding | None:
+    """The minimum lies on a known kink, across which the ball keeps stepping."""
+    land, run, minimum = case.land, case.run, case.minimum
+    if not (land.kink and minimum) or run.noise or case.tail.steps < 10:
+        return None
+    path, bottom = case.tail.path[-_LAST_STEPS - 1 :], np.array(minimum)
+    facts, why = Facts("hovering", point=minimum), "The slope does not fade towards a kink"
+    if land.l1 is not None:
+        # Only where the penalty outweighs the rest of the slope is it what turns the ball round.
+        is_held = np.all(np.abs(land.smooth_grad(path.T).T) < land.l1, axis=0) & (bottom == 0)
+        crossings = (path[1:] * path[:-1] < 0).sum(axis=0) * (is_held & path.all(axis=0))
+        if crossings.max() >= 3:
+            name = land.names[crossings.argmax()]
+            text = (
+                f"{case.goal.capitalize()} has {name} = 0, on a kink of the L1 penalty. {why}, so "
+                f"the ball hovers: in its last {len(path) - 1} steps, {name} jumped over 0 "
+                f"{crossings.max()} times. Proximal gradient stops a weight at exactly 0."
+            )
+            return Finding(facts, text)
+    strides = norm(np.diff(path, axis=0).T)
+    is_near = norm((path - bottom).T).max() < 30 * np.mean(strides) < 0.3 * land.half_width
+    if land.kink == L1_PENALTY or not (is_near and case.tail.restless):
+        return None
+    if is_level(land, bottom, land.half_width):
+        return None
+    text = (
+        f"{case.goal.capitalize()} lies on a kink. {why}, so the ball hovers: its last "
+        f"{len(strides)} steps were {figure(np.mean(strides))} long on average."
+    )
+    return Finding(facts, text, smaller_steps(case))
 
 
 def cycle(case: Case) -> Finding | None:

@@ -25,7 +25,10 @@ def saddle(case: Case) -> Finding | None:
     else:
         where = "at an inflection" if len(place.point) == 1 else "on a saddle"
         where = w.on_a_summit if place.shape == "maximum" else where
-        text = f"The ball is {where}. The gradient has all but vanished, as at a {w.minimum}, but"
+        text = (
+            f"The ball is {where}. The {case.land.slope_kind * (case.land.l1 is not None)}gradient"
+        )
+        text += f" has all but vanished, as at a {w.minimum}, but"
     facts = Facts("saddle", point=place.point, lower=place.lower)
     return Finding(facts, f"{text} f is {w.lower} right beside it.")
 

@@ -42,6 +42,7 @@ def script(scene: Scene) -> str:
     parts = [
         function,
         region.definition(scene.landscape),
+        region.left_over(scene.landscape),
         ending.definition(scene, runs),
         *rules,
         *balls.wrappers(scene),

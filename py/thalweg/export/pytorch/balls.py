@@ -105,6 +105,15 @@ _RESIDUALS = """
     def linearized(self, p):  # The residuals and their Jacobian are Thalweg's.
         return land.linearized(p)
 """
+_PROX = """
+    l1 = property(lambda self: land.l1)
+
+    def prox(self, p, lr):  # PyTorch has no proximal step and no corners, so these are Thalweg's.
+        return land.prox(p, lr)
+
+    def corner(self, g):
+        return land.corner(g)
+"""
 _REPORT = """\
 paths = [path for path, _ in results.values()]  # Each has the shape (steps + 1, {n}).
 
@@ -135,13 +144,15 @@ def definitions(scene: Scene) -> list[str]:
     facts = _RESIDUALS * (linearizes or bool(coded and scene.landscape.has_residuals))
     draws = any(drawn(scene, ball) for ball in scene.balls)
     facts += _SNAPSHOTS * (draws and any(traits_of(b.optimizer).for_batches for b in scene.balls))
+    is_limited = scene.landscape.l1 is not None or bool(scene.landscape.region)
+    facts += _PROX * is_limited
     shapes = f"        self.shapes = {scene.landscape.shapes}\n" * bool(coded)
     parts = [
         _RULE.replace("SHAPES", shapes)
         .replace("FACTS", facts + _FACTS * bool(coded))
         .replace("LANDING", landing)
     ]
-    if coded or linearizes:
+    if coded or linearizes or is_limited:
         parts.append(f"land = {script.landscape(scene.landscape)}")
     for ball in coded:
         name = source.code_name(ball)

@@ -88,7 +88,9 @@ def definition(scene: Scene, runs: Runs) -> str:
     slope_free = not all(traits_of(ball.optimizer).needs_gradient for ball in scene.balls)
     if _can_finish(scene):
         parameters += ["takes_gradient=True"] * slope_free + ["noisy=False"] * _is_noisy(scene)
-    if land.region:
+    if land.l1 is not None:
+        tests = [*[_OUTSIDE] * bool(land.region), *tests, "g = left_over(p)"]
+    elif land.region:
         tests = [_OUTSIDE, *tests, "g = p - project(p - g)  # What the constraints leave of it."]
     if _is_noisy(scene):
         tests.append("# A noisy ball passes any point by chance, so being there is not arriving.")
@@ -105,6 +107,7 @@ def definition(scene: Scene, runs: Runs) -> str:
     if _can_finish(scene):
         held = " and takes_gradient" if slope_free else ""
         slope = "(q - project(q - gradient(q)))" if land.region else "gradient(q)"
+        slope = slope if land.l1 is None else "left_over(q)"
         negligible = map(float, criteria.negligible_on(land))
         rests = _RESTING.format(*negligible, held=held, slope=slope, streak=STREAK)
         if any(traits_of(ball.optimizer).patience_in(1) for ball in scene.balls):

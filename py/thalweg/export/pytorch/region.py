@@ -18,6 +18,26 @@ REGION = {land}.region
 def project(p):
     """Give the nearest point that meets the constraints."""
     return torch.tensor(REGION.project(p.detach().numpy()))'''
+_LEFT_OVER = '''\
+L1 = {l1}
+
+
+def left_over(p):
+    """Give the proximal gradient, which vanishes at a minimum even on the penalty's kinks."""
+    aimed = p - (gradient(p) - L1 * p.sign())
+    return p - {landed}'''
+
+
+def left_over(land: Landscape) -> str:
+    """Define the proximal gradient, if there is an L1 penalty."""
+    if land.l1 is None:
+        return ""
+    landed = "(aimed - aimed.clamp(-L1, L1))"
+    if needs_thalweg(land):
+        landed = "torch.tensor(REGION.prox(aimed.numpy(), L1.numpy()))"
+    elif land.region:
+        landed = f"project{landed}"
+    return _LEFT_OVER.format(l1=source.tensor(land.l1), landed=landed)
 
 
 def needs_thalweg(land: Landscape) -> bool:

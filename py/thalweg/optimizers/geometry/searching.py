@@ -36,8 +36,17 @@ def steepest(step: Step) -> Geometry:
 
 def one_coordinate(step: Step) -> Geometry:
     """Describe a search along one variable."""
-    name = getattr(step.land, "names", ())[(step.k - 1) % step.p.size]
-    return Geometry([], f"Only {name} may change.", headline=f"Along {name}").plus(along_ray(step))
+    i = (step.k - 1) % step.p.size
+    name = getattr(step.land, "names", ())[i]
+    told, q = Geometry([], f"Only {name} may change.", headline=f"Along {name}"), step.p.copy()
+    q[i] = 0.0
+    if step.land.l1 is None or step.p[i] * step.to[i] > 0 or not step.land.l1[i]:
+        return told.plus(along_ray(step))
+    if not step.to[i]:
+        sentence = "At 0 the penalty outweighs the slope of the rest of f, so it ends at exactly 0."
+        return told.plus(Geometry([arrow("step", step.p, q - step.p)] * bool(step.p[i]), sentence))
+    sentence = "At 0 the slope outweighs the penalty, so the search goes on from there."
+    return told.plus(Geometry([arrow("step", step.p, step.to - step.p)], sentence))
 
 
 def conjugate(step: Step) -> Geometry:

@@ -113,6 +113,8 @@ def _facts(land: Landscape) -> str:
         limits = counted(len(land.region.constraints), "constraint")
         return f"{counted(len(land.names), 'variable')}, {limits}."
     minimum = land.known.nearest_minimum(land.start)
+    if land.kink:  # So they do on a kink.
+        return f"{counted(len(land.names), 'variable')}, with the kinks of {land.kink}."
     if minimum is None:
         return ""
     with np.errstate(all="ignore"):
