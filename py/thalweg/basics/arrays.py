@@ -60,6 +60,11 @@ def where(condition: Truth, yes: Real, no: Real) -> Real:
     return yes if condition else no
 
 
+def clipped(x: Real, low: float, high: float) -> Real:
+    """Like `np.clip`, without its cost for one ball."""
+    return where(x < low, low, where(x > high, high, x))
+
+
 def anywhere(condition: Truth) -> bool:
     """Like `np.any`, without its cost for one ball."""
     return bool(condition.any() if isinstance(condition, np.ndarray) else condition)
@@ -100,12 +105,14 @@ def outer(u: Array, v: Array) -> Array:
 
 def times(matrix: Array, v: Array) -> Array:
     """Give a matrix times a vector."""
-    product: Array = (matrix * v).sum(axis=1)
+    product: Array = np.add.reduce(matrix * v, axis=1)
     return product
 
 
 def identity(p: Array) -> Array:
     """Give the identity matrix for each ball of p."""
+    if p.ndim == 1:
+        return np.eye(len(p))
     return np.multiply.outer(np.eye(len(p)), np.ones(p.shape[1:]))
 
 

@@ -1,6 +1,7 @@
 """One ball's run, computed a block of steps at a time."""
 
 import functools
+import math
 from collections.abc import Callable
 from typing import TypeVar, cast
 
@@ -18,6 +19,7 @@ from thalweg.engine.stepper import Entry, Stepper
 from thalweg.engine.stopping import LOST, NEVER, NOT_SETTLED, STREAK, Status, Stopping
 from thalweg.engine.trajectory import Sequel, Trajectory
 from thalweg.optimizers.protocol import settings_of
+from thalweg.optimizers.traits import traits_of
 from thalweg.problems import Landscape
 
 T = TypeVar("T", bound=Trajectory)
@@ -87,9 +89,11 @@ class Descent:
         wanted = max(25, (4 if stepper.is_traced else 1) * stepper.k)
         if not self.land.vectorized:  # Each step beyond the end would be a waste of calls.
             wanted = min(max(2, stepper.k // 16), self.land.steps_at_once)
+        if (until := self._sign_of_the_end()) and self.land.vectorized and not self.land.work:
+            wanted = STREAK
         count = self._stopping.room(wanted, cheap=stepper.is_traced)
         try:
-            block = stepper.advance(count, entries)
+            block = stepper.advance(count, entries, until)
         except (Exception, SystemExit) as error:
             # Steps past the end or the fence only tell what becomes of the ball.
             beyond = self.ended or self._stopping.fence.exit_step[0] < NEVER
@@ -107,6 +111,30 @@ class Descent:
         self._stopping.judge_one(block, self._stepper.last_steps)
         self._search()
 
+    def _sign_of_the_end(self) -> Callable[[Array], bool] | None:
+        """Make a quick test for a position at which the run has likely ended.
+
+        A search is at its slowest once there is nothing left to find, so for a method that
+        searches the block is cut short there. `Stopping` still decides.
+        """
+        stepper, stopping, stop = self._stepper, self._stopping, self._criteria.stop
+        patience = traits_of(self._scheduler.optimizer).patience
+        if not patience or self.ended or not stopping.can_finish:
+            return None
+        tolerance, last = stopping.tolerance, stepper.p.tolist()
+        minimum = stopping.minima.nearest(last) if stop == "distance" else None
+
+        def is_likely(p: Array) -> bool:
+            nonlocal last
+            before, last = last, p.tolist()
+            if before == last:
+                return patience <= 2
+            if minimum:
+                return math.dist(last, minimum) < tolerance
+            return stop == "gradient" and stepper.oracle.latest_slope() < tolerance
+
+        return is_likely
+
     def _judge_by(self, minima: Minima) -> None:
         self._stopping = Stopping(
             minima,
@@ -121,13 +149,9 @@ class Descent:
 
     def _search(self) -> None:
         """Look for a minimum from the ball, at the end of its run and now and then before."""
-        land, criteria, stopping = self.land, self._criteria, self._stopping
+        land, stopping = self.land, self._stopping
         status = stopping.status[0]
-        if (
-            land.known.lists_every_minimum
-            or not land.has_hessian
-            or (status == Status.ARRIVED and criteria.stop == "distance")
-        ):
+        if land.known.lists_every_minimum or not land.has_hessian or status == Status.ARRIVED:
             return
         if not (self.ended or self.taken >= self._next_search):
             return

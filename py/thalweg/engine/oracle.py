@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Counts, Real, column
+from thalweg.basics.arrays import Array, Counts, Real, column, norm
 from thalweg.basics.function import Function
 from thalweg.basics.inputs import NOT_NEGATIVE, InputError, shown, whole_number
 from thalweg.optimizers.protocol import is_projected
@@ -149,17 +149,28 @@ class Oracle(Function):
     def prox(self, p: Array, lr: Real) -> Array:
         return self.land.prox(p, lr)
 
+    @property
+    def counts(self) -> tuple[int, int, int, int]:
+        """The gradients, Hessians and values evaluated so far, and the rows skipped."""
+        return self.gradients, self.hessians, self.values, self.rows_skipped
+
+    def latest_slope(self) -> float:
+        """Give the length of the gradient that a searching method was told last, if any."""
+        kept = self._last["grad"]
+        return float(norm(kept[0][1])) if kept else math.inf
+
     def _recalled(self, method: str, count: str, p: Array) -> Any:
         # Two are kept, so that a refused trial does not push out the point that it was made from.
         point = np.asarray(p)
-        key, kept = (point.shape, point.dtype, point.tobytes()), self._last[method]
-        if len(kept) == 2 and kept[1][0] == key:
-            kept.reverse()
-        elif not (kept and kept[0][0] == key):
-            setattr(self, count, getattr(self, count) + 1)
-            kept[:] = [(key, getattr(self.land, method)(p)), *kept[:1]]
-        known = kept[0]
-        return known[1].copy() if isinstance(known[1], np.ndarray) else known[1]
+        key, kept = (point.tobytes(), point.shape, point.dtype), self._last[method]
+        if not (kept and kept[0][0] == key):
+            if len(kept) == 2 and kept[1][0] == key:
+                kept.reverse()
+            else:
+                vars(self)[count] += 1
+                kept[:] = (key, getattr(self.land, method)(p)), *kept[:1]
+        answer = kept[0][1]
+        return answer.copy() if isinstance(answer, np.ndarray) else answer
 
     def next_step(self) -> None:
         """Move on to the next step's draws."""

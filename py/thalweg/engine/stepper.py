@@ -3,6 +3,7 @@
 import functools
 import math
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -86,11 +87,17 @@ class Stepper:
         self.oracle.skip(k - self.k)
         self.k, self.p, self.state = k, p, state
 
-    def advance(self, count: int, log: list[Entry] | None = None) -> Array:
+    def advance(
+        self,
+        count: int,
+        log: list[Entry] | None = None,
+        until: Callable[[Array], bool] | None = None,
+    ) -> Array:
         """Take `count` steps and return the positions, one row a step.
 
         `log` receives each step's state and the evaluations so far; without it, the steps may be
-        traced. A method that is not built in may give fewer rows, but at least one.
+        traced. There are fewer rows, but at least one, if a position passes the test `until`, and
+        there may be for a method that is not built in.
         """
         if not self._is_trusted:
             return self._advance_checked(count, log)
@@ -111,16 +118,11 @@ class Stepper:
                     p, state = step(oracle, p, state, k)
                 block[row] = p
                 if log is not None:
-                    log.append(
-                        (
-                            state,
-                            oracle.gradients,
-                            oracle.hessians,
-                            oracle.values,
-                            oracle.rows_skipped,
-                        )
-                    )
-        self.p, self.state, self.k = p, state, self.k + count
+                    log.append((state, *oracle.counts))
+                if until is not None and until(p):
+                    block = block[: row + 1]
+                    break
+        self.p, self.state, self.k = p, state, self.k + len(block)
         return block
 
     @property
@@ -132,7 +134,7 @@ class Stepper:
     @functools.cached_property
     def _traced(self) -> TracedSteps | None:
         is_small = self.p.ndim == 1 and self.p.size <= MOST_VARIABLES
-        if not (is_small and self._can_trace and self._is_trusted):
+        if self.oracle.values or not (is_small and self._can_trace and self._is_trusted):
             return None
         return TracedSteps.of(self.scheduler, self.oracle, self.p.size, self.state)
 
@@ -164,15 +166,7 @@ class Stepper:
                 self.k = k
                 rows.append(self.p)
                 if log is not None:
-                    log.append(
-                        (
-                            self.state,
-                            oracle.gradients,
-                            oracle.hessians,
-                            oracle.values,
-                            oracle.rows_skipped,
-                        )
-                    )
+                    log.append((self.state, *oracle.counts))
                 lost = not checked and not math.isfinite(self.p.sum())
                 if lost or (was_near and not self._is_near()) or time.perf_counter() > deadline:
                     break

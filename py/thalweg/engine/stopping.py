@@ -77,7 +77,7 @@ class Stopping:
         """
         self._f_is_costly = f_is_costly
         self.minima, self._land, self._criteria, self._until = minima, minima.land, criteria, until
-        self._tolerance = criteria.tolerance_on(self._land)
+        self.tolerance = criteria.tolerance_on(self._land)
         self._negligible = criteria.negligible_on(self._land)
         self.fence = Fence(minima, criteria, starts)
         self.can_finish = not noise.sigma and criteria.stop != "never"
@@ -234,7 +234,10 @@ class Stopping:
         doubtful = np.flatnonzero(~(extent < land.known.finite_within))
         if doubtful.size:
             p = block[:, :, doubtful].swapaxes(0, 1)
-            if not (self._f_is_costly and self._is_finite(p[:, -1]).all()):
+            # A method that searches stays, or is lost, where f or its gradient has no value.
+            stays = self._traits.patience and self._traits.needs_gradient
+            last_tells = self._f_is_costly or stays or len(block) == 1
+            if not (last_tells and self._is_finite(p[:, -1]).all()):
                 undefined[doubtful] = first_row(
                     ~self._is_finite(p) & self._counts(block[:, :, doubtful])
                 )
@@ -265,10 +268,10 @@ class Stopping:
         criteria = self._criteria
         if criteria.stop == "distance":
             squares = self.minima.squared_distance(p, scaled=criteria.tolerance is None)
-            return np.less(squares, self._tolerance * self._tolerance)
+            return np.less(squares, self.tolerance * self.tolerance)
         if criteria.stop == "gradient":
-            return np.asarray(self._land.slope(p) < self._tolerance)
-        return np.less(self._land.f(p), self._land.sign * self._tolerance)
+            return np.asarray(self._land.slope(p) < self.tolerance)
+        return np.less(self._land.f(p), self._land.sign * self.tolerance)
 
     def _first_rest_and_stall(self, block: Array) -> tuple[Counts, Counts]:
         """A ball rests where slope and movement stay negligible, and stalls on a slope."""

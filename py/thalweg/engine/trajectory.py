@@ -172,7 +172,8 @@ class Trajectory:
     def distance(self) -> Array:
         """The distance to the nearest known minimum at each row of the path."""
         with np.errstate(all="ignore"):
-            return np.sqrt(self.minima.squared_distance(self.path.T))
+            minima = self.minima.extended(self.path[-1:] if self.status == "arrived" else [])
+            return np.sqrt(minima.squared_distance(self.path.T))
 
     @cached_property
     def step_length(self) -> Array:

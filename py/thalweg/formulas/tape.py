@@ -48,11 +48,12 @@ class Tape:
             p.item(0).tracer.refuse_nan(results)
             return results[: self._count]
         p = np.asarray(p, float)
-        if p.ndim == 1:
+        if p.size == len(p):
             try:
-                results = self._at_point(p.tolist())
+                results = self._at_point(p.ravel().tolist() if p.ndim > 1 else p.tolist())
                 if not math.isnan(sum(results)):
-                    return results[: self._count]
+                    results = results[: self._count]
+                    return results if p.ndim == 1 else np.reshape(results, (-1, *p.shape[1:]))
             except (ArithmeticError, ValueError):
                 pass
         found = self._flat(p.reshape(len(p), -1)).reshape(self._count, *p.shape[1:])

@@ -35,12 +35,15 @@ class Simplex(NamedTuple):
 
 def height(land: Function, p: Array) -> Real:
     """Evaluate f. Where it is undefined counts as worse than anywhere else."""
-    return np.fmin(land.f(p), np.inf)
+    value = land.f(p)
+    return where(value < np.inf, value, np.inf)
 
 
 def ordered(vertices: Array, values: Array) -> tuple[Array, Array]:
     """Sort from best to worst. A new vertex comes after an old one that is as good."""
-    order = np.argsort(values, axis=0, kind="stable")
+    order = values.argsort(axis=0, kind="stable")
+    if values.ndim == 1:
+        return vertices[order], values[order]
     return np.take_along_axis(vertices, order[:, None], 0), np.take_along_axis(values, order, 0)
 
 
@@ -89,22 +92,23 @@ class NelderMead(Optimizer):
         x, f = state.vertices, state.values
         if k == 1:
             x, f = ordered(x, np.array([height(land, vertex) for vertex in x]))
-        c, worst = x[:-1].mean(axis=0), x[-1]
+        c, worst = np.add.reduce(x[:-1]) / len(p), x[-1]
         new = c + (c - worst)
         f_new = height(land, new)
         poor = where(f_new < f[-1], Move.CONTRACT_OUTSIDE, Move.CONTRACT_INSIDE)
         move = where(f_new < f[0], Move.EXPAND, where(f_new < f[-2], Move.REFLECT, poor))
 
         if anywhere(move != Move.REFLECT):
-            t = np.array([0, 1, 2, 0.5, -0.5])[np.asarray(move)]
+            t = where(move == Move.EXPAND, 2.0, where(move == Move.CONTRACT_INSIDE, -0.5, 0.5))
             other = c + t * (c - worst)
             f_other = height(land, other)
-            better = f_other < np.minimum(f_new, f[-1])
+            better = (f_other < f_new) & (f_other < f[-1])
             better |= (move == Move.CONTRACT_OUTSIDE) & (f_other == f_new)
-            new, f_new = np.where(better, other, new), where(better, f_other, f_new)
+            new, f_new = where(better, other, new), where(better, f_other, f_new)
             move = where(better, move, where(move <= Move.EXPAND, Move.REFLECT, Move.SHRINK))
 
-        vertices, values = np.array([*x[:-1], new]), np.array([*f[:-1], f_new])
+        vertices, values = x.copy(), f.copy()
+        vertices[-1], values[-1] = new, f_new
         if anywhere(move == Move.SHRINK):
             nearer = x[0] + (x[1:] - x[0]) / 2
             vertices[1:] = np.where(move == Move.SHRINK, nearer, vertices[1:])

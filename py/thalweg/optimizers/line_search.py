@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Real, where
+from thalweg.basics.arrays import Array, Real, everywhere, where
 from thalweg.basics.controls import Choice, Number, Slider
 from thalweg.basics.function import Function
 from thalweg.basics.inputs import POSITIVE, Bounds, InputError
@@ -99,4 +99,5 @@ def unit_guess(d: Array) -> Real:
 def same_fall(fall: Real, slope: Real, d: Array) -> Real:
     """Guess the α at which this slope promises the same fall, α·gᵀd, as the last step's did."""
     guess = fall / where(slope < 0, slope, np.inf)
-    return where((guess > 0) & (guess < np.inf), guess, unit_guess(d))
+    is_usable = (guess > 0) & (guess < np.inf)
+    return guess if everywhere(is_usable) else where(is_usable, guess, unit_guess(d))

@@ -14,6 +14,7 @@ from thalweg.optimizers.kit import (
     Real,
     count,
     dot,
+    everywhere,
     identity,
     line_search,
     outer,
@@ -75,13 +76,18 @@ class BFGS(LineSearchMethod):
         # Only ground that curves upwards along the last step may teach B, or B would point uphill.
         ys, By = dot(y, s), times(B, y)
         rho = 1 / where(ys > 1e-150, ys, np.inf)
-        B = B - rho * (outer(s, By) + outer(By, s)) + outer(rho * (1 + rho * dot(y, By)) * s, s)
-        if self.search == "wolfe":  # It needs a way downhill, and rounding can ruin B.
-            B = np.where(dot(g, times(B, g)) > 0, B, identity(p))
+        sBy = outer(s, By)
+        B = B - rho * (sBy + sBy.swapaxes(0, 1)) + outer(rho * (1 + rho * dot(y, By)) * s, s)
         d = -times(B, g)
+        slope = dot(g, d)
+        # A Wolfe search needs a way downhill, and rounding can ruin B.
+        if self.search == "wolfe" and not everywhere(slope < 0):
+            B = np.where(slope < 0, B, identity(p))
+            d = -times(B, g)
+            slope = dot(g, d)
         # Until B has learned f's scale, expect the last fall again (Nocedal and Wright, 3.60).
-        guess = unit_guess(d) if k == 1 else same_fall(2.02 * (f - state.f), dot(g, d), d)
-        alpha = step_length(self, land, p, g, d, np.minimum(guess, 1))
+        guess = unit_guess(d) if k == 1 else same_fall(2.02 * (f - state.f), slope, d)
+        alpha = step_length(self, land, p, g, d, where(guess > 1, 1.0, guess))
         return p + alpha * d, Secant(B, d, g, alpha, f)
 
 
@@ -132,10 +138,12 @@ class LBFGS(LineSearchMethod):
         ys = dot(y, s)
         teaches = ys > 1e-150  # If the last step teaches nothing, forget all and start afresh.
         gamma = where(teaches, ys / where(teaches, dot(y, y), 1.0), state.gamma)
-        pairs = ((s, y, 1 / where(teaches, ys, np.inf)), *state.pairs)[: int(np.max(self.memory))]
-        remembered = tuple(  # A pair with ρ = 0 has no effect.
-            (s, y, rho * teaches * (age < self.memory)) for age, (s, y, rho) in enumerate(pairs)
-        )
-        d = -two_loops(remembered, gamma, g)
+        pairs = ((s, y, 1 / where(teaches, ys, np.inf)), *state.pairs)
+        if isinstance(self.memory, int) and everywhere(teaches):
+            pairs = pairs[: self.memory]
+        else:  # A pair with ρ = 0 has no effect, so each ball can forget its own.
+            aged = enumerate(pairs[: int(np.max(self.memory))])
+            pairs = tuple((s, y, rho * teaches * (age < self.memory)) for age, (s, y, rho) in aged)
+        d = -two_loops(pairs, gamma, g)
         alpha = step_length(self, land, p, g, d, unit_guess(d) if k == 1 else 1.0)
-        return p + alpha * d, Pairs(remembered, gamma, d, g, alpha)
+        return p + alpha * d, Pairs(pairs, gamma, d, g, alpha)

@@ -14,6 +14,7 @@ from thalweg.basics.arrays import (
     Real,
     Truth,
     anywhere,
+    clipped,
     dot,
     everywhere,
     norm,
@@ -105,7 +106,9 @@ class _Trial(NamedTuple):
 
     def unless(self, condition: Truth, other: "_Trial") -> "_Trial":
         """Give the other trial for each ball that meets the condition."""
-        return _Trial(*(where(condition, b, a) for a, b in zip(self, other, strict=True)))
+        if not isinstance(condition, np.ndarray):
+            return other if condition else self
+        return _Trial(*(np.where(condition, b, a) for a, b in zip(self, other, strict=True)))
 
 
 @np.errstate(all="ignore")  # A trial may overflow, and is then simply too far.
@@ -125,9 +128,9 @@ def wolfe(land: Function, p: Array, g: Array, d: Array, first: Real, c1: Real, c
         value = land.f(there) + zero
         lower = (value <= start.value + c1 * alpha * start.slope) & (value <= best.value)
         slope = dot(land.grad(there), d) + zero if anywhere(lower) else zero
-        lower &= np.isfinite(slope) & np.isfinite(value)
+        lower &= (abs(slope) < math.inf) & (abs(value) < math.inf)
         is_acceptable = lower & (abs(slope) <= -c2 * start.slope)
-        if everywhere(searching & is_acceptable):  # Most searches end at their first trial.
+        if everywhere(searching & is_acceptable):  # Most searches end at an acceptable trial.
             return alpha
         trial = _Trial(alpha, value, where(lower, slope, zero + math.nan))
 
@@ -147,9 +150,9 @@ def wolfe(land: Function, p: Array, g: Array, d: Array, first: Real, c1: Real, c
 def _next_trial(before: _Trial, best: _Trial, beyond: _Trial) -> Real:
     """Interpolate, well inside the bracket. Until there is a bracket, extrapolate."""
     inward = _bottom(best, beyond)
-    inward = where(np.isnan(inward), 0.25, np.clip(inward, 0.05, 0.9))
+    inward = where(np.isnan(inward), 0.25, clipped(inward, 0.05, 0.9))
     outward = _bottom(before, best)
-    outward = where(outward > 1, np.clip(outward, 1.2, 20), 5.0)
+    outward = where(outward > 1, clipped(outward, 1.2, 20.0), 5.0)
     return where(
         beyond.alpha < math.inf,
         best.alpha + inward * (beyond.alpha - best.alpha),
