@@ -10,6 +10,7 @@ from thalweg.constraints.region import Constraint, Disc, Linear, Region
 from thalweg.engine.stepper import iterates
 from thalweg.optimizers import (
     BFGS,
+    SQP,
     ConjugateGradient,
     GradientDescent,
     Momentum,
@@ -155,3 +156,27 @@ def _kkt() -> Finding:
         f"half-plane, a disc and both; every λ is positive in {sum(positive)} of {len(positive)}"
     )
     return Finding(np.max(errors), 0, 1e-9, detail, holds=all(positive))
+
+
+def _on_a_circle(c: float) -> Landscape:
+    return formula("x^2 + 4y^2 - 3x - 4y", subject_to=f"x^2 + y^2 = {c}")
+
+
+def _solved(c: float) -> tuple[float, float]:
+    """Give the least value on the circle x² + y² = c, and the multiplier, as SQP finds them."""
+    land, method, p = _on_a_circle(c), SQP(), np.array([1.7, 0.6])
+    state = method.init(p)
+    for k in range(1, 6):
+        p, state = method.step(land, p, state, k)
+    return float(land.f(p)), float(state.multipliers[0])
+
+
+@check("r", "A multiplier is the price of its constraint", lambda: Scene(_on_a_circle(4), [SQP()]))
+def _price() -> Finding:
+    change = 1e-3
+    (below, _), (_, multiplier), (above, _) = (_solved(4 + by) for by in (-change, 0, change))
+    detail = (
+        "how fast the least value of a bowl on the circle x² + y² = c falls as c grows, by solving "
+        "again on either side of c = 4, beside the multiplier there"
+    )
+    return Finding((below - above) / (2 * change), multiplier, 1e-7, detail)
