@@ -168,7 +168,7 @@ def _solved(c: float) -> tuple[float, float]:
     state = method.init(p)
     for k in range(1, 6):
         p, state = method.step(land, p, state, k)
-    return float(land.f(p)), float(state.multipliers[0])
+    return float(land.f(p)), float(np.squeeze(state.multipliers))
 
 
 @check("r", "A multiplier is the price of its constraint", lambda: Scene(_on_a_circle(4), [SQP()]))
