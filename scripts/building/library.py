@@ -20,7 +20,7 @@ NOT_FOR_RUNNING = re.compile(
     r"|\.(pyi|pxd|pyx|a|h|c|ini|pc|md|rst|typed)$"
 )
 NOT_FOR_THE_PAGE = ("cli/", "pictures/figures/")
-SHOWN = ("optimizers/", "engine/scheduler.py", "fitting/network/backpropagation.py")
+SHOWN = ("optimizers/", "loops.py", "engine/scheduler.py", "fitting/network/backpropagation.py")
 """The page shows or exports these modules' text, so it travels too."""
 ONLY_DOCSTRINGS = ("_add_newdocs.py", "_add_newdocs_scalars.py")
 """These parts of numpy._core are emptied, as the bytecode has no docstrings elsewhere either."""

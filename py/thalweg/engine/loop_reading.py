@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from thalweg.basics.words import joined
 from thalweg.engine.code_errors import CodeError
 from thalweg.engine.loops import Loop
 from thalweg.optimizers.protocol import Optimizer
@@ -30,6 +31,15 @@ _LIKE = {
     "x": r"(x|w|theta)_?(0|init|start).*|(init|start).*",
 }
 """Other names for a role. Taken by its place, such a gradient would be given f."""
+_ON_REQUEST = {
+    "prox": ("prox",),
+    "smooth_grad": ("smooth_grad",),
+    "l1": ("l1",),
+    "batch_grad": ("batch_grad",),
+    "rows": ("rows", "n_rows"),
+    "shapes": ("shapes",),
+}
+"""These go only to a parameter without a default, so that `prox=None` stays the author's."""
 _REAL = re.compile(
     r"lr|.*rate|step|.*size|alpha|beta\d?|gamma|eta|mu|rho|sigma|lam.*|eps.*|delta|radius|"
     r".*decay|momentum|damping|clip|scale|[α-ω]|L|t|c\d?"
@@ -109,6 +119,7 @@ def roles_of(function: Callable[..., Any]) -> dict[str, str]:
     named = ((role, name) for role, names in _ROLES.items() for name in reversed(names))
     roles = {role: name for role, name in named if name in open_ones}
     required = [p.name for p in parameters if p.default is p.empty]
+    roles |= {role: n for role, names in _ON_REQUEST.items() for n in names if n in required}
     for role, pattern in _LIKE.items():
         unused = (name for name in required if name not in roles.values())
         if alike := next((name for name in unused if re.fullmatch(pattern, name)), None):
@@ -120,11 +131,13 @@ def roles_of(function: Callable[..., Any]) -> dict[str, str]:
         if not free:
             name = parameter.name
             raise CodeError(
-                f"Give {name} a default, as in {name}=0.01, and it becomes a slider. Only f, "
-                "grad, hess, project and x are passed in.",
+                f"Give {name} a default, as in {name}=0.01, and it becomes a slider. Only "
+                f"{joined([*_ROLES, *_ON_REQUEST])} are passed in.",
                 _line_of(inner),
             )
         roles[free[0]] = parameter.name
+    if "x" not in roles and (last := [r for r in _ON_REQUEST if roles.get(r) in required[-1:]]):
+        roles["x"] = roles.pop(last[0])  # A start may have any name.
     if "x" not in roles or len(roles) == 1:
         raise CodeError(
             f"{inner.__name__} must take the function, its gradient and the start, {_EXAMPLE}.",

@@ -3,6 +3,8 @@
 Its state cannot be copied. So it moves one ball, with fixed settings, and no step is taken twice.
 """
 
+import contextlib
+import functools
 import inspect
 import time
 from collections import Counter
@@ -12,11 +14,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from thalweg.basics.arrays import Array
+from thalweg.basics.arrays import Array, Counts
 from thalweg.basics.function import Function
 from thalweg.basics.inputs import shown
 from thalweg.basics.words import counted, figures
 from thalweg.engine.code_errors import FILE_NAME, CodeError, advice_on, line_in
+from thalweg.engine.oracle import UnsuitedError
 from thalweg.optimizers.geometry.shapes import Geometry, Step, arrow
 from thalweg.optimizers.protocol import Optimizer, settings_of
 from thalweg.optimizers.traits import Hint, Traits, Trouble
@@ -24,10 +27,11 @@ from thalweg.optimizers.traits import Hint, Traits, Trouble
 _NO_YIELD = (
     "without reaching a yield. Yield x after every step, and give any inner loop a way to end."
 )
+_NEEDS_ROWS = "This loop chooses rows, so it needs data: a fit, a network or a function of rows."
 _MOST_EVALUATIONS = 100_000
 """In one step, besides a hundred for each variable."""
 _UNTIMED_TURNS, _MOST_SECONDS = 1000, 2
-MOST_NUMBERS, _LONGEST_NAME = 8, 40
+_MOST_NUMBERS, _LONGEST_NAME = 8, 40
 
 
 class Watchdog:
@@ -85,7 +89,7 @@ class Loop(Optimizer):
     _function: ClassVar[Callable[..., Any]]
     _signature: ClassVar[inspect.Signature]
     _roles: ClassVar[Mapping[str, str]]
-    """Which parameter takes each of "f", "grad", "hess", "project" and "x"."""
+    """Which parameter takes each role, such as "grad", "prox" or "x"."""
 
     def init(self, p: Array) -> "Running":
         return Running(self, p)
@@ -95,20 +99,20 @@ class Loop(Optimizer):
 
 
 class _MisuseError(Exception):
-    """A wrong call of f, grad or hess, whose line is not known yet."""
+    """A wrong call of a function that the loop was given, whose line is not known yet."""
 
 
 def _as_number(value: Any) -> float | None:
     is_numpy = isinstance(value, np.ndarray | np.generic) and value.size == 1
     number = value.item() if is_numpy else value
-    return float(number) if isinstance(number, int | float) else None
+    fits = isinstance(number, float) or (isinstance(number, int) and number.bit_length() < 1024)
+    return float(number) if fits else None
 
 
 class Running:
     """One ball's generator, which is its state at every step."""
 
     def __init__(self, loop: Loop, start: Array) -> None:
-        kind = type(loop)
         self.steps, self.ended = 0, False
         self.aims: dict[int, Array] = {}
         """Where each step that was projected had aimed, by its number."""
@@ -117,19 +121,42 @@ class Running:
         self._start, self._evaluations = start.copy(), 0
         self._had_cause_to_stay = False
         """Whether the first step has tried another point, or met level ground."""
-        given = {name: self._evaluator(name) for name in ("f", "grad", "hess")}
-        given["project"] = self._project
+        self._loop = loop
+        self._generator: Any = None
+
+    def _begin(self, land: Any) -> None:
+        """Call the function, with what it asks for."""
+        kind, start = type(self._loop), self._start
+        if "rows" in kind._roles and not land.rows:
+            raise UnsuitedError(_NEEDS_ROWS)
+        # The prox takes care of the penalty, so the gradient must not count it again.
+        smooth = "prox" in kind._roles
+        given = {
+            "x": start.copy(),
+            "f": self._evaluator("f"),
+            "hess": self._evaluator("hess"),
+            "grad": self._evaluator("grad", smooth=smooth),
+            "smooth_grad": self._evaluator("grad", smooth=True),
+            "batch_grad": functools.partial(self._batch_grad, smooth=smooth),
+            "project": self._project,
+            "prox": self._prox,
+            "l1": np.zeros_like(start) if land.l1 is None else land.l1.copy(),
+            "rows": land.rows,
+            "shapes": land.shapes,
+        }
         call = kind._signature.bind_partial()
-        call.arguments.update(settings_of(loop))
-        call.arguments.update({n: given.get(role, start.copy()) for role, n in kind._roles.items()})
+        call.arguments.update(settings_of(self._loop))
+        call.arguments.update({n: given[role] for role, n in kind._roles.items()})
         call.apply_defaults()
-        self._generator: Any = kind._function(*call.args, **call.kwargs)
+        self._generator = kind._function(*call.args, **call.kwargs)
         self._file: str = self._generator.gi_code.co_filename
         self._watchdog = self._generator.gi_frame.f_globals.get(Watchdog.NAME) or Watchdog()
 
     def advance(self, land: Function, p: Array) -> Array:
         """Run to the next yield. Once the loop has ended, the ball stays at p."""
         self._land = land
+        if self._generator is None:
+            self._begin(land)
         moved = self._next()
         # Many loops first yield their start, which is no step.
         is_opening = not (self.steps or self._had_cause_to_stay)
@@ -176,8 +203,8 @@ class Running:
             if not is_text or len(name) > _LONGEST_NAME:
                 problem = f"A number’s name is a line of 1 to {_LONGEST_NAME} characters"
                 raise CodeError(f"{problem}, not {shown(name)}.", self._line())
-            if len(self._numbers) == MOST_NUMBERS:
-                problem = f"A loop can name at most {MOST_NUMBERS} numbers."
+            if len(self._numbers) == _MOST_NUMBERS:
+                problem = f"A loop can name at most {_MOST_NUMBERS} numbers."
                 raise CodeError(f"{problem} Use the same names at each step.", self._line())
         if (number := _as_number(value)) is None:
             raise CodeError(f"{shown(name)} must be one number, not {shown(value)}.", self._line())
@@ -205,7 +232,9 @@ class Running:
         numbers = counted(self._start.size, "real number")
         return f"{numbers} in an array of shape {self._start.shape}, not {found}."
 
-    def _evaluator(self, name: str) -> Callable[..., Any]:
+    def _evaluator(
+        self, name: str, *, smooth: bool = False, rows: Counts | None = None
+    ) -> Callable[..., Any]:
         def evaluate(*given: Any) -> Any:
             point = given[0] if len(given) == 1 else given
             if len(given) != 1 or (p := self._as_position(point)) is None:
@@ -215,7 +244,10 @@ class Running:
                 problem = f"The loop has made {most:,} evaluations {_NO_YIELD}"
                 line = self._watchdog.line
                 raise CodeError(problem, line) if line else _MisuseError(problem)
-            answer = np.array(getattr(self._land, name)(p))  # A copy, for the loop to change.
+            land = self._land
+            found = getattr(land, name)(p) if rows is None else land.batch_grad(p, rows)
+            # A copy, for the loop to change.
+            answer = np.array(found - land.penalty_grad(p) if smooth else found)
             if not self.steps:
                 is_level = name == "grad" and not answer.any()
                 self._had_cause_to_stay |= is_level or not np.array_equal(p, self._start)
@@ -228,6 +260,38 @@ class Running:
             raise _MisuseError(f"project(x) takes one whole position: {self._wanted(point)}")
         land: Any = self._land
         return land.projected(p)
+
+    def _prox(self, point: Any, lr: Any = None) -> Any:
+        if (p := self._as_position(point)) is None:
+            raise _MisuseError(f"prox(x, lr) takes one whole position: {self._wanted(point)}")
+        if (size := _as_number(lr)) is None or size < 0:
+            raise _MisuseError(f"prox(x, lr) needs the step size, at least 0, not {shown(lr)}.")
+        landed = self._land.prox(p, size)
+        # It may hold a weight at 0, so that a step which seems to be the start is a true one.
+        self._had_cause_to_stay |= not np.array_equal(p, self._start)
+        return landed
+
+    def _batch_grad(self, point: Any, rows: Any = None, *, smooth: bool) -> Any:
+        """Without rows, it is the ball's own gradient."""
+        chosen = None if rows is None else self._as_rows(rows)
+        return self._evaluator("grad", smooth=smooth, rows=chosen)(point)
+
+    def _as_rows(self, rows: Any) -> Counts:
+        if not (count := self._land.rows):
+            raise UnsuitedError(_NEEDS_ROWS)
+        with contextlib.suppress(ValueError):  # ragged
+            chosen = (
+                np.arange(*rows.indices(count))
+                if isinstance(rows, slice)
+                else np.array(rows, ndmin=1)
+            )
+            is_list = chosen.ndim == 1 and chosen.size and chosen.dtype.kind in "iu"
+            if is_list and chosen.min() >= 0 and chosen.max() < count:
+                return chosen.astype(int)
+        raise _MisuseError(
+            f"batch_grad(x, rows) takes one or more whole numbers from 0 to {count - 1:,} as "
+            f"its rows, not {shown(rows)}."
+        )
 
     def _frames(self) -> Iterator[Any]:
         """List the paused generators' frames, down through each `yield from`."""

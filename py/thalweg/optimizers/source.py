@@ -2,10 +2,12 @@
 
 import ast
 import inspect
+from collections.abc import Callable
+from typing import Any
 
 
-def source_of(method: type) -> str:
-    """Give the class with the imports and definitions that it uses, as a module of its own."""
+def source_of(method: Callable[..., Any]) -> str:
+    """Give a class or a loop, with the imports and definitions that it uses, as a module."""
     # Traits are for Thalweg, and no part of the rule.
     text = _without(inspect.getsource(inspect.getmodule(method) or method), method, "traits")
     body = ast.parse(text).body
@@ -30,7 +32,7 @@ def source_of(method: type) -> str:
         for name, node in defined.items()
         if name in used
     ]
-    return "\n\n\n".join(["\n".join(imports), *definitions]) + "\n"
+    return "\n\n\n".join(["\n".join(imports), *definitions]).lstrip() + "\n"
 
 
 def template_of(method: type) -> str:
@@ -40,10 +42,10 @@ def template_of(method: type) -> str:
     return text.replace(f'title = "{title}"', f'title = "My {title}"')
 
 
-def _without(text: str, method: type, *attributes: str) -> str:
+def _without(text: str, method: Callable[..., Any], *attributes: str) -> str:
     lines = text.splitlines()
     [definition] = (node for node in ast.parse(text).body if _name_of(node) == method.__name__)
-    assert isinstance(definition, ast.ClassDef)
+    assert isinstance(definition, ast.ClassDef | ast.FunctionDef)
     for node in reversed(definition.body):
         if _name_of(node) in attributes:
             del lines[node.lineno - 1 : node.end_lineno]

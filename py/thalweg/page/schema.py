@@ -681,6 +681,15 @@ class MethodSource(Source):
     template: str
 
 
+class ReadyLoop(TypedDict):
+    title: str
+    code: str | None
+
+
+class ReadyLoops(TypedDict):
+    loops: list[ReadyLoop]
+
+
 class OwnMethod(TypedDict):
     title: Annotated[str, Most(40)]
     controls: Controls

@@ -40,6 +40,7 @@ def explore() -> None:
     for module in pkgutil.iter_modules(requests.__path__):
         import_module(f"{requests.__name__}.{module.name}")
     _ask("code.source", method="Adam")
+    _ask("ready_loops.offered", landscape={"kind": "valley"})
     brief = {"landscape": {"kind": "valley"}, "balls": [{"method": "Momentum"}], "max_steps": 9}
     _ask("tuning.tuning_map", scene=brief, names=["lr", "beta"], theme="dark")
     _ask("tuning.tune", scene=brief)

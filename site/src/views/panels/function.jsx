@@ -2,7 +2,7 @@
 
 import { computed } from "@preact/signals";
 import { useOwned } from "../../lib/hooks.js";
-import { PRIORITY, python, query } from "../../python/ask.js";
+import { PRIORITY, query } from "../../python/ask.js";
 import { objectionTo } from "../../python/trust.js";
 import { drafts, keepDraft, OF_FUNCTION } from "../../state/drafts.js";
 import {
@@ -16,9 +16,10 @@ import {
 import { allowed } from "../../state/locks.js";
 import { runners } from "../../state/runs.js";
 import { scene } from "../../state/scene.js";
-import { Button, LinkButton } from "../../widgets/basics.jsx";
+import { LinkButton } from "../../widgets/basics.jsx";
 import { CodeEditor } from "../../widgets/code-editor.jsx";
 import { Printed } from "./listing.jsx";
+import { RunHeader } from "./run-header.jsx";
 
 /** These are quick, and must not wait for a slow function’s map. */
 const priority = PRIORITY.edit;
@@ -46,14 +47,6 @@ function askAboutFunction() {
     { priority: PRIORITY.checks },
   );
   return { derivatives, printed, check };
-}
-
-function progress() {
-  const isRunning = tried.value && !tried.value.error;
-  if (isEdited.value && !tried.value) return "Edited since the last run";
-  if (awaitsRun.value) return "Not run yet";
-  if (python.sandboxIsStarting.value) return "Starting the sandbox…";
-  return isRunning ? "Running…" : "The function to minimize";
 }
 
 /** Run allows all of a scene's code at once, so all of it is shown. */
@@ -109,23 +102,14 @@ export function FunctionEditor() {
   );
   return (
     <div class="code">
-      <div class="lead">
-        <p class="caption" role="status">
-          {progress()}
-        </p>
-        {isEdited.value && <LinkButton onClick={() => keepDraft(name, null)}>Revert</LinkButton>}
-        <Button class="primary" title="Ctrl+Enter" onClick={runFunction}>
-          Run
-        </Button>
-      </div>
-      <p class="code-note" hidden={!awaitsRun.value}>
-        This scene’s code has not been run. Read{" "}
-        {others ? "the function and the methods below" : "it"}, then press Run. It runs in a
-        sandbox, without the network or your stored data.
-      </p>
-      <p class="code-note failed" role="alert" hidden={!error}>
-        {error?.message}
-      </p>
+      <RunHeader
+        isNew={isEdited.value && !tried.value}
+        unread={awaitsRun.value && (others ? "the function and the methods below" : "it")}
+        status={tried.value && !tried.value.error ? "Running…" : "The function to minimize"}
+        problem={error?.message}
+        onRevert={isEdited.value && (() => keepDraft(name, null))}
+        onRun={runFunction}
+      />
       <CodeEditor
         label="Your function, in Python"
         name={name}

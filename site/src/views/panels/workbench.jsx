@@ -3,20 +3,23 @@
 import { computed, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useOwned } from "../../lib/hooks.js";
-import { python } from "../../python/ask.js";
+import { PRIORITY, query } from "../../python/ask.js";
+import { trust } from "../../python/trust.js";
 import { draftKey, drafts, keepDraft } from "../../state/drafts.js";
+import { allowed } from "../../state/locks.js";
 import { runCode } from "../../state/own.js";
+import { addOwnBall, hasRoom } from "../../state/race.js";
 import { aboutSelectedBall, selectedRunner } from "../../state/runs.js";
-import { selectedBall } from "../../state/scene.js";
-import { LinkButton } from "../../widgets/basics.jsx";
+import { scene, selectedBall } from "../../state/scene.js";
 import { CodeEditor } from "../../widgets/code-editor.jsx";
 import { Comparison } from "./compare.jsx";
 import { Printed } from "./listing.jsx";
+import { RunHeader } from "./run-header.jsx";
 
 const LOOP_HELP =
   "x is the start, a NumPy array, and each yield is one step. A default such as lr=0.05 becomes a " +
-  "slider. A parameter named hess gets the Hessian, and project the nearest point within the " +
-  "constraints. A loop that ends, ends the run.";
+  "slider. Name a parameter to get it: hess, project, prox(x, lr), batch_grad(x, rows), rows or " +
+  'shapes. To chart a number of your own, yield x, {"gap": gap}. A loop that ends, ends the run.';
 const CLASS_HELP =
   "step gets the position p and returns the next one with its state. land.grad(p) is the gradient, " +
   "and k counts from 1. Each field, such as lr: float = 0.05, becomes a slider; step_size and " +
@@ -24,13 +27,34 @@ const CLASS_HELP =
 
 const isEdited = computed(() => drafts.value.has(draftKey(selectedBall.value)));
 
-function progress() {
-  const { current, error, waits } = selectedRunner.value;
-  if (isEdited.value) return "Edited since the last run";
-  if (waits) return "Not run yet";
-  if (python.sandboxIsStarting.value) return "Starting the sandbox…";
-  if (!current) return "Running…";
-  return error ? "" : "In the race";
+/** Each joins the race as a ball of its own, so the visitor's code and draft stay as they are. */
+function ReadyLoops() {
+  const answer = useOwned(() =>
+    query("ready_loops.offered", () => ({ landscape: scene.value.landscape }), {
+      priority: PRIORITY.panel,
+    }),
+  );
+  const loops = (answer.value.current && answer.value.value?.loops) || [];
+  return (
+    <select
+      aria-label="Add a ready loop"
+      disabled={!hasRoom.value}
+      onChange={({ currentTarget }) => {
+        const code = loops[currentTarget.selectedIndex - 1]?.code;
+        currentTarget.selectedIndex = 0;
+        if (!code) return;
+        trust(code);
+        addOwnBall(code, { start: selectedBall.value.start });
+      }}
+    >
+      <option>
+        {hasRoom.value ? "Add a ready loop…" : "No room in the race for a ready loop"}
+      </option>
+      {loops.map(({ title, code }) => (
+        <option disabled={!code}>{title}</option>
+      ))}
+    </select>
+  );
 }
 
 function PrintedByBall() {
@@ -44,7 +68,7 @@ function PrintedByBall() {
 /** @param {{ isNewCopy: import("@preact/signals").Signal<boolean> }} props */
 export function Workbench({ isNewCopy }) {
   const ball = selectedBall.value;
-  const { error, waits, line } = selectedRunner.value;
+  const { current, error, waits, line } = selectedRunner.value;
   const key = draftKey(ball);
   const text = drafts.value.get(key) ?? ball.code ?? "";
   /** Why the last Run was refused, which holds only for that text. */
@@ -66,22 +90,15 @@ export function Workbench({ isNewCopy }) {
 
   return (
     <div class="code">
-      <div class="lead">
-        <p class="caption" role="status">
-          {progress()}
-        </p>
-        {isEdited.value && <LinkButton onClick={() => keepDraft(key, null)}>Revert</LinkButton>}
-        <button ref={runButton} type="button" class="primary" title="Ctrl+Enter" onClick={run}>
-          Run
-        </button>
-      </div>
-      <p class="code-note" hidden={!waits}>
-        This code has not been run. Read it, then press Run. It runs in a sandbox, without the
-        network or your stored data.
-      </p>
-      <p class="code-note failed" role="alert" hidden={!problem}>
-        {problem}
-      </p>
+      <RunHeader
+        isNew={isEdited.value}
+        unread={waits && "it"}
+        status={current ? (error ? "" : "In the race") : "Running…"}
+        problem={problem}
+        onRevert={isEdited.value && (() => keepDraft(key, null))}
+        onRun={run}
+        runButton={runButton}
+      />
       <CodeEditor
         label="Your optimizer, in Python"
         name={key}
@@ -93,6 +110,8 @@ export function Workbench({ isNewCopy }) {
         opensAtEnd={isNewCopy.peek()}
       />
       <PrintedByBall />
+      {/* A task has one ball, which a newcomer would replace. */}
+      {!allowed.value && !waits && <ReadyLoops />}
       <Comparison isEdited={isEdited} run={run} />
       <p class="aside">
         {/* Told from the text, as code that fails needs its help most. */}

@@ -1,0 +1,42 @@
+/** What stands above an editor: how its code fares, Revert and Run, and any warning or error. */
+
+import { python } from "../../python/ask.js";
+import { LinkButton } from "../../widgets/basics.jsx";
+
+/**
+ * @param {object} props
+ * @param {boolean} props.isNew Whether the editor's text has yet to be run.
+ * @param {string | false} props.unread What to read before pressing Run, if code waits for that.
+ * @param {string} props.status Otherwise, how the code fares.
+ * @param {string | false} [props.problem]
+ * @param {(() => void) | false} props.onRevert
+ * @param {() => unknown} props.onRun
+ * @param {import("preact").Ref<HTMLButtonElement>} [props.runButton]
+ */
+export function RunHeader({ isNew, unread, status, problem, onRevert, onRun, runButton }) {
+  function progress() {
+    if (isNew) return "Edited since the last run";
+    if (unread) return "Not run yet";
+    return python.sandboxIsStarting.value ? "Starting the sandbox…" : status;
+  }
+  return (
+    <>
+      <div class="lead">
+        <p class="caption" role="status">
+          {progress()}
+        </p>
+        {onRevert && <LinkButton onClick={onRevert}>Revert</LinkButton>}
+        <button ref={runButton} type="button" class="primary" title="Ctrl+Enter" onClick={onRun}>
+          Run
+        </button>
+      </div>
+      <p class="code-note" hidden={!unread}>
+        This code has not been run. Read {unread}, then press Run. It runs in a sandbox, without the
+        network or your stored data.
+      </p>
+      <p class="code-note failed" role="alert" hidden={!problem}>
+        {problem}
+      </p>
+    </>
+  );
+}
