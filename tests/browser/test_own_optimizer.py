@@ -145,6 +145,23 @@ def a_loop_is_written_mended_compared_and_restarted_by_its_slider(lab):
     expect(page.locator(".parting")).to_contain_text("a convention")
 
 
+def a_ready_loop_spares_the_draft_and_charts_its_number(lab):
+    lab.visit(tw.Scene(tw.valley(), [tw.GradientDescent(0.019)], max_steps=300))
+    lab.choose_problem("Write a method")
+    lab.write("# my draft")
+    lab.choose("Ready loops", "Polyak’s step")
+    expect(editor(lab)).to_contain_text("def polyak_step")
+    run(lab, lab.scene().balls[2].code.replace("step size", "<b>η</b>", 2))
+    lab.finish()
+    lab.choose("Quantity", "<b>η</b>")
+    last = lab.scene().run(trust_code=True)[2].steps
+    story = f"Chart of the <b>η</b>. polyak_step goes from .* by step {last}$"
+    expect(lab.page.locator(".chart")).to_have_accessible_name(re.compile(story))
+    assert "chart=%3Cb%3E" in lab.page.url
+    lab.button("Select ball 2, heavy_ball").click()
+    expect(editor(lab)).to_have_text("# my draft")
+
+
 def test_code_from_a_link_waits_and_its_failures_are_survived(page, site_url):
     scene = with_code(before_step("1 / (3 - k)"), max_steps=5)
     lab = Lab(page, f"{scene.link(site_url)}&play")
@@ -245,3 +262,4 @@ def test_a_class_and_a_loop(page, site_url):
     lab = Lab(page, site_url, tw.Scene(tw.valley(), [tw.Adam(0.1)], max_steps=300))
     a_copy_races_is_compared_and_works_in_every_view(lab)
     a_loop_is_written_mended_compared_and_restarted_by_its_slider(lab)
+    a_ready_loop_spares_the_draft_and_charts_its_number(lab)

@@ -1,12 +1,14 @@
 """What a loop can ask for by name, and the numbers that it can yield."""
 
 import io
+import itertools
 
 import numpy as np
 import pytest
 
 import thalweg as tw
 from thalweg.analysis.iterates import columns
+from thalweg.analysis.standings import finish_of
 from thalweg.engine.code_errors import CodeError
 from thalweg.engine.loop_reading import roles_of
 from thalweg.export.tables import write_csv
@@ -108,3 +110,72 @@ def test_a_name_that_had_a_meaning_keeps_it():
         for method in (sgd, tw.GradientDescent(0.01))
     )
     assert (ours == built_in).all()
+
+
+def lasso():
+    model = "y = c + " + " + ".join(f"w{i}*x{i}" for i in range(8))
+    return tw.fit(model, {f"x{i}": column for i, column in enumerate(X.T)} | {"y": Y}, l1=0.2)
+
+
+def ista(grad, prox, x, lr=0.5):
+    while True:
+        x = prox(x - lr * grad(x), lr)
+        yield x
+
+
+def ista_by_hand(smooth_grad, l1, x, lr=0.5):
+    while True:
+        x = x - lr * smooth_grad(x)
+        x = np.sign(x) * np.maximum(np.abs(x) - lr * l1, 0)
+        yield x
+
+
+@pytest.mark.parametrize("loop", [ista, ista_by_hand])
+def test_a_students_ista_solves_the_lasso_and_beats_gradient_descent(loop):
+    land = lasso()
+    run, rival = (tw.descend(land, m, max_steps=500) for m in (loop, tw.GradientDescent(0.5)))
+    assert (run.status, run.end.count(0), rival.end.count(0)) == ("arrived", 5, 0)
+    assert run.final_value == pytest.approx(1.044354647, abs=1e-6)
+    ours, theirs = finish_of(run), finish_of(rival)
+    assert ours.cost("step") < theirs.cost("step")
+    assert ours.loss < theirs.loss
+
+
+def assert_same_path(land, loop, method, atol=1e-12, **conditions):
+    ours, built_in = (
+        tw.descend(land, m, max_steps=30, stop="never", **conditions) for m in (loop, method)
+    )
+    np.testing.assert_allclose(ours.path, built_in.path, rtol=0, atol=atol)
+    assert ours.evaluations == built_in.evaluations
+
+
+def test_a_students_svrg_is_the_built_in_one():
+    def svrg(grad, batch_grad, prox, rows, x, lr=0.05):
+        while True:
+            snapshot, full = x, batch_grad(x, range(rows))
+            for _ in range(rows // 5):
+                x = prox(x - lr * (grad(x) - grad(snapshot) + full), lr)
+                yield x
+
+    assert_same_path(lasso(), svrg, tw.SVRG(0.05), batch=5)
+
+
+def test_a_students_muon_is_the_built_in_one():
+    def muon(grad, shapes, x, lr=0.02, beta=0.95):
+        b = m = s = 0
+        ends = np.cumsum([np.prod(shape) for shape in shapes])[:-1]
+        for k in itertools.count(1):
+            g = grad(x)
+            b, m, s = beta * b + (1 - beta) * g, 0.9 * m + 0.1 * g, 0.999 * s + 0.001 * g * g
+            moves = np.split(m / (1 - 0.9**k) / (np.sqrt(s / (1 - 0.999**k)) + 1e-8), ends)
+            for i, u in enumerate(np.split(beta * b + (1 - beta) * g, ends)):
+                if len(shape := shapes[i]) == 2:
+                    o = u.reshape(shape) / np.linalg.norm(u)
+                    for _ in range(5):
+                        a = o @ o.T
+                        o = 3.4445 * o + (-4.775 * a + 2.0315 * a @ a) @ o
+                    moves[i] = max(1, shape[0] / shape[1]) ** 0.5 * o.ravel()
+            x = x - lr * np.concatenate(moves)
+            yield x
+
+    assert_same_path(tw.network("xor", (5, 3)), muon, tw.Muon(0.02), atol=1e-9)

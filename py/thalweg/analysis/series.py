@@ -136,8 +136,11 @@ def _weights(run: Trajectory) -> Series:
     count, zeros = len(run.land.names), int(np.sum(run.path[-1] == 0))
     noun = "weight" if run.land.rows else "variable"
     title = f"{noun.capitalize()}s" if _FEWEST_WEIGHTS <= count <= _MOST_WEIGHTS else ""
-    note = f"At exactly 0 in the end: {zeros or 'none'} of {count}"
-    note += ", in gray, each from its ring on." if zeros else "."
+    note = (
+        f"{zeros} of {count} end at exactly 0: gray, and ringed."
+        if zeros
+        else "None ends at exactly 0."
+    )
     return Series(title, f"each {noun}", lambda: run.path, "linear", note)
 
 

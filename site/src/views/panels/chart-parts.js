@@ -64,6 +64,8 @@ function spentBy(run) {
 
 export const stepsAreLog = computed(() => {
   if (logSteps.value !== null) return logSteps.value;
+  // Weights reach 0 early in a run.
+  if (kind.value === "weights") return true;
   const counts = shownRunners.value.flatMap(
     ({ run }) => (spentBy(run)?.at(-1) ?? run?.steps) || [],
   );

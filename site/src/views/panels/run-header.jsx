@@ -12,8 +12,18 @@ import { LinkButton } from "../../widgets/basics.jsx";
  * @param {(() => void) | false} props.onRevert
  * @param {() => unknown} props.onRun
  * @param {import("preact").Ref<HTMLButtonElement>} [props.runButton]
+ * @param {import("preact").ComponentChildren} [props.children] Further controls.
  */
-export function RunHeader({ isNew, unread, status, problem, onRevert, onRun, runButton }) {
+export function RunHeader({
+  isNew,
+  unread,
+  status,
+  problem,
+  onRevert,
+  onRun,
+  runButton,
+  children,
+}) {
   function progress() {
     if (isNew) return "Edited since the last run";
     if (unread) return "Not run yet";
@@ -25,6 +35,7 @@ export function RunHeader({ isNew, unread, status, problem, onRevert, onRun, run
         <p class="caption" role="status">
           {progress()}
         </p>
+        {children}
         {onRevert && <LinkButton onClick={onRevert}>Revert</LinkButton>}
         <button ref={runButton} type="button" class="primary" title="Ctrl+Enter" onClick={onRun}>
           Run

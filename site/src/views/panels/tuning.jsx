@@ -272,20 +272,22 @@ function TuningMapView() {
       <p class="readout" aria-live={hasFocus.value ? "polite" : "off"}>
         {readout()}
       </p>
-      <p class="swatches aside">
-        {map.value && <span>● this ball: tap to move it</span>}
-        {marks().map((text) => (
-          <span>{text}</span>
-        ))}
-        {kindsShown.value.map(({ label, color }) => (
-          <span class="swatch" style={{ "--swatch": color }}>
-            {label}
-          </span>
-        ))}
-      </p>
+      <div class="key">
+        <p class="swatches aside">
+          {map.value && <span>● this ball: tap to move it</span>}
+          {marks().map((text) => (
+            <span>{text}</span>
+          ))}
+          {kindsShown.value.map(({ label, color }) => (
+            <span class="swatch" style={{ "--swatch": color }}>
+              {label}
+            </span>
+          ))}
+        </p>
+        <SaveButton make={asFigure} />
+      </div>
       <div class="actions">
         <BestByTheory />
-        <SaveButton make={asFigure} />
       </div>
       <Choices />
     </>

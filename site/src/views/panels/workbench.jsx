@@ -37,8 +37,8 @@ function ReadyLoops() {
   const loops = (answer.value.current && answer.value.value?.loops) || [];
   return (
     <select
-      aria-label="Add a ready loop"
-      disabled={!hasRoom.value}
+      class="ready-loops"
+      aria-label="Ready loops"
       onChange={({ currentTarget }) => {
         const code = loops[currentTarget.selectedIndex - 1]?.code;
         currentTarget.selectedIndex = 0;
@@ -47,12 +47,15 @@ function ReadyLoops() {
         addOwnBall(code, { start: selectedBall.value.start });
       }}
     >
-      <option>
-        {hasRoom.value ? "Add a ready loop…" : "No room in the race for a ready loop"}
-      </option>
-      {loops.map(({ title, code }) => (
-        <option disabled={!code}>{title}</option>
-      ))}
+      <option hidden>Ready loops</option>
+      <optgroup
+        label={hasRoom.value ? "Add to the race" : "The race is full"}
+        disabled={!hasRoom.value}
+      >
+        {loops.map(({ title, code }) => (
+          <option disabled={!code}>{title}</option>
+        ))}
+      </optgroup>
     </select>
   );
 }
@@ -98,7 +101,10 @@ export function Workbench({ isNewCopy }) {
         onRevert={isEdited.value && (() => keepDraft(key, null))}
         onRun={run}
         runButton={runButton}
-      />
+      >
+        {/* A task has one ball, which a newcomer would replace. */}
+        {!allowed.value && !waits && <ReadyLoops />}
+      </RunHeader>
       <CodeEditor
         label="Your optimizer, in Python"
         name={key}
@@ -110,8 +116,6 @@ export function Workbench({ isNewCopy }) {
         opensAtEnd={isNewCopy.peek()}
       />
       <PrintedByBall />
-      {/* A task has one ball, which a newcomer would replace. */}
-      {!allowed.value && !waits && <ReadyLoops />}
       <Comparison isEdited={isEdited} run={run} />
       <p class="aside">
         {/* Told from the text, as code that fails needs its help most. */}
