@@ -10,7 +10,7 @@ from thalweg.analysis import captions
 from thalweg.analysis.anatomy import balance_of, geometry_of
 from thalweg.engine.replay import retake
 from thalweg.page.requests import formula
-from thalweg.pictures.region import outline, stretch
+from thalweg.pictures.region import outline, ruled_out
 from thalweg.pictures.relief import relief
 from thalweg.pictures.slice import Plane, Slice
 from thalweg.pictures.window import Window
@@ -41,13 +41,15 @@ def veiled(rings, points):
         ("x^2 + y^2 <= 4, y >= 0", 4 + 2 * np.pi),
         ("0 <= x <= 0.001, -1 <= y <= 1", 4.002),
         ("x <= 9", 0),
+        ("x^2 + y^2 >= 1, x^2 + y^2 <= 4", 6 * np.pi),
+        ("log(x - 0.01) <= 1", 16),
     ],
 )
 def test_the_veil_covers_what_is_ruled_out_and_the_edge_goes_round_the_rest(constraints, perimeter):
     land = tw.formula(BOWL, subject_to=constraints)
     found, points = outline(land, WINDOW), np.random.default_rng(0).uniform(-4, 4, (300, 2))
     assert length(found.edge) == pytest.approx(perimeter, abs=1e-3)
-    np.testing.assert_array_equal(veiled(found.ruled_out, points), ~land.allows(points.T))
+    np.testing.assert_array_equal(veiled(found.veils[0], points), ~land.allows(points.T))
 
 
 def test_an_equality_is_a_line_unless_a_slice_lies_in_it():
@@ -61,6 +63,31 @@ def test_an_equality_is_a_line_unless_a_slice_lies_in_it():
     assert np.nanmax(np.abs(found.edge[:, 0] - 2)) < 1e-9
 
 
+@pytest.mark.parametrize("pole", [0, 0.013])
+def test_a_pole_is_no_part_of_a_curve(pole):
+    land = tw.formula(BOWL, subject_to=f"y = 1/(x - {pole})")
+    x, y = (edge := outline(land, WINDOW).edge)[np.isfinite(edge[:, 0])].T
+    np.testing.assert_allclose((x - pole) * y, 1, 1e-9)
+    assert (x.min(), x.max()) == (-4, 4)
+
+
+def test_the_contour_through_the_solution_touches_the_curve():
+    found = outline(tw.formula("max 3x + 4y", subject_to="x^2 + y^2 = 4"), WINDOW)
+    assert length(found.edge) == pytest.approx(4 * np.pi, abs=1e-3)
+    assert length(found.touching) == pytest.approx(7.5)
+    assert np.nanmax(np.abs(found.touching @ (3, 4) - 10)) < 1e-9
+    assert not length(outline(tw.formula(BOWL, subject_to="x^2 + 2y^2 <= 50"), WINDOW).touching)
+
+
+@pytest.mark.parametrize("far", [3, 30])
+def test_regions_that_do_not_meet_are_both_shown(far):
+    land = tw.formula(BOWL, subject_to=f"x^2 + y^2 <= 1, x + y >= {far}")
+    found = outline(land, Window.of(land))
+    disc, side = (np.array([at]) for _, *at in found.names)
+    assert [[veiled(v, p)[0] for v in found.veils] for p in (disc, side)] == [[0, 1], [1, 0]]
+    assert len(np.unique(relief(land, Window.of(land), 32).reshape(-1, 4), axis=0)) > 100
+
+
 def test_the_colors_span_the_region():
     def spread(land):
         return np.ptp(relief(land, WINDOW, 64)[48:, :16, 0])
@@ -69,7 +96,14 @@ def test_the_colors_span_the_region():
 
 
 def test_one_variable_and_matplotlib():
-    assert stretch(tw.formula("(w - 2)^2", subject_to="w >= 0"), -1, 3) == (0, 7)
+    for limits, stretches, edges in (
+        ("w >= 0", [-2, 0], [0]),
+        ("w^2 >= 1, w <= 2", [-1, 1, 2, 3], [-1, 1, 2]),
+        ("1/(w - 0.3) = 1", [], [1.3]),
+    ):
+        found = ruled_out(tw.formula("(w - 2)^2", subject_to=limits), -2, 3)
+        assert found[0].ravel() == pytest.approx(stretches)
+        assert found[1] == pytest.approx(edges)
     for text in "(x - 2)^2", BOWL, "x^2 + (y - 1)^2 + (z - 2)^2":
         axes = Figure().subplots(2)
         for ax, limits in zip(axes, (None, "x >= 1"), strict=True):

@@ -18,6 +18,8 @@ _MOST_WORK = {"exact map": 60, "basins": 200, "strip": 200, "surface": 1000, "cu
 
 def shows(land: Landscape, picture: str) -> bool:
     """Tell whether a picture can be afforded. Those not listed keep to a budget of their own."""
+    if land.general_constraints and picture in {"basins", "strip"}:
+        return False  # The methods that can run move one ball at a time.
     if not land.vectorized:  # Basins would need every minimum, and a run from each pixel.
         return picture not in {"exact map", "basins", "strip"}
     return land.work <= _MOST_WORK.get(picture, math.inf)

@@ -252,28 +252,45 @@ class ContourLabel(TypedDict):
     angle: float
 
 
+_Lines: TypeAlias = Annotated[Singles, _lengths(0, 4e6)]
+_Veil: TypeAlias = tuple[Color, float]
+
+
+class PlacedName(TypedDict):
+    text: Name
+    at: Place
+
+
 class RegionOutline(TypedDict):
-    ruledOut: Singles
-    edge: Singles
-    veil: tuple[str, float]
+    """Places run from −1 to 1 across the window. pictures/region.py says what each part is."""
+
+    veils: list[_Lines]
+    veil: _Veil
+    edge: _Lines
+    borders: _Lines
+    touching: _Lines
+    names: list[PlacedName]
 
 
 class MapPicture(TypedDict):
     pixels: Annotated[
         Bytes, _lengths(4, 4 * 4096**2), Holds("Number.isInteger(Math.sqrt(x.length / 4))")
     ]
-    contours: Annotated[Singles, _lengths(0, 4e6)]
+    contours: _Lines
     labels: NotRequired[list[ContourLabel]]
-    region: Annotated[RegionOutline | None, Replaced()]
+    region: RegionOutline | None
 
 
 _Points: TypeAlias = Annotated[Array, _lengths(0, 100_000)]
 _InSpace: TypeAlias = Annotated[Singles, _lengths(0, 3e6), Holds("x.length % 3 === 0")]
 
 
-class AllowedStretch(TypedDict):
-    ends: Point
-    veil: tuple[str, float]
+class CurveRegion(TypedDict):
+    """`ruledOut` has the two ends of each stretch in turn."""
+
+    ruledOut: _Points
+    edges: _Points
+    veil: _Veil
 
 
 class CurvePicture(TypedDict):
@@ -284,7 +301,7 @@ class CurvePicture(TypedDict):
     bottom: float
     top: Annotated[float, Holds("x > reply.bottom")]
     undefined: _Points
-    allowed: Annotated[AllowedStretch | None, Replaced()]
+    region: CurveRegion
     minima: list[Annotated[Minimum, Holds("x.at.length === 2")]]
     colors: Annotated[list[Color], _lengths(2, 100)]
 

@@ -48,9 +48,9 @@ def traced(land: Landscape, window: Window, scale: HeightScale, resolution: int)
     x, y = _mesh(land, window, resolution)
     # Near a minimum the root of the height is a cone, which interpolates without beading.
     with np.errstate(all="ignore"):
-        roots = np.sqrt(np.maximum(land.height(np.array([x, y])) - scale.bottom, 0))
+        roots = np.sqrt(np.maximum(scale.measure(np.array([x, y])) - scale.bottom, 0))
     tracer = contourpy.contour_generator(x, y, roots, line_type="ChunkCombinedNan")
-    least = land.lowest + scale.bottom
+    least = land.datum + scale.bottom
     found = []
     for low, even, high in _bands(scale).tolist():
         value = roundest(least + low, least + high)

@@ -12,7 +12,7 @@ from thalweg.basics.inputs import InputError, shown
 from thalweg.minima.quadratic_model import Bowl
 from thalweg.pictures.budget import most_values, samples, seconds_a_sample
 from thalweg.pictures.grid import Grid, refined
-from thalweg.pictures.region import Limit, limits_of
+from thalweg.pictures.region import limits_of
 from thalweg.pictures.window import Window
 from thalweg.problems import Landscape
 from thalweg.problems.known import Known
@@ -84,7 +84,7 @@ class Slice(Landscape):
         self.bowl = land.bowl and _section(land.bowl, plane)
         # The f that `height` is measured from. Only on a bowl is the plane's least known.
         self.lowest = float(self.f(np.array(self.bowl.minimum))) if self.bowl else 0.0
-        self.limits = [Limit(self._on_plane(v), equal) for v, equal in limits_of(land)]
+        self.limits = [c._replace(violation=self._on_plane(c.violation)) for c in limits_of(land)]
         self._grid: Grid | None = None
         self._grids: Iterator[Grid | None] | None = None
 

@@ -66,7 +66,7 @@ class Surface:
         return self._log_ticks() if self.logarithmic else self._true_ticks()
 
     def _true_ticks(self) -> list[tuple[float, float]]:
-        least, top = self._land.lowest + self._scale.bottom, self._scale.top
+        least, top = self._land.datum + self._scale.bottom, self._scale.top
         return [
             (self._land.sign * value + 0.0, (value - least) / top)
             for value in evenly_round(least, least + top)

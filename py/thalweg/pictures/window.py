@@ -37,34 +37,43 @@ class Window:
 
 
 class HeightScale:
-    """Log height above a window's lowest point, as a tone from 0 to 1 over five decades."""
+    """Log height above a window's lowest point, as a tone from 0 to 1 over five decades.
+
+    Where constraints keep the minimum from that point, it spans fewer: the depths beneath the
+    minimum need no detail.
+    """
 
     def __init__(self, land: Landscape, window: Window) -> None:
-        self._land = land
+        self.measure = land.f if math.isnan(land.lowest) else land.height
+        """Gives f less the landscape's `datum`."""
         span = np.linspace(-1, 1, 97)
         with np.errstate(all="ignore"):
-            heights = np.asarray(land.height(np.array(window.at(span, span))))
+            heights = np.asarray(self.measure(np.array(window.at(span, span))))
         heights = np.sort(heights[np.isfinite(heights)]) if np.isfinite(heights).any() else span * 0
-        minima = [float(land.height(np.array(m))) for m in land.minima if window.holds(m)]
+        minima = [float(self.measure(np.array(m))) for m in land.minima if window.holds(m)]
         self.bottom = min([float(heights[0]), *minima])
         # The very top is left out, so that a pole cannot flatten everything else.
         self.top = float(heights[int(0.998 * (heights.size - 1))]) - self.bottom or 1.0
+        self._ratio = 10.0**DECADES
+        if land.is_constrained or vars(land).get("limits"):
+            depth = min(minima, default=float(heights[heights.size // 10])) - self.bottom
+            self._ratio = 1 + self.top / max(depth, self.top / (self._ratio - 1))
         self.samples = self.toned(heights)
         """The tones of an even sample of the window, in rising order."""
 
     def tone(self, x: Real, y: Real) -> Array:
         """Give the tone of points. It is NaN where f is undefined, and passes 1 above the top."""
         with np.errstate(all="ignore"):
-            return self.toned(np.asarray(self._land.height(np.array(np.broadcast_arrays(x, y)))))
+            return self.toned(np.asarray(self.measure(np.array(np.broadcast_arrays(x, y)))))
 
     def toned(self, heights: Array) -> Array:
         """Give the tone of the landscape's heights."""
         share = np.maximum(heights - self.bottom, 0) / self.top
-        return np.asarray(np.log(share * (10**DECADES - 1) + 1) / (DECADES * math.log(10)))
+        return np.asarray(np.log(share * (self._ratio - 1) + 1) / math.log(self._ratio))
 
     def height(self, tone: Real) -> Array:
         """Give the height above the window's lowest point that has this tone."""
-        return np.asarray(self.top / (10**DECADES - 1) * (10.0 ** (DECADES * tone) - 1))
+        return np.asarray(self.top / (self._ratio - 1) * (self._ratio**tone - 1))
 
 
 class LinearScale(HeightScale):

@@ -9,6 +9,7 @@ from thalweg.basics.arrays import Array, Point, Real, as_point, norm, spread
 from thalweg.basics.controls import tidy
 from thalweg.basics.function import Function
 from thalweg.basics.words import figure, place, terms
+from thalweg.constraints.system import Constraints
 from thalweg.minima.constrained import examine, restored, search_from
 from thalweg.minima.survey.seeking import distinct
 from thalweg.minima.survey.window import USUAL_HALF_WIDTH, window_on
@@ -17,13 +18,14 @@ _FAVORITE = (0.68, 0.44)
 """In half-widths: on no axis or diagonal, and positive, as most exercises' quantities are."""
 _STEPS = 50
 _WIDEST = 1e7
+_MOST_APART = 6
 
 
 class _Coordinate(Function):
     """±x or ±y under the same constraints, whose least value is the feasible set's extent."""
 
-    def __init__(self, problem: Function, direction: Array) -> None:
-        self.constraints, self._direction = problem.constraints, direction
+    def __init__(self, constraints: Constraints, direction: Array) -> None:
+        self.constraints, self._direction = constraints, direction
 
     def f(self, p: Array) -> Real:
         return float(self._direction @ p)
@@ -124,6 +126,11 @@ class ConstrainedSurvey:
         minima = self._minima()
         marks = [np.array(p) for p in minima if not self.is_below(minima[0], p)]
         marks = marks or [restored(problem, np.array(p), size) for p in [*self._ends][:1]]
+        if marks and not self._is_feasible(marks[0]):  # Then show where each one holds alone.
+            alone = (Constraints([c], self._n) for c in problem.constraints.items[:_MOST_APART])
+            marks += [restored(_Coordinate(c, marks[0]), marks[0], size) for c in alone]
+            near = np.transpose([p for p in marks if norm(p) < _WIDEST] or [np.zeros(self._n)])
+            return np.asarray(2 * near - near.mean(axis=1, keepdims=True))
         nearest = min(map(norm, marks), default=0.0)
         marks = [p for p in marks if norm(p) <= min(3 * nearest, _WIDEST)]
         marks += self._extremes(marks[0]) if marks and self._n <= 2 else []
@@ -138,7 +145,7 @@ class ConstrainedSurvey:
         ends, size = [], max(norm(inside), 1.0)
         for direction in np.vstack([np.eye(self._n), -np.eye(self._n)]):
             start = inside + 0.01 * size * np.resize(_FAVORITE, self._n)
-            end = search_from(_Coordinate(self._problem, direction), start, size, 20)
+            end = search_from(_Coordinate(self._problem.constraints, direction), start, size, 20)
             if not (norm(end - inside) < 30 * size and self._is_feasible(end)):
                 return []
             ends.append(end)

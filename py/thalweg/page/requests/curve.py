@@ -11,7 +11,7 @@ from thalweg.basics.arrays import Array, Point
 from thalweg.page.descents import landscape_of
 from thalweg.page.protocol import Gradual, Timer, request
 from thalweg.pictures.curve import Graph, graph, heights, sketches, taylor
-from thalweg.pictures.region import VEILS, stretch
+from thalweg.pictures.region import VEILS, ruled_out
 from thalweg.pictures.relief import SHADES, palette
 from thalweg.problems import Landscape
 
@@ -46,14 +46,14 @@ def picture(
 def _pictured(land: Landscape, line: Graph, theme: str) -> schema.CurvePicture:
     levels = heights(land, np.array([at for (at,) in land.minima]))
     unshaded = palette(theme).view(np.uint8).reshape(-1, SHADES, 4)[::48, SHADES // 2, :3]
-    ends = stretch(land, float(line.x[0]), float(line.x[-1]))
+    stretches, edges = ruled_out(land, float(line.x[0]), float(line.x[-1]))
     return {
         "x": line.x,
         "y": line.y,
         "bottom": line.bottom,
         "top": line.top,
         "undefined": line.undefined,
-        "allowed": {"ends": ends, "veil": VEILS[theme]} if ends else None,
+        "region": {"ruledOut": stretches.ravel(), "edges": edges, "veil": VEILS[theme]},
         "minima": [
             {"at": [*at, level], "lowest": land.known.is_lowest(at)}
             for at, level in zip(land.minima, levels, strict=True)

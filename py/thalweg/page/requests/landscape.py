@@ -21,7 +21,7 @@ from thalweg.page.descents import landscape_of
 from thalweg.page.measures import shows
 from thalweg.page.protocol import Gradual, Timer, request
 from thalweg.pictures.contours import contours, labels
-from thalweg.pictures.region import VEILS, outline
+from thalweg.pictures.region import outline
 from thalweg.pictures.relief import relief, relief_bands
 from thalweg.pictures.slice import Plane, Slice, sampled
 from thalweg.pictures.window import Window
@@ -109,8 +109,8 @@ def _facts(land: Landscape) -> str:
         held_out = land.predictor and land.predictor.held_out
         aside = f", and {held_out.y.size:,} held out" if held_out else ""
         return f"{counted(len(land.names), 'weight')}, {counted(land.rows, 'point')}{aside}."
-    if land.region:  # On a boundary, f's own curvatures say little about a run.
-        limits = counted(len(land.region.constraints), "constraint")
+    if land.is_constrained:  # On a boundary, f's own curvatures say little about a run.
+        limits = counted(len(land.constraints.items), "constraint")
         return f"{counted(len(land.names), 'variable')}, {limits}."
     minimum = land.known.nearest_minimum(land.start)
     if land.kink:  # So they do on a kink.
@@ -151,10 +151,18 @@ def region_outline(land: Landscape, window: Window, theme: str) -> schema.Region
     """Give what is ruled out, and the region's edge, in the same units."""
     if not (found := outline(land, window)):
         return None
-    rings, edge = (
-        ((part - window.center) / window.half_width).astype(np.float32) for part in found
-    )
-    return {"ruledOut": rings, "edge": edge, "veil": VEILS[theme]}
+
+    def placed(points: Array) -> schema.Singles:
+        return ((points - window.center) / window.half_width).astype(np.float32)
+
+    return {
+        "veils": [*map(placed, found.veils)],
+        "veil": found.veil(theme),
+        "edge": placed(found.edge),
+        "borders": placed(found.borders),
+        "touching": placed(found.touching),
+        "names": [{"text": text, "at": placed(np.array(at)).tolist()} for text, *at in found.names],
+    }
 
 
 @request(runs_code=True)
@@ -172,20 +180,19 @@ def picture(
     if not cut and not shows(land, "exact map"):  # A slice is sampled within a budget.
         cut = sampled(land, window)
     land = cut or land
-    region = region_outline(land, window, theme)
 
     def draft() -> schema.MapPicture:
         return {
             "pixels": relief(land, window, _DRAFT_PIXELS, theme),
             "contours": contour_lines(land, window, 128).astype(np.float32),
-            "region": region,
+            "region": region_outline(land, window, theme),
         }
 
     if cut:
         patience = Timer(_DRAFT_SECONDS)
         for is_finer in cut.sampling():
             yield draft() if is_finer and patience.rings() else None
-    yield draft()
+    yield (last := draft())
     bands = []
     for band in relief_bands(land, window, size, theme):
         bands.append(band)
@@ -193,4 +200,4 @@ def picture(
     lines = contour_lines(land, window, 400).astype(np.float32)
     yield None
     values = [] if cut and cut.roughness else contour_labels(land, window)
-    return {"pixels": np.concatenate(bands), "contours": lines, "labels": values, "region": region}
+    return {**last, "pixels": np.concatenate(bands), "contours": lines, "labels": values}

@@ -19,7 +19,7 @@ from thalweg.pictures.contours import contours, labels
 from thalweg.pictures.curve import graph, heights
 from thalweg.pictures.figures import style
 from thalweg.pictures.figures.style import INKS, name_axes, theme_of
-from thalweg.pictures.region import VEILS, Outline, outline, stretch
+from thalweg.pictures.region import Outline, outline, ruled_out
 from thalweg.pictures.relief import relief
 from thalweg.pictures.slice import Slice, sampled, window_on
 from thalweg.pictures.window import Window
@@ -104,10 +104,11 @@ def _draw_curve(run: Trajectory, ax: Axes, window: Window | None) -> Callable[[A
     ax.fill_between(curve.x, curve.y, curve.bottom, color=ink, alpha=0.06, linewidth=0)
     for ends in curve.undefined:
         ax.axvspan(*ends, facecolor="none", edgecolor=ink, alpha=0.2, hatch="//", linewidth=0)
-    if allowed := stretch(land, left, right):
-        for edge, side in zip(allowed, (2 * left - right, 2 * right - left), strict=True):
-            ax.axvspan(side, edge, color=ink, alpha=0.14, linewidth=0)
-            ax.axvline(edge, color=ink, alpha=0.85, linewidth=1.4)
+    stretches, edges = ruled_out(land, left, right)
+    for ends in stretches:
+        ax.axvspan(*ends, color=ink, alpha=0.14, linewidth=0)
+    for edge in edges:
+        ax.axvline(edge, color=ink, alpha=0.85, linewidth=1.4)
     minima = np.ravel(run.minima.isolated)
     ax.plot(minima, heights(land, minima), "o", ms=12, color=ink, alpha=0.6, mfc="none")
     ax.set(xlim=(left, right), ylim=(curve.bottom, curve.top))
@@ -159,9 +160,14 @@ def draw_map(land: Landscape, ax: Axes, title: str) -> None:
 
 
 def _draw_region(region: Outline, ax: Axes, theme: str) -> None:
-    drawn = ~np.isnan(region.ruled_out[:, 0])
-    if drawn.any():
-        codes = np.where(np.roll(drawn, 1), Path.LINETO, Path.MOVETO)
-        rings, (color, opacity) = Path(region.ruled_out[drawn], codes[drawn]), VEILS[theme]
-        ax.add_patch(PathPatch(rings, facecolor=color, alpha=opacity, linewidth=0, zorder=1.2))
-    ax.plot(*region.edge.T, color=INKS[theme], alpha=0.85, linewidth=1.4)
+    ink, (color, opacity) = INKS[theme], region.veil(theme)
+    for veil in region.veils:
+        if (drawn := ~np.isnan(veil[:, 0])).any():
+            rings = Path(veil[drawn], np.where(np.roll(drawn, 1), Path.LINETO, Path.MOVETO)[drawn])
+            ax.add_patch(PathPatch(rings, facecolor=color, alpha=opacity, linewidth=0, zorder=1.2))
+    ax.plot(*region.borders.T, color=ink, alpha=0.4, linewidth=0.7)
+    ax.plot(*region.touching.T, color=ink, alpha=0.5, linewidth=2.6)
+    ax.plot(*region.touching.T, color="white", linewidth=1.4)
+    ax.plot(*region.edge.T, color=ink, alpha=0.85, linewidth=1.4)
+    for text, x, y in region.names:
+        ax.text(x, y, style.verbatim(text), color=ink, size=9, ha="center", va="bottom")

@@ -139,7 +139,7 @@ export function drawGround(context, frame, { graph, strip, land }, inks) {
   drawGrid(context, plot, inks);
   drawGaps(context, frame, graph, inks);
   drawCurve(context, frame, graph, strip, inks);
-  drawStretch(context, frame, graph.allowed, inks);
+  drawStretch(context, frame, graph.region, inks);
   drawMinima(context, frame, graph, land.sign, inks);
   drawInnerAxes(context, plot, inks);
 }

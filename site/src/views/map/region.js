@@ -1,18 +1,13 @@
 /** The constraints: a veil over what they rule out, and the edge of what they leave. */
 
-import { pairs, rimmedText, trace } from "../../lib/drawing.js";
+import { pairs, rimmedText, stroke, trace } from "../../lib/drawing.js";
 import { clamp } from "../../lib/numbers.js";
 
 /**
  * @import { MapWindow } from "../../types.js"
  * @import { Frame } from "./frame.js"
  * @import { Inks } from "../../lib/appearance.js"
- * @typedef {[color: string, opacity: number]} Veil
- *
- * @typedef {object} Outline Places run from −1 to 1 across their window, with NaN between lines.
- * @property {ArrayLike<number>} ruledOut
- * @property {ArrayLike<number>} edge
- * @property {Veil} veil
+ * @typedef {import("../../types.js").RegionOutline} Outline
  */
 
 const EDGE_WIDTH = 2;
@@ -32,12 +27,28 @@ export function drawRegion(context, frame, outline, window, inks) {
     pairs(lines).map(([right, up]) => [x0 + right * half, y0 - up * half]);
   context.save();
   [context.fillStyle, context.globalAlpha] = outline.veil;
-  trace(context, pixels(outline.ruledOut));
-  context.fill();
-  Object.assign(context, { strokeStyle: inks.ink, lineWidth: EDGE_WIDTH, lineCap: "round" });
-  context.globalAlpha = 0.85;
-  trace(context, pixels(outline.edge));
-  context.stroke();
+  for (const rings of outline.veils) {
+    trace(context, pixels(rings));
+    context.fill();
+  }
+  context.lineCap = "round";
+  // The contour through a minimum is white, as the minimum's own ring is.
+  for (const [lines, color, width, opacity] of /** @type {const} */ ([
+    [outline.borders, inks.ink, 1, 0.4],
+    [outline.touching, "#000", 3.6, 0.4],
+    [outline.touching, "#fff", 1.8, 1],
+    [outline.edge, inks.ink, EDGE_WIDTH, 0.85],
+  ])) {
+    context.globalAlpha = opacity;
+    trace(context, pixels(lines));
+    stroke(context, color, width);
+  }
+  Object.assign(context, { font: `600 13px ${inks.font}`, globalAlpha: 1 });
+  Object.assign(context, { textAlign: "center", textBaseline: "middle" });
+  for (const { text, at } of outline.names) {
+    const [[x, y], reach] = [pixels(at)[0], context.measureText(text).width / 2 + 6];
+    rimmedText(context, text, clamp(x, reach, frame.size - reach), y, inks.ink, inks.card);
+  }
   context.restore();
 }
 
@@ -45,26 +56,20 @@ export function drawRegion(context, frame, outline, window, inks) {
  * The same for one variable.
  * @param {CanvasRenderingContext2D} context
  * @param {Frame} frame
- * @param {{ ends: number[], veil: Veil } | null} allowed
+ * @param {import("../../types.js").CurveRegion} region
  * @param {Inks} inks
  */
-export function drawStretch(context, frame, allowed, inks) {
-  if (!allowed) return;
-  const { size } = frame;
-  const [low, high] = allowed.ends.map((x) => clamp(frame.x(x), -EDGE_WIDTH, size + EDGE_WIDTH));
+export function drawStretch(context, { size, x }, { ruledOut, edges, veil }, inks) {
   context.save();
   Object.assign(context, { font: `12px ${inks.font}`, textAlign: "center" });
-  for (const [left, right, edge] of [
-    [0, low, low],
-    [high, size, high],
-  ]) {
-    [context.fillStyle, context.globalAlpha] = allowed.veil;
+  for (const [left, right] of pairs(ruledOut.map((end) => clamp(x(end), 0, size)))) {
+    [context.fillStyle, context.globalAlpha] = veil;
     context.fillRect(left, 0, right - left, size);
-    Object.assign(context, { fillStyle: inks.ink, globalAlpha: 0.85 });
-    context.fillRect(edge - EDGE_WIDTH / 2, 0, EDGE_WIDTH, size);
     context.globalAlpha = 1;
     if (right - left < 90) continue;
     rimmedText(context, "ruled out", (left + right) / 2, size / 5, inks.muted, inks.card);
   }
+  Object.assign(context, { fillStyle: inks.ink, globalAlpha: 0.85 });
+  for (const edge of edges) context.fillRect(x(edge) - EDGE_WIDTH / 2, 0, EDGE_WIDTH, size);
   context.restore();
 }
