@@ -1,5 +1,7 @@
 """The visitor's own table, from a paste or a file to fitted parameters."""
 
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -168,7 +170,7 @@ def error_bars_and_bounds_are_set_and_come_back(box):
     expect(box.result).to_contain_text("χ² = 4.92 with 3 degrees of freedom")
     box.lab.choose("Error bars", "none")
     box.finds("0.44", "1.84")
-    bounds = box.lab.reveal("Bounds")
+    bounds = box.lab.reveal("Constraints")
     bounds.fill("a b < 1")
     bounds.press("Enter")
     box.says("cannot be projected on")
@@ -180,6 +182,48 @@ def error_bars_and_bounds_are_set_and_come_back(box):
     expect(box.result).to_contain_text("with 4 degrees of freedom")
     held = box.lab.scene().landscape
     assert (held.spec["subject_to"], held.table.labels[held.sigma].name) == ("b <= 1", "error of y")
+
+
+def the_machine_learning_exercises_are_fitted(box):
+    lab, r = box.lab, np.random.RandomState(1)
+    x = r.randn(50, 8)
+    y = 4 + x @ [3, 0, 0, -2, 0, 0, 0.5, 0] + 0.1 * r.randn(50)
+    features = [f"x{i}" for i in range(1, 9)]
+
+    def paste_with(name, target):
+        rows = [[*features, name], *np.column_stack([x, target]).tolist()]
+        box.text.fill("\n".join("\t".join(map(str, row)) for row in rows))
+        expect(box.model).to_have_value(re.compile(f"^{name} ="))
+
+    def gives(*texts):
+        lab.open("Result")
+        for text in texts:
+            expect(box.result).to_contain_text(text)
+
+    box.begin_again()
+    box.text.fill("x,y\n1,2.1\n2,3.9\n3,6.2\n4,7.8\n5,10.1\n6,30\n7,14.2\n8,15.9")
+    lab.choose("Loss", "Huber’s loss")
+    box.finds("−0.008695652174", "2.042028986")
+    lab.choose("Loss", "half the mean square")
+    paste_with("y", y)
+    lab.choose("Template", "several features")
+    lab.type("L1 penalty", 0.2)
+    gives("4.11779", "1.04435", "b2, b3, b5, b6 and b8 are exactly 0")
+    expect(box.result.locator(".error")).to_have_count(0)
+    lab.press("Race Proximal gradient")
+    lab.finish()
+    expect(box.ball.filter(has_text=re.compile("^0$"))).to_have_count(5)
+    lab.type("L1 penalty", 0)
+    lab.type("ridge", 0.1)
+    gives("4.11992", "2.68624")
+    paste_with("label", (y > 4) ^ (np.arange(50) < 5))
+    lab.choose("Template", "several features")
+    lab.choose("Loss", "hinge loss")
+    gives("0.541475")
+    lab.choose("Template", "logistic, several features")
+    lab.choose("Loss", "log loss")
+    lab.type("ridge", 0.01)
+    gives("−0.18749", "0.433897")
 
 
 def a_workbook_offers_its_sheets_and_a_text_file_its_encodings(box):
@@ -404,6 +448,7 @@ def test_a_table_is_read_as_it_was_meant(page, site_url):
     what_cannot_be_known_is_asked_and_a_second_paste_replaces_the_first(box)
     a_model_typed_while_a_file_loads_is_kept(box)
     a_table_that_the_last_release_stored_keeps_its_numbers(box)
+    the_machine_learning_exercises_are_fitted(box)
 
 
 def test_on_a_phone_a_pasted_table_shows_its_answer_and_leads_to_a_network(new_context, site_url):

@@ -101,6 +101,10 @@ def fits():
     bars = 0.1 + np.arange(len(data["y"])) % 3
     land = tw.fit("y = a + b floor_area", data, ridge=0.1, sigma=bars, subject_to="b >= 0.5")
     yield "weighted and bounded", tw.Scene(land, [tw.Adam(0.1)], batch=4, max_steps=20)
+    land = tw.fit("y = a + b floor_area", data, "huber", delta=0.5, sigma=bars, l1=0.05)
+    yield "robust lasso", tw.Scene(land, [tw.Adam(0.1)], max_steps=20)
+    land = tw.fit("ok = a + b p", data, "hinge", 0.1, subject_to="a + b <= 0.1")
+    yield "hinge", tw.Scene(land, [tw.GradientDescent(0.1)], max_steps=20)
     yield "summed line", tw.Scene(tw.line_fit(X, Y, loss="sse"), [tw.GaussNewton()])
 
 

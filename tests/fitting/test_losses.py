@@ -224,6 +224,15 @@ def test_a_curve_takes_every_loss_and_constraint(options):
     assert land.minima == (pytest.approx(land.projected(rival.x), abs=1e-5),)
 
 
+@pytest.mark.parametrize("row", [5, 39])
+def test_a_wild_outlier_does_not_mislead_the_search_under_hubers_loss(row):
+    t = np.linspace(0, 6, 40)
+    y = 1 + 2 * np.sin(3 * t) + 0.02 * np.cos(t**3) + 1e4 * (t == t[row])
+    land = tw.fit("y = c + a sin(w t)", {"t": t, "y": y}, loss="huber", delta=0.2)
+    assert land.minima == (pytest.approx((1, 2, 3), abs=0.02),)
+    assert tw.descend(land, tw.LevenbergMarquardt()).minimum == land.minima[0]
+
+
 def test_a_curved_boundary_takes_the_hinge():
     x = np.linspace(-3, 5, 40)
     land = tw.fit("y = a - (x - m)^2", {"x": x, "y": 1.0 * (abs(x - 1) < 2)}, loss="hinge")

@@ -120,6 +120,8 @@ def place_of(on: Objective, p: Array) -> Place | None:
 def _place_among_kinks(on: Objective, p: Array) -> Place | None:
     metric = on.reduced(p)[1]
     step, slopes = Step(on, p, metric, 1e-12), column_norms(metric)
+    if not np.isfinite(step.end).all():
+        return None
     is_open = step.undetermined.any()
     if not on.output.is_linear:
         is_near = norm(slopes * (step.end - p)) <= 1e-3 * norm(slopes * np.maximum(np.abs(p), 1))

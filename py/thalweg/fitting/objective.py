@@ -9,7 +9,7 @@ import numpy as np
 from thalweg.basics.arrays import Array, Counts, Mask, Real, column, spread
 from thalweg.basics.function import Function
 from thalweg.basics.least_squares import triangle_of
-from thalweg.fitting.losses import Huber, Log, Loss, Squares
+from thalweg.fitting.losses import LOSSES, Huber, Log, Loss, Squares
 from thalweg.formulas.models import Output
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ class Objective(Function):
 
     def chi_squared(self, p: Array) -> float:
         """Sum the squares of the residuals, in error bars, whatever the loss."""
-        return 2 * float(self._by_row(Squares("").values, self.outputs(p)).sum())
+        return 2 * float(self._by_row(LOSSES["sse"].values, self.outputs(p)).sum())
 
     def projected(self, p: Array) -> Array:
         return p if self.region is None else self.region.project(p)
@@ -109,6 +109,17 @@ class Objective(Function):
     def plain(self) -> "Objective":
         """Return the loss by the model's own parameters, without penalties or constraints."""
         return Objective(self.output, self.features, self.y, self.loss, weights=self.weights)
+
+    def as_squares(self, around: Array | None = None) -> "Objective":
+        """Return least squares on the same rows, with labels as ±1 and without penalties.
+
+        Given some outputs, the rows are reweighted so that they pull there as under this loss.
+        """
+        y, weights = 2 * self.y - 1 if self.loss.classifies else self.y, self.weights
+        if around is not None:
+            weights = np.sqrt(self._by_row(self.loss.row_weights, around, 2))
+        squares = LOSSES["half_mse"]
+        return Objective(self.output, self.features, y, squares, weights=weights, region=self.region)
 
     def thinned(self, most: int) -> "Objective":
         """Estimate the same loss from at most so many rows, spread over the table."""

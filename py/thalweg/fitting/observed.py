@@ -5,7 +5,7 @@ import numpy as np
 from thalweg.basics.arrays import Array
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import figure
-from thalweg.fitting.losses import Log, Loss
+from thalweg.fitting.losses import Hinge, Log, Loss
 from thalweg.fitting.objective import Objective
 from thalweg.fitting.rows import Rows
 from thalweg.formulas.models import Model
@@ -58,18 +58,21 @@ def predictor_of(
         x = np.reshape(rows.features[: len(model.features)], (len(model.features), rows.y.size))
         return Examples(x, rows.y, None if rows.weights is None else 1 / rows.weights)
 
-    def predict(p: Array, x: Array) -> Array:
+    def outputs(p: Array, x: Array) -> Array:
         rows = Objective(on.output, list(x), np.zeros(x.shape[1]), on.loss, basis=on.basis)
-        return on.loss.predicted(rows.outputs(p))
+        return rows.outputs(p)
 
+    has_margin = isinstance(on.loss, Hinge)
     target = table.labels.get(model.left_text) or Label(model.left_text)
     return Predictor(
         tuple(table.labels[name] for name in model.features),
         target,
         examples(on),
-        predict,
+        lambda p, x: on.loss.predicted(outputs(p, x)),
         on.loss.classifies,
         examples(held_out) if held_out else None,
         held_out.f if held_out else None,
         classes=target.classes(*map(figure, classes)),
+        log_odds=(lambda p, x: 2 * outputs(p, x)) if has_margin else None,
+        has_margin=has_margin,
     )

@@ -12,12 +12,12 @@ from thalweg.basics.words import figures
 from thalweg.fitting.best_fit import Separation, classified, refined
 from thalweg.fitting.error_bars import weights_of
 from thalweg.fitting.function_model import FunctionModel
-from thalweg.fitting.losses import LOSSES, Log, Loss, Squares, sigmoid
+from thalweg.fitting.losses import LOSSES, Huber, Log, Loss, Squares, sigmoid
 from thalweg.fitting.objective import Objective
 from thalweg.fitting.observed import observed, predictor_of, row_in_words
 from thalweg.fitting.rows import Rows
 from thalweg.fitting.scaling import bases, kappa
-from thalweg.fitting.search import best_parameters, proposed_start
+from thalweg.fitting.search import best_parameters, least_of, robust_parameters, proposed_start
 from thalweg.fitting.solution import Solution
 from thalweg.fitting.uncertainty import uncertainty
 from thalweg.formulas.models import Model
@@ -87,13 +87,9 @@ class Regression(Findings, Landscape):
             if self._code
             else model.output(before_sigmoid=loss.classifies)
         )
-        # The search is by least squares within bounds, and descent takes up all the rest.
-        self._raw = raw = self._on(table.training, region=region and region.box)
-        if not isinstance(loss, Squares | Log):
-            y, squares = 2 * raw.y - 1 if loss.classifies else raw.y, LOSSES["half_mse"]
-            self._raw = raw = Objective(
-                output, raw.features, y, squares, weights=raw.weights, region=raw.region
-            )
+        # The search keeps to the bounds, and descent from its end takes up the other constraints.
+        raw = self._on(table.training, region=region and region.box)
+        self._raw = raw = raw.as_squares() if loss.kink else raw
         # The features of sigmoid(a + b x) are those of its argument, under any loss.
         is_squashed = model.logit and not loss.classifies
         inner = model.output(before_sigmoid=True) if is_squashed else output
@@ -135,7 +131,8 @@ class Regression(Findings, Landscape):
             return self._raw.projected(np.zeros(len(self.names)))
         if self._code:  # There is no formula to guess from.
             return refined(self._raw, self._code.start, _MOST_STEPS)[0]
-        return best_parameters(self._raw, self.near)
+        search = robust_parameters if isinstance(self._raw.loss, Huber) else best_parameters
+        return search(self._raw, self.near)
 
     @cached_property
     def _bases(self) -> dict[str, Array]:
@@ -167,7 +164,9 @@ class Regression(Findings, Landscape):
         elif self._inner.output.is_linear:
             parameters = self._found
         else:
-            parameters = proposed_start(self._raw, self._found)
+            raw = self._raw  # The rounding of a start is judged by least squares.
+            raw = raw if raw.suits_gauss_newton else raw.as_squares(raw.outputs(self._found))
+            parameters = proposed_start(raw, self._found)
         return as_point(self.projected(self._position_of(parameters)))
 
     @cached_property
@@ -192,8 +191,8 @@ class Regression(Findings, Landscape):
         if not on.output.is_linear and (on.ridge or not on.suits_gauss_newton):
             starts += [np.ones(len(start))] + [0 * start] * (on.l1 is not None)
         ends = [refined(on, p, 60 if self._is_large else _MOST_STEPS) for p in starts]
-        losses = np.nan_to_num([on.f(end) for end, _ in ends], nan=np.inf)
-        return *ends[int(np.argmax(losses * (1 - 1e-6) <= losses.min()))], ""
+        lowest = least_of(on, [end for end, _ in ends])
+        return lowest, next(at_rest for end, at_rest in ends if end is lowest), ""
 
     def _position_of(self, parameters: Array) -> Array:
         basis = self._basis

@@ -41,7 +41,10 @@ class Best(NamedTuple):
         mixed = rounding if objective.basis is None else np.abs(objective.basis) @ rounding
         left = np.zeros(p.size) if land.known.floors else 2 * np.abs(objective.parameters(step))
         is_open = np.array([name in land.known.undetermined for name in land.names])
-        return cls(objective.parameters(p), left + mixed, land.standard_errors(p), is_open)
+        values, doubts = objective.parameters(p), left + mixed
+        if objective.l1 is not None:  # Its zeros are exact, so a ball near one has not got it.
+            doubts[(values == 0) & (objective.l1 > 0)] = 0.0
+        return cls(values, doubts, land.standard_errors(p), is_open)
 
     def value(self, at: int) -> str:
         """Write a parameter with the digits that are known, if any."""

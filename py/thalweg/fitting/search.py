@@ -46,6 +46,21 @@ def best_parameters(objective: Objective, near: Point | None = None) -> Array:
 
 
 @np.errstate(all="ignore")
+def robust_parameters(objective: Objective, near: Point | None = None) -> Array:
+    """Do the same under Huber's loss: search by squares, also with outlying rows weighted down."""
+    around_median = objective.as_squares(np.full(objective.y.size, np.median(objective.y)))
+    some, searched = objective.thinned(2000), (around_median, objective.as_squares())
+    ends = [refined(some, best_parameters(on, near), 100)[0] for on in searched]
+    return least_of(objective, ends)
+
+
+def least_of(objective: Objective, ends: list[Array]) -> Array:
+    """Return the first of the positions that tie for the least loss."""
+    losses = np.nan_to_num([objective.f(end) for end in ends], nan=np.inf)
+    return ends[int(np.argmax(losses * (1 - _TIE) <= losses.min()))]
+
+
+@np.errstate(all="ignore")
 def _lowest(objective: Objective) -> Array:
     """Search in rounds, each aimed at what the best so far leaves over.
 

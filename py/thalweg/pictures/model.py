@@ -83,6 +83,7 @@ class Diagram:
         else:
             self.class_axis = 0 if model.classifies else None
             chance = f"predicted chance that {model.target.name} is {model.classes[1]}"
+            chance = "place across the margin" if model.has_margin else chance
             predicted = chance if model.classifies else f"predicted {target}"
             self.kind, self.axes = "parity", (f"observed {target}", predicted)
             # Each class is spread sideways, or its points would hide one another.

@@ -31,7 +31,7 @@ class Predictor(NamedTuple):
     two, has a row of chances for each."""
     held_out: Examples | None = None
     held_out_loss: Callable[[Array], Real] | None = None
-    """The loss on those rows, without any ridge. It takes positions as `Landscape.f` does."""
+    """The loss on those rows, without penalties. It takes positions as `Landscape.f` does."""
     classes: tuple[str, ...] = ("0", "1")
     """What the data calls the classes."""
     leads: bool = True
@@ -40,6 +40,8 @@ class Predictor(NamedTuple):
     """Write the model at one position in a few characters."""
     log_odds: Callable[[Array, Array], Array] | None = None
     """Like `predict`, for a classifier so sure that its probabilities round to 0 and 1."""
+    has_margin: bool = False
+    """If so a prediction is no chance: it ramps from 0 to 1 across a classifier's margin."""
 
     @np.errstate(all="ignore")
     def are_right(self, p: Array, x: Array, y: Array) -> Mask:

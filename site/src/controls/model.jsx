@@ -20,9 +20,9 @@ import { TypedBox, typedText } from "./typed-box.jsx";
 
 const acceptedModel = computed(() => fitSpec.value?.model ?? reading.value?.model ?? "");
 const model = typedText(acceptedModel, submitModel);
-const bounds = typedText(
+const constraints = typedText(
   computed(() => fitSpec.value?.subject_to ?? ""),
-  submitBounds,
+  submitConstraints,
 );
 
 /**
@@ -38,12 +38,12 @@ async function submitModel(text, names) {
 }
 
 /** @param {string} text */
-async function submitBounds(text) {
+async function submitConstraints(text) {
   const trimmed = text.trimEnd();
   const message = await setOption("subject_to", trimmed || null, (enter) =>
-    bounds.handOver(trimmed, enter),
+    constraints.handOver(trimmed, enter),
   );
-  bounds.refused.value = message ? { text, error: { message } } : null;
+  constraints.refused.value = message ? { text, error: { message } } : null;
 }
 
 const listed = (/** @type {string[]} */ names) => names.map((value) => ({ value, label: value }));
@@ -90,6 +90,15 @@ const NameList = ({ term, names }) => (
   </>
 );
 
+/** @param {{ name: string, label: string }} props */
+const Option = ({ name, label }) => (
+  <NumberField
+    label={label}
+    value={fitSpec.value?.[name] ?? 0}
+    propose={(to) => setOption(name, to)}
+  />
+);
+
 function LossFields() {
   const [fit, spec, problem] = [details.value, fitSpec.value, useSignal("")];
   useLayoutEffect(() => {
@@ -109,7 +118,7 @@ function LossFields() {
       </div>
       <Problem>{problem.value}</Problem>
       <details>
-        <summary>Loss, bounds and held-out rows</summary>
+        <summary>Loss, penalties and constraints</summary>
         <div class="fields">
           <ChoiceField
             label="Loss"
@@ -123,20 +132,17 @@ function LossFields() {
             ))}
           </div>
           <p class="aside">{fit?.legend}</p>
+          <div class="pair">
+            {spec?.loss === "huber" && <Option name="delta" label="Huber’s δ" />}
+            <Option name="l1" label="L1 penalty" />
+            <Option name="ridge" label="ridge" />
+            <Option name="held_out" label="held-out share" />
+          </div>
           <TypedBox
-            typed={bounds}
-            label="Bounds"
+            typed={constraints}
+            label="Constraints"
             placeholder={`such as ${fit?.parameters.at(-1) ?? "b"} ≥ 0`}
           />
-          <div class="pair">
-            {Object.entries({ ridge: "ridge", held_out: "held-out share" }).map(([name, label]) => (
-              <NumberField
-                label={label}
-                value={spec?.[name] ?? 0}
-                propose={(to) => setOption(name, to)}
-              />
-            ))}
-          </div>
         </div>
       </details>
     </>

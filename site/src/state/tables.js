@@ -270,7 +270,9 @@ export async function setOption(name, value, handOver = (enter) => enter()) {
     const source = fitSpec.value && { landscape: fitSpec.value };
     return source ? { source, wish: { model: source.landscape.model, options } } : undefined;
   };
-  const error = await (name in landscapeInfo.value.spec
+  const { spec, shape } = landscapeInfo.value;
+  const choices = shape[name] && "options" in shape[name] ? shape[name].options : [{ value }];
+  const error = await (name in spec && choices.some((choice) => choice.value === value)
     ? showingProgress(
         reshape(
           () => options,

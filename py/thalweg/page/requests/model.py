@@ -141,9 +141,10 @@ def _scores(
     land: Landscape, diagram: Diagram, p: Array, best_leads: bool
 ) -> Generator[None, None, list[str]]:
     """Word how well the model does on its own rows, and on those held out."""
-    model, scores, has_ridge = diagram.model, [], (land.spec or {}).get("ridge")
+    model, scores = diagram.model, []
+    has_penalty = (land.spec or {}).get("ridge") or land.l1 is not None
     for name, rows, loss_at in [
-        ("Loss with ridge" if has_ridge else "Loss", model.training, land.f),
+        ("Loss with penalty" if has_penalty else "Loss", model.training, land.f),
         ("Held out", model.held_out, model.held_out_loss),
     ]:
         with np.errstate(all="ignore"):
@@ -166,10 +167,12 @@ def _caption(diagram: Diagram, line: Array | None, has_best: bool, best_leads: b
     what = {
         ("curve", False): "Thin lines are the residuals.",
         ("curve", True): f"The curve is the chance that {model.target.name} is {one}.",
-        ("surface", True): f"Squares are {zero} and discs {one}. On the line, both are as likely.",
+        ("surface", True): f"Squares are {zero} and discs {one}. The line is the model’s boundary.",
         ("parity", False): "On the dashed line a prediction is exact.",
         ("parity", True): f"Above the dashed line the model says {one}.",
     }[diagram.kind, model.classifies]
+    if model.has_margin and diagram.kind == "curve":
+        what = f"The curve ramps across the margin. Above its middle the model says {one}."
     if more:
         what = diagram.plane or "Each region is where the model says one class."
     if diagram.kind == "curve" and line is not None:

@@ -35,6 +35,7 @@ function Parameters({ fit: { parameters, best, rounded, scores, isLocal } }) {
   );
   const ball = standing.value.value;
   const shown = showsAllDigits.value ? best : rounded;
+  const hasErrors = best?.some(([, error]) => error);
   return (
     <Scroller class="grid" label="Parameters">
       <table>
@@ -42,9 +43,11 @@ function Parameters({ fit: { parameters, best, rounded, scores, isLocal } }) {
           <tr>
             <td />
             <th scope="col">{shown && isLocal ? "best found" : "best fit"}</th>
-            <th scope="col" class="error">
-              ± std. error
-            </th>
+            {hasErrors && (
+              <th scope="col" class="error">
+                ± std. error
+              </th>
+            )}
             <th scope="col" title="Its light digits are not the best fit’s.">
               {ball ? `ball, step\u00a0${whole(ball.step)}` : "ball"}
             </th>
@@ -58,7 +61,7 @@ function Parameters({ fit: { parameters, best, rounded, scores, isLocal } }) {
               <tr>
                 <th scope="row">{name}</th>
                 <td class="best">{value || "–"}</td>
-                <td class="error">{error && `± ${error}`}</td>
+                {hasErrors && <td class="error">{error && `± ${error}`}</td>}
                 <td class="of-ball">
                   {shared}
                   <span class="unearned">{rest}</span>
@@ -73,7 +76,7 @@ function Parameters({ fit: { parameters, best, rounded, scores, isLocal } }) {
             <tr>
               <th scope="row">{name}</th>
               <td class="best">{value || "–"}</td>
-              <td />
+              {hasErrors && <td />}
               <td class="of-ball">{ball?.scores[i]}</td>
             </tr>
           ))}
