@@ -17,7 +17,7 @@ from thalweg.fitting.objective import Objective
 from thalweg.fitting.observed import observed, predictor_of, row_in_words
 from thalweg.fitting.rows import Rows
 from thalweg.fitting.scaling import bases, kappa
-from thalweg.fitting.search import best_parameters, least_of, robust_parameters, proposed_start
+from thalweg.fitting.search import best_descent, best_parameters, robust_parameters, proposed_start
 from thalweg.fitting.solution import Solution
 from thalweg.fitting.uncertainty import uncertainty
 from thalweg.formulas.models import Model
@@ -190,9 +190,7 @@ class Regression(Findings, Landscape):
         starts = [start]
         if not on.output.is_linear and (on.ridge or not on.suits_gauss_newton):
             starts += [np.ones(len(start))] + [0 * start] * (on.l1 is not None)
-        ends = [refined(on, p, 60 if self._is_large else _MOST_STEPS) for p in starts]
-        lowest = least_of(on, [end for end, _ in ends])
-        return lowest, next(at_rest for end, at_rest in ends if end is lowest), ""
+        return *best_descent(on, starts, 60 if self._is_large else _MOST_STEPS), ""
 
     def _position_of(self, parameters: Array) -> Array:
         basis = self._basis

@@ -49,14 +49,16 @@ def best_parameters(objective: Objective, near: Point | None = None) -> Array:
 def robust_parameters(objective: Objective, near: Point | None = None) -> Array:
     """Do the same under Huber's loss: search by squares, also with outlying rows weighted down."""
     around_median = objective.as_squares(np.full(objective.y.size, np.median(objective.y)))
-    some, searched = objective.thinned(2000), (around_median, objective.as_squares())
-    ends = [refined(some, best_parameters(on, near), 100)[0] for on in searched]
-    return least_of(objective, ends)
+    starts = [best_parameters(on, near) for on in (around_median, objective.as_squares())]
+    return best_descent(objective.thinned(2000), starts, 100)[0]
 
 
-def least_of(objective: Objective, ends: list[Array]) -> Array:
-    """Return the first of the positions that tie for the least loss."""
-    losses = np.nan_to_num([objective.f(end) for end in ends], nan=np.inf)
+def best_descent(objective: Objective, starts: list[Array], most_steps: int) -> tuple[Array, bool]:
+    """Run `refined` from each start. Return the first lowest end, among any that are minima."""
+    ends = [refined(objective, p, most_steps) for p in starts]
+    if len(ends) > 1:
+        ends = [(p, True) for p, at_rest in ends if at_rest and place_of(objective, p)] or ends
+    losses = np.nan_to_num([objective.f(p) for p, _ in ends], nan=np.inf)
     return ends[int(np.argmax(losses * (1 - _TIE) <= losses.min()))]
 
 
