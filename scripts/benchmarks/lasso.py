@@ -1,4 +1,4 @@
-"""A lasso of 50 weights on 100,000 rows: in the page's Python, and in CPython beside scikit-learn."""
+"""A lasso of 50 weights on 100,000 rows: in the page, and in CPython beside scikit-learn."""
 
 import json
 from collections.abc import Iterator

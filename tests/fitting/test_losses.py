@@ -1,5 +1,7 @@
 """Penalties, Huber's loss, the hinge and constraints in fits, against scikit-learn and SciPy."""
 
+import re
+
 import numpy as np
 import pytest
 from scipy.optimize import least_squares, linprog, minimize
@@ -7,6 +9,9 @@ from sklearn.linear_model import ElasticNet, LogisticRegression, Ridge
 from sklearn.svm import SVC
 
 import thalweg as tw
+from thalweg.engine.stepper import refusal
+from thalweg.optimizers import METHODS
+from thalweg.optimizers.protocol import suggested
 
 SHAPES = ("plain", "correlated", "duplicated", "wide", "sizes")
 OUTLIER = {"x": np.arange(1.0, 9), "y": [2.1, 3.9, 6.2, 7.8, 10.1, 30, 14.2, 15.9]}
@@ -62,6 +67,36 @@ def test_the_lasso_of_the_exercises_has_five_exact_zeros():
     assert "b2, b3, b5, b6 and b8 are exactly 0" in land.summary
     assert np.isnan(land.standard_errors(p)).all()
     assert land.slope(np.array(p)) < 1e-14
+
+
+def test_proximal_methods_and_coordinate_descent_reach_the_zeros_and_subgradients_do_not():
+    land = linear_fit(*exercise()[:2], l1=0.2)
+    balls = [tw.ProximalGradient(0.4, accelerated=fast) for fast in (False, True)]
+    balls += [tw.CoordinateDescent(), tw.GradientDescent(0.4)]
+    *exact, plain = tw.Scene(land, balls, max_steps=500).run()
+    for run in exact:
+        assert (run.status, run.end.count(0)) == ("arrived", 5)
+    assert (plain.status, plain.end.count(0)) == ("stopped", 0)
+    assert plain.loss.min() > land.lowest + 1e-4
+
+
+@pytest.mark.parametrize("loss", ["half_mse", "huber", "log", "hinge"])
+@pytest.mark.parametrize("options", [{}, {"l1": 0.05}, {"subject_to": "b1 + b2 <= 0.2"}])
+def test_every_method_runs_or_is_refused_and_arrives_only_at_the_best_fit(loss, options):
+    x, y, labels = generated("plain", 1)
+    land = linear_fit(x[:, :2], labels if loss in {"log", "hinge"} else y, loss=loss, **options)
+    stored = tw.Scene.from_link(tw.Scene(land, [tw.GradientDescent(0.1)]).link()).landscape
+    assert (repr(stored), stored.lowest) == (repr(land), land.lowest)
+    for method in METHODS.values():
+        ball = method(**suggested(method, land))
+        if reason := refusal(land, ball):
+            with pytest.raises(tw.InputError, match=re.escape(reason)):
+                tw.descend(land, ball)
+            continue
+        run = tw.descend(land, ball, max_steps=60)
+        assert run.explanation
+        assert run.loss.min() >= land.lowest - 1e-12
+        assert run.status != "arrived" or run.loss[-1] == pytest.approx(land.lowest, rel=1e-6)
 
 
 def test_the_other_losses_of_the_exercises():

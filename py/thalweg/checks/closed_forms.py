@@ -10,7 +10,7 @@ from thalweg.checks.check import Finding, check
 from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stepper import Stepper, iterates
-from thalweg.optimizers import GradientDescent, Momentum, Nesterov, Newton
+from thalweg.optimizers import GradientDescent, Momentum, Nesterov, Newton, ProximalGradient
 from thalweg.problems import Landscape, bowl, quadratic, valley
 from thalweg.problems.quadratics import Valley
 from thalweg.scenes.scene import Scene
@@ -145,3 +145,36 @@ def _covariance() -> Finding:
         "A random sample of this size is always a little off"
     )
     return Finding(error, 0, 0.035, detail)
+
+
+class _Lasso(Landscape):
+    """Six orthogonal features of different sizes, on sixteen rows."""
+
+    names, start, l1 = tuple("abcdeg"), (1.0,) * 6, np.full(6, 0.4)
+    x = np.cos(np.outer(np.arange(16) + 0.5, np.arange(1, 7)) * np.pi / 16) * np.linspace(1, 1.5, 6)
+    y = x @ [3, 0.2, -2, -0.3, 1, 0] + np.sin(np.arange(16) ** 2) / 10
+
+    def grad(self, p: Array) -> Array:
+        return np.asarray(self.x.T @ (self.x @ p - self.y) / len(self.y) + self.penalty_grad(p))
+
+
+def _lasso_scene() -> Scene:
+    from thalweg.fitting.kinds import fit
+
+    data = {f"x{i}": column for i, column in enumerate(_Lasso.x.T, 1)}
+    model = "y = " + " + ".join(f"b{name[1:]} {name}" for name in data)
+    return Scene(fit(model, data | {"y": _Lasso.y}, l1=0.4), [ProximalGradient(0.3)], 1.0)
+
+
+@check("q", "The lasso on orthogonal features meets its closed form", _lasso_scene)
+def _lasso() -> Finding:
+    land = _Lasso()
+    pulls, sizes = land.x.T @ land.y / len(land.y), np.mean(land.x**2, axis=0)
+    expected = np.sign(pulls) * np.maximum(np.abs(pulls) - land.l1, 0) / sizes
+    end = iterates(land, ProximalGradient(1.2), land.start, 40)[-1]
+    detail = (
+        "worst error in six weights after 40 proximal steps, against the least-squares weights "
+        "shrunk towards 0; three of them must be exactly 0"
+    )
+    has_zeros = np.array_equal(end == 0, expected == 0) and np.count_nonzero(end) == 3
+    return Finding(np.abs(end - expected).max(), 0, 1e-12, detail, holds=bool(has_zeros))

@@ -119,7 +119,9 @@ class Objective(Function):
         if around is not None:
             weights = np.sqrt(self._by_row(self.loss.row_weights, around, 2))
         squares = LOSSES["half_mse"]
-        return Objective(self.output, self.features, y, squares, weights=weights, region=self.region)
+        return Objective(
+            self.output, self.features, y, squares, weights=weights, region=self.region
+        )
 
     def thinned(self, most: int) -> "Objective":
         """Estimate the same loss from at most so many rows, spread over the table."""

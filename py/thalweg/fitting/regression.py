@@ -17,7 +17,7 @@ from thalweg.fitting.objective import Objective
 from thalweg.fitting.observed import observed, predictor_of, row_in_words
 from thalweg.fitting.rows import Rows
 from thalweg.fitting.scaling import bases, kappa
-from thalweg.fitting.search import best_descent, best_parameters, robust_parameters, proposed_start
+from thalweg.fitting.search import best_descent, best_parameters, proposed_start, robust_parameters
 from thalweg.fitting.solution import Solution
 from thalweg.fitting.uncertainty import uncertainty
 from thalweg.formulas.models import Model

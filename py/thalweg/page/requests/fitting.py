@@ -11,7 +11,7 @@ import numpy as np
 
 from thalweg.basics.words import counted, figure
 from thalweg.fitting.losses import LOSSES, Hinge, Huber, Log
-from thalweg.optimizers import LevenbergMarquardt
+from thalweg.optimizers import LevenbergMarquardt, ProximalGradient
 from thalweg.page.protocol import Gradual, request
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ def details(landscape: schema.LandscapeSpec) -> Gradual[schema.FitDetails]:
     land, best = _solved(json.dumps(landscape))
     unsuited: tuple[type, ...] = () if land.model.logit else (Log,)
     unsuited = (Log, Hinge) if land.sigma or not land.classes else unsuited
+    needs_prox = land.l1 is not None or (land.region and not land.region.is_box)
     reply: schema.FitDetails = {
         "columns": [
             _column(land, name) for name in dict.fromkeys([*land.model.targets, *land.table.labels])
@@ -61,7 +62,7 @@ def details(landscape: schema.LandscapeSpec) -> Gradual[schema.FitDetails]:
         ],
         "isLocal": not land.objective.output.is_linear,
         "remarks": summary.remarks(land),
-        "solver": LevenbergMarquardt.__name__,
+        "solver": (ProximalGradient if needs_prox else LevenbergMarquardt).__name__,
     }
     yield reply
     return reply | {"conditioning": _conditioning(land, landscape.get("scaling", "raw"))}
