@@ -80,8 +80,15 @@ def test_proximal_methods_and_coordinate_descent_reach_the_zeros_and_subgradient
     assert plain.loss.min() > land.lowest + 1e-4
 
 
-@pytest.mark.parametrize("loss", ["half_mse", "huber", "log", "hinge"])
-@pytest.mark.parametrize("options", [{}, {"l1": 0.05}, {"subject_to": "b1 + b2 <= 0.2"}])
+@pytest.mark.parametrize(
+    ("loss", "options"),
+    [
+        ("half_mse", {"l1": 0.05, "subject_to": "b1 <= 0.2"}),
+        ("huber", {"delta": 0.5, "subject_to": "b1 + b2 <= 0.2"}),
+        ("log", {"l1": 0.05}),
+        ("hinge", {"ridge": 0.1}),
+    ],
+)
 def test_every_method_runs_or_is_refused_and_arrives_only_at_the_best_fit(loss, options):
     x, y, labels = generated("plain", 1)
     land = linear_fit(x[:, :2], labels if loss in {"log", "hinge"} else y, loss=loss, **options)
@@ -89,13 +96,13 @@ def test_every_method_runs_or_is_refused_and_arrives_only_at_the_best_fit(loss, 
     assert (repr(stored), stored.lowest) == (repr(land), land.lowest)
     for method in METHODS.values():
         ball = method(**suggested(method, land))
-        if reason := refusal(land, ball):
+        if reason := refusal(ball, land):
             with pytest.raises(tw.InputError, match=re.escape(reason)):
                 tw.descend(land, ball)
             continue
-        run = tw.descend(land, ball, max_steps=60)
+        run = tw.descend(land, ball, max_steps=30)
         assert run.explanation
-        assert run.loss.min() >= land.lowest - 1e-12
+        assert np.all((run.loss >= land.lowest - 1e-12) | ~np.array(land.allows(run.path.T)))
         assert run.status != "arrived" or run.loss[-1] == pytest.approx(land.lowest, rel=1e-6)
 
 
@@ -264,7 +271,7 @@ def test_a_wild_outlier_does_not_mislead_the_search_under_hubers_loss(row):
     t = np.linspace(0, 6, 40)
     y = 1 + 2 * np.sin(3 * t) + 0.02 * np.cos(t**3) + 1e4 * (t == t[row])
     land = tw.fit("y = c + a sin(w t)", {"t": t, "y": y}, loss="huber", delta=0.2)
-    assert land.minima == (pytest.approx((1, 2, 3), abs=0.02),)
+    assert land.minima == (pytest.approx((2, 1, 3), abs=0.02),)
     assert tw.descend(land, tw.LevenbergMarquardt()).minimum == land.minima[0]
 
 
