@@ -11,6 +11,7 @@ from thalweg.analysis.iterates import columns
 from thalweg.analysis.standings import finish_of
 from thalweg.engine.code_errors import CodeError
 from thalweg.engine.loop_reading import roles_of
+from thalweg.export.pytorch.balls import definitions
 from thalweg.export.tables import write_csv
 
 RANDOM = np.random.RandomState(1)
@@ -93,6 +94,12 @@ def test_chosen_rows_are_counted():
         tw.descend(tw.valley(), cyclic)
 
 
+def test_the_pytorch_script_refuses_noise_on_chosen_rows():
+    ball = tw.Ball.from_code(yielding("batch_grad(x, 0)", "batch_grad, x"))
+    with pytest.raises(tw.InputError, match="noise to 0"):
+        definitions(tw.Scene(tw.line_fit(), [ball], noise=0.1))
+
+
 def test_a_name_that_had_a_meaning_keeps_it():
     def unset(f, grad, x, prox=None, rows=None, l1=0.1): ...
     def oddly_named_start(f, grad, rows): ...
@@ -147,6 +154,11 @@ def assert_same_path(land, loop, method, atol=1e-12, **conditions):
     )
     np.testing.assert_allclose(ours.path, built_in.path, rtol=0, atol=atol)
     assert ours.evaluations == built_in.evaluations
+
+
+@pytest.mark.parametrize("loop", [ista, ista_by_hand])
+def test_a_students_ista_is_proximal_gradient(loop):
+    assert_same_path(lasso(), loop, tw.ProximalGradient(0.5))
 
 
 def test_a_students_svrg_is_the_built_in_one():

@@ -17,12 +17,13 @@ from hypothesis import strategies as st
 
 import thalweg as tw
 from grounds import ground_for
+from thalweg import loops
 from thalweg.engine.scheduler import SHAPES
 from thalweg.export import source
 from thalweg.export.pytorch.landscape import function
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import suggested
-from thalweg.optimizers.source import template_of
+from thalweg.optimizers.source import source_of, template_of
 from thalweg.optimizers.traits import traits_of
 from thalweg.page.requests import export
 from thalweg.problems import KINDS, datasets
@@ -187,6 +188,14 @@ def scenes():
     yield "loops", tw.Scene(valley, [loop, short])
     wall = tw.formula("(x - 3)^2 + 10(y - 3)^2", subject_to="x + y <= 3")
     yield "loops at a wall", tw.Scene(wall, [loop, short], noise=0.1, max_steps=40)
+    averaged = ball.from_code(source_of(loops.schedule_free))
+    yield "a loop that projects", tw.Scene(wall, [averaged], (2, 1), max_steps=20)
+    cyclic = (
+        "def cyclic(batch_grad, prox, rows, x):\n    for row in range(rows):\n"
+        "        x = prox(x - 1e-4 * batch_grad(x, row), 1e-4)\n        yield x"
+    )
+    lasso = tw.fit("y = a + b x", {"x": X, "y": Y}, l1=0.1)
+    yield "a loop that chooses rows", tw.Scene(lasso, [ball.from_code(cyclic)], (1, 1))
     yield "slip", tw.Scene(valley, [tw.Adam(0.1), ball.from_code(SLIPPED, {"lr": 0.1})])
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from thalweg.basics.inputs import InputError
 from thalweg.engine.scheduler import SHAPES, Schedule, warmed_up
 from thalweg.export import script, source
 from thalweg.export.pytorch import ending
@@ -98,6 +99,14 @@ _SNAPSHOTS = """
         return self.parameter.grad.numpy().copy()
 """
 _FACTS = """
+    rows = property(lambda self: land.rows)
+
+    def projected(self, p):
+        return land.projected(p)
+
+    def batch_grad(self, p, rows):  # The gradient on rows that a loop chooses is Thalweg's.
+        return land.batch_grad(p, rows)
+
     def __getattr__(self, name):  # Your own method may ask for facts such as land.half_width.
         return getattr(land, name)
 """
@@ -139,6 +148,11 @@ def definitions(scene: Scene) -> list[str]:
     if all(map(twin_of, scene.balls)):
         return []
     coded = [ball for ball in scene.balls if ball.code is not None]
+    if scene.noise.sigma and any("batch_grad" in (ball.code or "") for ball in coded):
+        raise InputError(
+            "The PyTorch script cannot add noise to a loop’s batch_grad. Set the noise to 0, or "
+            "export to Python."
+        )
     landing = _LANDING * bool(scene.landscape.region) + _ENDED * bool(coded)
     linearizes = any(traits_of(ball.optimizer).needs_residuals for ball in scene.balls)
     facts = _RESIDUALS * (linearizes or bool(coded and scene.landscape.has_residuals))
