@@ -220,6 +220,8 @@ def test_the_thalweg_script_gives_the_very_same_paths(name, capsys):
 IN_TORCH = """
 import contextlib, io, json, sys
 sys.path.append(sys.argv[1])
+import torch
+torch.Tensor.bfloat16 = torch.Tensor.clone  # Muon then stays in float64, and must agree in full.
 found = {}
 for name, text in json.load(sys.stdin).items():
     variables = {"__name__": "__main__"}
@@ -245,9 +247,7 @@ def test_the_torch_script_follows_the_same_paths_to_the_same_endings():
         for run, (ball, path, status) in zip(scene.run(trust_code=True), found[name], strict=True):
             assert ball[3:] == run.scheduler.optimizer.name
             assert (status, len(path) - 1) == (run.status, run.steps), (name, run)
-            # PyTorch's Muon works in bfloat16.
-            error = 0.1 * np.ptp(run.path, axis=0).max() if run.name == "Muon" else 1e-9
-            np.testing.assert_allclose(path, run.path, rtol=0, atol=error, err_msg=f"{name} {run}")
+            np.testing.assert_allclose(path, run.path, rtol=0, atol=1e-9, err_msg=f"{name} {run}")
             endings.add(status)
     assert endings == {"arrived", "left", "stationary", "stalled", "ended", "stopped", "undefined"}
     [(_, right, _), (_, slipped, _)] = found["slip"]
