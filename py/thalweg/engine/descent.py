@@ -24,6 +24,7 @@ from thalweg.problems import Landscape
 
 T = TypeVar("T", bound=Trajectory)
 
+_NUMBERS_A_BLOCK = 1_000_000
 _FIRST_SEARCH = 1000
 """A long run looks for a minimum from where it is at this step, and at four times each last one."""
 
@@ -91,7 +92,11 @@ class Descent:
             wanted = min(max(2, stepper.k // 16), self.land.steps_at_once)
         if (until := self._sign_of_the_end()) and self.land.vectorized and not self.land.work:
             wanted = STREAK
-        count = self._stopping.room(wanted, cheap=stepper.is_traced)
+        # On a quadratic fit, a few batches cost less than judging them does.
+        draws_cheaply = bool(self.noise.batch and not self.land.work and stepper.k >= STREAK)
+        if draws_cheaply:
+            wanted = min(wanted, 1 + _NUMBERS_A_BLOCK // ((self.noise.batch or 1) * stepper.p.size))
+        count = self._stopping.room(wanted, cheap=stepper.is_traced or draws_cheaply)
         try:
             block = stepper.advance(count, entries, until)
         except (Exception, SystemExit) as error:

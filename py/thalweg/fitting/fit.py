@@ -152,7 +152,23 @@ class Fit(Regression):
         return f"fit({', '.join(told)})"
 
     def batch_grad(self, p: Array, rows: Counts) -> Array:
-        return self.objective.on_rows(rows).grad(p)
+        on = self.objective
+        if self._design is None or p.ndim > 1:
+            return on.on_rows(rows).grad(p)
+        slopes, offset = self._design
+        some = slopes.take(rows, axis=0)
+        m = some.dot(p) if offset is None else some.dot(p) + offset[rows]
+        g = on.loss.slopes(m, on.y[rows]).dot(some) * (on.share * self.rows / len(rows))
+        return on.with_penalties(g, p)
+
+    @cached_property
+    def _design(self) -> tuple[Array, Array | None] | None:
+        """A linear model's slopes, one row of data a row, and its outputs at 0 unless all are 0."""
+        on = self.objective
+        if not on.output.is_linear or on.weights is not None:
+            return None
+        offset, slopes = on.features_at(np.zeros(len(self.names)))
+        return np.ascontiguousarray(slopes.T), offset if offset.any() else None
 
     def _reduced(self, p: Array) -> Array:
         assert self._triangle is not None

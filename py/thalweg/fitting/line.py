@@ -131,12 +131,15 @@ class LineFit(Valley):
         return self.weight * loss
 
     def batch_grad(self, p: Array, rows: Counts) -> Array:
-        a, b = coordinates(p)
-        t, y = (self.x[rows] - self.x_origin) / self.x_unit, self.y[rows]
-        t_mean = t.mean(axis=-1)
-        by_a = a + b * t_mean - y.mean(axis=-1)
-        by_b = a * t_mean + b * (t * t).mean(axis=-1) - (t * y).mean(axis=-1)
-        return np.asarray(self.weight * np.array([by_a, by_b]))
+        some, share = self._design.take(rows, axis=0), self.weight / rows.shape[-1]
+        if np.ndim(p) == 1:
+            return np.asarray((some.dot(p) - self.y[rows]).dot(some) * share)
+        errors = (some @ p.T[..., None])[..., 0] - self.y[rows]
+        return np.asarray((errors[:, None] @ some)[:, 0].T * share)
+
+    @cached_property
+    def _design(self) -> Array:
+        return np.column_stack([np.ones(self.rows), (self.x - self.x_origin) / self.x_unit])
 
     def linearized(self, p: Array) -> tuple[Array, Array]:
         """Two residuals stand for all the rows: the offsets along the valley and across it."""

@@ -185,7 +185,10 @@ class Objective(Function):
     def _gradient(self, p: Array, m: Array, *slopes: Array) -> Array:
         pull = self._by_row(self.loss.slopes, m, 1)
         g = np.array([np.einsum("...i,...i", pull, slope) for slope in slopes])
-        g = self.share * self._by_position(g)
+        return self.with_penalties(self.share * self._by_position(g), p)
+
+    def with_penalties(self, g: Array, p: Array) -> Array:
+        """Add the penalties' gradients to that of the loss."""
         g = g + self.ridge * self._weights_in(p) if self.ridge else g
         return g if self.l1 is None else g + self.penalty_grad(p)
 

@@ -168,10 +168,13 @@ class Network(Landscape):
         return one_by_one(self._slope, p)
 
     def batch_grad(self, p: Array, rows: Counts) -> Array:
-        if rows.ndim > 1:
-            return np.array(list(map(self.batch_grad, p.T, rows))).T
-        batch = [(self.x[:, rows], self.y[:, rows])]
-        return one_by_one(lambda one: self._passes(one, batch)[1], p, (len(self.names),))
+        if p.ndim > 1:
+            each = np.broadcast_to(rows, (p.shape[1], rows.shape[-1]))
+            return np.array(list(map(self.batch_grad, p.T, each))).T
+        layers, activation = self.layers(p), self._activation
+        values = forward(layers, activation, self.x.take(rows, axis=1))
+        delta = self.loss.slopes(values[-1], self.y.take(rows, axis=1))
+        return backpropagation.backward(layers, activation, values, delta) / len(rows)
 
     def batch_loss(self, p: Array, rows: Counts) -> float:
         """Give the loss of which `batch_grad` is the gradient, at one position."""
