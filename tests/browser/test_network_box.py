@@ -105,6 +105,23 @@ def a_refused_ball_has_not_failed(lab):
     lab.says("not suited to this problem")
 
 
+def each_ball_has_its_own_batch(lab):
+    page, plain = lab.page, tw.GradientDescent(0.1)
+    balls = [plain, tw.Ball(tw.SVRG(0.1), batch=1)]
+    lab.visit(tw.Scene(tw.line_fit(scaling="standardized"), balls, max_steps=600))
+    lab.unfold("More for this ball")  # So this ball stays selected, whichever wins.
+    lab.enter("Rows in a batch", "2")
+    lab.choose("drawn", "shuffled each epoch")
+    lab.finish()
+    page.get_by_label("Count", exact=True).select_option("rows")
+    sgd, svrg = lab.scene().run()
+    assert (sgd.noise.batch, sgd.noise.shuffle, sgd.diagnosis) == (2, True, "noise_floor")
+    lab.says(f"SVRG wins in {svrg.evaluations.rows:,} rows")
+    lab.press("Use all 20 rows")
+    lab.settle()
+    assert [ball.batch for ball in lab.scene().balls] == [None, 1]
+
+
 def the_model_follows_the_timeline_and_the_selected_ball(lab):
     page = lab.page
     x = np.linspace(0, 1, 40)
@@ -146,4 +163,5 @@ def test_a_network_and_the_picture_of_a_model(page, site_url):
     a_network_is_shaped_checked_trained_and_put_on_a_table(lab)
     three_classes_are_reached_from_a_fit_and_whole_numbers_are_asked_about(lab)
     the_model_follows_the_timeline_and_the_selected_ball(lab)
+    each_ball_has_its_own_batch(lab)
     a_refused_ball_has_not_failed(lab)
