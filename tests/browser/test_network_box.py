@@ -110,8 +110,8 @@ def each_ball_has_its_own_batch(lab):
     balls = [plain, tw.Ball(tw.SVRG(0.1), batch=1)]
     lab.visit(tw.Scene(tw.line_fit(scaling="standardized"), balls, max_steps=600))
     lab.unfold("More for this ball")  # So this ball stays selected, whichever wins.
-    lab.enter("Rows in a batch", "2")
-    lab.choose("drawn", "shuffled each epoch")
+    lab.enter("batch size", "2")
+    lab.choose("drawn", "shuffled")
     lab.finish()
     page.get_by_label("Count", exact=True).select_option("rows")
     sgd, svrg = lab.scene().run()

@@ -159,7 +159,7 @@ def ready_scenes_and_the_cloud(lab):
     assert 90 <= inside <= 99
 
     lab.choose_problem("Line fit")
-    page.get_by_label("Rows in a batch").fill("4")
+    page.get_by_label("batch size").fill("4")
     page.keyboard.press("Enter")
     lab.finish()
     lab.says(lab.scene().run()[0].sentence)

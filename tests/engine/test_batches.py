@@ -8,6 +8,7 @@ import pytest
 
 import thalweg as tw
 from thalweg.analysis.standings import Entrant, finish_of, small_print, standings
+from thalweg.analysis.summaries import facts
 from thalweg.engine.oracle import Noise, batches
 from thalweg.page.requests.tuning import tuning_map
 from thalweg.scenes import links
@@ -87,6 +88,26 @@ def test_svrg_follows_its_rule():
         w = w - 0.03 * (gradient(w, rows) - gradient(q, rows) + whole)
     run = tw.descend(LAND, tw.SVRG(0.03), START, 20, seed=4, batch=8)
     assert run.end == pytest.approx(w, rel=1e-11)
+
+
+def test_svrg_finds_the_exact_zeros_of_the_lasso():
+    run = tw.descend(linear(l1=0.2), tw.SVRG(0.05), START, batch=5)
+    assert run.status == "arrived"
+    assert run.end == pytest.approx(
+        [4.117795, 2.800674, 0, 0, -1.798102, 0, 0, 0.285207, 0], abs=1e-5
+    )
+    assert np.count_nonzero(run.end) == 4
+
+
+def test_the_batch_of_a_function_has_its_penalty_once():
+    land = tw.function(loss, START + 1, rows=50, l1=0.3)
+    assert land.batch_grad(BEST, np.arange(50)) == pytest.approx(land.grad(BEST))
+
+
+def test_a_table_of_results_names_the_batch_and_the_rows_read():
+    row = facts(tw.descend(LAND, GD(0.05), max_steps=3, batch=4, shuffle=True))
+    assert "shuffled batches of 4, seed 0" in row["settings"]
+    assert row["evaluations"].endswith("12 rows")
 
 
 def test_a_shuffled_batch_of_every_row_is_gradient_descent():

@@ -91,7 +91,7 @@ def run_line(run: Trajectory, usual_start: Point | None = None) -> str:
     """Tell a run's settings, and its start if that is not the usual one."""
     scheduler = run.scheduler
     start = None if run.start == (usual_start or run.land.start) else run.start
-    return ball_line(scheduler.optimizer, start, scheduler.changes, scheduler.schedule)
+    return ball_line(scheduler.optimizer, start, scheduler.changes, scheduler.schedule, run.noise)
 
 
 def settings_line(settings: Mapping[str, Any], controls: Mapping[str, Control]) -> str:

@@ -1,6 +1,7 @@
 """Results in words, for a terminal and for a notebook."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from html import escape
 from typing import Any
 
@@ -10,6 +11,7 @@ from thalweg.analysis import captions
 from thalweg.analysis.case import Case
 from thalweg.analysis.diagnoses import diagnose
 from thalweg.analysis.evidence import at_a_best_fit, goes_below
+from thalweg.analysis.standings import spent_by
 from thalweg.analysis.verdicts import sentence
 from thalweg.basics.arrays import Point
 from thalweg.basics.words import counted, figure, place, terms
@@ -21,6 +23,7 @@ from thalweg.optimizers.protocol import controls_of
 
 def facts(run: Trajectory, usual_start: Point | None = None) -> dict[str, str]:
     """Give one row of the results table."""
+    read = f" · {spent_by(run, 'row')}" if run.noise.batch else ""
     return {
         "settings": captions.run_line(run, usual_start) or "–",
         "result": sentence(run),
@@ -28,7 +31,7 @@ def facts(run: Trajectory, usual_start: Point | None = None) -> dict[str, str]:
         "settled": "–" if run.settled is None else f"{run.settled:,}",
         "final position": place(run.end, 6),
         "final loss" if run.land.sign > 0 else "final f": figure(run.final_value, 6),
-        "evaluations": run.evaluations.text if run.evaluations else "–",
+        "evaluations": run.evaluations.text + read if run.evaluations else "–",
     }
 
 
@@ -56,7 +59,8 @@ def estimates_line(run: Trajectory) -> str:
 
 def run_html(run: Trajectory) -> str:
     """Sum up a run for a notebook."""
-    conditions = captions.conditions(run.land, run.start, run.noise, run.criteria)
+    shared = replace(run.noise, batch=None)  # The batch is told with the ball's settings.
+    conditions = captions.conditions(run.land, run.start, shared, run.criteria)
     rows = {"conditions": conditions} | facts(run, run.start) | {"why": diagnose(Case(run)).text}
     rows["parameters"] = estimates_line(run)
     rows["gradient from"] = "" if run.land.vectorized else run.land.derivatives

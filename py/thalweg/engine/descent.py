@@ -124,7 +124,7 @@ class Descent:
         """
         stepper, stopping, stop = self._stepper, self._stopping, self._criteria.stop
         patience = traits_of(self._scheduler.optimizer).patience
-        if not patience or self.ended or not stopping.can_finish:
+        if not patience or self.ended or self.noise or not stopping.can_finish:
             return None
         tolerance, last = stopping.tolerance, stepper.p.tolist()
         minimum = stopping.minima.nearest(last) if stop == "distance" else None

@@ -9,7 +9,7 @@ import { ChoiceField, NumberField } from "../widgets/field.jsx";
 
 const DRAWS = [
   { value: false, label: "with replacement" },
-  { value: true, label: "shuffled each epoch" },
+  { value: true, label: "shuffled" },
 ];
 
 /** @type {(name: "batch" | "shuffle", value: unknown) => Promise<string>} */
@@ -27,7 +27,7 @@ export function BatchFields() {
   return (
     <div class="pair batch-fields">
       <NumberField
-        label="Rows in a batch"
+        label="batch size"
         value={batch}
         empty={`all ${whole(rows)}`}
         isWhole
