@@ -99,7 +99,7 @@ class NelderMead(Optimizer):
         move = where(f_new < f[0], Move.EXPAND, where(f_new < f[-2], Move.REFLECT, poor))
 
         if anywhere(move != Move.REFLECT):
-            t = np.array([0, 1, 2, 0.5, -0.5])[move]
+            t = np.array([0, 1, 2, 0.5, -0.5])[np.asarray(move)]
             other = c + t * (c - worst)
             f_other = height(land, other)
             better = (f_other < f_new) & (f_other < f[-1])
