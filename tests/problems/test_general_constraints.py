@@ -232,3 +232,39 @@ def test_a_new_name_that_may_be_a_number_is_asked_about():
     answers = [{k: v for k, v in each.items() if k != "label"} for each in error.readings]
     lands = [tw.formula("x + y", subject_to="x^2 + y^2 = c", **answer) for answer in answers]
     assert [land.names for land in lands] == [("x", "y", "c"), ("x", "y")]
+
+
+def by_autograd(x):
+    return x[0] * x[3] * np.sum(x[:3]) + x[2]
+
+
+def by_differences(x):
+    return float(x[0]) * float(x[3]) * math.fsum(x[:3]) + float(x[2])
+
+
+@pytest.mark.parametrize("method", [tw.SQP(), tw.AugmentedLagrangian()], ids=repr)
+@pytest.mark.parametrize("f", [by_autograd, by_differences])
+def test_a_python_function_under_curved_constraints(f, method):
+    problem = PROBLEMS[71]
+    run = tw.descend(
+        tw.function(f, np.array(problem.start, float), subject_to=problem.subject_to), method
+    )
+    assert run.diagnosis == "on_boundary"
+    assert constrained.solves(problem, run)
+
+
+def test_a_function_of_fifty_variables_on_a_sphere_finds_the_least_eigenvalue():
+    root = np.random.RandomState(0).randn(50, 50)
+    sphere = " + ".join(f"x{i}^2" for i in range(1, 51)) + " = 1"
+    land = tw.function(lambda x: x @ (root + root.T) @ x, np.full(50, 0.1), subject_to=sphere)
+    run = tw.descend(land, tw.SQP())
+    assert -run.active[0].multiplier == pytest.approx(np.linalg.eigvalsh(root + root.T)[0])
+    with pytest.raises(tw.InputError, match="take 50 variables, not 51"):
+        tw.function(np.sum, np.ones(51), subject_to="x1 x2 = 1")
+
+
+def test_a_function_in_a_link_keeps_its_curved_constraints():
+    source = "def f(x):\n    return x[0] + x[1]\nstart = [1.0, 0.0]"
+    scene = tw.Scene(tw.function_from_code(source, subject_to="x1^2 + x2^2 = 2"), [tw.SQP()])
+    [run] = tw.Scene.from_link(scene.link()).run(trust_code=True)
+    assert run.minimum == pytest.approx((-1, -1))

@@ -16,7 +16,7 @@ from thalweg.formulas.compiled import Compiled
 from thalweg.formulas.graph import Term
 from thalweg.formulas.lowering import lower
 from thalweg.formulas.relations import Relation, relations
-from thalweg.formulas.tree import Expression, Node, blaming, brief, fault
+from thalweg.formulas.tree import MOST_VARIABLES, Expression, Node, blaming, brief, fault
 
 if TYPE_CHECKING:
     from thalweg.constraints.system import Constraints
@@ -25,8 +25,9 @@ MOST_CONSTRAINTS = 200
 _FURTHEST = 1e12
 _SUPPORTED = "A constraint must be smooth, or amount to linear inequalities as |x| + |y| ≤ 1 does."
 _PROJECTABLE = (
-    "A fit takes bounds (0 ≤ a ≤ 1), linear inequalities and equalities (a + b ≤ 3), one disc in "
-    "all the parameters (a² + b² ≤ 4), and an L1 ball (|w1| + … + |w9| ≤ 1)."
+    "A fit or an L1 penalty takes bounds (0 ≤ a ≤ 1), linear inequalities and equalities "
+    "(a + b ≤ 3), one disc in all the variables (a² + b² ≤ 4), and an L1 ball "
+    "(|w1| + … + |w9| ≤ 1)."
 )
 _TOO_MANY = f"There can be {MOST_CONSTRAINTS} constraints, and this makes more."
 
@@ -47,17 +48,30 @@ class _Pieces(NamedTuple):
 
 
 def region_of(text: object, names: Sequence[str], l1: Array | None = None) -> Region | None:
-    """Read constraints on some named variables, which may have an L1 penalty."""
-    if isinstance(text, list | tuple) and all(isinstance(line, str) for line in text):
-        text = "; ".join(text)
-    if text is None or text == "":
-        return None
-    if len(names) > MOST_CONSTRAINTS:
-        raise InputError(f"Constraints take {MOST_CONSTRAINTS} variables, not {len(names):,}.")
-    region = read_region(text, Expression("", tuple(names), Node("number", 0, 0), {}))
+    """Read constraints that can be projected on, for variables that may have an L1 penalty."""
+    region = read_region(*_on_names(text, names)) if text else None
     if region:
         region.require_exact_prox(l1, names)
     return region
+
+
+def constraints_of(text: object, names: Sequence[str]) -> "Region | Constraints | None":
+    """Read any constraints on some named variables."""
+    found = read_constraints(*_on_names(text, names)) if text else None
+    if found and not isinstance(found, Region) and len(names) > MOST_VARIABLES:
+        raise InputError(
+            f"Constraints that cannot be projected on take {MOST_VARIABLES} variables, not "
+            f"{len(names):,}."
+        )
+    return found
+
+
+def _on_names(text: object, names: Sequence[str]) -> tuple[object, Expression]:
+    if isinstance(text, list | tuple) and all(isinstance(line, str) for line in text):
+        text = "; ".join(text)
+    if len(names) > MOST_CONSTRAINTS:
+        raise InputError(f"Constraints take {MOST_CONSTRAINTS} variables, not {len(names):,}.")
+    return text, Expression("", tuple(names), Node("number", 0, 0), {})
 
 
 def read_constraints(

@@ -129,7 +129,7 @@ def stored_function(
     spec: dict[str, Any] = {"layout": shape.to_data()}
     if land.limited(l1, subject_to).l1 is not None:
         spec["l1"] = l1 if isinstance(l1, int | float) else land.l1
-    if land.region and subject_to:
+    if land.is_constrained and subject_to:
         spec["subject_to"] = subject_to if isinstance(subject_to, str) else "; ".join(subject_to)
     land.spec = spec
     return land

@@ -17,7 +17,13 @@ from thalweg.basics.words import figure, figure_apart, figures
 from thalweg.functions.calling import Caller, FunctionError, OutsideDomainError
 from thalweg.functions.derivatives import central_differences, mismatch, traced_gradient
 from thalweg.functions.layout import FIXING_DATA, Layout
-from thalweg.problems.base import MOST_FOR_MATRICES, MOST_IN_A_PATH, USUAL_STEPS, Landscape
+from thalweg.problems.base import (
+    MOST_FOR_MATRICES,
+    MOST_IN_A_PATH,
+    STEPS_UNDER_GENERAL_CONSTRAINTS,
+    USUAL_STEPS,
+    Landscape,
+)
 from thalweg.problems.known import Known
 
 GIVEN, AUTOGRAD, DIFFERENCES = "your own gradient", "autograd", "central differences"
@@ -57,14 +63,27 @@ class Shaped(Landscape):
         weights = np.array(self.position("l1", l1))
         NOT_NEGATIVE.check("l1", float(weights.min()))
         self.l1 = weights if weights.any() else None
-        if subject_to is not None:
-            from thalweg.constraints.reading import region_of
+        if subject_to is None:
+            return self
+        from thalweg.constraints.reading import constraints_of, region_of
+        from thalweg.constraints.region import Region
 
-            self.region = region_of(subject_to, self.names, self.l1)
+        names, l1 = self.names, self.l1
+        found = (
+            constraints_of(subject_to, names) if l1 is None else region_of(subject_to, names, l1)
+        )
+        if found is None or isinstance(found, Region):
+            self.region = found
+        else:
+            self.general_constraints, self.usual_steps = found, STEPS_UNDER_GENERAL_CONSTRAINTS
         return self
 
     @cached_property
     def known(self) -> Known:
+        if self.general_constraints:
+            from thalweg.problems.constrained import KnownUnderConstraints
+
+            return KnownUnderConstraints(self)
         return _FunctionKnown(self)
 
     def position(self, name: str, value: object) -> Point:

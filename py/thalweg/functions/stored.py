@@ -63,7 +63,8 @@ class StoredFunction(Shaped):
         functions = with_constants(load(self.code, self._data), self._constants)
         land = PythonFunction(layout=self.layout, start=self.start, rows=self.rows, **functions)
         land.code, land.spec, land.safe_step = self.code, self.spec, self.safe_step
-        land.l1, land.region = self.l1, self.region
+        land.l1, land.region, land.usual_steps = self.l1, self.region, self.usual_steps
+        land.general_constraints = self.general_constraints
         return land
 
 

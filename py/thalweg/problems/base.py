@@ -38,6 +38,8 @@ Position: TypeAlias = float | Sequence[float] | Mapping[str, float] | Array
 """Numbers in the order of the names, a mapping by name, or one number for every variable."""
 
 USUAL_STEPS, MOST_STEPS = 20_000, 1_000_000
+STEPS_UNDER_GENERAL_CONSTRAINTS = 200
+"""The methods that can run there need far fewer, and each of their steps is costly."""
 MOST_IN_A_PATH = 6_000_000
 """Steps times variables, on a network or a function: 48 MB."""
 L1_PENALTY = "the L1 penalty"

@@ -12,11 +12,9 @@ from thalweg.formulas.tree import Expression
 from thalweg.minima import constrained
 from thalweg.minima.classify import Place
 from thalweg.minima.survey.constrained import ConstrainedSurvey
+from thalweg.problems.base import STEPS_UNDER_GENERAL_CONSTRAINTS
 from thalweg.problems.formula_landscape import Formula
 from thalweg.problems.known import Known
-
-USUAL_STEPS = 200
-"""The methods that can run need far fewer, and each of their steps is costly."""
 
 
 class KnownUnderConstraints(Known):
@@ -63,7 +61,7 @@ class _Surveyed(KnownUnderConstraints):
 class ConstrainedFormula(Formula):
     """A typed function under constraints that cannot be projected on."""
 
-    usual_steps = USUAL_STEPS
+    usual_steps = STEPS_UNDER_GENERAL_CONSTRAINTS
 
     def __init__(
         self,
