@@ -295,7 +295,7 @@ class Oracle:
             )
         )
 
-    def jumps_over_zero(self, steps: float, name: str, times: float) -> bool:
+    def changes_sign(self, steps: float, name: str, times: float) -> bool:
         values = self.path[-1 - int(steps) :, "xyzuv".index(name)]
         return bool(values.all() and np.count_nonzero(np.diff(np.sign(values))) == times)
 
@@ -416,7 +416,7 @@ CLAIMS: dict[str, Callable[..., Any]] = {
     "^(The|A) minimum has (.) = 0, on a kink": lambda o, a, name:
         o.is_called(a.lower(), o.end) and o.minima[0]["xyzuv".index(name)] == 0,
     "minimum (?:has . = 0,|lies) on a kink": lambda o: o.is_minimum_on_kink,
-    "in its last # steps, (.) jumped over 0 # times": Oracle.jumps_over_zero,
+    "in its last # steps, (.) changed sign # times": Oracle.changes_sign,
     "so the ball hovers": lambda o: o.run.settled is None and o.steps[-2:].any(),
     # Going on.
     "Noise disturbs every gradient":

@@ -61,6 +61,21 @@ def test_a_paused_step_shows_its_geometry_but_the_game_stays_plain(page, site_ur
     show(tw.two_dips(), tw.NelderMead(), "step=1")
     assert {"worst", "reflection"} <= words("#curve canvas")
 
+    triangle = tw.formula("(x - 0.8)^2 + (y - 0.57)^2", subject_to="x, y >= 0, x + y <= 1")
+    show(triangle, tw.FrankWolfe(), "step=2")
+    assert "corner s" in words()
+    show(tw.formula("(x - 2)^2 + (y - 0.1)^2"), tw.GradientDescent(0.2), "step=0")
+    lab.settle()
+    methods = lab.field("Method").first
+    expect(methods).not_to_contain_text("Proximal gradient")
+    lab.type("L1 penalty", 1)
+    methods.select_option(label="Proximal gradient")
+    lab.scrub(1)
+    lab.open("Step")
+    assert {"−ηg", "shrinking"} <= words()
+    lab.finish()
+    lab.says("1 of 2 weights exactly 0")
+
     show(
         tw.formula("x^4 - 3x^3 + 2"), tw.Ball(tw.GradientDescent(1), start=[-1]), "step=1&zoom=0_3"
     )

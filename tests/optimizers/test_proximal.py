@@ -57,6 +57,13 @@ def test_the_lasso_race(lasso):
     assert plain.path[1:].all()
 
 
+def test_only_a_ball_that_the_kink_keeps_moving_is_told_that_it_hovers():
+    land = tw.formula("(x - 2)^2 + (y - 0.1)^2", l1=1)
+    balls = [tw.GradientDescent(0.6), tw.ProximalGradient(1.05), tw.NelderMead()]
+    scene = tw.Scene(land, balls, (2, 30), stop="never", max_steps=60, fence=False)
+    assert [run.diagnosis == "hovering" for run in scene.run()] == [True, False, False]
+
+
 @pytest.mark.parametrize(("n", "mixing"), [(3, 0), (8, 5), (20, 30), (50, 0), (50, 3)])
 @pytest.mark.parametrize("l1", [0.003, 0.1, 100])
 def test_the_minimum_meets_the_lassos_optimality_conditions(n, mixing, l1):

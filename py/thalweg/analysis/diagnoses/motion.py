@@ -171,14 +171,16 @@ def hovering(case: Case) -> Finding | None:
     path, bottom = case.tail.path[-_LAST_STEPS - 1 :], np.array(minimum)
     facts, why = Facts("hovering", point=minimum), "The slope does not fade towards a kink"
     if land.l1 is not None:
-        # Only where the penalty outweighs the rest of the slope is it what turns the ball round.
-        is_held = np.all(np.abs(land.smooth_grad(path.T).T) < land.l1, axis=0) & (bottom == 0)
+        # A swing that dies away is no hovering, and a very wide one has another cause.
+        early, late = (np.abs(half).mean(axis=0) for half in np.array_split(case.tail.path, 2))
+        swing = np.abs(land.smooth_grad(path.T).T - land.smooth_grad(bottom)).mean(axis=0)
+        is_held = (bottom == 0) & (late > 0.3 * early) & (swing < 3 * land.l1)
         crossings = (path[1:] * path[:-1] < 0).sum(axis=0) * (is_held & path.all(axis=0))
         if crossings.max() >= 3:
             name = land.names[crossings.argmax()]
             text = (
                 f"{case.goal.capitalize()} has {name} = 0, on a kink of the L1 penalty. {why}, so "
-                f"the ball hovers: in its last {len(path) - 1} steps, {name} jumped over 0 "
+                f"the ball hovers: in its last {len(path) - 1} steps, {name} changed sign "
                 f"{crossings.max()} times. Proximal gradient stops a weight at exactly 0."
             )
             return Finding(facts, text)
