@@ -117,6 +117,17 @@ def slips_are_told_by_their_line_and_lose_nothing(lab):
     expect(derivatives(lab)).to_contain_text("✓ Your grad is used")
 
 
+def a_penalty_and_constraints_stay_with_the_function(lab):
+    run(lab, BOWL)
+    lab.type("L1 penalty", 0.5)
+    lab.type("subject to", "x1 >= 0.5")
+    lab.choose("Method", "Proximal gradient")
+    lab.finish()
+    lab.says("1 of 2 weights exactly 0")
+    spec = lab.scene().landscape.spec
+    assert (spec["l1"], spec["subject_to"]) == (0.5, "x1 >= 0.5")
+
+
 def a_def_that_is_no_formula_runs_in_one_click(lab):
     lab.choose_problem("Your own formula")
     lab.type("Function", FIRST_COURSE)
@@ -162,6 +173,7 @@ def test_course_exercises_as_a_new_user_types_them(page, site_url):
     a_def_that_is_no_formula_runs_in_one_click(lab)
     only_ticked_columns_reach_the_code_and_the_link(lab)
     many_variables_work(lab)
+    a_penalty_and_constraints_stay_with_the_function(lab)
 
 
 SPOILER = """import thalweg

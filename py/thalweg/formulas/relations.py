@@ -318,7 +318,7 @@ def _known(word: Piece, known: Known, formula: Expression) -> list[Piece]:
         return [p._replace(kind="CONSTANT", text="e") if p in strange else p for p in parts]
     listed, name = brief(", ".join(formula.variables)), brief(whole(word).text)
     if not formula.name:
-        raise word.fault(f"“{name}” is no parameter: the model has only {listed}.")
+        raise word.fault(f"“{name}” is no parameter: there are only {listed}.")
     problem = f"“{name}” is unknown: the formula has only {listed}."
     for other in formula.variables:
         if len(name) == 1 and name in other and len(other) < 4 and other.isalpha():
