@@ -7,6 +7,7 @@ from scipy.optimize import linprog, minimize
 import thalweg as tw
 from thalweg.analysis.anatomy import geometry_of
 from thalweg.analysis.iterates import columns
+from thalweg.analysis.search_profile import profile_of
 from thalweg.constraints.reading import region_of
 from thalweg.engine.replay import retake
 from thalweg.engine.stepper import is_offered, iterates, refusal
@@ -241,6 +242,12 @@ def test_a_step_is_drawn_as_the_gradient_step_and_then_the_shrinking():
     np.testing.assert_allclose(legs["−ηg"], [[0, 0.2], [1, 0.15]])
     np.testing.assert_allclose(legs["shrinking"], [[1, 0.15], [0.75, 0]])
     assert told.sentence.endswith("leaves y at exactly 0.")
+
+
+def test_a_coordinates_jump_to_zero_is_not_shown_as_a_search():
+    run = tw.descend(tw.formula("(x - 2)^2 + (y - 0.1)^2", l1=1), tw.CoordinateDescent(), (3, 1))
+    assert [profile_of(run, k) is None for k in (0, 1)] == [False, True]
+    assert geometry_of(run, retake(run, 1)).sentence.endswith("ends at exactly 0.")
 
 
 def test_a_functions_penalty_and_constraints_go_into_its_link():

@@ -137,6 +137,8 @@ def profile_of(run: Trajectory, k: int) -> Profile | None:
         return None
     if not (np.isfinite(d).all() and 0 <= alpha < np.inf):
         return None
+    if np.any(run.land.sparse & (step.p * step.to <= 0) & (step.p != step.to)):
+        return None  # At a kink, φ has no one slope to search by.
     if np.array_equal(step.to, step.p):  # An α too small to move the ball is none.
         alpha = 0.0
     # The coordinate that moves most for its size tells α with the least rounding.

@@ -40,7 +40,8 @@ def one_coordinate(step: Step) -> Geometry:
     name = getattr(step.land, "names", ())[i]
     told, q = Geometry([], f"Only {name} may change.", headline=f"Along {name}"), step.p.copy()
     q[i] = 0.0
-    if step.land.l1 is None or step.p[i] * step.to[i] > 0 or not step.land.l1[i]:
+    is_plain = step.to[i] and np.array_equal(step.to, step.p + step.after.alpha * step.after.d)
+    if is_plain or step.land.l1 is None or not step.land.l1[i]:
         return told.plus(along_ray(step))
     if not step.to[i]:
         sentence = "At 0 the penalty outweighs the slope of the rest of f, so it ends at exactly 0."
