@@ -425,8 +425,7 @@ CLAIMS: dict[str, Callable[..., Any]] = {
         lambda o: o.conditions["batch"] and not o.conditions["noise"],
     "stayed within its tolerance for # steps in a row": lambda o, n: n >= o.run.steps and all(
         map(o.meets, o.rolled(o.run.steps + n - 1)[o.run.steps :])),
-    "had not settled by its last step":
-        lambda o: not all(map(o.meets, o.rolled(2 * o.run.steps + _STREAK)[o.run.steps :])),
+    "the run used all its steps": lambda o: o.run.steps == o.conditions["max_steps"],
     "last # steps it stayed about # from (.*)": Oracle.hovers,
     "\\(theory: #\\)": lambda o, spread: _is(spread, o.facts.spread, 0, 0.5),
     "cycle of # points, with steps about # long": Oracle.repeats,

@@ -310,7 +310,7 @@ def out_of_steps(case: Case) -> Finding:
             f"The ball took the {counted(run.steps, 'step')} that you asked for, and ended {where}."
         )
     elif run.noise.batch and not case.tail.descends:
-        text = f"{_noise(case)}, and the ball had not settled by its last step. It ended {where}."
+        text = f"{_noise(case)}, and the run used all its steps. It ended {where}."
     elif case.tail.descends:
         text = f"The ball was still going {w.downhill} at the end, {where}."
     else:

@@ -134,7 +134,8 @@ export function FunctionEditor() {
       <p class="aside">
         f gets one position, shaped like start: a number, an array, or a list or dict of arrays. NaN
         means outside its domain. A default such as steep=10.0 becomes a slider. Define grad or hess
-        to use your own derivatives.
+        to use your own derivatives. For mini-batches, let f(w, rows) be the mean loss on those
+        rows, and set rows = 500.
       </p>
       <StrayDrafts />
     </div>
