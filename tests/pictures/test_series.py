@@ -66,7 +66,7 @@ def test_weights_that_end_at_zero_are_ringed_where_they_get_there(ax):
     ring = scene.run()[0].plot(ax, "weights").lines[3]
     assert ring.get_xydata().tolist() == [[2, 0]]
     assert [text.get_text() for text in ax.texts][1:] == ["y", "z"]
-    assert "1 of 3" in series_in_page(scene)["weights"]["note"]
+    assert "One ends at exactly 0" in series_in_page(scene)["weights"]["note"]
     assert "weights" not in series_in_page(tw.Scene(tw.valley(), [tw.Newton()]))
 
 

@@ -136,11 +136,8 @@ def _weights(run: Trajectory) -> Series:
     count, zeros = len(run.land.names), int(np.sum(run.path[-1] == 0))
     noun = "weight" if run.land.rows else "variable"
     title = f"{noun.capitalize()}s" if _FEWEST_WEIGHTS <= count <= _MOST_WEIGHTS else ""
-    note = (
-        f"{zeros} of {count} end at exactly 0: gray, and ringed."
-        if zeros
-        else "None ends at exactly 0."
-    )
+    ends = f"{zeros} end" if zeros > 1 else "One ends" if zeros else "None ends"
+    note = f"{ends} at exactly 0{': gray, and ringed' * bool(zeros)}."
     return Series(title, f"each {noun}", lambda: run.path, "linear", note)
 
 
