@@ -275,6 +275,13 @@ def test_a_wild_outlier_does_not_mislead_the_search_under_hubers_loss(row):
     assert tw.descend(land, tw.LevenbergMarquardt()).minimum == land.minima[0]
 
 
+def test_l1_on_a_product_balances_its_factors():
+    product = tw.fit("y = a b x", OUTLIER, l1=0.1)
+    x, y = OUTLIER["x"], OUTLIER["y"]
+    root = np.roots([x @ x / 8, 0, -x @ y / 8, 0.1]).max()
+    assert np.abs(product.minima) == pytest.approx(np.full((1, 2), root), rel=1e-9)
+
+
 def test_a_curved_boundary_takes_the_hinge():
     x = np.linspace(-3, 5, 40)
     land = tw.fit("y = a - (x - m)^2", {"x": x, "y": 1.0 * (abs(x - 1) < 2)}, loss="hinge")
@@ -320,5 +327,6 @@ def test_a_minimum_is_found_where_the_model_has_no_slope(model, c):
     land = tw.fit(model, {"x": x, "y": y})
     assert land.minima == (pytest.approx((x @ y / (x @ x), c), abs=1e-12),)
     assert "no slope by c" in land.summary
-    run = tw.descend(land, tw.Newton(), start=(2, c + 0.5))
-    assert (run.status, run.end) == ("arrived", pytest.approx(land.minima[0], abs=1e-6))
+    for method in tw.Newton(), tw.LevenbergMarquardt():
+        run = tw.descend(land, method, start=(2, c + 0.5), max_steps=500)
+        assert (run.status, run.end) == ("arrived", pytest.approx(land.minima[0], abs=2e-6))

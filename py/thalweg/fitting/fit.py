@@ -261,8 +261,8 @@ class _BestFit(Findings, Known):
         if minimum not in self._scales:
             p = np.array(minimum)
             slopes = np.maximum(column_norms(self.land.linearized(p)[1]), 1e-150)
-            if self.solution.level:
-                slopes = np.fmax(slopes, np.sqrt(np.abs(np.diag(self.land.hess(p)))))
+            if self.solution.level:  # Only the Hessian sees such a parameter, and faintly.
+                slopes = np.fmax(slopes, 1e-3 * np.sqrt(np.abs(np.diag(self.land.hess(p)))))
             # An offset that every y shares counts only as far as its rounding demands.
             signal = math.sqrt(2 * self.land.objective.baseline) + 1e-3 * norm(slopes * p)
             rounding = uncertainty(self.land.objective, p).rounding / self.default_tolerance(

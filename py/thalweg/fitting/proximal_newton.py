@@ -26,6 +26,8 @@ class Step:
         lengths, self._on, self._p = column_norms(metric), on, p
         self._scales = scales = np.where(lengths > 0, lengths, 1.0)
         self._jacobian, self._push = on.curvature(p) / scales, 0.0
+        if not (on.output.is_linear or on.loss.kink):
+            self._jacobian = _with_bends(self._jacobian, on.hess(p) / np.outer(scales, scales))
         ball, fixed = on.region and on.region.l1_ball, on.region.signs if on.region else 0.0
         self._signs = np.where(fixed, fixed, np.where(p < 0, -1.0, 1.0))
         """An L1 ball is met in one orthant at a time: as its walls, and one facet."""
@@ -137,6 +139,14 @@ class Step:
             normal = self._on.region.disc.normal(self.end) / self._scales
             tangents = tangents @ np.linalg.svd([normal @ tangents])[2][1:].T
         return float(np.linalg.eigvalsh(tangents.T @ hessian @ tangents).min(initial=math.inf))
+
+
+def _with_bends(jacobian: Array, hessian: Array) -> Array:
+    """Add rows for the upward curvature that JᵀJ lacks where the residuals are large."""
+    if not np.isfinite(lacking := hessian - jacobian.T @ jacobian).all():
+        return jacobian
+    values, vectors = np.linalg.eigh(lacking)
+    return np.vstack([jacobian, (vectors * np.sqrt(values * (values > 1e-8))).T])
 
 
 @np.errstate(all="ignore")

@@ -83,13 +83,19 @@ def remarks(fit: Regression) -> list[str]:
     if rows < free and on.suits_gauss_newton:
         said.append(f"{counted(rows, 'row')} cannot determine {free} parameters.")
     if solution.undetermined:
-        they = "it gets" if len(solution.undetermined) == 1 else "they get"
-        so = "other values fit as well" if solution.floors else "the ridge decides"
-        so = so if without_errors else f"{they} no standard error"
-        said.append(f"The data {cannot_tell(solution.undetermined)}, so {so}.")
+        said.append(_left_open(fit, has_errors=not without_errors))
     elif rows == free and solution.minima and not (without_errors or fit.sigma):
         said.append("With as many parameters as rows, none is left to estimate their errors.")
     return said
+
+
+def _left_open(fit: Regression, *, has_errors: bool) -> str:
+    names = fit.solution.undetermined
+    if fit.solution.floors and not has_errors:
+        return f"Other values of {joined(names, 6)} fit as well."
+    they = "it gets" if len(names) == 1 else "they get"
+    so = f"{they} no standard error" if has_errors else "the ridge decides"
+    return f"The data {cannot_tell(names)}, so {so}."
 
 
 def _on_bounds(held: list[str], n: int, *, has_errors: bool) -> str:
@@ -107,6 +113,6 @@ def _why_no_errors(fit: Regression) -> str:
         return f"The fit is penalized by {terms}. Being biased, it has no standard errors."
     if not isinstance(on.loss, Squares | Log):
         return "Standard errors are given only for squares and for the log loss."
-    if on.is_held_back(fit.solution.end):
+    if not _failure(fit) and on.is_held_back(fit.solution.end):
         return "The best fit lies on a constraint’s boundary, so it has no standard errors."
     return ""

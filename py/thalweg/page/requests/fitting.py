@@ -93,7 +93,8 @@ def _legend(land: Fit) -> str:
     counts_as = -1 if isinstance(loss, Hinge) else 0
     if loss.classifies and land.classes != (counts_as, 1):
         low, high = land.predictor.classes
-        said += f" {low} counts as {figure(counts_as)}, and {high} as 1."
+        said += f" The label {low} counts as {figure(counts_as)}"
+        said += "." if high == "1" else f", and {high} as 1."
     if isinstance(loss, Huber):
         said += " h(r) is r²/2 up to |r|\u00a0=\u00a0δ, and δ(|r|\u00a0−\u00a0δ/2) beyond."
     if land.sigma:
