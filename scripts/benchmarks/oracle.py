@@ -392,7 +392,8 @@ CLAIMS: dict[str, Callable[..., Any]] = {
         and g > 0,
     "loop (?:ended|came to its own end)": lambda o: o.run.name.lower() == "short",
     # Arriving.
-    "This minimum lies on": lambda o: o.is_at_minimum and abs(o.problem.slack(o.minima[0])) < 1e-9,
+    "This minimum, f = # at @, lies on": lambda o, value, p: o.is_at_minimum
+        and abs(o.problem.slack(m := o.minima[0])) < 1e-9 and o.value_is(value, m) and _is(p, m),
     "\\(multiplier #\\)": Oracle.is_price,
     "makes f lower by about # times δ": Oracle.is_price,
     "within its tolerance at step #": lambda o, k: o.meets(o.path[int(k)]),
