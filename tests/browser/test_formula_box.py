@@ -70,12 +70,12 @@ def the_projection_exercise_and_the_box(lab):
     assert list(map(float, path)) == pytest.approx([-1, 0, 0.6, 1.02, 1.314], abs=1e-12)
 
     before = lab.scene()
-    for typed in "w >= 1, w <= 0", "w >= 0, sin(w) <= 0":
+    for typed in "w >= 1, w <=", "w >= 0, sin(w) != 0":
         lab.type("subject to", typed)
         expect(problem).not_to_be_empty()
         expect(box).to_have_value(f"{typed}\n")
         assert lab.scene() == before
-    expect(problem.locator("mark")).to_contain_text("sin(w)")
+    expect(problem.locator("mark")).to_contain_text("!=")
 
     lab.type("subject to", "w >= 0")
     lab.type("Function", "(w - 1)^2 + b^2")
@@ -105,10 +105,38 @@ def the_projection_exercise_and_the_box(lab):
     expect(page.locator("#notice")).to_be_hidden()
 
 
+def a_lagrange_exercise_and_its_price(lab):
+    page = lab.page
+    lab.visit(tw.Scene(tw.formula("x^2 + y^2"), [tw.Adam(0.3), tw.Newton()]))
+    before = lab.scene()
+    lab.type("Function", "Maximize 3x + 4y on x² + y² = c")
+    lab.press("c is a constant")
+    assert [ball.optimizer for ball in lab.scene().balls] == [tw.SQP()]
+    page.click("#undo")
+    assert lab.scene() == before
+    page.keyboard.press("Control+Shift+z")
+    lab.type("constant c", 4)
+    lab.finish()
+    expect(page.locator("#advice")).to_contain_text("f = 10 at (1.2, 1.6)")
+    lab.press("Raise constant c")
+    expect(page.locator(".price")).to_contain_text("by 0.6066; λ there predicts 1.25 × 0.5 = 0.625")
+    lab.choose("Method", "Adam (not here)")
+    expect(page.locator("#notice")).to_contain_text("no exact projection")
+    lab.press("Race two methods")
+    lab.finish()
+    lab.says("SQP wins")
+
+    lab.type("subject to", "")
+    scene = lab.scene()
+    assert scene.landscape.spec["constants"] is None
+    assert [type(ball.optimizer) for ball in scene.balls] == [tw.GradientDescent]
+
+
 def test_constants_and_constraints(page, site_url):
     lab = Lab(page, site_url, tw.Scene(tw.formula(), [tw.Newton(search="backtracking")]))
     a_barriers_central_path(lab)
     the_projection_exercise_and_the_box(lab)
+    a_lagrange_exercise_and_its_price(lab)
 
 
 def test_real_keys_and_a_real_mouse(page, site_url):

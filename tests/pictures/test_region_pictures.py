@@ -9,7 +9,6 @@ import thalweg as tw
 from thalweg.analysis import captions
 from thalweg.analysis.anatomy import balance_of, geometry_of
 from thalweg.engine.replay import retake
-from thalweg.page.requests import formula
 from thalweg.pictures.region import outline, ruled_out
 from thalweg.pictures.relief import relief
 from thalweg.pictures.slice import Plane, Slice
@@ -124,12 +123,3 @@ def test_a_step_shows_its_projection_and_the_end_its_multipliers():
     assert (push.label, pull.label) == ("λ = 5.45", "−g")
     np.testing.assert_allclose((push.points + pull.points) / 2, [[3 / 11, 30 / 11]] * 2)
     assert "subject to x + y <= 3" in captions.conditions(land, None, run.noise, run.criteria)
-
-
-def test_constraints_outlive_a_formula_where_their_names_do():
-    def kept(text):
-        spec = {"kind": "formula", "text": text, "subject_to": "x + y <= 3"}
-        return (spec | formula.carried_over(spec, ["x", "y"]))["subject_to"]
-
-    assert kept("x^2 + y^2 + z^2") == "x + y <= 3"
-    assert kept("x^2 + b^2") is None

@@ -22,6 +22,9 @@ def columns(run: Trajectory, most: int | None = None, rows: slice = _ALL) -> dic
         loss, gradient, slope = run.land.f(points), run.land.grad(points), run.land.slope(points)
     table = dict(zip(names, points, strict=False))
     table["f" if "f" not in table else "value"] = sign * loss + 0.0
+    if run.may_violate:
+        table["violation"] = run.violation[rows]
+        table |= {heading: values[rows] for heading, values in _multipliers(run, most).items()}
     table |= {f"∂f/∂{name}": sign * g + 0.0 for name, g in zip(names, gradient, strict=False)}
     table[f"{run.land.slope_kind}‖g‖"] = slope
     table["distance moved"] = run.step_length[rows]
@@ -43,6 +46,19 @@ def columns(run: Trajectory, most: int | None = None, rows: slice = _ALL) -> dic
         table["best f so far"] = sign * best_so_far(run, np.asarray(loss)) + 0.0
         table |= {COUNTS[c]: spent[rows] for c, spent in counts_of(run).items() if c != "steps"}
     return table
+
+
+def _multipliers(run: Trajectory, most: int | None) -> dict[str, Array]:
+    """Give the method's own estimate of each multiplier. It has none before its first step."""
+    from thalweg.formulas.tree import brief
+
+    items = run.land.constraints.items
+    found = run.states.get("multipliers", np.empty(0))
+    if found.shape[1:] != (len(items),):
+        return {}
+    found = np.vstack([np.full(len(items), np.nan), found[1:] + 0.0])
+    pairs = zip(items[:most], found.T, strict=False)
+    return {f"λ{n} ({brief(c.text)})": values for n, (c, values) in enumerate(pairs, 1)}
 
 
 def left_out(run: Trajectory) -> str:

@@ -37,6 +37,10 @@ class Linearized:
             return None
         model = convexified(hessian, g, self.jacobian[equality | (guess != 0)], reach)
         solved = minimize_quadratic(g, model, self.c, self.jacobian, equality)
+        if solved and norm(model @ solved[0]) < 1e-14 * norm(g):
+            # Along a level edge the step is rounding divided by next to nothing, and never ends.
+            shortest = self.nearest(0 * g)
+            return solved if shortest is None else (shortest, solved[1])
         if solved and norm(solved[0]) > _TOO_FAR * reach and not self.constraints.linear.all():
             shortest = self.nearest(0 * g)
             return solved if shortest is not None and norm(shortest) < _TOO_FAR * reach else None

@@ -33,6 +33,7 @@ _LIKE = {
 """Other names for a role. Taken by its place, such a gradient would be given f."""
 _ON_REQUEST = {
     "prox": ("prox",),
+    "constraints": ("constraints",),
     "smooth_grad": ("smooth_grad",),
     "l1": ("l1",),
     "batch_grad": ("batch_grad",),
@@ -82,6 +83,7 @@ def method_of(function: Callable[..., Any], tree: ast.AST | None = None) -> type
     method: Any = dataclasses.make_dataclass(inner.__name__, fields, bases=(Loop,), frozen=True)
     method._function, method._signature, method._roles = staticmethod(function), signature, roles
     method.__module__, method.title = "own_optimizer", inner.__name__
+    method.is_projected = "constraints" not in roles
     method.traits = Loop.traits  # Traits are not inherited.
     method.step = Loop.step  # A setting of that name hides it on the instance alone.
     return method  # type: ignore[no-any-return]

@@ -143,6 +143,7 @@ class Running:
             "l1": np.zeros_like(start) if land.l1 is None else land.l1.copy(),
             "rows": land.rows,
             "shapes": land.shapes,
+            "constraints": land.constraints if "constraints" in kind._roles else None,
         }
         call = kind._signature.bind_partial()
         call.arguments.update(settings_of(self._loop))

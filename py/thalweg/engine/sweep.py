@@ -16,7 +16,7 @@ from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Schedule, Scheduler
 from thalweg.engine.stopping import LOST, Status
 from thalweg.optimizers import Optimizer
-from thalweg.optimizers.protocol import controls_of, retuned
+from thalweg.optimizers.protocol import controls_of, is_projected, retuned
 from thalweg.optimizers.traits import traits_of
 from thalweg.problems import Landscape
 
@@ -40,7 +40,8 @@ class Conditions:
 
     def affordable(self, optimizer: Optimizer) -> int:
         """Return how many balls may move together, which depends on the size of their state."""
-        if self.land.seconds_a_value:  # A function takes them one by one, so many gain nothing.
+        # Costly steps that are taken one ball at a time gain nothing from many.
+        if self.land.seconds_a_value or not is_projected(optimizer):
             return _FEWEST_AT_ONCE
         n = len(self.start)
         state = optimizer.init(np.array(self.start)) if is_built_in(optimizer) else ()

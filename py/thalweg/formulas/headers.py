@@ -17,6 +17,13 @@ SUBJECT_TO = re.compile(
     r"(\\text\s*\{\s*)?\b(s\.\s?t\b\.?|subject\s+to\b|such\s+that\b)(\s*:)?(?(1)\s*\})",
     re.IGNORECASE,
 )
+# These words could be names, so they count only between a term and a relation.
+_ON = re.compile(
+    r"(?<=[\w)\]}|,])\s+(on|with|where|given)(\s+that)?\s+(?=[^=*/^,)<>≤≥][^=<>≤≥∈]*"
+    r"([=<>≤≥∈]|\\[lg]e|\bin\b))",
+    re.IGNORECASE,
+)
+_NOUN = re.compile(r"(\s*the\s+(unit\s+)?[a-z]{4,}\b:?(?=\s))?", re.IGNORECASE)
 _OPENING = re.compile(r"(\s|\\(left|[bB]igg?l?|[,;:! ]))*\\?[(\[{]")
 _HEAD = re.compile("WORD( OPEN WORD( COMMA WORD)* CLOSE)?")
 
@@ -52,14 +59,16 @@ class Exercise(NamedTuple):
 
 def exercise(text: str) -> Exercise:
     """Find an exercise's "minimize" or "min", though not that of min(x, y), and "subject to"."""
-    aim, limits = _AIM.match(text), SUBJECT_TO.search(re.sub(r"[#%].*", _spaces, text))
+    aim, code = _AIM.match(text), re.sub(r"[#%].*", _spaces, text)
     if aim and not aim["verb"] and not aim["over"] and _is_call(text[aim.end() :]):
         aim = None
     start = aim.end() if aim else 0
+    limits = SUBJECT_TO.search(code) or _ON.search(code, start + 1)
     if limits is None or limits.start() < start or re.search(r"\bdef\s", text):
         return Exercise(aim["end"].lower() if aim else "", start, len(text), None)
     end = len(re.sub(r"(\\\\|\\q?quad|\\[,; ]|[\s,;&]){1,20}$", "", text[: limits.start()]))
-    return Exercise(aim["end"].lower() if aim else "", start, end, limits.end())
+    noun = _NOUN.match(text, limits.end()) or limits  # As in "on the circle".
+    return Exercise(aim["end"].lower() if aim else "", start, end, noun.end())
 
 
 def _spaces(found: re.Match[str]) -> str:

@@ -16,7 +16,10 @@ _ADVICE = {
     "_": "A subscript follows a name, as in x_1.",
     "!": "There are no factorials.",
     "%": "There are no remainders or percentages.",
-    **dict.fromkeys("<>≤≥?", "For a function in pieces, use min, max or abs."),
+    "?": "For a function in pieces, use min, max or abs.",
+    **dict.fromkeys(
+        "<>≤≥", "A constraint goes after “subject to”. For pieces, use min, max or abs."
+    ),
 }
 _OF_MODULE = ("Math.", "sympy.", "sp.")
 _SINGLE = {"+": "SIGN", "−": "SIGN", "(": "OPEN", ")": "CLOSE"}

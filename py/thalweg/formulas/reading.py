@@ -1,7 +1,6 @@
 """From text to an expression."""
 
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 
 from thalweg.basics.inputs import InputError, shown
 from thalweg.formulas import brackets, parsing, pasted, variables
@@ -19,11 +18,15 @@ def read(
     names: object = None,
     limits: object = None,
     field: str = "subject_to",
+    earlier: Collection[str] | None = None,
 ) -> Expression:
     """Understand a typed formula, or refuse it with the `position` and `length` of the cause.
 
     Each of its names is a variable, unless `constants` gives it a value. Words in `names` are read
     as themselves. `limits` are its constraints, typed in `field`, which may bring more names.
+
+    After an edit, `earlier` are the variables from before, which are not asked about again. A
+    constant is then left out if nothing names it, or if it would leave the function no variable.
     """
     head, given, decided = (
         header(text),
@@ -39,7 +42,10 @@ def read(
         raise
     used = [piece for piece in body if piece.kind == "VARIABLE"]
     in_formula = {*head.declared, *head.defaults, *(piece.text for piece in used)}
-    own = {c: v for c, v in given.items() if not limits or variables.spelling(c, [*in_formula])}
+    if earlier is not None and in_formula and in_formula <= {*given, *head.defaults}:
+        given = {c: v for c, v in given.items() if c not in in_formula}
+    is_strict = earlier is None and not limits
+    own = {c: v for c, v in given.items() if is_strict or variables.spelling(c, [*in_formula])}
     free, fixed = variables.chosen(head, used, own, decided)
     if head.language == "Mathematica":
         tree = parsing.parse(brackets.paired(pasted.with_times(body)), str(text))
@@ -50,7 +56,9 @@ def read(
     if not limits:
         return formula
     with blaming(field):
-        more = new_names(limits, formula, [*decided, *given])
+        more = new_names(limits, formula, [*decided, *(earlier or ())], given)
+        if earlier is not None:
+            given = own | {piece.text: given[piece.text] for piece in more if piece.text in given}
         free, fixed = variables.chosen(head, used + more, given, decided)
     return formula._replace(variables=free, constants=fixed)
 
@@ -83,22 +91,3 @@ def body_of(
     if head.language:
         return named_in_code(head.body, known, head.language)
     return named(head.body, known, elsewhere=elsewhere, decided=decided)
-
-
-def constants_in(
-    text: object, constants: object, names: object = None, limits: object = None
-) -> dict[str, float]:
-    """Keep those of an earlier formula's constants that this one or its constraints name too.
-
-    None is kept if no variable would be left.
-    """
-    head, given = header(text), variables.checked_constants(constants)
-    body = body_of(head, checked_names(names), given) if given else []
-    found = {*head.declared, *(p.text for p in body if p.kind == "VARIABLE")}
-    kept = {name: value for name, value in given.items() if name in found}
-    if not found - {*kept, *head.defaults}:
-        return {}
-    with suppress(InputError):
-        more = new_names(limits or "", read(text, kept, names), [*checked_names(names), *given])
-        kept |= {piece.text: given[piece.text] for piece in more if piece.text in given}
-    return kept

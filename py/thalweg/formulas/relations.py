@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ _ASIDES = re.compile(
     re.IGNORECASE,
 )
 _MARKS = re.compile(
-    r"(?P<end>\\\\|\\text\s*\{\s*and\s*\}|\band\b|\\land\b|\\wedge\b|&&?|[;\n\r∧])"
+    r"(?P<end>\\\\|\\text\s*\{\s*and\s*\}|\b(and|with)\b|\\land\b|\\wedge\b|&&?|[;\n\r∧])"
     r"|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<comma>,)"
     r"|(?P<other>!=|<>|≠|\\neq?(?![a-z])|\bor\b|∨)"
     r"|(?P<at_most><\s?=|=<|[<≤⩽≦]|\\(leqslant|leq|le(?!ft)|lt))"
@@ -73,13 +73,15 @@ def relations(text: object, formula: Expression) -> Iterator[Relation]:
         yield from _read(left, sign, right, formula)
 
 
-def new_names(text: object, formula: Expression, decided: Collection[str]) -> list[Piece]:
+def new_names(
+    text: object, formula: Expression, decided: Collection[str], given: Mapping[str, float]
+) -> list[Piece]:
     """Find the names that constraints have and their formula has not.
 
     A name other than x, y, z or an entry such as x3 may as well be meant as a number, so it is
-    asked about, unless it is among the `decided`.
+    asked about, unless it is among the `decided` or is `given` a value.
     """
-    found: list[Piece] = []
+    found, decided = list[Piece](), [*decided, *given]
     for side in (side for left, _, right in _compared(text) for side in (left, right)):
         try:
             _trees(side, formula)
@@ -93,7 +95,7 @@ def new_names(text: object, formula: Expression, decided: Collection[str]) -> li
             new = {p.text: p for p in body if p.kind == "VARIABLE" and p.text not in known}
             for piece in new.values():
                 if not (piece.text in decided or _is_coordinate(piece.text, formula)):
-                    raise _variable_or_constant(piece, formula) from None
+                    raise _variable_or_constant(piece, [*formula.names, *decided], given) from None
             found += new.values()
             formula = formula._replace(variables=(*formula.variables, *new))
     return found
@@ -105,14 +107,14 @@ def _is_coordinate(name: str, formula: Expression) -> bool:
     return name in {"x", "y", "z"} or (index.isdigit() and stem in stems)
 
 
-def _variable_or_constant(piece: Piece, formula: Expression) -> InputError:
-    name, names = brief(piece.text), sorted([*formula.names, piece.text])
+def _variable_or_constant(piece: Piece, known: list[str], given: Mapping[str, float]) -> InputError:
+    name, names = brief(piece.text), sorted({*known, piece.text})
     question = f"“{name}” is in the constraints alone. Is it a variable, or a constant?"
     error = piece.fault(
         f"{question} Pass names={json.dumps(names, ensure_ascii=False)} for a variable, or "
         f"constants={json.dumps({piece.text: 1}, ensure_ascii=False)} with its value."
     )
-    constants = {**formula.constants, piece.text: 1.0}
+    constants = {**given, piece.text: 1.0}
     readings = [
         {"label": f"{name} is a variable", "names": names},
         {"label": f"{name} is a constant", "names": names, "constants": constants},

@@ -58,6 +58,15 @@ def fold(tree: Node, visit: Callable[[Node, list[T]], T]) -> T:
     return results[0]
 
 
+def names_in(*trees: Node) -> set[str]:
+    """Collect the variables and constants that some trees mention."""
+
+    def visit(node: Node, below: list[set[str]]) -> set[str]:
+        return {node.text} if node.op == "variable" else set().union(*below)
+
+    return {name for tree in trees for name in fold(tree, visit)}
+
+
 def fault(message: str, start: int, end: int) -> InputError:
     """Make a refusal whose `position` and `length` mark the characters to blame."""
     error = InputError(message)

@@ -15,7 +15,7 @@ from thalweg.engine.criteria import STOPS
 from thalweg.engine.history import COST_RULE
 from thalweg.engine.scheduler import SHAPES, Schedule
 from thalweg.functions.kinds import EXAMPLE, function_from_code
-from thalweg.optimizers import CORE_METHODS, FAMILIES, METHODS, Momentum, Optimizer
+from thalweg.optimizers import FAMILIES, METHODS, Momentum, Optimizer
 from thalweg.page.requests.landscape import contour_labels, contour_lines, describe
 from thalweg.page.requests.methods import NO_SCHEDULE
 from thalweg.page.requests.opening import opening_scene, page_checks
@@ -98,7 +98,6 @@ def _method(method: type[Optimizer]) -> dict[str, Any]:
         "title": method.title,
         "family": next(name for name, m in FAMILIES.items() if m.__name__ == method.__module__),
         "alias": method.alias,
-        "core": method in CORE_METHODS,
         "tex": method.rule.split(";"),
     }
 

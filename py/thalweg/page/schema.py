@@ -228,6 +228,7 @@ class LandscapeInfo(TypedDict):
     methods: Mapping[str, Controls]
     refusals: dict[str, str]
     offered: list[str]
+    racers: list[str]
     noise: SliderControl
     tolerances: dict[str, float]
     usualStop: str
@@ -791,6 +792,8 @@ class CarriedOver(TypedDict):
     constants: Mapping[str, float] | None
     center: Point | None
     subject_to: NotRequired[None]
+    names: NotRequired[list[str]]
+    maximize: NotRequired[bool]
 
 
 class Kept(TypedDict):

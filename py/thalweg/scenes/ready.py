@@ -7,6 +7,7 @@ from thalweg.fitting.network.kind import network
 from thalweg.optimizers import (
     BFGS,
     LBFGS,
+    SQP,
     ConjugateGradient,
     CoordinateDescent,
     GradientDescent,
@@ -95,6 +96,11 @@ def ready_scenes() -> list[Ready]:
         Ready(
             "Projection slides along a wall to its lowest point",
             Scene(fenced, [GradientDescent(0.04)], start=(2, -1)),
+            "panels=inspector",
+        ),
+        Ready(
+            "Lagrange: at the best point, a contour touches the curve",
+            Scene(formula("max 3x + 4y on x^2 + y^2 = c", constants={"c": 4}), [SQP()]),
             "panels=inspector",
         ),
     ]

@@ -39,6 +39,7 @@ const RecordedPath = lazy(async () => (await import("./recorded.jsx")).RecordedP
 const asksForPath = signal(false);
 const offersPath = () => hasRoom.value && allowed.value === null;
 
+const NUMBERS = "no one two three four five six seven eight".split(" ");
 const MOST_CHANGES_NAMED = 2;
 const METHODS = Object.entries(catalog.methods);
 
@@ -243,7 +244,7 @@ function Actions() {
         </LinkButton>
       )}
       <LinkButton id="race-all" onClick={race}>
-        Race six methods
+        Race {NUMBERS[landscapeInfo.value.racers.length]} methods
       </LinkButton>
       {isAsking && <RecordedPath close={closePath} />}
     </>

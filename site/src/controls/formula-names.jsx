@@ -2,7 +2,10 @@
 
 import { useSignal } from "@preact/signals";
 import { useMemo, useRef } from "preact/hooks";
+import { useOwned } from "../lib/hooks.js";
 import { clamp } from "../lib/numbers.js";
+import { holds } from "../lib/windows.js";
+import { PRIORITY, query } from "../python/ask.js";
 import { enterInPlace } from "../state/landscape.js";
 import { landscapeInfo } from "../state/scene.js";
 import { Button } from "../widgets/basics.jsx";
@@ -10,7 +13,7 @@ import { Problem, SliderField } from "../widgets/field.jsx";
 import { shapeBinding } from "./shape.js";
 
 /**
- * @import { SliderControl } from "../types.js"
+ * @import { LandscapeInfo, SliderControl } from "../types.js"
  * @typedef {Record<string, number>} Constants
  */
 
@@ -53,6 +56,30 @@ function sliderAround(symbol, value) {
   return { widget: "slider", label: "constant", symbol, ...range, ...rest };
 }
 
+/**
+ * A constraint is seen to move only while the map holds still, so it does while it shows the answer.
+ * @param {LandscapeInfo} next
+ */
+function inSameWindow(next) {
+  const { window, start } = landscapeInfo.value;
+  const best = next.minima.filter(({ lowest }) => lowest).map(({ at }) => at);
+  const shows = holds(window, best) && window.halfWidth <= 4 * next.window.halfWidth;
+  return next.spec.subject_to && shows ? { ...next, window, start } : next;
+}
+
+/** @param {{ name: string, before: import("@preact/signals").Signal<number> }} props */
+function Price({ name, before }) {
+  const answer = useOwned(() => {
+    const question = () => {
+      const { spec } = landscapeInfo.value;
+      return spec.text ? { landscape: spec, name, before: before.value } : null;
+    };
+    return query("formula.price", question, { priority: PRIORITY.edit, subject: () => name });
+  });
+  const text = answer.value.value?.text;
+  return text ? <p class="aside price">{text}</p> : null;
+}
+
 /** @param {{ name: string, inScene: number }} props */
 export function Constant({ name, inScene }) {
   const problem = useSignal("");
@@ -63,7 +90,7 @@ export function Constant({ name, inScene }) {
     return shapeBinding(
       () => null,
       changes,
-      (next) => enterInPlace(next, ["landscape"]),
+      (next) => enterInPlace(inSameWindow(next), ["landscape"]),
     );
   }, []);
   const value = shape.value() ?? inScene;
@@ -71,18 +98,32 @@ export function Constant({ name, inScene }) {
   if (value < slider.current.low || value > slider.current.high)
     slider.current = sliderAround(name, value);
 
+  // The price is measured from where the latest drag, tap or typed change began.
+  const [before, begins] = [useSignal(inScene), useRef(true)];
+  const begin = () => (begins.current = true);
+  function noteChange() {
+    if (begins.current) before.value = value;
+    begins.current = false;
+  }
+
   /** @param {number} to */
   async function set(to) {
+    noteChange();
     const refusal = await shape.set(to);
     problem.value = refusal && `With ${name} = ${to}: ${refusal}`;
   }
-  const propose = (/** @type {number} */ to) =>
-    shape.propose(to).finally(() => (problem.value = ""));
+  /** @param {number} to */
+  function propose(to) {
+    if (to !== value) before.value = value;
+    return shape.propose(to).finally(() => (problem.value = ""));
+  }
+  const { box, spec } = landscapeInfo.value;
   return (
-    <>
+    <div class="fields" onPointerDownCapture={begin} onFocusCapture={begin}>
       <SliderField control={slider.current} value={value} set={set} propose={propose} />
       <Problem>{problem.value}</Problem>
-    </>
+      {box === "formula" && spec.subject_to && <Price name={name} before={before} />}
+    </div>
   );
 }
 

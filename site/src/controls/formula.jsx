@@ -1,9 +1,8 @@
 /** The form for the visitor's own function and its constraints. */
 
 import { computed } from "@preact/signals";
-import { ask, PRIORITY, query } from "../python/ask.js";
+import { PRIORITY, query } from "../python/ask.js";
 import { enterInPlace, enterLandscape, reshape } from "../state/landscape.js";
-import { watchForDeparture } from "../state/queues.js";
 import { landscapeInfo } from "../state/scene.js";
 import { LinkButton, MathML, Scroller, Terms } from "../widgets/basics.jsx";
 import { NumberField, SwitchField } from "../widgets/field.jsx";
@@ -35,6 +34,20 @@ const details = query("formula.details", () => spec.value && { landscape: spec.v
 let latestText;
 
 /**
+ * The constants, the center or the constraints may be those of other names.
+ * @type {NonNullable<Parameters<typeof reshape>[2]>}
+ */
+async function carryOver(landscape, askHere) {
+  const { names, spec } = landscapeInfo.value;
+  if (!(landscape.constants || landscape.center || spec.subject_to)) return { final: {} };
+  return askHere("formula.carried_over", {
+    landscape,
+    names,
+    is_new: landscape.text !== spec.text,
+  });
+}
+
+/**
  * A refusal leaves the last good landscape.
  * @param {Changes} changes
  * @param {() => Changes} [later] More, which build on the changes that wait before these.
@@ -44,16 +57,8 @@ async function revise(changes, later = () => ({})) {
   /** @param {import("../types.js").LandscapeInfo} next */
   const enter = (next) => formula.handOver(changes.text, () => enterLandscape(next));
   if ("text" in changes) latestText = changes;
-  const [before, hasLeft] = [latestText, watchForDeparture()];
-  let error = await reshape(() => ({ ...changes, ...later() }), enter);
-  if (error && (spec.value?.constants || spec.value?.center || spec.value?.subject_to)) {
-    // The constants, the center or the constraints may be those of other names.
-    const { names } = landscapeInfo.value;
-    const landscape = { ...spec.value, ...changes, ...later() };
-    const fitting = await ask("formula.carried_over", { landscape, names });
-    if (latestText !== before || hasLeft() || !spec.value) return;
-    error = fitting.error ?? (await reshape(() => ({ ...changes, ...fitting.final }), enter));
-  }
+  const before = latestText;
+  const error = await reshape(() => ({ ...changes, ...later() }), enter, carryOver);
   const { text, names } = landscapeInfo.value.spec;
   const answer = error && changes.text && earlierAnswer(error, changes.text, text, names);
   if (answer && latestText === before) return revise({ ...changes, ...answer }, later);
@@ -67,13 +72,14 @@ async function revise(changes, later = () => ({})) {
 
 /**
  * @param {string} text
- * @param {{ names?: string[] }} [answer]
+ * @param {Changes} [answer]
  */
 async function constrain(text, answer) {
   const subject_to = text.trimEnd() || undefined;
   const error = await reshape(
     () => ({ subject_to, ...answer }),
     (next) => constraints.handOver(subject_to ?? "", () => enterLandscape(next)),
+    carryOver,
   );
   constraints.refused.value = error ? { text, error } : null;
 }

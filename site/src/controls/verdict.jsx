@@ -15,7 +15,7 @@ import { allowed, goalVerdict } from "../state/locks.js";
 import { canPlace } from "../state/plane.js";
 import { awaitsPython, cursor, ended, endingShown, playing, step } from "../state/playback.js";
 import { runners, selectedRunner } from "../state/runs.js";
-import { isRacing, nameOf, refusalOfMethod, scene } from "../state/scene.js";
+import { isRacing, landscapeInfo, nameOf, refusalOfMethod, scene } from "../state/scene.js";
 import { raceNote, standingShown } from "../state/standings.js";
 import { hasPlaced, layer, soloed, unit } from "../state/views.js";
 import { legend } from "../views/layers.jsx";
@@ -105,8 +105,7 @@ function advice(runner) {
  */
 function remedyOf() {
   const { ball, error, waits, functionError } = selectedRunner.value;
-  const instead =
-    refusalOfMethod(ball.method) && Object.keys(catalog.methods).find((m) => !refusalOfMethod(m));
+  const instead = refusalOfMethod(ball.method) && landscapeInfo.value.racers[0];
   // In a task, the method may be locked, and a remedy would give the answer away.
   if (instead && !allowed.value) {
     return {

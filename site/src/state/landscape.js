@@ -9,7 +9,7 @@ import { landscapeInfo, OWN, setup } from "./scene.js";
 
 /**
  * @import { Ball, LandscapeSpec, Scene, LandscapeInfo } from "../types.js"
- * @import { Refusal } from "../python/engine.js"
+ * @import { Refusal, Reply } from "../python/engine.js"
  * @import { AskHere } from "./queues.js"
  */
 
@@ -69,15 +69,18 @@ export async function chooseLandscape(entry) {
 /**
  * Change some of what shapes the present landscape.
  * @param {() => object} changes Read once the changes made before these have taken effect.
+ * @param {(wanted: LandscapeSpec, askHere: AskHere) => Promise<Reply>} [fit] Gives the changes that these entail.
  */
-export function reshape(changes, enter = enterLandscape) {
+export function reshape(changes, enter = enterLandscape, fit = undefined) {
   const { kind } = landscapeInfo.value.spec;
   const entry = { kind, changes };
   waiting.add(entry);
   return queueLandscapeEdit(async (askHere) => {
     const { spec } = landscapeInfo.value;
     if (spec.kind !== kind) return undefined;
-    return describeAndEnter({ ...spec, ...changes() }, askHere, enter);
+    const wanted = { ...spec, ...changes() };
+    const { final, error } = fit ? await fit(wanted, askHere) : { final: {} };
+    return final ? describeAndEnter({ ...wanted, ...final }, askHere, enter) : error;
   }).finally(() => waiting.delete(entry));
 }
 
@@ -91,6 +94,24 @@ export function withWaitingShapes(scene) {
   return here.length
     ? { ...scene, landscape: Object.assign({}, scene.landscape, ...changed) }
     : scene;
+}
+
+/**
+ * Replace the balls that belong to another kind of problem by one that can run here. A ball that is
+ * refused for a lesser reason stays, and says why.
+ * @param {Ball[]} balls
+ * @param {LandscapeInfo} land
+ * @returns {Ball[]}
+ */
+function ableToRun(balls, { refusals, offered, racers: [method], methods }) {
+  const isUsual = landscapeInfo.value.racers.includes(method);
+  const isStranded = (/** @type {Ball} */ ball) =>
+    method && ball.method in refusals && !(isUsual && offered.includes(ball.method));
+  const first = balls.some((ball) => ball.method === method) ? null : balls.find(isStranded);
+  const fresh = { method, settings: suggestions(methods[method]), changes: [], schedule: null };
+  return balls.flatMap((ball) =>
+    ball === first ? [{ ...ball, ...fresh }] : isStranded(ball) ? [] : [ball],
+  );
 }
 
 /**
@@ -137,7 +158,7 @@ export function enterLandscape(next, sets = []) {
       max_steps: hasOtherLimit(old) ? next.steps.usual : old.max_steps,
       stop: hasOtherStop ? next.usualStop : old.stop,
       tolerance: reshaped && !hasOtherStop ? old.tolerance : null,
-      balls: staying(old.balls).map(moved),
+      balls: ableToRun(staying(old.balls).map(moved), next),
     }),
     described: { landscapeInfo: next },
     sets: reshaped ? ["landscape", ...sets] : undefined,

@@ -12,7 +12,6 @@ import {
   landscapeInfo,
   nameOf,
   OWN,
-  refusalOfMethod,
   scene,
   selectedBall,
   selectedNumber,
@@ -24,11 +23,6 @@ import { soloed } from "./views.js";
  * @import { Ball } from "../types.js"
  * @import { Edit } from "./edits.js"
  */
-
-const coreMethods = () =>
-  Object.keys(catalog.methods).filter(
-    (name) => catalog.methods[name].core && !refusalOfMethod(name),
-  );
 
 /** A newcomer draws its batches as the selected ball does, so that the race is fair. */
 function drawn() {
@@ -66,12 +60,14 @@ function enter(ball) {
   });
 }
 
-/** Add the first core method that is not racing yet, or else a twin of the selected ball. */
+/** Add the first of the usual racers that is absent, or else a twin of the selected ball. */
 export function addBall() {
   const { balls } = scene.value;
   const number = freeNumber();
   const racing = balls.map((ball) => nameOf(ball, 0));
-  const absent = coreMethods().find((method) => !racing.includes(catalog.methods[method].title));
+  const absent = landscapeInfo.value.racers.find(
+    (method) => !racing.includes(catalog.methods[method].title),
+  );
   enter(absent ? newBall(absent, number) : { ...selectedBall.value, number });
 }
 
@@ -144,12 +140,12 @@ export function removeBall(number) {
   });
 }
 
-/** Race the core methods, beside any that the visitor wrote or recorded. */
+/** Race the usual methods, beside any that the visitor wrote or recorded. */
 export function raceAll() {
   const written = scene.value.balls.filter(({ code, path }) => code !== undefined || path);
   const numbers = Array.from({ length: catalog.mostBalls }, (_, index) => index + 1);
   const free = numbers.filter((number) => !written.some((ball) => ball.number === number));
-  const rivals = coreMethods()
+  const rivals = landscapeInfo.value.racers
     .slice(0, free.length)
     .map((method, at) => newBall(method, free[at]));
   const balls = [...written, ...rivals].sort((one, other) => one.number - other.number);

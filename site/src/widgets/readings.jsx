@@ -4,7 +4,7 @@ import { Button } from "./basics.jsx";
 
 /**
  * @import { Refusal } from "../python/engine.js"
- * @typedef {{ names: string[], maximize?: boolean }} Answer
+ * @typedef {{ names: string[], maximize?: boolean, constants?: Record<string, number> }} Answer
  */
 
 /** @type {(refusal: Refusal) => (Answer & { label: string })[]} A product comes before a name. */
@@ -28,6 +28,8 @@ export function Readings({ refusal, choose }) {
  */
 export function earlierAnswer(refusal, text, earlier = "", names = []) {
   const { question, position = 0, length = 0 } = refusal;
+  // Whether a name is a variable or a constant is not a matter of how a word is read.
+  if (readingsOf(refusal).some(({ constants }) => constants)) return;
   const word = [...text].slice(position, position + length).join("");
   const isName = names?.includes(word);
   const reading = readingsOf(refusal)[isName ? 1 : 0];

@@ -29,8 +29,7 @@ _ON_A_NETWORK = (
     "how near the steps come to their limit."
 )
 _ON_THE_BOUNDARY = (
-    "The theory describes a ball that moves freely, and this {minimum} is on the region’s "
-    "boundary, where steps are projected."
+    "The theory describes a ball that moves freely, and this {minimum} is on the region’s boundary."
 )
 
 

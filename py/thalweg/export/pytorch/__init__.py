@@ -1,6 +1,7 @@
 """A scene as a script for PyTorch. It needs Thalweg only for what PyTorch lacks."""
 
 from thalweg.basics.inputs import InputError
+from thalweg.engine.criteria import may_violate
 from thalweg.export import source
 from thalweg.export.pytorch import balls, ending, landscape, loop, network, region
 from thalweg.scenes.scene import Scene
@@ -36,6 +37,11 @@ def script(scene: Scene) -> str:
         raise InputError(
             "A recorded path has no rule for PyTorch to follow. Remove its ball, or take the "
             "Python script instead."
+        )
+    if any(may_violate(scene.landscape, ball.optimizer) for ball in scene.balls):
+        raise InputError(
+            "PyTorch has no method that meets constraints by multipliers. Take the Python script "
+            "instead."
         )
     function = (network if scene.landscape.trains else landscape).function(scene.landscape)
     runs, rules = ending.foresee(scene), balls.definitions(scene)

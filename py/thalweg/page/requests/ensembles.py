@@ -119,6 +119,8 @@ def cloud(scene: schema.Scene) -> Gradual[schema.Cloud]:
         raise InputError("A cloud can be drawn for two variables only.")
     _require_method(setup)
     land, scheduler = setup.landscape, setup.balls[0].scheduler()
+    if not setup.noise_for(setup.balls[0]).on(scheduler.optimizer, land):
+        raise InputError("There is no cloud, as noise does not reach this method.")
     together = land.vectorized and works_on_arrays(land, scheduler, setup.start)
     members = MEMBERS if together else _SINGLE_MEMBERS
     starts = np.repeat(np.array(setup.start)[:, None], members, axis=1)

@@ -6,11 +6,12 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, cast
 
 from thalweg.basics.inputs import InputError
+from thalweg.basics.words import figure
 from thalweg.checks.on_demand import derivative_checks
 from thalweg.formulas.mathml import Element, mathml, relation
-from thalweg.formulas.reading import constants_in, header, outline, read
+from thalweg.formulas.reading import header, outline, read
 from thalweg.formulas.relations import relations
-from thalweg.formulas.tree import Expression
+from thalweg.formulas.tree import Expression, names_in
 from thalweg.page.protocol import request
 from thalweg.page.requests.checks import described
 from thalweg.problems import from_spec
@@ -43,27 +44,75 @@ def _echoed(constraints: str, formula: Expression) -> list[Element]:
 
 
 @request()
-def carried_over(landscape: schema.LandscapeSpec, names: list[str]) -> schema.CarriedOver:
-    """Fit the constants, center and constraints of a formula in `names` to its successor."""
+def carried_over(
+    landscape: schema.LandscapeSpec, names: list[str], is_new: bool = True
+) -> schema.CarriedOver:
+    """Fit the constants and center of a formula in `names` to its successor.
+
+    If the function `is_new`, it keeps the constraints only if they suit it.
+    """
     text, decided = landscape["text"], landscape.get("names")
-    own = outline(text).constraints
-    limits = text[own:] if own else landscape.get("subject_to")
+    given, parts = landscape.get("constants") or {}, outline(text)
 
-    def read_with(limits: str | None) -> tuple[dict[str, float], Expression]:
-        constants = constants_in(text, landscape.get("constants"), decided, limits)
-        return constants, read(text, constants, decided, limits)
+    def read_with(limits: str | None, field: str = "subject_to") -> Expression:
+        return read(text, given, decided, limits, field, earlier=names)
 
-    # Constraints that were written for other variables go, or they would bring those along.
-    constants, formula = read_with(limits if own else None)
-    is_kept = bool(limits and not own and {*formula.variables} <= {*names})
-    if limits and not (own or is_kept):
+    fitted: schema.CarriedOver = {"constants": None, "center": landscape.get("center")}
+    limits, formula = landscape.get("subject_to"), None
+    if parts.constraints:
+        formula = read_with(" " * parts.constraints + text[parts.constraints :], "text")
+    elif not (is_new and limits):
+        formula = read_with(limits)
+    else:
         with suppress(InputError):
-            is_kept = read_with(limits)[1].variables == formula.variables
-    if is_kept:
-        constants, formula = read_with(limits)
-    variables, center = formula.variables, landscape.get("center")
+            whole = read_with(limits)
+            formula = whole if _suits(limits, whole, _brought(whole, text), names) else None
+    if parts.constraints or formula is None:
+        formula, fitted["subject_to"] = formula or read_with(None), None
+    if is_new and _brought(formula, text):
+        fitted["names"] = formula.names
+        if parts.aim:  # Beside its names, the word alone would not count.
+            fitted["maximize"] = parts.aim == "max"
+    variables, center = formula.variables, fitted["center"]
     if center and len(center) != len(variables):
         known = dict(zip(names, center, strict=False))
-        center = [known.get(name, 0.0) for name in variables] if known.keys() & variables else None
-    fitted: schema.CarriedOver = {"constants": constants or None, "center": center}
-    return fitted if is_kept else fitted | {"subject_to": None}
+        is_related = known.keys() & variables
+        fitted["center"] = tuple(known.get(name, 0.0) for name in variables) if is_related else None
+    fitted["constants"] = {n: v for n, v in given.items() if n in formula.constants} or None
+    return fitted
+
+
+def _brought(formula: Expression, text: str) -> set[str]:
+    """Give the variables that only the constraints have."""
+    own = names_in(formula.tree) | {*header(text).declared}
+    return {*formula.variables} - own if own else set()
+
+
+def _suits(limits: str, formula: Expression, brought: set[str], earlier: list[str]) -> bool:
+    """Tell whether each variable that old constraints bring is tied by them to the function's."""
+    variables = {*formula.variables}
+    groups = [names_in(r.left, r.right) & variables for r in relations(limits, formula)]
+    tied = variables - brought
+    for _ in brought:
+        tied = tied.union(*(group for group in groups if group & tied))
+    return not brought or variables == tied <= {*earlier}
+
+
+@request()
+def price(landscape: schema.LandscapeSpec, name: str, before: float) -> schema.Text:
+    """Compare the best value's change since a constant was `before` with what multipliers predict.
+
+    There is nothing to say of a constant that the function itself has.
+    """
+    land = cast(Formula, from_spec(landscape))
+    if name in names_in(land.expression.tree) or name not in land.expression.constants:
+        return {"text": ""}
+    from thalweg.analysis.prices import price_of
+
+    constants = {**(landscape.get("constants") or {}), name: before}
+    try:
+        is_same = before == land.expression.constants[name]
+        earlier = land if is_same else from_spec({**landscape, "constants": constants})
+    except InputError:
+        earlier = land
+    return {"text": price_of(land, earlier, f"{name}\u00a0=\u00a0{figure(before, 6)}")}

@@ -15,7 +15,7 @@ from thalweg.basics.inputs import InputError
 from thalweg.basics.words import counted, figure, place, terms
 from thalweg.engine.criteria import STOPS, Criteria
 from thalweg.engine.stepper import is_offered, refusal
-from thalweg.optimizers import METHODS
+from thalweg.optimizers import CORE_METHODS, METHODS
 from thalweg.optimizers.protocol import described
 from thalweg.page.descents import landscape_of
 from thalweg.page.measures import shows
@@ -63,6 +63,7 @@ def describe(landscape: schema.LandscapeSpec) -> schema.LandscapeInfo:
         },
         "refusals": {name: why for name, m in METHODS.items() if (why := refusal(m, land))},
         "offered": [name for name, method in METHODS.items() if is_offered(method, land)],
+        "racers": _racers(land),
         "noise": cast("schema.SliderControl", _noise_control(land).describe(land)),
         "tolerances": _tolerances(land),
         # Training seeks no minimum, so that rule ends a run only at rest or at the cap.
@@ -75,6 +76,12 @@ def describe(landscape: schema.LandscapeSpec) -> schema.LandscapeInfo:
         "hasMinimum": land.known.has_bottom,
         "isQuadratic": land.bowl is not None,
     }
+
+
+def _racers(land: Landscape) -> list[str]:
+    """Name the methods that a race begins with: the core ones, or else whichever can run."""
+    able = [name for name, m in METHODS.items() if is_offered(m, land) and not refusal(m, land)]
+    return [name for name in able if METHODS[name] in CORE_METHODS] or able
 
 
 def _tolerances(land: Landscape) -> dict[str, float]:

@@ -33,6 +33,8 @@ def _about_noise(setup: Scene) -> Iterator[str]:
         return
     if not traits_of(optimizer).needs_gradient:
         yield "Noise does not reach this method: it is in the gradient, and this uses only f."
+    elif not setup.noise_for(setup.balls[0]).on(optimizer, setup.landscape):
+        yield "Noise does not reach this method."
     elif getattr(optimizer, "search", None):
         yield (
             "This method assumes a true gradient. Noise misleads its search, and any direction or "

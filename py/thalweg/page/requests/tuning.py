@@ -19,7 +19,7 @@ from thalweg.engine.checked_steps import goes_singly
 from thalweg.engine.stepper import works_on_arrays
 from thalweg.engine.stopping import STREAK
 from thalweg.engine.sweep import Conditions, Outcomes, Sweeper, sweeps_batch
-from thalweg.optimizers.protocol import controls_of
+from thalweg.optimizers.protocol import controls_of, is_projected
 from thalweg.page.descents import finished, scene_of
 from thalweg.page.protocol import Gradual, Timer, request
 from thalweg.pictures.budget import affordable
@@ -188,7 +188,8 @@ def _entry(winner: Winner) -> schema.Tuned:
         low, high = winner.good_lr
         good = f"{figure(low, 2)} to {figure(high, 2)} (×\u00a0{figure(high / low, 2)})"
     settings = settings_line(winner.settings, controls_of(type(run.scheduler.optimizer)))
-    trials = _FUNCTION_TRIALS if run.land.seconds_a_value else TRIALS
+    is_costly = run.land.seconds_a_value or not is_projected(run.scheduler.optimizer)
+    trials = _FUNCTION_TRIALS if is_costly else TRIALS
     return {
         "share": 1,
         "settings": winner.settings,

@@ -46,7 +46,7 @@ const now = computed(() => {
 });
 
 export function cloudLegend() {
-  return now.value?.legend ?? "";
+  return now.value?.legend ?? answer.value.error?.message ?? "";
 }
 
 /**
