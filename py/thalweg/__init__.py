@@ -58,7 +58,7 @@ from thalweg.problems import (
     two_dips,
     valley,
 )
-from thalweg.scenes.run import Run, descend, explain
+from thalweg.scenes.run import Run, descend, explain, extrema_along
 from thalweg.scenes.scene import Ball, Scene
 from thalweg.scenes.sweep import Sweep, sweep
 
@@ -106,6 +106,7 @@ __all__ = [
     "double_well",
     "edge_of_stability",
     "explain",
+    "extrema_along",
     "fit",
     "formula",
     "function",

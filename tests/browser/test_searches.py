@@ -76,6 +76,18 @@ def the_exercises_on_conjugate_gradient_and_the_wolfe_search(lab):
     expect(page.locator("#notice")).to_contain_text("Adam")
     expect(lab.field("Method")).to_have_value("GradientDescent")
 
+    circle = tw.formula("max 3x + 4y", subject_to="x^2 + y^2 = 4")
+    lab.visit(tw.Scene(circle, [tw.SQP()]))
+    lab.finish()
+    assert {"∇f", "∇f = λ∇c"} <= set(ET.parse(lab.export("Picture as SVG")).getroot().itertext())
+    expect(lab.button("φ(α)")).to_have_count(0)
+    lab.press("Along")
+    lowest = page.locator("#along tr", has_text="min").locator("td")
+    expect(lowest).to_have_text(["(−1.2, −1.6)", "−10", "−1.25"])
+    lab.scene()
+    assert "layer=along" in page.url
+    assert "maximum at (1.2, 1.6)" in lab.export("Picture as SVG").read_text("utf-8")
+
 
 def a_trail_is_selected_by_a_tap_and_shown_alone(lab):
     page = lab.page

@@ -86,7 +86,7 @@ def test_the_loss_is_measured_from_a_minimum_that_only_the_run_found(ax):
 
 
 @pytest.mark.parametrize("n", [1, 2, 7])
-@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "model"])
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in {"model", "along"}])
 def test_runs_that_overflow_or_never_move_can_be_drawn(ax, kind, n):
     land = tw.valley() if n == 2 else tw.bowl(n)
     still = tw.descend(land, tw.Newton(), 0)

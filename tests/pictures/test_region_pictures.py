@@ -48,7 +48,7 @@ def test_the_veil_covers_what_is_ruled_out_and_the_edge_goes_round_the_rest(cons
     land = tw.formula(BOWL, subject_to=constraints)
     found, points = outline(land, WINDOW), np.random.default_rng(0).uniform(-4, 4, (300, 2))
     assert length(found.edge) == pytest.approx(perimeter, abs=1e-3)
-    np.testing.assert_array_equal(veiled(found.veils[0], points), ~land.allows(points.T))
+    np.testing.assert_array_equal(veiled(found.ruled_out, points), ~land.allows(points.T))
 
 
 def test_an_equality_is_a_line_unless_a_slice_lies_in_it():
@@ -82,8 +82,10 @@ def test_the_contour_through_the_solution_touches_the_curve():
 def test_regions_that_do_not_meet_are_both_shown(far):
     land = tw.formula(BOWL, subject_to=f"x^2 + y^2 <= 1, x + y >= {far}")
     found = outline(land, Window.of(land))
-    disc, side = (np.array([at]) for _, *at in found.names)
-    assert [[veiled(v, p)[0] for v in found.veils] for p in (disc, side)] == [[0, 1], [1, 0]]
+    disc, side = (np.array(at) for _, *at in found.names)
+    assert disc @ disc < 1
+    assert side.sum() > far
+    assert veiled(found.ruled_out, np.array([disc, side, (1, 1)])).tolist() == [False, False, True]
     assert len(np.unique(relief(land, Window.of(land), 32).reshape(-1, 4), axis=0)) > 100
 
 
@@ -120,6 +122,6 @@ def test_a_step_shows_its_projection_and_the_end_its_multipliers():
     land = tw.formula(BOWL, subject_to="x + y <= 3")
     run = tw.descend(land, tw.GradientDescent(0.04), (0, 0))
     push, pull = balance_of(run).shapes
-    assert (push.label, pull.label) == ("λ = 5.45", "−g")
+    assert (push.label, pull.label) == ("−λ∇c, λ = 5.45", "−∇f")
     np.testing.assert_allclose((push.points + pull.points) / 2, [[3 / 11, 30 / 11]] * 2)
     assert "subject to x + y <= 3" in captions.conditions(land, None, run.noise, run.criteria)

@@ -1,5 +1,6 @@
 """One step taken apart, into the shapes and words that show what it did."""
 
+from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -8,7 +9,7 @@ from thalweg.basics.arrays import EPSILON, Array, norm
 from thalweg.basics.words import figure, figures
 from thalweg.engine.checked_steps import checked_step
 from thalweg.engine.oracle import Oracle
-from thalweg.engine.replay import oracle_after
+from thalweg.engine.replay import oracle_after, retake
 from thalweg.engine.trajectory import Trajectory
 from thalweg.optimizers.geometry.shapes import Geometry, Shape, Step, arrow, point
 from thalweg.optimizers.traits import traits_of
@@ -101,28 +102,42 @@ def projection_of(run: Trajectory, step: Step) -> Geometry:
     )
 
 
+def ending_of(run: Trajectory) -> Geometry:
+    """Show how constraints hold the ball at its end, and any course that it followed there."""
+    shapes: Sequence[Shape] = []
+    is_whole = run.steps and np.isfinite(run.path[-1]).all()
+    if run.may_violate and is_whole and traits_of(run.scheduler.optimizer).geometry:
+        shapes = geometry_of(run, retake(run, run.steps - 1)).shapes
+    return Geometry([s for s in shapes if s.role == "course"], "").plus(balance_of(run))
+
+
 def balance_of(run: Trajectory) -> Geometry:
-    """Set the pull −g against the push −λ∇c of each constraint that holds the ball at its end."""
+    """Set the pull −∇f against the push −λ∇c of each constraint that holds the ball at its end."""
     land, p = run.land, np.array(run.minimum or run.end)
     holding = [active for active in run.active if active.multiplier]
     with np.errstate(all="ignore"):
         pull, pushes = -land.least_grad(p), [-active.push(p) for active in holding]
-    if not (holding and np.isfinite([pull, *pushes]).all()):
+    if not (holding and np.isfinite([pull, *pushes]).all() and land.allows(p)):
         return Geometry([], "")
-    scale = _LONGEST_ARROW * land.half_width / max(map(norm, [pull, *pushes]))
-    name = "−g" if land.sign > 0 else "g"
+    # A slice frames the path, however wide the map is.
+    reach = (p.size > 2 and min(land.half_width, 0.7 * norm(p - run.start))) or land.half_width
+    scale = _LONGEST_ARROW * reach / max(map(norm, [pull, *pushes]))
+    name = "−∇f" if land.sign > 0 else "∇f"
     rows = [(active.constraint.text, f"λ = {figure(active.multiplier)}") for active in holding]
 
     def level(shape: Shape) -> Shape:
         return shape._replace(heights=np.full(2, land.f(p))) if p.size == 1 else shape
 
-    labels = [size if len(rows) <= _MOST_LABELED else "" for _, size in rows]
+    labels = [
+        "−λ∇c, " * (len(rows) == 1) + size if len(rows) <= _MOST_LABELED else "" for _, size in rows
+    ]
     shapes = [arrow("part", p, scale * by, label) for by, label in zip(pushes, labels, strict=True)]
     shapes.append(arrow("step", p, scale * pull, name))
-    left: Array = pull + sum(pushes)
-    outcome = "They cancel." if norm(left) <= 1e-3 * norm(pull) else "They do not yet cancel."
+    cancel = norm(pull + sum(pushes)) <= 1e-3 * norm(pull)
     sentence = (
-        f"The slope pulls by {name}, and each active constraint pushes back along its normal, "
-        f"by its multiplier λ times its gradient. {outcome}"
+        f"The slope pulls by {name}, and each active constraint c pushes back along its normal, by "
+        f"its multiplier λ times its gradient. They {'cancel' if cancel else 'do not yet cancel'}."
     )
-    return Geometry([*map(level, shapes)], sentence, rows)
+    total = "Σλ∇c" if len(holding) > 1 else "λ∇c"
+    law = f"∇f + {total} = 0" if land.sign > 0 else f"∇f = {total}"
+    return Geometry([*map(level, shapes)], sentence, rows, law if cancel else "")

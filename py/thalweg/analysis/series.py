@@ -20,7 +20,7 @@ COUNTS = {"steps": "step", "evaluations": "evaluations", "rows": "rows read", "e
 _FEWEST_WEIGHTS, _MOST_WEIGHTS = 3, 200
 _TAKEN = {
     *("height", "best", "distance", "slope", "violation", "step", "weights"),
-    *("loss", "gradient", "map", "modes", "model", "offsets", "curvature"),
+    *("loss", "gradient", "map", "along", "modes", "model", "offsets", "curvature"),
 }
 """The names of charts and figures, which a method's own number must not hide."""
 

@@ -128,7 +128,7 @@ class Curved:
     """c(p) ≤ 0, or c(p) = 0, for any smooth function c."""
 
     def __init__(self, text: str, c: Function, *, equality: bool) -> None:
-        self.text, self.equality = text, equality
+        self.text, self.equality, self.function = text, equality, c
         self.f, self.grad, self.hess = c.f, c.grad, c.hess
         self.violation = c.f
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from thalweg.optimizers.geometry import constrained as geometry
 from thalweg.optimizers.kit import (
     Array,
     Bounds,
@@ -81,6 +82,7 @@ class SQP(Optimizer):
     traits = _constrained(
         summary="SQP replaces the constraints by their tangents, and steps to the {bottom} of a "
         "quadratic model on them.",
+        geometry=geometry.sqp,
     )
 
     def init(self, p: Array) -> SQPState:
@@ -133,6 +135,7 @@ class AugmentedLagrangian(Optimizer):
     traits = _constrained(
         summary="Each step minimizes f plus a penalty on breaking the constraints, which pulls "
         "harder from step to step.",
+        geometry=geometry.augmented,
     )
 
     rho: Real = setting(Number("first weight", "ρ", *WEIGHTS), 1.0)
@@ -197,12 +200,13 @@ class Barrier(Optimizer):
 
     title = "Barrier"
     rule = r"p \gets \arg\min\, t\, f - \sum \log(-c); t \gets \mu\, t"
-    columns = {"t": "t", "gap": "gap bound m/t"}
+    columns = {"t": "t", "gap": "m/t"}
     is_projected = False
     traits = _constrained(
         refuses=_needs_interior,
         summary="A barrier keeps the ball inside, and each step weakens it beside f.",
         hint=_no_interior,
+        geometry=geometry.barrier,
     )
 
     t: Real = setting(Number("first weight", "t", *WEIGHTS), 1.0)

@@ -13,7 +13,14 @@ _LOSS_WORK = 4e7
 """What may be spent on the first steps, all of which are measured, in rows times variables."""
 _SLOPE_WORK = 1e8
 _FEWEST = 27
-_MOST_WORK = {"exact map": 60, "basins": 200, "strip": 200, "surface": 1000, "curve": 10_000}
+_MOST_WORK = {
+    "exact map": 60,
+    "basins": 200,
+    "strip": 200,
+    "surface": 1000,
+    "along": 1000,
+    "curve": 10_000,
+}
 
 
 def shows(land: Landscape, picture: str) -> bool:

@@ -265,11 +265,12 @@ class PlacedName(TypedDict):
 class RegionOutline(TypedDict):
     """Places run from −1 to 1 across the window. pictures/region.py says what each part is."""
 
-    veils: list[_Lines]
+    ruledOut: _Lines
     veil: _Veil
     edge: _Lines
     borders: _Lines
     touching: _Lines
+    gold: Color
     names: list[PlacedName]
 
 
@@ -305,6 +306,24 @@ class CurvePicture(TypedDict):
     region: CurveRegion
     minima: list[Annotated[Minimum, Holds("x.at.length === 2")]]
     colors: Annotated[list[Color], _lengths(2, 100)]
+
+
+class AlongExtremum(TypedDict):
+    """`words` are its letter, kind, point, f and multiplier."""
+
+    at: Point
+    isTop: bool
+    words: Sequence[str]
+
+
+class Along(TypedDict):
+    """`line` has the length and f of each place in turn, and `places` its two variables."""
+
+    line: Array
+    places: Array
+    extent: Point
+    extrema: list[AlongExtremum]
+    caption: str
 
 
 class Mesh(TypedDict):

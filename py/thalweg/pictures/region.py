@@ -11,11 +11,13 @@ from thalweg.problems import Landscape
 
 VEILS = {"light": ("#faf8f2", 0.66), "dark": ("#0a0d14", 0.66)}
 """The color and opacity of what is laid over ruled-out ground. Hatching is for undefined ground."""
+GOLD = "#ffd24a"
+"""Of the contour through a solution."""
 
 _NODES, _SAMPLES = 161, 2001
 _HALVINGS = 40
 _MOST_TOUCHING, _MOST_NAMED = 3, 6
-_BREAK = np.full((1, 2), np.nan)
+BREAK = np.full((1, 2), np.nan)
 
 Field = Callable[[Array], Real]
 
@@ -48,9 +50,9 @@ def limits_of(land: Landscape) -> list[Limit]:
 class Outline(NamedTuple):
     """Lines are rows of (x, y), with a row of NaN after each."""
 
-    veils: list[Array]
-    """Closed rings, to be filled by nonzero winding. One set covers all that is ruled out. If that
-    is everything, each inequality has a set of its own, so that its region still shows."""
+    ruled_out: Array
+    """Closed rings, to be filled by nonzero winding. If nothing in sight is feasible, they spare
+    the ground that breaks the fewest inequalities, so that regions which do not meet still show."""
     edge: Array
     """The feasible set's boundary or, if none is in sight, each constraint's own."""
     borders: Array
@@ -60,22 +62,16 @@ class Outline(NamedTuple):
     names: list[tuple[str, float, float]]
     """If nothing in sight is feasible: each constraint as typed, and a place where it holds."""
 
-    def veil(self, theme: str) -> tuple[str, float]:
-        """Give each veil's color and opacity. Several are each thinner."""
-        color, opacity = VEILS[theme]
-        return color, opacity / max(1, len(self.veils)) ** 0.4
-
 
 @np.errstate(all="ignore")
 def outline(land: Landscape, window: Window) -> Outline | None:
     """Trace the constraints on a map or a slice. None if there are none."""
     if not (limits := limits_of(land)):
         return None
-    grid, slack = _grid(window, _NODES), _slack(window)
+    grid, slack = window.grid(_NODES), _slack(window)
     # A slice may lie in a constraint's boundary, which then rules out nothing of it.
     limits = [limit for limit in limits if not np.all(np.abs(limit.violation(grid)) <= slack)]
     walls = [limit for limit in limits if not limit.equality]
-    rings = [_joined(_rings(wall.violation, grid)) for wall in walls]
     borders = {c: zero_lines(c.violation, grid, only_roots=c.equality) for c in limits}
     edge = [
         part
@@ -87,7 +83,9 @@ def outline(land: Landscape, window: Window) -> Outline | None:
     if not edge and (len(walls) < len(limits) or not allowed(land, grid).any()):
         named = [(c, _inside(c, borders[c], grid)) for c in limits[:_MOST_NAMED]]
         names = [(c.text, at[0], at[1]) for c, at in named if at.size]
-        return Outline(rings, whole, whole, _BREAK, names)
+        fewest = _broken(walls, grid).min()
+        rings = _rings(lambda p: _broken(walls, p) - fewest, grid)
+        return Outline(_joined(rings), whole, whole, BREAK, names)
     held = [m for m in land.minima if any(c.violation(np.array(m)) > -1e3 * slack for c in limits)]
     levels = {f"{h:.9g}": h for h in (land.height(np.array(m)) for m in held if window.holds(m))}
     touching = [
@@ -95,16 +93,16 @@ def outline(land: Landscape, window: Window) -> Outline | None:
         for level in sorted(map(float, levels.values()))[:_MOST_TOUCHING]
         for line in zero_lines(_above(land, level), grid)
     ]
-    return Outline([np.concatenate([_BREAK, *rings])], _joined(edge), whole, _joined(touching), [])
+    rings = [ring for wall in walls for ring in _rings(wall.violation, grid)]
+    return Outline(_joined(rings), _joined(edge), whole, _joined(touching), [])
+
+
+def _broken(walls: Sequence[Limit], p: Array) -> Array:
+    return sum((_fails(wall.violation, p) for wall in walls), np.zeros(p.shape[1:]))
 
 
 def _above(land: Landscape, level: float) -> Field:
     return lambda p: land.height(p) - level
-
-
-def _grid(window: Window, nodes: int) -> Array:
-    span = np.linspace(-1, 1, nodes)
-    return np.array(window.at(span, span))
 
 
 def _slack(window: Window) -> float:
@@ -112,7 +110,7 @@ def _slack(window: Window) -> float:
 
 
 def _joined(lines: Sequence[Array]) -> Array:
-    return np.concatenate([_BREAK, *(part for line in lines for part in (line, _BREAK))])
+    return np.concatenate([BREAK, *(part for line in lines for part in (line, BREAK))])
 
 
 def _crossings(c: Field, a: Array, b: Array) -> tuple[Array, Mask]:
@@ -121,12 +119,14 @@ def _crossings(c: Field, a: Array, b: Array) -> tuple[Array, Mask]:
     Also tell which crossings are roots: the others are poles, jumps, or the edge of c's domain.
     """
     a, b = np.where(c(a) <= 0, [a, b], [b, a])
+    # Where a and b both lie almost on the curve, c's change is rounding from the start.
+    rounding = 1e-6 * np.median(np.r_[0, np.nan_to_num(c(b) - c(a), posinf=0)])
     for halving in range(_HALVINGS):
         if halving == _HALVINGS // 4:
             early = c(b) - c(a)
         middle = (a + b) / 2
         a, b = np.where(c(middle) <= 0, [middle, b], [a, middle])
-    return a, np.asarray(c(b) - c(a) < early / 2)
+    return a, np.asarray(c(b) - c(a) < np.fmax(early / 2, rounding))
 
 
 def _settled(c: Field, grid: Array, lines: Sequence[Array]) -> Iterator[tuple[Array, Mask]]:

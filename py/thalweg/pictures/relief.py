@@ -37,8 +37,7 @@ def _tones_in_region(land: Landscape, window: Window, scale: HeightScale) -> tup
     """Choose the tones that the colors span: those of the ground that a ball may stand on."""
     if not limits_of(land):
         return 0.0, 1.0
-    span = np.linspace(-1, 1, 97)
-    points = np.array(window.at(span, span))
+    points = window.grid(97)
     tones = scale.tone(*points)[allowed(land, points)]
     if not (tones := tones[np.isfinite(tones)]).size:
         return 0.0, 1.0

@@ -31,6 +31,11 @@ class Window:
         )
         return x, y
 
+    def grid(self, nodes: int) -> Array:
+        """Cover the window with so many points a side, as an array of shape (2, nodes, nodes)."""
+        span = np.linspace(-1, 1, nodes)
+        return np.array(self.at(span, span))
+
     def holds(self, point: Point) -> bool:
         """Tell whether a point is in the picture."""
         return all(abs(p - c) <= self.half_width for p, c in zip(point, self.center, strict=True))
@@ -46,10 +51,9 @@ class HeightScale:
     def __init__(self, land: Landscape, window: Window) -> None:
         self.measure = land.f if math.isnan(land.lowest) else land.height
         """Gives f less the landscape's `datum`."""
-        span = np.linspace(-1, 1, 97)
         with np.errstate(all="ignore"):
-            heights = np.asarray(self.measure(np.array(window.at(span, span))))
-        heights = np.sort(heights[np.isfinite(heights)]) if np.isfinite(heights).any() else span * 0
+            heights = np.asarray(self.measure(window.grid(97)))
+        heights = np.sort(heights[np.isfinite(heights)] if np.isfinite(heights).any() else [0.0])
         minima = [float(self.measure(np.array(m))) for m in land.minima if window.holds(m)]
         self.bottom = min([float(heights[0]), *minima])
         # The very top is left out, so that a pole cannot flatten everything else.

@@ -153,6 +153,17 @@ class Landscape(Function):
         """Whether there are constraints of any kind."""
         return bool(self.region or self.general_constraints)
 
+    @property
+    def has_constraint_curve(self) -> bool:
+        """Whether a smooth f of two variables is held to the curve of one equality."""
+        is_plane = self.is_constrained and len(self.names) == 2 and not self.kink
+        return is_plane and bool(self.constraints.equality.sum() == 1)
+
+    @property
+    def is_known_convex(self) -> bool:
+        """Whether f and the feasible set are proved convex. They may be so without it."""
+        return False
+
     @cached_property
     def constraints(self) -> "Constraints":
         if self.region is None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Point, Real, column, dot
 from thalweg.basics.inputs import one_of
-from thalweg.constraints.region import Region
+from thalweg.constraints.region import Curved, Region
 from thalweg.formulas.compiled import Compiled
 from thalweg.formulas.mathml import Element, mathml
 from thalweg.formulas.python import python
@@ -123,6 +123,18 @@ class Formula(Landscape):
             return None
         found = (Bowl(p, *self.curvatures(np.array(p))) for p in self.minima + self.survey.beyond)
         return next((bowl for bowl in found if bowl.is_resolved), None)
+
+    @cached_property
+    def is_known_convex(self) -> bool:
+        """Whether f and any curved constraints are quadratics that nowhere curve downwards."""
+        limits = self.constraints.items if self.is_constrained else ()
+        curved = [c for c in limits if isinstance(c, Curved)]
+        return not any(c.equality for c in curved) and all(
+            getattr(f, "is_quadratic", False)
+            and (values := np.linalg.eigvalsh(f.hess(np.array(self.center))))[0]
+            >= -1e-15 * values[-1]
+            for f in (self.function, *(c.function for c in curved))
+        )
 
     def typeset(self) -> Element:
         return mathml(self.expression)

@@ -25,6 +25,8 @@ from thalweg.problems.base import Landscape, checked_start
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+    from thalweg.pictures.along import Extremum
+
 
 class Run(Trajectory):
     """A ball's path and its ending, in numbers and in words."""
@@ -109,7 +111,8 @@ class Run(Trajectory):
                 "gradient" or "step" length, the "weights", or one of the run's `numbers`.
                 The map is a curve for one variable, and a slice beyond two. On a bowl, "modes"
                 is the error along each eigen-direction, for one run to an Axes. On a fit or a
-                network, "model" is the last step's model among the data.
+                network, "model" is the last step's model among the data. Under one equality in two
+                variables, "along" is f along its curve.
             number: The ball's number, which picks its color; by default the next one.
             variables: Two names to slice along; by default the plane of the first path drawn.
             count: A chart's horizontal axis: "steps", "evaluations" or, on data, "rows" read
@@ -174,6 +177,18 @@ def descend(
     criteria = Criteria(land.usual_stop if stop is None else stop, tolerance, fence, cap)
     scheduler = Scheduler(optimizer, changes, schedule)
     return Descent(land, scheduler, begin, criteria, Noise(noise, seed, batch, shuffle)).finish(Run)
+
+
+def extrema_along(land: Landscape) -> "list[Extremum]":
+    """Find f's minima and maxima on the curve of one equality in two variables, within the map.
+
+    Each has its `kind`, `point`, `value` and `multiplier`. They are in order along the curve.
+    """
+    from thalweg.pictures.along import along
+    from thalweg.pictures.window import Window
+
+    checked_start(land, None)
+    return along(land, Window.of(land)).extrema
 
 
 def explain(

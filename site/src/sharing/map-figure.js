@@ -12,7 +12,7 @@ import { cloudIsOn, cloudLegend, drawCloud } from "../views/map/cloud.js";
 import { frameOf, windowArguments } from "../views/map/frame.js";
 import { drawAxes, drawContours, drawLandmarks, drawPicture } from "../views/map/ground.js";
 import { drawMoment, trails } from "../views/map/moment.js";
-import { drawRegion } from "../views/map/region.js";
+import { drawRegion, regionLegend } from "../views/map/region.js";
 import { drawRecent, drawTrails } from "../views/map/strokes.js";
 import { drawTrail } from "../views/map/trails.js";
 import { PICTURE_HEIGHT, SLIDE } from "../views/slide.js";
@@ -54,7 +54,7 @@ export async function mapFigure(ask = answerTo) {
     name: slice.value ? "slice" : "map",
     width: SIDE,
     draw,
-    notes: [colors, cloudLegend(), sliceLegend(), geometryNote()],
+    notes: [colors, cloudLegend(), sliceLegend(), regionLegend(region), geometryNote()],
     moment: true,
   };
 }

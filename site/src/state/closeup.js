@@ -48,8 +48,8 @@ export const closeup = computed(() => /** @type {Closeup | null} */ (answer.valu
 
 /** What the stage draws. A lone arrow says no more than the path does, so it must be asked for. */
 export const geometry = computed(() => {
-  const least = isOpen.value ? 1 : 2;
   const isOnPlane = Boolean(answer.value.args?.plane) === Boolean(slice.value);
   const shown = closeup.value;
+  const least = shown?.headline ? 0 : isOpen.value || isHeld.value ? 1 : 2;
   return isFlat.value && isOnPlane && shown && shown.shapes.length >= least ? shown : null;
 });

@@ -26,6 +26,7 @@ import { mapLegend } from "./map/map.js";
 export const PICTURES = {
   model: { title: "Model", load: () => import("./model/model.jsx") },
   map: { title: "Map", load: async () => ({ legend: mapLegend }), zooms: true },
+  along: { title: "Along", load: () => import("./along.jsx"), zooms: true },
   basins: { title: "Basins", host: "map", zooms: true },
   surface: {
     title: "3-D",

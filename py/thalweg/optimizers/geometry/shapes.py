@@ -10,9 +10,10 @@ from thalweg.basics.arrays import Array
 from thalweg.basics.function import Function
 
 Kind = Literal["points", "path", "polygon", "arrow"]
-Role = Literal["step", "part", "trial", "refused", "model", "region", "guide"]
+Role = Literal["step", "part", "trial", "refused", "model", "region", "guide", "course"]
 """The step itself, a part of it, something tried, something tried and turned down, what the method
-believes of f, where it looks, and a construction line. The first four must fit in the picture."""
+believes of f, where it looks, a construction line, and a curve that the whole run follows. The
+first four must fit in the picture."""
 
 
 class Evaluation(NamedTuple):

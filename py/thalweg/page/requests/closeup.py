@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from thalweg.analysis.anatomy import balance_of, geometry_of
+from thalweg.analysis.anatomy import ending_of, geometry_of
 from thalweg.basics.arrays import Array
 from thalweg.basics.words import figure, figure_apart, figures
 from thalweg.engine.checked_steps import is_built_in
@@ -40,7 +40,7 @@ def inspect(
     elif k < run.steps:
         geometry = Geometry([], "The next step leads to no finite position.")
     else:
-        geometry = geometry.plus(balance_of(run))
+        geometry = geometry.plus(ending_of(run))
     here = point("step", run.path[k])
     return {
         "step": k,

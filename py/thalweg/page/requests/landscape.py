@@ -21,7 +21,7 @@ from thalweg.page.descents import landscape_of
 from thalweg.page.measures import shows
 from thalweg.page.protocol import Gradual, Timer, request
 from thalweg.pictures.contours import contours, labels
-from thalweg.pictures.region import outline
+from thalweg.pictures.region import GOLD, VEILS, outline
 from thalweg.pictures.relief import relief, relief_bands
 from thalweg.pictures.slice import Plane, Slice, sampled
 from thalweg.pictures.window import Window
@@ -99,6 +99,8 @@ def _pictures(land: Landscape) -> list[str]:
     views = {1: ["curve", "strip"], 2: ["map", "surface", "basins"]}.get(
         len(land.names), beyond_two
     )
+    if not land.code and land.has_constraint_curve:
+        views.insert(1, "along")
     views = [view for view in views if shows(land, view)]
     if not land.predictor:
         return views
@@ -163,11 +165,12 @@ def region_outline(land: Landscape, window: Window, theme: str) -> schema.Region
         return ((points - window.center) / window.half_width).astype(np.float32)
 
     return {
-        "veils": [*map(placed, found.veils)],
-        "veil": found.veil(theme),
+        "ruledOut": placed(found.ruled_out),
+        "veil": VEILS[theme],
         "edge": placed(found.edge),
         "borders": placed(found.borders),
         "touching": placed(found.touching),
+        "gold": GOLD,
         "names": [{"text": text, "at": placed(np.array(at)).tolist()} for text, *at in found.names],
     }
 

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
+from thalweg.analysis.anatomy import ending_of
 from thalweg.basics.arrays import Array
 from thalweg.basics.inputs import InputError
 from thalweg.engine.trajectory import Trajectory
@@ -19,7 +20,7 @@ from thalweg.pictures.contours import contours, labels
 from thalweg.pictures.curve import graph, heights
 from thalweg.pictures.figures import style
 from thalweg.pictures.figures.style import INKS, name_axes, theme_of
-from thalweg.pictures.region import Outline, outline, ruled_out
+from thalweg.pictures.region import GOLD, VEILS, Outline, outline, ruled_out
 from thalweg.pictures.relief import relief
 from thalweg.pictures.slice import Slice, sampled, window_on
 from thalweg.pictures.window import Window
@@ -65,12 +66,30 @@ def place(
             project = np.asarray
         else:
             project = _draw_slice(run, ax, number, variables)
+        if n > 1:
+            _draw_ending(run, ax, project)
         stage = _stages[ax.lines[-1]] = _Stage(identity, variables, project)
     if stage.landscape != identity:
         raise InputError("This Axes shows another landscape. Give each landscape its own.")
     if variables not in (None, stage.variables):
         raise InputError("This Axes shows another slice. Give each slice its own.")
     return stage.project(run.path)
+
+
+def _draw_ending(run: Trajectory, ax: Axes, project: Callable[[Array], Array]) -> None:
+    """Draw ∇f against the constraints' gradients where the run ends, and any central path."""
+    ink = INKS[theme_of(ax)]
+    for shape in ending_of(run).shapes:
+        points = project(shape.points)
+        if shape.kind == "path":
+            ax.plot(*points.T, color=ink, linewidth=1, linestyle="--", label=shape.label)
+            continue
+        (tail, tip), pen = points, {"arrowstyle": "-|>", "color": ink, "shrinkA": 0, "shrinkB": 0}
+        ax.annotate("", tip, tail, arrowprops=pen)
+        side = "left" if tip[0] > tail[0] else "right"
+        ax.annotate(
+            shape.label, tip, color=ink, size=8, ha=side, va="top" if tip[1] < tail[1] else "bottom"
+        )
 
 
 def _draw_slice(
@@ -160,14 +179,14 @@ def draw_map(land: Landscape, ax: Axes, title: str) -> None:
 
 
 def _draw_region(region: Outline, ax: Axes, theme: str) -> None:
-    ink, (color, opacity) = INKS[theme], region.veil(theme)
-    for veil in region.veils:
-        if (drawn := ~np.isnan(veil[:, 0])).any():
-            rings = Path(veil[drawn], np.where(np.roll(drawn, 1), Path.LINETO, Path.MOVETO)[drawn])
-            ax.add_patch(PathPatch(rings, facecolor=color, alpha=opacity, linewidth=0, zorder=1.2))
+    ink, drawn = INKS[theme], ~np.isnan(region.ruled_out[:, 0])
+    if drawn.any():
+        codes = np.where(np.roll(drawn, 1), Path.LINETO, Path.MOVETO)
+        rings, (color, opacity) = Path(region.ruled_out[drawn], codes[drawn]), VEILS[theme]
+        ax.add_patch(PathPatch(rings, facecolor=color, alpha=opacity, linewidth=0, zorder=1.2))
     ax.plot(*region.borders.T, color=ink, alpha=0.4, linewidth=0.7)
     ax.plot(*region.touching.T, color=ink, alpha=0.5, linewidth=2.6)
-    ax.plot(*region.touching.T, color="white", linewidth=1.4)
+    ax.plot(*region.touching.T, color=GOLD, linewidth=1.4)
     ax.plot(*region.edge.T, color=ink, alpha=0.85, linewidth=1.4)
     for text, x, y in region.names:
         ax.text(x, y, style.verbatim(text), color=ink, size=9, ha="center", va="bottom")

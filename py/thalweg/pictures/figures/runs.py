@@ -15,11 +15,23 @@ from thalweg.basics.inputs import one_of, whole_number
 from thalweg.engine.trajectory import Trajectory
 from thalweg.pictures.colors import BALL_COLORS
 from thalweg.pictures.figures import style
+from thalweg.pictures.figures.along import plot_along
 from thalweg.pictures.figures.map import Variables, place
 from thalweg.pictures.figures.model import draw_model
 from thalweg.pictures.figures.modes import plot_modes
 
-KINDS = ("map", "loss", "best", "distance", "gradient", "step", "weights", "modes", "model")
+KINDS = (
+    "map",
+    "along",
+    "loss",
+    "best",
+    "distance",
+    "gradient",
+    "step",
+    "weights",
+    "modes",
+    "model",
+)
 _SERIES = {"loss": "height", "gradient": "slope"}
 """The kinds that a link calls otherwise."""
 _MOST_NAMED = 12
@@ -44,6 +56,8 @@ def plot_run(
         one_of("kind", kind, [*KINDS, *own])
     if kind == "modes":
         return plot_modes(run, ax)
+    if kind == "along":
+        return plot_along(run, ax)
     is_square = kind == "map" and len(run.start) > 1
     ax = style.axes_for(ax, (5.6, 5.6) if is_square else (6.4, 4))
     if number is None:

@@ -110,7 +110,9 @@ export function drawGeometry(context, frame, balls, inks) {
   const axes = window.center.length;
   const isInView = shows(frame.x(closeup.at[0]), frame.y(closeup.at[1]));
   const { reach, points } = extentOf(closeup, axes);
-  const times = isInView ? legibleFactor(reach, window) : 1;
+  // A course belongs to the ground, and magnified would seem to leave its region.
+  const isTrue = !isInView || closeup.shapes.some(({ role }) => role === "course");
+  const times = isTrue ? 1 : legibleFactor(reach, window);
   const shapes = (axes === 1 ? onCurve : onMap)(closeup, frame, times);
   context.save();
   Object.assign(context, { lineCap: "round", lineJoin: "round" });

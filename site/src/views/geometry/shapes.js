@@ -19,6 +19,7 @@ const STYLES = {
   refused: { width: 2, dash: [4, 5] },
   model: { width: 1.4, dash: [6, 5], wash: 0.2 },
   region: { width: 1.6, tinted: true, wash: 0.16 },
+  course: { width: 1.8, dash: [8, 5] },
   guide: { width: 1.3, dash: [0.5, 4.5] },
 };
 

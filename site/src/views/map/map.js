@@ -20,7 +20,7 @@ import { listenForGestures } from "./gestures.js";
 import { drawAxes, drawCaption, drawContours, drawLandmarks, drawPicture } from "./ground.js";
 import { drawMoment, trails } from "./moment.js";
 import { ballAt } from "./picking.js";
-import { drawRegion } from "./region.js";
+import { drawRegion, regionLegend } from "./region.js";
 import { SliceChoice } from "./slice-choice.jsx";
 import { drawRecent, mountTrails } from "./strokes.js";
 
@@ -120,7 +120,8 @@ function moveHandle() {
 }
 
 export function mapLegend() {
-  return [basins.value?.legend, cloudLegend(), sliceLegend()].filter(Boolean).join(" ");
+  const region = sliceLegend() || regionLegend(rendered.value?.region);
+  return [basins.value?.legend, cloudLegend(), region].filter(Boolean).join(" ");
 }
 
 export function mountMap() {

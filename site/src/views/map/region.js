@@ -27,16 +27,13 @@ export function drawRegion(context, frame, outline, window, inks) {
     pairs(lines).map(([right, up]) => [x0 + right * half, y0 - up * half]);
   context.save();
   [context.fillStyle, context.globalAlpha] = outline.veil;
-  for (const rings of outline.veils) {
-    trace(context, pixels(rings));
-    context.fill();
-  }
+  trace(context, pixels(outline.ruledOut));
+  context.fill();
   context.lineCap = "round";
-  // The contour through a minimum is white, as the minimum's own ring is.
   for (const [lines, color, width, opacity] of /** @type {const} */ ([
     [outline.borders, inks.ink, 1, 0.4],
     [outline.touching, "#000", 3.6, 0.4],
-    [outline.touching, "#fff", 1.8, 1],
+    [outline.touching, outline.gold, 1.8, 1],
     [outline.edge, inks.ink, EDGE_WIDTH, 0.85],
   ])) {
     context.globalAlpha = opacity;
@@ -50,6 +47,14 @@ export function drawRegion(context, frame, outline, window, inks) {
     rimmedText(context, text, clamp(x, reach, frame.size - reach), y, inks.ink, inks.card);
   }
   context.restore();
+}
+
+/** @param {Outline | null | undefined} outline */
+export function regionLegend(outline) {
+  if (outline?.names.length) return "No point in view meets every constraint.";
+  return outline?.touching.some(Number.isFinite)
+    ? "The gold line is the contour of f through a solution."
+    : "";
 }
 
 /**
