@@ -62,6 +62,8 @@ from thalweg.scenes.run import Run, descend, explain, extrema_along
 from thalweg.scenes.scene import Ball, Scene
 from thalweg.scenes.sweep import Sweep, sweep
 
+__version__ = "0.3.0"
+
 globals().update(METHODS)  # So that a new method needs no line here.
 
 __all__ = [

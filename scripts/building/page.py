@@ -15,6 +15,7 @@ from building.node import BuildError
 from building.paths import SITE
 from building.prose import prepare_prose
 from building.typesetting import typeset_data, typeset_html
+from thalweg import __version__
 from thalweg.page.catalog import catalog
 from thalweg.page.requests.opening import recording
 
@@ -35,7 +36,8 @@ def write_page(out: Path, bundles: dict[str, Any], runtime: Future[dict[str, Any
     head = _head(bundles, _json_block("manifest", launch | runtime.result()))
     version = digest(page, head, data)  # These name every other file by its hash.
     data += _json_block("version", version)
-    for marker, text in {"<!--head-->": head, "<!--data-->": data}.items():
+    fillings = {"<!--head-->": head, "<!--data-->": data, "<!--package version-->": __version__}
+    for marker, text in fillings.items():
         if page.count(marker) != 1:
             raise BuildError(f"site/index.html must hold {marker} exactly once.")
         page = page.replace(marker, text)

@@ -95,6 +95,7 @@ def a_verdict_and_its_theory_are_withdrawn_while_python_owes_the_next(lab):
 
 def test_the_words_are_about_what_is_on_screen(page, site_url):
     lab = Lab(page, site_url)
+    expect(page.locator("body > footer")).to_contain_text(f"Thalweg {tw.__version__}")
     back_from_the_science_returns_to_the_lab(lab)
     a_verdict_and_its_theory_are_withdrawn_while_python_owes_the_next(lab)
     exports_own_up_to_unrun_code_and_compare_judges_the_text_shown(lab)

@@ -47,6 +47,14 @@ def site(tmp_path):
     return write(tmp_path / "site", {"index.html": "one", "assets/main-1.js": "first"})
 
 
+def test_the_command_the_package_and_the_changelog_give_one_version(capsys):
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    assert capsys.readouterr().out == f"thalweg {thalweg.__version__}\n"
+    changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text("utf-8")
+    assert f"\n## {thalweg.__version__}\n" in changelog
+
+
 def test_check_passes(capsys):
     assert main(["check"]) == 0
     count = len(thalweg.run_checks())

@@ -5,8 +5,8 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 
+from thalweg import __version__
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import printable
 from thalweg.cli import check, export, run, serve
@@ -20,7 +20,7 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one subcommand and return its exit status."""
     parser = argparse.ArgumentParser(prog="thalweg", description="A gradient-descent laboratory.")
-    parser.add_argument("--version", action="version", version=f"thalweg {version('thalweg')}")
+    parser.add_argument("--version", action="version", version=f"thalweg {__version__}")
     subparsers = parser.add_subparsers(dest="command", required=True)
     for name, command in COMMANDS.items():
         summary = command.__doc__
