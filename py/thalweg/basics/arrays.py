@@ -127,6 +127,14 @@ def symmetric(*upper: Real) -> Array:
     return matrix
 
 
+def difference_steps(p: Array, sizes: Real) -> Array:
+    """Return the default step of central differences for variables of these typical `sizes`.
+
+    A step of ε^(1/3), relative to the variable, balances truncation error against rounding error.
+    """
+    return np.asarray(EPSILON ** (1 / 3) * np.maximum(np.abs(p), sizes))
+
+
 def spread(count: int, dimensions: int) -> Array:
     """Scatter points evenly over a unit cube, one a row, by steps of irrational length."""
     root = 2.0

@@ -21,6 +21,12 @@ class Finding(NamedTuple):
     holds: bool = True
     """Whether the check's other conditions, named in `detail`, were met."""
 
+    def result(self, name: str, claim: str) -> "CheckResult":
+        """Return the outcome of a check that found this. NaN is a failure."""
+        measured, expected, tolerance = map(float, self[:3])
+        passed = bool(self.holds) and abs(measured - expected) <= tolerance
+        return CheckResult(name, claim, measured, expected, tolerance, self.detail, passed)
+
 
 @dataclass(frozen=True)
 class CheckResult:
@@ -46,18 +52,14 @@ class Check:
     """A scene that shows the claim."""
 
     def run(self) -> CheckResult:
-        """Run the experiment. A crash is a failure like any other, and so is NaN."""
+        """Run the experiment. A crash is a failure like any other."""
         try:
             with np.errstate(all="ignore"):
                 finding = self.measure()
         except Exception as error:  # noqa: BLE001 (the other checks must still report)
             detail = f"The check could not run: {type(error).__name__}: {error}"
             finding = Finding(math.nan, math.nan, 0.0, detail)
-        measured, expected, tolerance = map(float, finding[:3])
-        passed = bool(finding.holds) and abs(measured - expected) <= tolerance
-        return CheckResult(
-            self.name, self.claim, measured, expected, tolerance, finding.detail, passed
-        )
+        return finding.result(self.name, self.claim)
 
 
 CHECKS: dict[str, Check] = {}

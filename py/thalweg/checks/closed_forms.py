@@ -17,7 +17,7 @@ from thalweg.scenes.scene import Scene
 
 
 def coupled_quadratic(curvatures: Array) -> Landscape:
-    """Make a quadratic that is level at all ones, with its axes reflected so that A is dense."""
+    """Return a quadratic with these eigenvalues and a dense Hessian, stationary at (1, …, 1)."""
     normal = np.cos(np.arange(curvatures.size))
     axes = np.eye(normal.size) - 2 * np.outer(normal, normal) / (normal @ normal)
     matrix = (axes * curvatures) @ axes
@@ -169,8 +169,8 @@ def _lasso_scene() -> Scene:
 @check("q", "The lasso on orthogonal features meets its closed form", _lasso_scene)
 def _lasso() -> Finding:
     land = _Lasso()
-    pulls, sizes = land.x.T @ land.y / len(land.y), np.mean(land.x**2, axis=0)
-    expected = np.sign(pulls) * np.maximum(np.abs(pulls) - land.l1, 0) / sizes
+    correlations, sizes = land.x.T @ land.y / len(land.y), np.mean(land.x**2, axis=0)
+    expected = np.sign(correlations) * np.maximum(np.abs(correlations) - land.l1, 0) / sizes
     end = iterates(land, ProximalGradient(1.2), land.start, 40)[-1]
     detail = (
         "worst error in six weights after 40 proximal steps, against the least-squares weights "

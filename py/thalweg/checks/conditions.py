@@ -55,8 +55,8 @@ def _n_steps() -> Finding:
     return Finding(np.max(left), 0, 1e-10, detail)
 
 
-def _excess(f: Array, g: Array, moves: Array, c1: Real, c2: Real) -> Array:
-    """Give by how much each step breaks a condition, as a share of the fall its slope promised."""
+def _wolfe_violation(f: Array, g: Array, moves: Array, c1: Real, c2: Real) -> Array:
+    """Return by how much each step breaks Wolfe's conditions, relative to its predicted fall."""
     promised, slope_after = -dot(g[:, :-1], moves), dot(g[:, 1:], moves)
     return np.asarray(np.maximum(c1 + np.diff(f) / promised, np.abs(slope_after) / promised - c2))
 
@@ -75,7 +75,7 @@ def _wolfe_conditions() -> Finding:
     ]:
         path = iterates(land, method, land.start, 6).T
         f = np.asarray(land.f(path))
-        excess += list(_excess(f, land.grad(path), np.diff(path), method.c, method.c2))
+        excess += list(_wolfe_violation(f, land.grad(path), np.diff(path), method.c, method.c2))
     detail = (
         f"worst breach, in {len(excess)} steps of three methods, of sufficient decrease or of the "
         "strong curvature condition, both worked out anew from the path"
@@ -83,14 +83,14 @@ def _wolfe_conditions() -> Finding:
     return Finding(np.max([0, *excess]), 0, 1e-12, detail)
 
 
-def _examine(land: Landscape, start: Point, radius: float) -> tuple[float, bool]:
-    """Give a step's error in its equation, and whether it heads downhill within the radius."""
+def _shifted_step_error(land: Landscape, start: Point, radius: float) -> tuple[float, bool]:
+    """Return a step's error in (H + λI)·step = −g, and whether it is downhill and short enough."""
     before, after = iterates(land, Newton(radius=radius), start, 1)
     move, g = after - before, land.grad(before)
     hxx, hxy, hyy = land.hessian(*start)
     steepness = math.hypot(*g)
 
-    # A timid step would be short and downhill too, so it must also solve the stated equation.
+    # Any tiny gradient step is short and downhill too, so it must also solve the stated equation.
     lo = (hxx + hyy) / 2 - math.hypot((hxx - hyy) / 2, hxy)
     shift = max(0, -lo) + steepness / radius
     residual = (np.array([[hxx, hxy], [hxy, hyy]]) * move).sum(axis=1) + shift * move + g
@@ -110,7 +110,7 @@ def _shifted_newton() -> Finding:
         (rosenbrock(), (0.0, 1.0)),
         (beale(), (1.0, 1.0)),
     ]
-    steps = [_examine(land, start, r) for land, start in places for r in (1.0, 0.1)]
+    steps = [_shifted_step_error(land, start, r) for land, start in places for r in (1.0, 0.1)]
     errors, sound = zip(*steps, strict=True)
     detail = (
         "worst relative error in (H + λI)·step = −g, for Hessian H, shift λ and gradient g; "
@@ -119,13 +119,13 @@ def _shifted_newton() -> Finding:
     return Finding(np.max(errors), 0, 1e-12, detail, holds=all(sound))
 
 
-def _residual(optimizer: Optimizer, steps: int, *constraints: Constraint) -> tuple[float, bool]:
-    """Give the worst error in the conditions where a ball ends, and whether every λ is positive."""
+def _kkt_error(optimizer: Optimizer, steps: int, *constraints: Constraint) -> tuple[float, bool]:
+    """Return the worst KKT error where a run ends, and whether every multiplier is positive."""
     land = Valley(1.0, 3.0)
     land.region = Region(constraints, 2)
     x, y = end = iterates(land, optimizer, (-1.0, 2.0), steps)[-1]
 
-    # Written out here, so that the region's own arithmetic is no witness for itself.
+    # Written out here, so that the check does not rely on the code that it checks.
     values = {_LINE: 3 - x - 2 * y, _DISC: (x - 2) ** 2 + (y - 2) ** 2 - 4}
     slopes = {_LINE: np.array([-1.0, -2.0]), _DISC: 2 * (end - 2)}
     active, g = land.active_at(as_point(end)), land.grad(end)
@@ -138,17 +138,17 @@ def _residual(optimizer: Optimizer, steps: int, *constraints: Constraint) -> tup
     return float(np.max(errors)), all(multiplier > 0 for _, multiplier in active)
 
 
-def _scene() -> Scene:
+def _kkt_scene() -> Scene:
     land = formula("(x - 3)^2 + 10(y - 3)^2", subject_to="x + y <= 3")
     return Scene(land, [GradientDescent(0.03), Nesterov(0.02, 0.6)], (-1.5, 0.0))
 
 
-@check("p", "A constrained minimum meets the KKT conditions", _scene)
+@check("p", "A constrained minimum meets the KKT conditions", _kkt_scene)
 def _kkt() -> Finding:
     errors, positive = zip(
-        _residual(Nesterov(0.3, 0.2), 70, _LINE),
-        _residual(Momentum(0.3, 0.1), 70, _DISC),
-        _residual(GradientDescent(0.4), 35, _LINE, _DISC),
+        _kkt_error(Nesterov(0.3, 0.2), 70, _LINE),
+        _kkt_error(Momentum(0.3, 0.1), 70, _DISC),
+        _kkt_error(GradientDescent(0.4), 35, _LINE, _DISC),
         strict=True,
     )
     detail = (
@@ -163,7 +163,7 @@ def _on_a_circle(c: float) -> Landscape:
 
 
 def _solved(c: float) -> tuple[float, float]:
-    """Give the least value on the circle x² + y² = c, and the multiplier, as SQP finds them."""
+    """Return the least value on the circle x² + y² = c, and the multiplier, as SQP finds them."""
     land, method, p = _on_a_circle(c), SQP(), np.array([1.7, 0.6])
     state = method.init(p)
     for k in range(1, 6):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from thalweg.basics.arrays import EPSILON, Array, norm
+from thalweg.basics.arrays import Array, difference_steps, norm
 from thalweg.checks.check import Finding, check
 from thalweg.checks.closed_forms import coupled_quadratic
 from thalweg.optimizers import GradientDescent, Newton
@@ -18,7 +18,7 @@ def central_differences(function: Callable[[Array], Array], points: Array) -> Ar
     """Differentiate at points of shape (n, count). The result's first axis is the variable."""
     columns = []
     for axis in np.eye(len(points))[:, :, None]:
-        h = axis * EPSILON ** (1 / 3) * np.maximum(1, np.abs(points))
+        h = axis * difference_steps(points, 1.0)
         ahead, behind = points + h, points - h
         columns.append((function(ahead) - function(behind)) / (ahead - behind).sum(axis=0))
     return np.array(columns)

@@ -1,6 +1,10 @@
-"""Derivative checks of a formula or network that is opened. It may have holes and kinks."""
+"""Derivative checks for a visitor's own formula, network or function, run when it is opened.
+
+Unlike the built-in landscapes, these may have kinks, or be undefined in places.
+"""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,22 +17,23 @@ from thalweg.problems import Landscape
 if TYPE_CHECKING:
     from thalweg.fitting.network.landscape import Network
 
-_ROWS, _FROM_EACH = 64, 4
-_NUDGES = (1e-5, 1e-8)
-"""The shorter is for a weight whose longer one straddles a kink of ReLU."""
+_ROWS, _WEIGHTS_A_BLOCK = 64, 4
+_WEIGHT_STEPS = (1e-5, 1e-8)
+"""Steps for differences. The shorter one serves where the longer straddles a kink of ReLU."""
 
 _POINTS = 60
 _TOLERANCE = 1e-6
 _STEPS = 10.0 ** -np.arange(2, 8)
-"""In half-widths. No one step suits both a ripple and a slope on a great height."""
+"""In half-widths of the map. Rapid oscillation needs a short step, and a large f a long one."""
 
 
 def check_backpropagation(land: "Network") -> CheckResult:
-    """Hold the slopes of some weights and biases in every layer to central differences."""
-    return Check("network", "Backpropagation matches finite differences", lambda: _on(land)).run()
+    """Compare the gradient with central differences, for some weights and biases of each layer."""
+    measure = partial(_backpropagation_error, land)
+    return Check("network", "Backpropagation matches finite differences", measure).run()
 
 
-def _on(land: "Network") -> Finding:
+def _backpropagation_error(land: "Network") -> Finding:
     n, rows = len(land.names), np.linspace(0, land.rows - 1, min(_ROWS, land.rows)).astype(int)
     p = land.start + 0.01 * land.probe  # Round weights may lie exactly on a kink.
     g = land.batch_grad(p, rows)
@@ -40,14 +45,14 @@ def _on(land: "Network") -> Finding:
 
     places = land.layers(np.arange(n, dtype=float))
     blocks = [block.ravel().astype(int) for layer in places for block in layer]
-    chosen = [i for block in blocks for i in block[:: -(-block.size // _FROM_EACH)].tolist()]
-    errors = [min(error(i, h) for h in _NUDGES) for i in chosen]
+    chosen = [i for block in blocks for i in block[:: -(-block.size // _WEIGHTS_A_BLOCK)].tolist()]
+    errors = [min(error(i, h) for h in _WEIGHT_STEPS) for i in chosen]
     detail = f"worst error in {len(chosen)} weights from every layer, on {rows.size} rows"
     return Finding(float(np.max(errors)) / max(1.0, float(np.abs(g).max())), 0, 1e-6, detail)
 
 
 def check_autograd() -> CheckResult:
-    """Hold autograd to central differences, on a function with a loop, a branch and a matrix."""
+    """Compare autograd with central differences on a function with a loop, branch and matrix."""
     import autograd  # type: ignore[import-untyped]  # A check would take its absence for a failure.
 
     def f(x: Array) -> Real:
@@ -81,22 +86,19 @@ def derivative_checks(land: Landscape) -> list[CheckResult]:
                 land, land.grad, hessian
             ),
         }
-    return [Check(*title, _reporting(found)).run() for title, found in findings.items() if found]
-
-
-def _reporting(finding: Finding) -> Callable[[], Finding]:
-    return lambda: finding
+    return [found.result(*title) for title, found in findings.items() if found]
 
 
 def _compare(
     land: Landscape, function: Callable[[Array], Array], derivative: Callable[[Array], Array]
 ) -> Finding | None:
+    """Compare a derivative with differences, or return None if those are reliable nowhere."""
     # The first of these is the center. The others miss every line of symmetry.
     shares = spread(_POINTS + 1, len(land.names))[1:].T
     points = column(land.center, shares) + land.half_width * (2 * shares - 1)
     points = np.column_stack([points, land.start])
     here = function(points)
-    estimate, doubt = _differences(function, points, land.half_width)
+    estimate, uncertainty = _differences(function, points, land.half_width)
     # Which points count is decided by the differences alone, so a wrong derivative cannot hide.
     size = np.abs(estimate).max(axis=0)
     sizes = np.sort(size[np.isfinite(size)])
@@ -105,20 +107,20 @@ def _compare(
     scale = np.where(
         scale > 0, scale, np.maximum(np.abs(here).max(axis=0), 1e-300) / land.half_width
     )
-    sound = np.isfinite(land.f(points) + doubt) & (doubt <= 0.1 * _TOLERANCE * scale)
-    if not sound.any():
+    reliable = np.isfinite(land.f(points) + uncertainty) & (uncertainty <= 0.1 * _TOLERANCE * scale)
+    if not reliable.any():
         return None
     errors = np.abs(derivative(points) - estimate).max(axis=0) / scale
-    detail = f"worst relative error at {counted(int(sound.sum()), 'point')}"
-    if not sound.all():
-        detail += f"; at {(~sound).sum()} more, f is undefined or differences are unreliable"
-    return Finding(errors[sound].max(), 0, _TOLERANCE, detail)
+    detail = f"worst relative error at {counted(int(reliable.sum()), 'point')}"
+    if not reliable.all():
+        detail += f"; at {(~reliable).sum()} more, f is undefined or differences are unreliable"
+    return Finding(errors[reliable].max(), 0, _TOLERANCE, detail)
 
 
 def _differences(
     function: Callable[[Array], Array], points: Array, size: float
 ) -> tuple[Array, Array]:
-    """Differentiate with each step, and keep at each point the estimate least in doubt."""
+    """Return central differences and their estimated error, using the best step at each point."""
     estimates, noises = [], []
     axes = np.eye(len(points))[:, :, None]
     for step in size * _STEPS:
@@ -126,7 +128,7 @@ def _differences(
         high, low = function(ahead), function(behind)
         estimates.append(((high - low) / (ahead - behind).sum(axis=0)).reshape(-1, points.shape[1]))
         noises.append(EPSILON * np.abs([high, low]).max(axis=(0, 1, 2)) / step)
-    doubts = np.abs(np.diff(estimates, axis=0)).max(axis=1) + noises[1:]
-    doubts = np.where(np.isnan(doubts), np.inf, doubts)
-    best, columns = doubts.argmin(axis=0), np.arange(points.shape[1])
-    return np.array(estimates)[best + 1, :, columns].T, doubts[best, columns]
+    errors = np.abs(np.diff(estimates, axis=0)).max(axis=1) + noises[1:]
+    errors = np.where(np.isnan(errors), np.inf, errors)
+    best, columns = errors.argmin(axis=0), np.arange(points.shape[1])
+    return np.array(estimates)[best + 1, :, columns].T, errors[best, columns]

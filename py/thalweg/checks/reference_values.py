@@ -56,8 +56,8 @@ def _stopping_rule() -> Finding:
     return Finding(off, 0, 0, detail, holds=statuses == tuple(run.status for run in runs))
 
 
-class _Script(Landscape):
-    """Answers each request for a gradient with the next one listed, wherever the ball is."""
+class _ScriptedGradients(Landscape):
+    """A landscape that returns the listed gradients in turn, whatever the position."""
 
     def __init__(self, gradients: Array) -> None:
         self._gradients = iter(gradients)
@@ -68,18 +68,18 @@ class _Script(Landscape):
 
 def _path(scheduler: Scheduler, gradients: Array) -> Array:
     """Feed gradients to a ball at the origin, in two blocks so that its state must carry over."""
-    stepper, half = Stepper(_Script(gradients), scheduler, (0, 0)), len(gradients) // 2
+    stepper, half = Stepper(_ScriptedGradients(gradients), scheduler, (0, 0)), len(gradients) // 2
     return np.concatenate([stepper.advance(half), stepper.advance(len(gradients) - half)])
 
 
-def _faded_sums(values: Array, keep: float) -> Array:
-    """Sum keepᵏ⁻ʲ·values[j] over j ≤ k for each k, term by term."""
+def _decayed_sums(values: Array, decay: float) -> Array:
+    """Sum decayᵏ⁻ʲ·values[j] over j ≤ k for each k, term by term."""
     age = np.subtract.outer(*2 * [np.arange(len(values))])
-    return np.asarray((np.tril(keep ** np.abs(age))[:, :, None] * values).sum(axis=1))
+    return np.asarray((np.tril(decay ** np.abs(age))[:, :, None] * values).sum(axis=1))
 
 
-def _faded_means(values: Array, keep: float) -> Array:
-    return _faded_sums(values, keep) / _faded_sums(np.ones_like(values), keep)
+def _decayed_means(values: Array, decay: float) -> Array:
+    return _decayed_sums(values, decay) / _decayed_sums(np.ones_like(values), decay)
 
 
 @check(
@@ -92,8 +92,8 @@ def _adaptive_methods() -> Finding:
     # The second component is as small as eps, so it shows on which side of the root eps sits.
     g = np.transpose([3 * np.cos(k), 1e-8 * (1 + k % 3)])
     cases = [
-        (RMSprop(lr), g, 0.01 * _faded_sums(g * g, 0.99)),
-        (Adam(lr), _faded_means(g, 0.9), _faded_means(g * g, 0.999)),
+        (RMSprop(lr), g, 0.01 * _decayed_sums(g * g, 0.99)),
+        (Adam(lr), _decayed_means(g, 0.9), _decayed_means(g * g, 0.999)),
     ]
     errors = []
     for method, slope, square in cases:

@@ -10,7 +10,6 @@ from thalweg import __version__
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import printable
 from thalweg.cli import check, export, run, serve
-from thalweg.cli.errors import CommandError
 
 COMMANDS = {"serve": serve, "export": export, "check": check, "run": run}
 # As a shell reports a command that Ctrl+C or a closed pipe has ended.
@@ -37,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _PIPE_CLOSED
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except (CommandError, InputError, OSError) as error:
+    except (InputError, OSError) as error:
         print(f"thalweg {args.command}: {printable(error)}", file=sys.stderr)
         return 1
     return status

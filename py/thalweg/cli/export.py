@@ -6,7 +6,7 @@ import json
 import shutil
 from pathlib import Path
 
-from thalweg.cli.errors import CommandError
+from thalweg.basics.inputs import InputError
 from thalweg.cli.site import add_site_option, find_site
 
 # The hashes of what an export wrote: all that the next export may replace or remove.
@@ -30,9 +30,9 @@ def export_site(site: Path, folder: Path) -> None:
     """Copy the site into the folder, in place of an earlier export but of nothing else."""
     site, folder = site.resolve(), folder.resolve()
     if folder.exists() and not folder.is_dir():
-        raise CommandError(f"{folder} is a file. Name a folder.")
+        raise InputError(f"{folder} is a file. Name a folder.")
     if folder.is_relative_to(site):
-        raise CommandError(f"{folder} is part of the built site itself. Name another folder.")
+        raise InputError(f"{folder} is part of the built site itself. Name another folder.")
 
     paths = (path for path in site.rglob("*") if path.is_file() and path.name != RECORD)
     new = {path.relative_to(site).as_posix(): _hash(path) for path in paths}
@@ -40,7 +40,7 @@ def export_site(site: Path, folder: Path) -> None:
     present = {name: _hash(folder / name) for name in new | old if (folder / name).exists()}
     for name in new.keys() & present.keys():
         if present[name] not in (new[name], old.get(name)):
-            raise CommandError(
+            raise InputError(
                 f"{folder / name} is not from an earlier export, or was edited since. "
                 "Move it away, or name another folder."
             )

@@ -19,7 +19,7 @@ def as_data(tasks: Sequence[Task], marks: Sequence[Mark], table: list[list[Any]]
 
 
 def report(tasks: Sequence[Task], marks: Sequence[Mark], table: list[list[Any]]) -> str:
-    """Write the goals, the table and its sum."""
+    """Return the goals, the table and the count of each mark, as text."""
     rows = [list(map(gradebook.shown, row)) for row in table]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     *goals, total = gradebook.summary(tasks, marks)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from thalweg.analysis import captions
 from thalweg.analysis.summaries import estimates_line, facts
+from thalweg.basics.inputs import InputError
 from thalweg.basics.words import printable
-from thalweg.cli.errors import CommandError
 from thalweg.export.tables import name_of
 from thalweg.scenes.run import Run
 from thalweg.scenes.scene import Scene
@@ -64,12 +64,12 @@ def check_figure(path: Path) -> None:
     try:
         import thalweg.pictures.figures  # noqa: F401
     except ImportError as error:
-        raise CommandError(str(error)) from error
+        raise InputError(str(error)) from error
     from matplotlib.backend_bases import FigureCanvasBase
 
     # PGF needs TeX.
     if path.suffix[1:].lower() not in FigureCanvasBase.get_supported_filetypes().keys() - {"pgf"}:
-        raise CommandError(f"The figure's name must end in .png, .svg or .pdf, unlike {path}.")
+        raise InputError(f"The figure's name must end in .png, .svg or .pdf, unlike {path}.")
 
 
 def save_figure(scene: Scene, runs: Sequence[Run], path: Path) -> None:

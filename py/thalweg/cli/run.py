@@ -14,7 +14,6 @@ from typing import TextIO
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import printable
 from thalweg.cli import marks, report
-from thalweg.cli.errors import CommandError
 from thalweg.engine.code_errors import CodeError, own_lines, worded
 from thalweg.export import tables
 from thalweg.problems import datasets
@@ -25,7 +24,7 @@ from thalweg.tasks import gradebook, marking
 from thalweg.tasks.hand_ins import text_of
 from thalweg.tasks.task import Task
 
-STANDARD = "-"
+STDIO = "-"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -85,8 +84,8 @@ def run(args: argparse.Namespace) -> int:
     out = sys.stdout
     try:
         # Explanations try other settings, so writing results also runs a ball's code.
-        with redirect_stdout(_Remarks()), own_lines():
-            _deliver(scene.trusted() if args.trust_code else scene, args, out)
+        with redirect_stdout(_ToStandardError()), own_lines():
+            _run_and_write(scene.trusted() if args.trust_code else scene, args, out)
     except (InputError, OSError):
         raise
     except Exception as error:
@@ -99,8 +98,8 @@ def run(args: argparse.Namespace) -> int:
 def _mark(args: argparse.Namespace) -> None:
     given = _link_or_content(args.scene)
     tasks = Task.all_in(given if isinstance(given, str) else _deck_in(given))
-    if args.hand_ins != STANDARD and not os.path.exists(args.hand_ins):  # noqa: PTH110
-        raise CommandError(f"There is no file {args.hand_ins[:200]}. Put the hand-ins in one.")
+    if args.hand_ins != STDIO and not os.path.exists(args.hand_ins):  # noqa: PTH110
+        raise InputError(f"There is no file {args.hand_ins[:200]}. Put the hand-ins in one.")
     text = text_of(_content(args.hand_ins))
     rows = marking.mark(tasks, text, slide=args.slide, trust_code=args.trust_code)
     table = gradebook.table(tasks, text, rows)
@@ -110,11 +109,12 @@ def _mark(args: argparse.Namespace) -> None:
     if args.csv:
         with _opened(args.csv, "utf-8-sig", sys.stdout) as file:
             gradebook.write_csv(table, file)
-    if STANDARD not in (args.json, args.csv):
+    if STDIO not in (args.json, args.csv):
         print(marks.report(tasks, rows, table))
 
 
 def _deck_in(content: bytes) -> decks.Deck:
+    """Read a deck file, with its tables unpacked into its scenes."""
     deck, packed = decks.read_file(content)
     for staged in deck["scenes"].values():
         spec = staged["scene"]["landscape"]
@@ -124,7 +124,7 @@ def _deck_in(content: bytes) -> decks.Deck:
     return deck
 
 
-def _deliver(scene: Scene, args: argparse.Namespace, out: TextIO) -> None:
+def _run_and_write(scene: Scene, args: argparse.Namespace, out: TextIO) -> None:
     runs = scene.run()
     if args.json:
         with _opened(args.json, "utf-8", out) as file:
@@ -135,13 +135,13 @@ def _deliver(scene: Scene, args: argparse.Namespace, out: TextIO) -> None:
             tables.write_csv(scene, runs, file)
     if args.figure:
         report.save_figure(scene, runs, args.figure)
-    if STANDARD not in (args.json, args.csv):
+    if STDIO not in (args.json, args.csv):
         width = shutil.get_terminal_size().columns if out.isatty() else None
         print(report.report(scene, runs, width), file=out)
 
 
-class _Remarks(io.StringIO):
-    """Takes what a ball's code prints to standard error, where it cannot spoil JSON or CSV."""
+class _ToStandardError(io.StringIO):
+    """Sends what a visitor's code prints to standard error, to keep JSON and CSV output clean."""
 
     def write(self, text: str) -> int:
         sys.stderr.write("".join(c if c in " \t\n" else printable(c) for c in text))
@@ -151,57 +151,57 @@ class _Remarks(io.StringIO):
 def _check_outputs(args: argparse.Namespace) -> None:
     """Refuse what could not be written, before anything is."""
     names = [str(name) for name in (args.json, args.csv, args.figure) if name is not None]
-    if names.count(STANDARD) > 1:
+    if names.count(STDIO) > 1:
         args.refuse("only one output can go to standard output")
-    paths = [Path(name) for name in names if name != STANDARD]
-    places = list(map(_place, paths))
+    paths = [Path(name) for name in names if name != STDIO]
+    places = list(map(_real_path, paths))
     if args.hand_ins is None and args.slide is not None:
         args.refuse("--slide goes with a file of hand-ins")
     if args.hand_ins is not None and args.figure:
         args.refuse("marks have no figure")
     if args.scene == args.hand_ins:
         args.refuse("the task and the hand-ins need a file of their own")
-    inputs = {_place(name) for name in (args.scene, args.hand_ins) if name}
+    inputs = {_real_path(name) for name in (args.scene, args.hand_ins) if name}
     if len({*places, *inputs}) < len(places) + len(inputs):
         args.refuse("the scene and each output need a file of their own")
     for path in paths:
         if path.is_dir():
-            raise CommandError(f"{path} is a folder. Name a file.")
+            raise InputError(f"{path} is a folder. Name a file.")
         if not path.parent.is_dir():
-            raise CommandError(f"There is no folder {path.parent} to write {path.name} in.")
+            raise InputError(f"There is no folder {path.parent} to write {path.name} in.")
     if args.figure:
         report.check_figure(args.figure)
 
 
-def _place(path: str | Path) -> str:
+def _real_path(path: str | Path) -> str:
     return os.path.realpath(path).casefold()  # Windows and macOS ignore case.
 
 
 def _content(name: str) -> bytes:
-    with sys.stdin.buffer if name == STANDARD else Path(name).open("rb") as file:
+    with sys.stdin.buffer if name == STDIO else Path(name).open("rb") as file:
         return file.read(files.MOST_BYTES + 1)
 
 
 def _link_or_content(given: str) -> str | bytes:
     # Unlike Path.exists, this allows for a link that is too long to be a file's name.
-    if given == STANDARD or os.path.exists(given):  # noqa: PTH110
+    if given == STDIO or os.path.exists(given):  # noqa: PTH110
         content = _content(given)
         # Windows PowerShell's > writes UTF-16.
         text = content.decode(json.detect_encoding(content), errors="replace").strip()
         return text if text.startswith(("http://", "https://", "#", "v=")) else content
     fragment = given.rpartition("#")[2]
     if fragment.startswith("v=") and "&" not in fragment:
-        raise CommandError(
+        raise InputError(
             'This link ends before its "&", where a shell cuts it. Put the whole link in quotes.'
         )
     if not ("#" in given or "://" in given or given.startswith("v=")):
-        raise CommandError(f"There is no file {given[:200]}. Name a scene file, or give a link.")
+        raise InputError(f"There is no file {given[:200]}. Name a scene file, or give a link.")
     return given
 
 
 @contextmanager
 def _opened(name: str, encoding: str, out: TextIO) -> Iterator[TextIO]:
-    if name == STANDARD:
+    if name == STDIO:
         if isinstance(out, io.TextIOWrapper):  # On Windows a pipe's own encoding has no Greek.
             out.reconfigure(encoding="utf-8", errors=out.errors, newline="")
         yield out

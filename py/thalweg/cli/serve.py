@@ -4,7 +4,7 @@ import argparse
 import errno
 from contextlib import suppress
 
-from thalweg.cli.errors import CommandError
+from thalweg.basics.inputs import InputError
 from thalweg.cli.server import SiteServer
 from thalweg.cli.site import add_site_option, find_site
 
@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
             message = f"Port {args.port} is in use. Choose another, or --port 0 for any free one."
         else:
             message = f"Cannot listen on {args.host}, port {args.port}: {error}"
-        raise CommandError(message) from error
+        raise InputError(message) from error
     with server, suppress(KeyboardInterrupt):
         print(f"Thalweg is at {server.url} (Ctrl+C stops it)", flush=True)
         server.serve_forever()

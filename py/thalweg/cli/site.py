@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from thalweg.cli.errors import CommandError
+from thalweg.basics.inputs import InputError
 
 PACKAGE = Path(__file__).resolve().parents[1]
 IN_WHEEL = PACKAGE / "_site"
@@ -21,5 +21,5 @@ def find_site(chosen: Path | None) -> Path:
     """The chosen folder, else the wheel's site, else the last build of an editable install."""
     site = chosen or (IN_WHEEL if IN_WHEEL.exists() else IN_CHECKOUT)
     if not (site / "index.html").is_file():
-        raise CommandError(f"There is no built site in {site}. In a checkout, run scripts/build.")
+        raise InputError(f"There is no built site in {site}. In a checkout, run scripts/build.")
     return site

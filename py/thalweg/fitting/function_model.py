@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from thalweg.basics.arrays import EPSILON, Array, Counts
-from thalweg.basics.differences import exact, shortened, usual_steps
+from thalweg.basics.arrays import EPSILON, Array, Counts, difference_steps
+from thalweg.basics.differences import representable, shorten_until_linear
 from thalweg.basics.inputs import FINITE, InputError, shown
 from thalweg.basics.words import joined
 from thalweg.fitting.rows import Columns, Rows
@@ -149,11 +149,11 @@ class _FunctionOutput(Output):
 
         if not order:
             return value(p)[None]
-        usual = np.diag(exact(p, usual_steps(p, self._least_sizes)))
-        steps = (shortened(value, p, h) for h in usual)
+        usual = np.diag(representable(p, difference_steps(p, self._least_sizes)))
+        steps = (shorten_until_linear(value, p, h) for h in usual)
         if order == 1:
             return np.array([value(p), *(slope(p, h) for h in steps)])
-        longer = [exact(p, _FOR_SECOND_DERIVATIVES * h) for h in steps]
+        longer = [representable(p, _FOR_SECOND_DERIVATIVES * h) for h in steps]
         pairs = itertools.combinations_with_replacement(longer, 2)
         return np.array([(slope(p + h, k) - slope(p - h, k)) / (2 * h.max()) for h, k in pairs])
 

@@ -61,8 +61,8 @@ class OutsideDomainError(FunctionError):
     """The function raised where NumPy would have given NaN or infinity."""
 
 
-def restated(error: BaseException, file: str) -> FunctionError:
-    """Tell an exception by its innermost line in the visitor's file."""
+def as_function_error(error: BaseException, file: str) -> FunctionError:
+    """Convert an exception to a FunctionError with its innermost line in the visitor's file."""
     is_outside = isinstance(error, ArithmeticError | np.linalg.LinAlgError) or (
         isinstance(error, ValueError) and str(error).startswith(_DOMAIN_ERRORS)
     )
@@ -73,7 +73,7 @@ def restated(error: BaseException, file: str) -> FunctionError:
 
 
 class Caller:
-    """Calls a function with a flat position arranged in a layout."""
+    """A visitor's function, adapted to take a flat vector."""
 
     before_call: Callable[[], object] = staticmethod(lambda: None)
     """The page's sandbox sets this, so that its watchdog times each call by itself."""
@@ -81,20 +81,20 @@ class Caller:
     def __init__(
         self, name: str, function: Callable[..., Any], layout: Layout, rows: int = 0
     ) -> None:
-        """With `rows`, it is given the numbers of all of them."""
+        """If `rows` is not 0, each call also passes the indices of all rows."""
         if not callable(function):
             raise InputError(f"{name} must be a function, not {shown(function)}.")
         self.name, self._function, self._layout = name, function, layout
         self._rows = {_rows_parameter(name, function): np.arange(rows)} if rows else {}
 
     def on(self, rows: Counts) -> Self:
-        """Make a twin that gives the function only some rows."""
-        twin = copy.copy(self)
-        twin._rows = dict.fromkeys(self._rows, rows)
-        return twin
+        """Return a copy that passes only these rows to the function."""
+        other = copy.copy(self)
+        other._rows = dict.fromkeys(self._rows, rows)
+        return other
 
     def unguarded(self, p: Any) -> Any:
-        """Call it as it is, on a vector that autograd may be tracing."""
+        """Call the function without copying p or catching errors, so that autograd can trace it."""
         Caller.before_call()
         given = self._layout.unflatten(p)
         parts = given if self._layout.kind == "arguments" else [given]
@@ -107,7 +107,7 @@ class Caller:
         except InputError:
             raise
         except (Exception, SystemExit) as error:
-            raise restated(error, self._file) from error
+            raise as_function_error(error, self._file) from error
 
     @property
     def _file(self) -> str:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from thalweg.basics.arrays import EPSILON, Array, norm
-from thalweg.basics.differences import exact, usual_steps
+from thalweg.basics.arrays import EPSILON, Array, difference_steps, norm
+from thalweg.basics.differences import representable
 
 Value: TypeAlias = Callable[[Array], float]
 
@@ -31,7 +31,7 @@ def traced_gradient(f: Callable[[Any], Any], p: Array) -> Array | None:
 def central_differences(f: Value, p: Array, steps: Array) -> Array:
     """Estimate the gradient from 2n values of f."""
     gradient = np.empty(p.size)
-    for i, step in enumerate(exact(p, steps)):
+    for i, step in enumerate(representable(p, steps)):
         along = np.zeros(p.size)
         along[i] = step
         gradient[i] = _slope(f, p, along) / step
@@ -61,7 +61,7 @@ def mismatch(f: Value, p: Array, gradient: Array, sizes: Array) -> Mismatch | No
 
     That takes a number of values of f that grows only as the logarithm of the variables.
     """
-    steps = usual_steps(p, sizes)
+    steps = difference_steps(p, sizes)
     if not np.isfinite(gradient).all():
         direction = steps * (np.arange(p.size) == np.isfinite(gradient).argmin())
     else:
@@ -78,9 +78,9 @@ def mismatch(f: Value, p: Array, gradient: Array, sizes: Array) -> Mismatch | No
 
 
 def _excess_error(f: Value, p: Array, gradient: Array, step: Array) -> float:
-    """Measure how much further the gradient is from differences than their own error allows.
+    """Return how far the gradient's error along a step exceeds the uncertainty of differences.
 
-    That error is judged by how differences of three lengths agree among themselves, so it covers
+    That uncertainty is how much differences with three step lengths disagree, so it covers
     rounding, single precision and sharp curvature alike.
     """
     claimed, allowed = gradient @ step, _AGREEMENT * norm(gradient * step)
@@ -88,5 +88,5 @@ def _excess_error(f: Value, p: Array, gradient: Array, step: Array) -> float:
     if abs(slopes[0] - claimed) <= allowed:
         return 0.0
     slopes = [_slope(f, p, 100 * step) / 100, *slopes, _slope(f, p, step / 100) * 100]
-    doubt = np.fmin.reduce(np.abs(np.diff(slopes))) + 8 * EPSILON * abs(f(p))
-    return float(np.fmin.reduce(np.abs(np.subtract(slopes, claimed))) - allowed - 2 * doubt)
+    uncertainty = np.fmin.reduce(np.abs(np.diff(slopes))) + 8 * EPSILON * abs(f(p))
+    return float(np.fmin.reduce(np.abs(np.subtract(slopes, claimed))) - allowed - 2 * uncertainty)

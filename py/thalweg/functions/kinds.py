@@ -43,7 +43,7 @@ def function(
 
     layout = Layout.of(start, position_arguments(f, rows := checked_rows(rows)))
     land = PythonFunction(f, layout, as_point(layout.flatten("The start", start)), grad, hess, rows)
-    return land.limited(l1, subject_to)
+    return land.with_l1_and_constraints(l1, subject_to)
 
 
 def function_from_code(
@@ -127,7 +127,7 @@ def stored_function(
     table = stored.columns_of(data, columns or [])
     land = stored.StoredFunction(source, shape, start, safe_step, constants or {}, table, rows)
     spec: dict[str, Any] = {"layout": shape.to_data()}
-    if land.limited(l1, subject_to).l1 is not None:
+    if land.with_l1_and_constraints(l1, subject_to).l1 is not None:
         spec["l1"] = l1 if isinstance(l1, int | float) else land.l1
     if land.is_constrained and subject_to:
         spec["subject_to"] = subject_to if isinstance(subject_to, str) else "; ".join(subject_to)

@@ -9,9 +9,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Counts, Point, Real
+from thalweg.basics.arrays import Array, Counts, Point, Real, difference_steps
 from thalweg.basics.controls import power_of_ten_below, two_digits
-from thalweg.basics.differences import shortened, usual_steps
+from thalweg.basics.differences import shorten_until_linear
 from thalweg.basics.inputs import NOT_NEGATIVE, InputError
 from thalweg.basics.words import figure, figure_apart, figures
 from thalweg.functions.calling import Caller, FunctionError, OutsideDomainError
@@ -45,8 +45,8 @@ def _timed(call: Callable[[], Any]) -> tuple[Any, float]:
     return result, max(seconds / calls, 1e-6)
 
 
-class Shaped(Landscape):
-    """What a function's landscape knows without running any code: its names, start and map."""
+class FunctionLandscape(Landscape):
+    """The part of a function's landscape that needs no code to run: names, start and map."""
 
     title, vectorized = "Your own function", False
 
@@ -58,8 +58,8 @@ class Shaped(Landscape):
         self.most_steps = min(self.most_steps, Landscape.most_steps)
         self.usual_steps = min(USUAL_STEPS, self.most_steps)
 
-    def limited(self, l1: object, subject_to: object) -> Self:
-        """Add an L1 penalty and constraints, before anything is known of the landscape."""
+    def with_l1_and_constraints(self, l1: object, subject_to: object) -> Self:
+        """Add an L1 penalty and constraints. Call this before `known` is first used."""
         weights = np.array(self.position("l1", l1))
         NOT_NEGATIVE.check("l1", float(weights.min()))
         self.l1 = weights if weights.any() else None
@@ -87,7 +87,7 @@ class Shaped(Landscape):
         return _FunctionKnown(self)
 
     def position(self, name: str, value: object) -> Point:
-        """It may also have the shape of the start."""
+        """Check a position, which may be flat or have the shape of the start."""
         is_by_name = isinstance(value, dict) and set(value) != set(self.layout.keys)
         if not (is_by_name or np.isscalar(value)):
             value = self.layout.flatten(name, value)
@@ -101,8 +101,8 @@ class Shaped(Landscape):
         return self.layout.unflatten(np.array(self.position("p", p)))
 
 
-class PythonFunction(Shaped):
-    """A function that takes one position at a time, with whatever derivatives can be had."""
+class PythonFunction(FunctionLandscape):
+    """A Python function as a landscape. It is evaluated at one position at a time."""
 
     def __init__(
         self,
@@ -133,7 +133,7 @@ class PythonFunction(Shaped):
     def _check_start(self, p: Array) -> float:
         """Refuse an f that fails at the start, or is not repeatable. Return the time of a call."""
         try:
-            self._f(p)  # Here even an error of the domain is shown, with its line.
+            self._f(p)  # Unlike value(), this reports a domain error too, with its line.
         except FunctionError as error:
             if self.layout.kind == "arguments" and isinstance(error.__cause__, TypeError):
                 error.args = (f"{error}\nEach argument got one part of the start. {FIXING_DATA}",)
@@ -150,14 +150,14 @@ class PythonFunction(Shaped):
 
     @cached_property
     def _test_point(self) -> Array:
-        """A point beside the start. At the start itself, zeros and kinks would hide slips."""
+        """A point near the start, where zeros and kinks are unlikely to hide a wrong gradient."""
         p = np.array(self.start)
         nudge = np.maximum(np.abs(p), self._sizes) * np.cos(np.arange(1.0, p.size + 1) ** 2)
         tries = (p + share * nudge for share in (0.03, -1e-3, 1e-5))
         return next((q for q in tries if math.isfinite(self.f(q))), p)
 
     def _check_mean(self) -> None:
-        """Refuse a sum over the rows, whose batches would have too short a gradient."""
+        """Refuse an f that sums over its rows: its mini-batch gradients would be too small."""
         p, every = self._test_point, np.arange(self.rows)
         once, twice = self._f.value(p), self._f.on(np.tile(every, 2)).value(p)
         if not math.isclose(once, twice, rel_tol=1e-4, abs_tol=1e-300):
@@ -186,7 +186,7 @@ class PythonFunction(Shaped):
     @cached_property
     @np.errstate(all="ignore")
     def derivatives(self) -> str:  # type: ignore[override]
-        """Autograd is trusted only if it traces f, and agrees with differences."""
+        """The gradient's source. Autograd is used only if it agrees with differences."""
         if self._grad:
             return GIVEN
         p = self._test_point
@@ -205,7 +205,7 @@ class PythonFunction(Shaped):
 
     @np.errstate(all="ignore")
     def _value(self, key: bytes) -> float:
-        """Infinity marks the outside of the domain as NaN does, unless the ball has flown off."""
+        """Evaluate f. An infinite value becomes NaN (undefined) unless the run has diverged."""
         p = np.frombuffer(key)
         value = self._f.value(p) if math.isfinite(p.sum()) else math.nan
         return math.nan if math.isinf(value) and np.abs(p).max() < 1e30 else value
@@ -216,7 +216,7 @@ class PythonFunction(Shaped):
 
     @np.errstate(all="ignore")
     def _gradient(self, key: bytes) -> Array:
-        """It is NaN wherever f has no value, though a formula for it may have one there."""
+        """Evaluate the gradient, which is NaN wherever f is undefined."""
         p = np.frombuffer(key)
         if not math.isfinite(self._value_at(key)):
             return np.full(p.size, np.nan)
@@ -248,20 +248,22 @@ class PythonFunction(Shaped):
                 f"Autograd cannot trace this f, and differences would take {figure(seconds, 2)} "
                 "seconds for each gradient. Give the gradient as a function, grad."
             )
-        return central_differences(f.value, p, self._shortening * usual_steps(p, self._sizes))
+        return central_differences(
+            f.value, p, self._step_factors * difference_steps(p, self._sizes)
+        )
 
     @cached_property
     @np.errstate(all="ignore")
-    def _shortening(self) -> Array:
-        """The share of each variable's usual step for differences that suits f at the start."""
+    def _step_factors(self) -> Array:
+        """For each variable, the factor by which the default difference step must shrink."""
         p = np.array(self.start)
-        steps = usual_steps(p, self._sizes)
+        steps = difference_steps(p, self._sizes)
         alone = (steps * (np.arange(p.size) == i) for i in range(p.size))
         smooth = self.f if self.l1 is None else lambda q: self.f(q) - self.penalty(q)
-        return np.asarray([shortened(smooth, p, step).max() for step in alone] / steps)
+        return np.asarray([shorten_until_linear(smooth, p, step).max() for step in alone] / steps)
 
     def difference_step(self, p: Array, v: Array) -> float:
-        share = self._shortening[v != 0].min() if len(self.names) <= MOST_FOR_MATRICES else 1
+        share = self._step_factors[v != 0].min() if len(self.names) <= MOST_FOR_MATRICES else 1
         return float(share * super().difference_step(p, v))
 
     @property
@@ -286,7 +288,7 @@ class PythonFunction(Shaped):
 
     @cached_property
     def safe_step(self) -> float:
-        """The curvature at the start may allow a step out of the domain, or far up a wall."""
+        """The step size from the start's curvature, reduced until one step does not raise f."""
         p, step = np.array(self.start), super().safe_step
         tries = (two_digits(step / 4**k) for k in range(12))
         p = self.projected(p)
@@ -316,7 +318,7 @@ class PythonFunction(Shaped):
 
 class _FunctionKnown(Known):
     def default_tolerance(self, stop: str) -> float:
-        """A program wants more digits than a picture does."""
+        """Return tighter tolerances than the map's, as users of a function want the digits."""
         if stop == "distance":
             return 1e-6
         if stop == "gradient":

@@ -11,17 +11,22 @@ import numpy as np
 
 from thalweg.basics.arrays import Array
 from thalweg.basics.inputs import FINITE, POSITIVE, InputError, listing, shown
-from thalweg.functions.calling import FunctionError, checked_rows, required_arguments, restated
-from thalweg.functions.landscape import PythonFunction, Shaped
+from thalweg.functions.calling import (
+    FunctionError,
+    as_function_error,
+    checked_rows,
+    required_arguments,
+)
+from thalweg.functions.landscape import FunctionLandscape, PythonFunction
 from thalweg.functions.layout import Layout
 from thalweg.problems.base import MOST_FOR_MATRICES
-from thalweg.user_code.loading import checked_code, plain_settings
+from thalweg.user_code.loading import UNTRUSTED, checked_code, plain_settings
 
 FILE_NAME = "<your function>"
 _MOST_COLUMNS, _MOST_ROWS = 1000, 200_000
 
 
-class StoredFunction(Shaped):
+class StoredFunction(FunctionLandscape):
     """A function whose code has not been run. `trusted` gives the one that can be evaluated."""
 
     def __init__(
@@ -41,17 +46,13 @@ class StoredFunction(Shaped):
         self._data = data
 
     def f(self, p: Array) -> NoReturn:
-        raise InputError(
-            "This scene holds Python code, which could do anything on your computer. Read it "
-            "first (scene.landscape.code); to run it, pass trust_code=True, or --trust-code to the "
-            "command."
-        )
+        raise InputError(UNTRUSTED.format("scene.landscape.code"))
 
     grad = hess = f
 
     @property
     def usual_stop(self) -> str:
-        """Whether the code gives a Hessian is not known yet."""
+        """The default stop rule, assuming that the code, which has not run, has no Hessian."""
         return "distance" if len(self.names) <= MOST_FOR_MATRICES else "gradient"
 
     def trusted(self) -> PythonFunction:
@@ -78,14 +79,14 @@ def load(source: str, data: Mapping[str, Array]) -> dict[str, Any]:
     except SyntaxError as error:
         raise FunctionError(f"{type(error).__name__}: {error.msg}", error.lineno) from error
     except (Exception, SystemExit) as error:
-        raise restated(error, FILE_NAME) from error
+        raise as_function_error(error, FILE_NAME) from error
     if not callable(names.get("f")):
         raise FunctionError("The code must define the function to minimize as f: def f(x): …")
     return names
 
 
 def rows_of(names: Mapping[str, Any]) -> int:
-    """Give the number of rows that the code states, if its f asks for rows."""
+    """Return the value of `rows` that the code defines, or 0 if its f takes no rows."""
     if "rows" not in required_arguments(names["f"]):
         return 0
     if "rows" not in names:

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from thalweg.basics.arrays import (
-    EPSILON,
     Array,
     Mask,
     Point,
     Real,
     Truth,
     column,
+    difference_steps,
     norm,
     one_by_one,
 )
@@ -280,7 +280,7 @@ class Landscape(Function):
 
     def difference_step(self, p: Array, v: Array) -> float:
         """Choose how far to go along a unit vector, for a difference of gradients."""
-        return float(EPSILON ** (1 / 3) * max(np.abs(p * v).max(), min(1.0, self.half_width)))
+        return float(difference_steps(p * v, min(1.0, self.half_width)).max())
 
     @np.errstate(all="ignore")
     def curvatures(self, p: Array) -> Spectrum:

@@ -16,20 +16,20 @@ from thalweg.optimizers.traits import lr_limit
 from thalweg.scenes.scene import Scene
 
 _EXACTLY = 12
-"""The digits that write a typed number as it was typed."""
+"""Enough significant digits to show a number as the instructor typed it."""
 
 
 class Outcome(NamedTuple):
     """How one run did."""
 
     score: float | None
-    """Lower is better. A run that has none is no candidate."""
+    """Lower is better. It is None for a run that cannot count, such as one that diverged."""
     text: str
-    """In words that give no answer away."""
+    """The outcome in words, which do not give the answer away."""
 
 
 class Goal(ABC):
-    """A goal on a scene. Making one refuses a scene on which it would be unfair."""
+    """A goal on a scene. Each constructor refuses scenes on which the goal would be unfair."""
 
     value: Any
     words: str
@@ -43,11 +43,11 @@ class Goal(ABC):
         """Score a run."""
 
     def accepts(self, score: float) -> bool:
-        """Tell whether a score meets the goal."""
+        """Return whether a score meets the goal."""
         return True
 
     def reading(self, score: float) -> float:
-        """Give a score as the table of marks shows it."""
+        """Return a score as the table of marks shows it."""
         return score
 
 
@@ -98,7 +98,7 @@ class Arrive(Goal):
 
 
 class Loss(Goal):
-    """End the run low. The end counts and not the lowest point, which under noise is luck."""
+    """End with a low loss. The last value counts, since under noise the lowest one is luck."""
 
     def __init__(self, scene: Scene, value: object) -> None:
         land, criteria = scene.landscape, scene.criteria

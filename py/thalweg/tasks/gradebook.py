@@ -65,7 +65,7 @@ def table(tasks: Sequence[Task], text: str, marks: Sequence[Mark]) -> list[list[
 
 
 def shown(cell: object) -> str:
-    """Write a cell for a reader, without the length of its links."""
+    """Format a cell for display, with "(link)" in place of each link."""
     text = "" if cell is None else figure(cell, 6) if isinstance(cell, float) else str(cell)
     return printable(re.sub(r"(?<!\S)(?=\S*?(?:#|%23)(?:v|deck))\S+", "(link)", text)[:400])
 

@@ -19,7 +19,7 @@ MOST_CHARACTERS = 20 * 2**20
 _MOST_CELLS = 1_000_000
 _TOO_LONG = f"At most {MOST_HAND_INS:,} hand-ins, in {_MOST_CELLS:,} cells, can be marked at once."
 _MOST_IN_A_LINE = 10
-"""Links. More could let one student's answer fill the whole list."""
+"""The most links that are read from one line. More could let one student fill the whole list."""
 
 _WRAP = r"[ \t]*+\n[> \t]*+"
 _PIECE = r"(?:&(?:amp;)++|[\w%=&.+~*-])++"
@@ -73,7 +73,7 @@ def rows_of(text: str) -> list[Row]:
     text = text[: text.find("\n", len(text.rstrip("\n\t ,;")))]  # A sheet's empty rows end it.
     if sum(map(text.count, "\n\t;,")) > _MOST_CELLS:
         raise InputError(_TOO_LONG)
-    loose = _loose(text)
+    loose = _rows_of_loose_text(text)
     if not loose:
         raise InputError("This list holds no link. Give the links that were handed in, one a line.")
     tables = (_split(text, separator) for separator in "\t;," if separator in text)
@@ -84,13 +84,16 @@ def rows_of(text: str) -> list[Row]:
 
 
 def _spans(text: str) -> Iterator[tuple[int, int, str]]:
-    """Yield each link's start, end and fragment. Later lines join it only if they make it whole."""
+    """Yield each link's start, end and URL fragment.
+
+    A link that was wrapped over several lines is joined up to the line at which it is complete.
+    """
     end = 0
     while found := _LINK.search(text, end):
         start, ends = found.start(), [found.end()]
         while more := _NEXT_PIECE.match(text, ends[-1], start + 2 * links.MOST_CHARACTERS):
             ends.append(more.end())
-        whole = bisect.bisect(ends, False, key=lambda end: _is_whole(_fragment(text[start:end])))
+        whole = bisect.bisect(ends, False, key=lambda end: _is_complete(_fragment(text[start:end])))
         end = ends[whole % len(ends)]
         yield start, end, _fragment(text[start:end])
 
@@ -100,8 +103,8 @@ def _fragment(written: str) -> str:
     return (unquote(link.partition("&")[0]) if link[0] == "%" else link).lstrip("#").rstrip(".&")
 
 
-def _is_whole(fragment: str) -> bool:
-    """Tell whether a scene's checksum is reached, whatever follows it."""
+def _is_complete(fragment: str) -> bool:
+    """Return whether a link's scene is all there, as its checksum shows."""
     payload = fragment.partition("&s=")[2].partition("&")[0].partition(".")[0]
     try:
         links.unpacked(payload[:-1] if len(payload) % 4 == 1 else payload)
@@ -120,7 +123,8 @@ def _links_in(text: str) -> list[str]:
     return _distinct([link for _, _, link in _spans(text)])
 
 
-def _loose(text: str) -> list[Row]:
+def _rows_of_loose_text(text: str) -> list[Row]:
+    """Return a row for each link, with the other words on its line."""
     lines: list[tuple[int, list[str], list[str]]] = []
     number, last, previous = 1, 0, 0
     for count, (start, end, link) in enumerate(_spans(text)):
@@ -177,7 +181,7 @@ def _evenness(rows: list[Row]) -> float:
 
 
 def _is_table(rows: list[Row], loose: list[Row]) -> bool:
-    """Tell whether links stand beside other cells, and none was cut by the split."""
+    """Return whether links stand beside other cells, and none was cut by the split."""
     linked = [row for row in rows if row.links]
     whole = {row.links[0] for row in loose}
     if len(rows) < 2 or not all(link in whole for row in linked for link in row.links):

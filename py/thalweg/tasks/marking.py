@@ -18,7 +18,7 @@ from thalweg.tasks.task import Task, finish
 T = TypeVar("T")
 
 MOST_SECONDS = 30
-"""For one hand-in."""
+"""The time limit for marking one hand-in."""
 OWN_REPORT = "This result is the code’s own report."
 _MOST_IN_A_NAME, _MOST_IN_A_NOTE = 100, 300
 
@@ -64,10 +64,10 @@ def mark(
     marks = finish(marking(tasks, text, slide))
     for at, row in enumerate(marks):
         if trust_code and row.waiting:
-            from thalweg.tasks.apart import report_of
+            from thalweg.tasks.isolation import judge_in_subprocess
 
             own = next(task for task in tasks if task.slide == row.task)
-            marks[at] = reported(own, row, report_of(own, row.waiting, MOST_SECONDS))
+            marks[at] = reported(own, row, judge_in_subprocess(own, row.waiting, MOST_SECONDS))
     return marks
 
 
@@ -89,7 +89,7 @@ def marking(
             marks.append(Mark("no link", line=row.line, name=_name(row.beside)))
         for task in dict.fromkeys(by_link[link].task for link in handed_in):
             own = [link for link in handed_in if by_link[link].task == task]
-            link, found = own[0], _agreed([by_link[link] for link in own])
+            link, found = own[0], _combined([by_link[link] for link in own])
             signed, beside = _signature(link), _name(row.beside)
             name, notes = (beside or signed) if row.cells else (signed or beside), [*found.notes]
             if beside and not _words_of(signed) <= _words_of(row.beside):
@@ -117,8 +117,8 @@ def _below_headings(rows: list[Row], handed_in: set[str]) -> list[Row]:
     return rows
 
 
-def _agreed(marks: list[Mark]) -> Mark:
-    """Return the mark of a row's links for one task, without choosing between different marks."""
+def _combined(marks: list[Mark]) -> Mark:
+    """Return one mark for a row's links to one task. It is "unclear" if their marks differ."""
     if len(marks) == 1 or all(one.mark == marks[0].mark != "not run" for one in marks):
         return marks[0]
     note = f"This row has several links ({', '.join(one.mark for one in marks)}). Keep one."
@@ -139,30 +139,34 @@ def _words_of(name: str) -> set[str]:
     return set(re.findall(r"\w+", name.casefold()))
 
 
-def _answered(
-    tasks: Sequence[Task], said: dict[str, str], data: object, slide: int | None
+def _candidate_tasks(
+    tasks: Sequence[Task], fields: dict[str, str], data: object, slide: int | None
 ) -> list[Task]:
-    """Return the tasks that a hand-in may answer: by its goal, landscape, slide and then locks."""
-    tasks = [task for task in tasks if "goal" not in said or task.has_goal(said["goal"])]
-    named = [task for task in tasks if str(task.slide) == said.get("task", str(slide))]
+    """Return the tasks that a hand-in may answer.
+
+    They are narrowed down by its goal, its landscape, its slide, and then its locked controls.
+    """
+    tasks = [task for task in tasks if "goal" not in fields or task.has_goal(fields["goal"])]
+    named = [task for task in tasks if str(task.slide) == fields.get("task", str(slide))]
     alike = [task for task in tasks if task.has_landscape(data)]
     if not alike:
-        return named if named or "task" in said else tasks
+        return named if named or "task" in fields else tasks
     fitting = [task for task in alike if not task.attempt(data).changed] if alike[1:] else []
     return [task for task in alike if task in named] or fitting or alike
 
 
 def _marked(tasks: Sequence[Task], link: str, slide: int | None) -> Generator[None, None, Mark]:
+    """Mark one link. A hand-in with code is checked for locked controls, but not run."""
     try:
-        said = links.fields(link)
-        if {"deck", "lesson"} & {*said} and (
-            "s" not in said or links.read(link) in [task.scene.to_data() for task in tasks]
+        fields = links.fields(link)
+        if {"deck", "lesson"} & {*fields} and (
+            "s" not in fields or links.read(link) in [task.scene.to_data() for task in tasks]
         ):
             return _OWN_LINK
         data = links.read(link)
-        answered = _answered(tasks, said, data, slide)
+        answered = _candidate_tasks(tasks, fields, data, slide)
         if not answered:
-            goal = said.get("goal", "").replace("_", " ")
+            goal = fields.get("goal", "").replace("_", " ")
             return Mark("other task", [_brief(f"It answers a task that is not here ({goal}).")])
         if len(answered) > 1:
             slides = " or ".join(str(task.slide) for task in answered)
@@ -182,7 +186,7 @@ def _marked(tasks: Sequence[Task], link: str, slide: int | None) -> Generator[No
         waiting = {name: value for name, value in scene.to_data().items() if name != "landscape"}
         return row if changed else replace(row, waiting=waiting)
     try:
-        outcome = yield from _in_time(task.judging(scene))
+        outcome = yield from _with_time_limit(task.judging(scene))
     except InputError as error:
         return replace(row, mark="changed" if changed else "failed", notes=[*notes, str(error)])
     if changed:
@@ -190,8 +194,8 @@ def _marked(tasks: Sequence[Task], link: str, slide: int | None) -> Generator[No
     return _scored(task, row, outcome)
 
 
-def _in_time(work: Generator[None, None, T]) -> Generator[None, None, T]:
-    """Give up on slow work. Its pauses, in which the page does other things, do not count."""
+def _with_time_limit(work: Generator[None, None, T]) -> Generator[None, None, T]:
+    """Run a generator for at most MOST_SECONDS, not counting the time between its steps."""
     left = float(MOST_SECONDS)
     while left > 0:
         began = time.perf_counter()
@@ -215,7 +219,7 @@ def _scored(task: Task, row: Mark, outcome: Outcome) -> Mark:
 
 
 def reported(task: Task, row: Mark, report: object) -> Mark:
-    """Complete a row by what its code reports: a "score" and a "text", or an "error"."""
+    """Complete a mark from the report of its code's run: a "score" and "text", or an "error"."""
     # A task's function is the instructor's own. Only a student's method could falsify its result.
     has_method = not row.waiting or "code" in row.waiting["balls"][0]
     row, given = replace(row, waiting=None), report if isinstance(report, dict) else {}
@@ -233,6 +237,7 @@ def _brief(text: object) -> str:
 
 
 def _entry(task: Task, scene: Scene) -> str:
+    """Describe the allowed controls as they were handed in."""
     ball, free = scene.balls[0].to_data(), task.controls
     is_any = "method" in free or "code" in free
     parts = ["own code" if "code" in ball else METHODS[ball["method"]].title] * is_any

@@ -29,7 +29,7 @@ _CONTROLS = {
     "method": "the method and its settings",
     "code": "the code, by writing a method",
 }
-"""What a task can allow, beside its method's settings."""
+"""The controls that a task can allow besides its method's settings, with their wording."""
 _SHARED = {
     "start": "the start",
     "noise": "the noise",
@@ -42,10 +42,10 @@ _SHARED = {
 
 
 class Attempt(NamedTuple):
-    """What a hand-in comes to under a task's rules."""
+    """A hand-in, reduced to the changes that the task allows."""
 
     scene: Scene | None
-    """The task's own, with the allowed controls as handed in. None if its method is not allowed."""
+    """The task's scene with the student's allowed changes, or None if the method is not allowed."""
     changed: list[str]
     """The locked controls that differ, in words."""
 
@@ -135,7 +135,7 @@ class Task:
         return "_".join([self._kind, *(f"{n:.12g}".replace("+", "") for n in numbers)])
 
     def has_goal(self, stated: str) -> bool:
-        """Tell whether a hand-in states this goal. A minimum may have moved by rounding."""
+        """Return whether a hand-in states this goal. A minimum may have moved by rounding."""
         (kind, *theirs), own = stated.split("_"), self.goal_in_link.split("_")[1:]
         slack = CLOSE * self.scene.landscape.half_width * (kind == "minimum")
         is_alike = kind == self._kind and len(theirs) == len(own)
@@ -162,7 +162,7 @@ class Task:
         return [["landscape"], ["balls", "1"], *(p for p in paths if p[-1] not in self.controls)]
 
     def meets(self, outcome: Outcome) -> bool:
-        """Tell whether an outcome meets the goal."""
+        """Return whether an outcome meets the goal."""
         return outcome.score is not None and self.goal.accepts(outcome.score)
 
     def attempt(self, data: object) -> Attempt:
@@ -191,7 +191,7 @@ class Task:
         return Attempt(Scene(land, [ball], **shared) if ball else None, changed)
 
     def has_landscape(self, data: object) -> bool:
-        """Tell whether a migrated scene is on the task's landscape."""
+        """Return whether a migrated scene is on the task's landscape."""
         spec = data.get("landscape") if isinstance(data, dict) else None
         for own in self._own["landscape"], self._by_fingerprint:
             if isinstance(spec, dict) and spec.items() <= own.items():
@@ -202,11 +202,12 @@ class Task:
 
     @cached_property
     def _by_fingerprint(self) -> dict[str, Any]:
-        """The landscape as the page's links name it, if its data are too many to hold."""
+        """The landscape's spec with a large table replaced by its fingerprint, as in links."""
         spec = self._own["landscape"]
         return dict(spec) if isinstance(spec.get("data"), str) else stored_apart(spec)[0]
 
     def _ball(self, theirs: dict[str, Any], changed: list[str]) -> Ball | None:
+        """Build the student's ball with locked controls reset, and add those to `changed`."""
         own = self._own["balls"][0]
         ball: dict[str, Any] = {key: theirs[key] for key in ("method", "code") if key in theirs}
         needs = "code" if "code" in ball or ball.get("method") == OWN else "method"
@@ -257,7 +258,7 @@ class Task:
 
 
 def finish(work: Generator[None, None, T]) -> T:
-    """Do some work without its pauses."""
+    """Run a generator to its end, and return its result."""
     while True:
         try:
             next(work)
@@ -278,7 +279,7 @@ def _without(names: set[str], settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def offered_controls(scene: Scene) -> dict[str, str]:
-    """Name, with its words, each control that a task on this scene can allow."""
+    """Return the controls that a task on this scene can allow, each with its wording."""
     ball = scene.balls[0]
     known = controls_of(type(ball.optimizer)) if ball.code is None else {}
     settings = {name: f"the setting {name}" for name in ball.to_data()["settings"]}

@@ -49,7 +49,10 @@ _OPTAX_EPS = Slip(
 
 
 def conventions_of(method: type, *, steady: bool) -> Iterator[Slip]:
-    """List those that change a method's path. With `steady` settings, η's place changes nothing."""
+    """Yield the conventions that change a method's path.
+
+    If the settings are `steady`, it makes no difference whether η is inside the velocity.
+    """
     traits = traits_of(method)
     if traits.velocity:
         yield _AVERAGE

@@ -19,6 +19,10 @@ from thalweg.optimizers.protocol import Optimizer, controls_of
 
 OWN = "Own"
 """What a link calls a method that comes as code."""
+UNTRUSTED = (
+    "This scene holds Python code, which could do anything on your computer. Read it first ({}); "
+    "to run it, pass trust_code=True, or --trust-code to the command."
+)
 MOST_CHARACTERS = 20_000
 MOST_SETTINGS = 24
 _MOST_IN_A_WORD = 60
@@ -36,11 +40,8 @@ class Unrun(Optimizer):
         vars(self).update(settings=plain_settings(self.settings))
 
     def refuse(self) -> NoReturn:
-        """Say what it takes to run this method."""
-        raise InputError(
-            "This scene holds Python code, which could do anything on your computer. Read it "
-            "first (ball.code); to run it, pass trust_code=True, or --trust-code to the command."
-        )
+        """Raise an error that says how to allow the code to run."""
+        raise InputError(UNTRUSTED.format("ball.code"))
 
     def step(self, land: Function, p: Array, state: Any, k: int) -> NoReturn:
         self.refuse()
@@ -82,7 +83,7 @@ def _is_text(text: str) -> bool:
 
 
 def load(code: str) -> type[Optimizer]:
-    """Run the code as a fresh module, and give the last Optimizer that it defines, or its loop."""
+    """Run the code as a new module, and return its last Optimizer class, or its loop as one."""
     module = ModuleType("own_optimizer")
     sys.modules[module.__name__] = module  # dataclasses looks a class's module up by name
     vars(module)[Watchdog.NAME] = Watchdog()
@@ -106,7 +107,7 @@ def load(code: str) -> type[Optimizer]:
 
 
 def _watched(tree: ast.Module) -> ast.Module:
-    """Have every `while` tell the watchdog of each turn."""
+    """Insert a call of the watchdog into every `while` loop, to catch endless ones."""
     for loop in [node for node in ast.walk(tree) if isinstance(node, ast.While)]:
         turn = ast.Call(ast.Name(Watchdog.NAME, ast.Load()), [ast.Constant(loop.lineno)], [])
         loop.body.insert(0, ast.copy_location(ast.Expr(turn), loop.test))
@@ -114,7 +115,10 @@ def _watched(tree: ast.Module) -> ast.Module:
 
 
 def _loop_in(module: ModuleType) -> Any:
-    """Tell the method from its helpers: it yields, takes f, grad and x, and none calls it."""
+    """Find the optimizer among a module's functions.
+
+    It is the one that yields, takes f, grad and x, and is called by no other.
+    """
     functions = [
         value
         for value in vars(module).values()

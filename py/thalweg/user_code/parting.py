@@ -1,4 +1,4 @@
-"""Where a visitor's path parts from a built-in method's, and which slips account for that."""
+"""Compares a visitor's method with a built-in one: where the paths separate, and why."""
 
 import itertools
 from collections.abc import Collection, Generator, Mapping
@@ -41,17 +41,18 @@ _SPELLINGS = {
 }
 
 
-def _folded(name: str) -> str:
+def _normalized(name: str) -> str:
     return name.lower().replace("_", "")
 
 
 def matched_names(own: Mapping[str, object], wanted: Collection[str]) -> dict[str, str]:
-    """Pair each own setting with the wanted one that it means, if any. Equal names pair first.
+    """Map the names of a visitor's settings to the built-in names that they mean.
 
-    α and γ are a step size in one book and a momentum in the next, so their values decide.
+    Equal names match first. α and γ are a step size in one book and a momentum in the next, so
+    their values decide.
     """
-    free = {_folded(name): name for name in own}
-    pairs = {free.pop(_folded(name)): name for name in wanted if _folded(name) in free}
+    free = {_normalized(name): name for name in own}
+    pairs = {free.pop(_normalized(name)): name for name in wanted if _normalized(name) in free}
     for name in sorted(set(wanted) - set(pairs.values()), key=lambda name: (name == "lr", name)):
         values = {s: own[free[s]] for s in _SPELLINGS.get(name, ()) if s in free}
         fitting = {s: v for s, v in values.items() if isinstance(v, float | int)}
@@ -66,7 +67,7 @@ def matched_names(own: Mapping[str, object], wanted: Collection[str]) -> dict[st
 
 
 def at_same_settings(own: Scheduler, method: type[Optimizer], land: object) -> Scheduler:
-    """Give a method the settings that it shares with a program, and suggested ones otherwise."""
+    """Configure a built-in method with the visitor's settings, and suggested ones for the rest."""
     names = matched_names(settings_of(own.optimizer), controls_of(method))
     shared = {theirs: getattr(own.optimizer, name) for name, theirs in names.items()}
     changes = [(k, {names[n]: v for n, v in made.items() if n in names}) for k, made in own.changes]
@@ -78,12 +79,12 @@ MOST_STEPS = 2000
 _ROUNDING = 1e-12
 """Paths are the same while they differ by less than this share of their scale."""
 _CONVINCING_STEPS = 50
-"""Rounding can part two copies of one rule in the end, so this many matching steps suffice."""
+"""Matching steps that count as proof. Over more, rounding alone can separate two equal rules."""
 
 
 @dataclass(frozen=True)
 class Reconciliation:
-    """Settings with which a convention's path was seen to be the built-in method's."""
+    """Settings under which a convention gave the same path as the built-in method."""
 
     steps: int
     theirs: Mapping[str, float] = field(default_factory=dict)
@@ -116,14 +117,14 @@ def find_parting(run: Trajectory, method: type[Optimizer]) -> Generator[None, No
     steps = len(path) - 1
     rounding = _rounding(run, path)
 
-    theirs = yield from _followed(run, scheduler, path, np.full(len(path), np.inf))
+    theirs = yield from _replay(run, scheduler, path, np.full(len(path), np.inf))
     gaps = _gaps(path, theirs)
     apart = np.flatnonzero(gaps > rounding)
     if not apart.size:
-        # While η is constant, its place shows only in the last bits.
+        # With a constant η, whether it is inside the velocity affects only the rounding.
         if traits_of(method).velocity and gaps.any():
             outside = Scheduler(Slipped(scheduler, (ETA_OUTSIDE,)))
-            if np.array_equal(path, (yield from _followed(run, outside, path, rounding))):
+            if np.array_equal(path, (yield from _replay(run, outside, path, rounding))):
                 agreed = Reconciliation(steps, steady=True)
                 return Parting(
                     scheduler, steps, slips=(ETA_OUTSIDE,), reproduced=steps, reconciliation=agreed
@@ -131,16 +132,16 @@ def find_parting(run: Trajectory, method: type[Optimizer]) -> Generator[None, No
         return Parting(scheduler, steps)
     step = int(apart[0])
 
-    # A slip must account for all but a sliver of the gap, at every step.
+    # A slip must account for all but a millionth of the gap, at every step.
     allowed = np.maximum(rounding, 1e-6 * np.maximum.accumulate(np.nan_to_num(gaps, posinf=0)))
     best: tuple[Slip, ...] = ()
     needed, record = min(steps, step + _CONVINCING_STEPS), (0, 0)
     single = [*conventions_of(method, steady=scheduler.constant), *slips_of(method)]
     pairs = [(a, b) for a, b in itertools.combinations(single, 2) if a.kind != b.kind]
     for slips in [*zip(single), *pairs]:
-        slipped = yield from _followed(run, Scheduler(Slipped(scheduler, slips)), path, allowed)
+        slipped = yield from _replay(run, Scheduler(Slipped(scheduler, slips)), path, allowed)
         left = _gaps(path[: len(slipped)], slipped)
-        # A small slip can hide in the sliver of a large one, so the more exact match wins a tie.
+        # A small slip can hide in a large one's tolerance, so the more exact match wins a tie.
         matched = _steps_within(left, allowed), _steps_within(left, rounding)
         if matched[0] >= needed and matched > record:
             best, record = slips, matched
@@ -154,7 +155,7 @@ def find_parting(run: Trajectory, method: type[Optimizer]) -> Generator[None, No
 def _reconciled(
     run: Trajectory, scheduler: Scheduler, slips: tuple[Slip, ...], path: Array
 ) -> Generator[None, None, Reconciliation | None]:
-    """Run both methods at the settings that should undo some conventions, and see if they do."""
+    """Find settings under which the two paths agree, if every slip is only a convention."""
     agreements = [slip.agreement for slip in slips if slip.agreement]
     if not slips or len(agreements) < len(slips):
         return None
@@ -174,16 +175,17 @@ def _reconciled(
     unbounded = np.full(len(path), np.inf)
     if own or steady:
         try:
-            path = yield from _followed(run, at(run.scheduler, own), path, unbounded)
+            path = yield from _replay(run, at(run.scheduler, own), path, unbounded)
         except (ArithmeticError, ValueError):  # The visitor's code cannot take these settings.
             return None
-    other = yield from _followed(run, at(scheduler, {**both, **theirs}), path, unbounded)
+    other = yield from _replay(run, at(scheduler, {**both, **theirs}), path, unbounded)
     steps = _steps_within(_gaps(path, other), _rounding(run, path))
     convinces = steps >= min(len(path) - 1, _CONVINCING_STEPS) and np.isfinite(path[1]).all()
     return Reconciliation(steps, theirs, both, steady) if convinces else None
 
 
 def _rounding(run: Trajectory, path: Array) -> Array:
+    """Return, for each step, the greatest gap that counts as rounding."""
     reach = np.abs(np.nan_to_num(path, posinf=0, neginf=0)).max(axis=1)
     return np.asarray(_ROUNDING * np.maximum.accumulate(reach + run.land.half_width))
 
@@ -193,10 +195,10 @@ def _steps_within(gaps: Array, allowed: Array) -> int:
     return int(wrong[0] if wrong.size else len(gaps)) - 1
 
 
-def _followed(
+def _replay(
     run: Trajectory, scheduler: Scheduler, path: Array, allowed: Array
 ) -> Generator[None, None, Array]:
-    """Walk from the path's start, through the same noise, until its end or too great a gap."""
+    """Run a method with the same start and noise, until `path` ends or a gap exceeds `allowed`."""
     stepper, blocks = Stepper(run.land, scheduler, path[0], run.noise), [path[:1]]
     while (first := stepper.k + 1) < len(path):
         blocks.append(stepper.advance(min(_CONVINCING_STEPS, len(path) - first)))
@@ -208,7 +210,7 @@ def _followed(
 
 
 def _gaps(a: Array, b: Array) -> Array:
-    """Measure row by row. Two balls that are both lost count as together."""
+    """Return the distance between two paths at each step. It is 0 where neither is finite."""
     lost_a, lost_b = (~np.isfinite(path).all(axis=1) for path in (a, b))
     with np.errstate(all="ignore"):
         gaps = np.abs(a - b).max(axis=1)

@@ -1,4 +1,7 @@
-"""The classic slips, each as a change to what a built-in rule is given or keeps."""
+"""Common mistakes ("slips") in writing an optimizer, modelled as changes to a built-in one.
+
+A slip replaces a setting, the gradient, the state or the step, so no rule is written again.
+"""
 
 import itertools
 from collections.abc import Callable, Iterator, Mapping
@@ -14,12 +17,12 @@ from thalweg.engine.scheduler import Scheduler
 from thalweg.optimizers.protocol import Optimizer, retuned
 from thalweg.optimizers.traits import traits_of
 
-Spoiler = Callable[[Any, float], object]
-"""Takes a method and one of its settings, and gives what stands in for that setting."""
+Substitute = Callable[[Any, float], object]
+"""A function from a method and a setting's value to the object that replaces that value."""
 
 
-class _Mispowered(float):
-    """A β that is itself everywhere but in βᵏ."""
+class _WrongPower(float):
+    """A β that behaves as a float, except that β ** k calls `power`."""
 
     power: Callable[[int], float]
 
@@ -27,15 +30,17 @@ class _Mispowered(float):
         return self.power(k)
 
 
-def _mispowered(power: Callable[[Any, float, int], float], *betas: str) -> dict[str, Spoiler]:
+def _with_wrong_power(
+    power: Callable[[Any, float, int], float], *betas: str
+) -> dict[str, Substitute]:
     """Replace βᵏ in the bias corrections by a function of the method, β and k."""
 
-    def spoil(method: Any, beta: float) -> float:
-        spoiled = _Mispowered(beta)
-        spoiled.power = lambda k: power(method, beta, k)
-        return spoiled
+    def substitute(method: Any, beta: float) -> float:
+        altered = _WrongPower(beta)
+        altered.power = lambda k: power(method, beta, k)
+        return altered
 
-    return dict.fromkeys(betas, spoil)
+    return dict.fromkeys(betas, substitute)
 
 
 class _InsideRoot:
@@ -50,7 +55,7 @@ class _InsideRoot:
         return np.sqrt(root * root + self._eps)
 
 
-EPS_INSIDE: Mapping[str, Spoiler] = {"eps": lambda _, eps: _InsideRoot(eps)}
+EPS_INSIDE: Mapping[str, Substitute] = {"eps": lambda _, eps: _InsideRoot(eps)}
 
 
 @dataclass(frozen=True)
@@ -58,8 +63,9 @@ class Agreement:
     """The settings under which a convention should give the built-in method's path."""
 
     theirs: Callable[[Any], Mapping[str, float]] = lambda _: {}
-    """Those of the built-in method alone, from the visitor's."""
+    """A function from the visitor's settings to those that only the built-in method must change."""
     both: Mapping[str, float] = field(default_factory=dict)
+    """The settings that both methods must take."""
     steady: bool = False
     """Whether no setting may change during the run."""
 
@@ -70,14 +76,14 @@ class Slip:
 
     kind: str
     text: str
-    settings: Mapping[str, Spoiler] = field(default_factory=dict)
+    settings: Mapping[str, Substitute] = field(default_factory=dict)
     sign: float = 1.0
     point: Callable[[Any, Array, Any], Array] | None = None
-    """Where the gradient is taken instead, from the method, the position and the state."""
+    """(method, position, state) ↦ the wrong point at which the gradient is taken."""
     kept: Callable[[Any, Any, int], Any] | None = None
-    """What is kept as the state instead, from the method, the right state and k."""
+    """(method, correct state, k) ↦ the wrong state that is kept for the next step."""
     rule: Callable[[Any, Function, Array, Any], tuple[Array, Any]] | None = None
-    """What takes the step instead, from the method, the landscape, the position and the state."""
+    """(method, landscape, position, state) ↦ a step that replaces the method's own."""
     agreement: Agreement | None = None
 
 
@@ -103,7 +109,7 @@ def _bias_slips() -> Iterator[Slip]:
         "the second moment, which needs 1 − β₂ᵏ": ("beta2",),
     }
     for (text, power), (what, betas) in itertools.product(powers.items(), averages.items()):
-        yield Slip("bias", text.format(what=what), _mispowered(power, *betas))
+        yield Slip("bias", text.format(what=what), _with_wrong_power(power, *betas))
     yield Slip("bias", "the corrected averages kept as the state", kept=_corrected)
 
 
@@ -129,7 +135,7 @@ def slips_of(method: type[Optimizer]) -> Iterator[Slip]:
                 yield Slip("point", text, point=point)
 
 
-class _Misread(Oracle):
+class _WrongGradient(Oracle):
     """An oracle whose gradient has another sign, or belongs to another point."""
 
     def __init__(self, land: Function, sign: float, point: Array | None) -> None:
@@ -142,7 +148,7 @@ class _Misread(Oracle):
 
 @dataclass(frozen=True)
 class Slipped(Optimizer):
-    """A built-in method, with slips."""
+    """A built-in method with some slips applied."""
 
     scheduler: Scheduler
     slips: tuple[Slip, ...]
@@ -156,9 +162,11 @@ class Slipped(Optimizer):
     def step(self, land: Function, p: Array, state: Any, k: int) -> tuple[Array, Any]:
         method = self.scheduler.at(k)
         for slip in self.slips:
-            land = _Misread(land, slip.sign, slip.point and slip.point(method, p, state))
-            spoiled = {n: spoil(method, getattr(method, n)) for n, spoil in slip.settings.items()}
-            method = retuned(method, spoiled)
+            land = _WrongGradient(land, slip.sign, slip.point and slip.point(method, p, state))
+            altered = {
+                n: substitute(method, getattr(method, n)) for n, substitute in slip.settings.items()
+            }
+            method = retuned(method, altered)
         rule = next((slip.rule for slip in self.slips if slip.rule), None)
         p, state = rule(method, land, p, state) if rule else method.step(land, p, state, k)
         for slip in self.slips:

@@ -12,7 +12,7 @@ class Transcript(io.StringIO):
     def __init__(self) -> None:
         super().__init__()
         self.step: Callable[[], int] = lambda: 0
-        """Tells which step is being taken."""
+        """Returns the number of the step that is being taken."""
         self._length_after: dict[int, int] = {}
 
     def write(self, text: str) -> int:
@@ -22,7 +22,7 @@ class Transcript(io.StringIO):
         return len(text)
 
     def up_to(self, step: int) -> str:
-        """Give what was printed by the end of a step."""
+        """Return what was printed by the end of a step."""
         length = max((n for k, n in self._length_after.items() if k <= step), default=0)
         text = self.getvalue()[:length]
         if length > MOST_CHARACTERS:

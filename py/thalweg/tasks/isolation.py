@@ -1,4 +1,4 @@
-"""One hand-in's code in a process of its own, where it cannot hang or upset another's run.
+"""Runs a hand-in's code in its own process, so that it cannot hang or disturb the marking.
 
 This is no sandbox: the code has all the rights of whoever marks.
 """
@@ -21,19 +21,19 @@ from thalweg.tasks.task import Task, finish
 _MOST_BYTES = 10_000
 
 
-def report_of(task: Task, attempt: dict[str, Any], seconds: float) -> object:
-    """Judge an attempt, given as a scene without its landscape, and give what its process wrote."""
+def judge_in_subprocess(task: Task, attempt: dict[str, Any], seconds: float) -> object:
+    """Judge an attempt (a scene without its landscape), and return the subprocess's report."""
     scene = task.scene.to_data()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        order, report = Path(folder, "order.json"), Path(folder, "report.json")
-        order.write_text(json.dumps([scene, task.to_data(), scene | attempt]), "utf-8")
+        request, report = Path(folder, "request.json"), Path(folder, "report.json")
+        request.write_text(json.dumps([scene, task.to_data(), scene | attempt]), "utf-8")
         nowhere = subprocess.DEVNULL
         settings = {
             "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),
             "PYTHONIOENCODING": "utf-8",  # Or on Windows, print("η") would fail the hand-in.
         }
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, order, report],
+            [sys.executable, "-P", "-m", __name__, request, report],
             cwd=folder,
             env=os.environ | settings,
             stdin=nowhere,
@@ -46,14 +46,14 @@ def report_of(task: Task, attempt: dict[str, Any], seconds: float) -> object:
         except subprocess.TimeoutExpired:
             return {"error": f"Its code was stopped after {seconds:g} seconds."}
         finally:
-            _end(process)
+            _kill_tree(process)
         with contextlib.suppress(OSError, ValueError, RecursionError):
             if report.is_file() and report.stat().st_size < _MOST_BYTES:
                 return json.loads(report.read_bytes())
     return None
 
 
-def _end(process: "subprocess.Popen[bytes]") -> None:
+def _kill_tree(process: "subprocess.Popen[bytes]") -> None:
     """End a process, and any that it has started."""
     if sys.platform != "win32":
         with contextlib.suppress(ProcessLookupError, PermissionError):
@@ -75,5 +75,5 @@ def _judged(scene: object, rules: object, attempt: object) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    _order, _report = map(Path, sys.argv[1:])
-    _report.write_text(json.dumps(_judged(*json.loads(_order.read_bytes()))), "utf-8")
+    _request, _report = map(Path, sys.argv[1:])
+    _report.write_text(json.dumps(_judged(*json.loads(_request.read_bytes()))), "utf-8")
