@@ -116,7 +116,7 @@ def test_fifty_variables_cost_a_small_multiple_of_the_value():
             np.testing.assert_allclose(found, rosen_der(at), rtol=1e-11)
         for found in function.hess(at), function.hess(p)[..., ball]:
             np.testing.assert_allclose(found, rosen_hess(at), rtol=1e-11)
-    assert len(function.hessian_tape) < 3 * len(function.value_tape)
+    assert len(function.hessian_tape[0]) < 3 * len(function.value_tape)
 
     coupled = Compiled(read(f"log({' + '.join(f'exp(x{i})' for i in range(50))})"))
     for each in function, coupled:

@@ -321,7 +321,7 @@ def test_cost_follows_length_up_to_the_limit(unit):
     def steps(length):
         expression = read(unit * ((length - 1) // len(unit)) + "x")
         assert json.dumps(mathml(expression))
-        return len(Compiled(expression).hessian_tape)
+        return len(Compiled(expression).hessian_tape[0])
 
     assert steps(5000) <= 11 * steps(500) + 20
     with pytest.raises(InputError, match="5,000 characters"):

@@ -1,8 +1,8 @@
 """Tables as people paste or save them, read into named columns.
 
-`decoding` gives a file's text, and `text` and `workbook` rows of cells. `layout` finds the table
-in them. A `column` is read by `numbers`, `dates` or `times`.
-`totals` finds rows that sum up others, and `table` accounts for every line.
+`text` (after `decoding`) and `workbook` turn a file into rows of cells. `layout` finds the table
+among titles and footers. Each `column` is parsed by `numbers`, `dates` or `times`. `totals` finds
+summary rows, and `table` puts it all together and reports every line that was left out.
 """
 
 from thalweg.data.cells import Question

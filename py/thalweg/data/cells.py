@@ -1,4 +1,4 @@
-"""What the reader's parts share: the limits, rows of cells, and the reading of a column."""
+"""Limits, types and helpers that the parts of the table reader share."""
 
 import re
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ _NINES = bytes.maketrans(b"012345678", b"9" * 9)
 
 
 class Question(InputError):  # noqa: N818
-    """A column has two readings. `readings` pairs each value of `keyword` with what it gives."""
+    """An ambiguous column. `readings` pairs each value of `keyword` with its result in words."""
 
     def __init__(self, subject: str, keyword: str, readings: Sequence[tuple[object, str]]) -> None:
         self.subject, self.keyword, self.readings = subject, keyword, readings
@@ -63,22 +63,25 @@ class Reading(NamedTuple):
 
 
 def shapes_of(text: str) -> list[str]:
-    """Split at line breaks, with every digit made 9. A column has few shapes, each read once."""
+    """Return each line's shape: its text with every digit replaced by 9.
+
+    A column has few distinct shapes, so each is parsed once, and not each cell.
+    """
     return text.encode(errors="replace").translate(_NINES).decode().split("\n")
 
 
 def is_missing(cell: str) -> bool:
-    """Tell whether a cell says that it has no value, as NA, a dash and #DIV/0! do."""
+    """Return whether a cell says that it has no value, as NA, a dash and #DIV/0! do."""
     return _MISSING.fullmatch(cell.strip()) is not None
 
 
 def cell_at(row: Row, position: int) -> str:
-    """Give a cell, which is empty beyond the end of a short row."""
+    """Return a cell, which is empty beyond the end of a short row."""
     return row[position].strip() if position < len(row) else ""
 
 
-def spread(rows: list[T], count: int) -> list[T]:
-    """Pick about `count` rows from all over. An odd stride does not lock onto alternate rows."""
+def sampled(rows: list[T], count: int) -> list[T]:
+    """Return about `count` evenly spaced rows. An odd stride samples alternating rows fairly."""
     return rows[:: len(rows) // count | 1]
 
 

@@ -37,7 +37,7 @@ class _Table(Protocol):
 
 
 class Column:
-    """One column. It is read when it is first used, so a wide table costs little."""
+    """One column, parsed on first use, so that a wide table costs little."""
 
     def __init__(
         self, table: _Table, position: int, name: str = "", numbers: list[str] | None = None
@@ -129,7 +129,7 @@ class Column:
         return self.name if is_said else f"{self.name} ({unit})"
 
     def is_unreadable(self, row: int) -> bool:
-        """Tell whether a cell gave no number, though it does not say that it is missing."""
+        """Return whether a cell gave no number, though it does not say that it is missing."""
         return bool(np.isnan(self.reading.values[row])) and not is_missing(self.all_cells[row])
 
     @property
@@ -146,11 +146,11 @@ class Column:
 
     @property
     def is_label(self) -> bool:
-        """Whether it is no default x, y or input: row numbers, IDs, stray notes or error bars."""
+        """Whether it is left out of the default x, y and inputs: IDs, notes or error bars."""
         return self in self._table.labels
 
-    def names_rows_or_is_stray(self) -> bool:
-        """Tell whether the column numbers or identifies the rows, or holds only a few notes."""
+    def is_index_or_notes(self) -> bool:
+        """Return whether the column numbers or identifies the rows, or holds only a few notes."""
         rows, at = self._layout.rows, self.position
         first = [cell_at(rows[row], at) for row in self._table.kept[:50]]
         counts = any(first == [str(n + one) for n in range(len(first))] for one in (0, 1))

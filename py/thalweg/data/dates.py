@@ -30,7 +30,7 @@ _CLOCK = re.compile(
     rf"\s?(?:(?P<half>[ap])\.?m\.?)?\s?(?P<zone>z|utc|gmt|{'|'.join(_ZONES)})?"
     r"\s?(?:(?P<sign>[-+])(?P<zone_hours>99?):?(?P<zone_minutes>99)?)?\s*$"
 )
-_IDLE = re.compile(
+_FILLER_WORDS = re.compile(
     r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=9)(?:st|nd|rd|th|t$)|\b(?:of|at|de)\b"
 )
 _DATE = re.compile(
@@ -45,11 +45,11 @@ Order = bool | str
 
 @lru_cache(maxsize=4096)
 def date_form(shape: str) -> tuple[str, re.Match[str] | None] | None:
-    """Part a shape into its date, in words that dateutil knows, and its time of day."""
+    """Split a shape into its date, in words that dateutil knows, and its time, or return None."""
     if len(shape) > 60 or "9" not in shape:
         return None
     clock = _CLOCK.search(shape := shape.lower())
-    day = _IDLE.sub("", shape[: clock.start() if clock else None].strip())
+    day = _FILLER_WORDS.sub("", shape[: clock.start() if clock else None].strip())
     day = re.sub("[年月日]", "-", day).strip(" ,.-" if day[:1] != "-" else "")
     day = re.sub(r"[^\W\d]{2,}", lambda word: _MONTHS.get(word[0], "unknown"), day)
     return (day, clock) if ("9" in day and _DATE.fullmatch(day)) or (clock and not day) else None
@@ -61,7 +61,7 @@ def _lacks_a_part(day: str) -> bool:
 
 
 def _fields(day: str, numbers: list[Array], order: Order) -> list[Array | int]:
-    """Tell year, month and day apart, by where dateutil puts the numbers of a specimen."""
+    """Return which numbers are the year, month and day, by asking dateutil about a sample date."""
     from dateutil.parser import parse
 
     if day == "9" * 8:
@@ -114,8 +114,8 @@ def _number(digits: np.ndarray, start: int, end: int) -> Array:
     return np.asarray((digits[:, start:end] - ord("0")) @ 10.0 ** np.arange(end - start)[::-1])
 
 
-def _moments(text: str) -> tuple[set[str], dict[Order, Array], Array]:
-    """Give the dates' spellings, their days under each order, and the seconds since midnight."""
+def _days_and_seconds(text: str) -> tuple[set[str], dict[Order, Array], Array]:
+    """Return the dates' shapes, their days since 1970 in each order, and their time in seconds."""
     cells, rows_of = text.split("\n"), defaultdict(list)
     for row, shape in enumerate(shapes_of(text)):
         rows_of[shape].append(row)
@@ -142,8 +142,8 @@ def _moments(text: str) -> tuple[set[str], dict[Order, Array], Array]:
 def read_dates(
     text: str, place: Callable[[int], str], day_first: Order | None, midnight: bool | None
 ) -> Reading:
-    """Read a date or a time from each line. The keywords count where no cell decides."""
-    spellings, days, seconds = _moments(text)
+    """Read a date or time from each line. The choices apply only if the cells are ambiguous."""
+    spellings, days, seconds = _days_and_seconds(text)
     orders, yearless = list(days), any(map(_lacks_a_part, spellings))
     if not spellings:
         return read_hours(seconds / 3600, place, midnight)
@@ -179,6 +179,7 @@ def _spelled(days: float, yearless: bool, order: Order) -> str:
 
 
 def _in_unit(seconds: Array) -> Reading:
+    """Convert seconds since 1970 to years, or to a unit since the first date that suits them."""
     first, last = float(np.nanmin(seconds)), float(np.nanmax(seconds))
     if last - first >= 730 * _DAY:
         # By the calendar, so that every New Year is a whole number.

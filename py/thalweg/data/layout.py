@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import joined
-from thalweg.data.cells import Grid, Row, cell_at, is_missing, shapes_of, shortened, spread
+from thalweg.data.cells import Grid, Row, cell_at, is_missing, sampled, shapes_of, shortened
 from thalweg.data.dates import date_form
 from thalweg.data.numbers import normalized, number_form, value_and_error
 from thalweg.data.times import PAIR
@@ -49,7 +49,7 @@ def lines_in_words(group: list[LeftOut]) -> str:
 
 
 def kind(cell: str) -> str:
-    """Tell whether a cell holds a "number", a "date" or neither: ""."""
+    """Return "number" or "date" for a cell that holds one, and otherwise ""."""
     if _COMPACT_DATE.fullmatch(cell):
         return "date"
     shape = shapes_of(normalized(value_and_error(cell)[0].replace("\n", " ")))[0]
@@ -74,14 +74,18 @@ def _kinds(rows: list[Row], width: int) -> dict[int, str]:
 
 
 def _ends_in_column(rows: list[Row], width: int, kinds: dict[int, str]) -> bool:
-    """Tell a last column from a note beside the table, and from a separator too many."""
+    """Return whether the last cells form a column, and not notes or a trailing separator."""
     filled = sum(bool(cell_at(row, width - 1)) for row in rows)
     is_sparse = 0 not in kinds and width - 1 in kinds and min(map(len, rows)) == width
     return 2 * filled > len(rows) or is_sparse
 
 
 def _are_units(row: Row, above: Row) -> bool:
-    """V is a unit beside "sec" and under a name. Beside h, or under a title, it is the name."""
+    """Return whether a row holds the units of the row above.
+
+    A lone letter such as V could be a unit or a name. It is a unit only beside a clear one such as
+    "sec", and under a name.
+    """
     cells = {at: cell_at(row, at) for at in range(len(row))}
     letters = [at for at, cell in cells.items() if not _UNIT.fullmatch(cell)]
     if not all(_UNIT_OR_NAME.fullmatch(cells[at]) for at in letters):
@@ -120,19 +124,19 @@ class Layout:
         self.rows, self.lines = self._find_body(grid.rows[first:], grid.lines[first:])
 
     def text(self, row: Row) -> str:
-        """Write a row, briefly."""
+        """Return a row as one short line, for messages."""
         return shortened((self._grid.separator or " ").join(row))
 
     def is_unnamed(self, position: int) -> bool:
-        """Tell whether the table has a header that leaves this column out."""
+        """Return whether the table has a header that leaves this column out."""
         return bool(self.header) and not cell_at(self.header, position)
 
     def doubts(self, decimal: str | None) -> list[str]:
-        """Remark on what may be a comment, or one column of decimal commas such as 1,5."""
+        """Return remarks on ambiguous rows: a # that may be a comment, or 1,5 as x and y."""
         marked = [] if 0 in self.kinds else [r[0] for r in self.rows if r[0][:1] == "#"]
         if 0 < len(marked) < len(self.rows) / 2 and re.match(r"#\D", marked[0]):
             return [f"“{shortened(marked[0])}” was read as a row's name, not a comment."]
-        texts = [",".join(row) for row in spread(self.rows, 1000)]
+        texts = [",".join(row) for row in sampled(self.rows, 1000)]
         if self.header or self._grid.separator != "," or decimal == ".":
             return []
         if self.width != 2 or not all(re.fullmatch(r"[-−]?\d+(?:,\d+)?", t) for t in texts):
@@ -147,7 +151,7 @@ class Layout:
         return [f"“{texts[0]}” on line {line:,} was read as two numbers, not one."]
 
     def _sample(self) -> list[Row]:
-        """Set the width to that of the rows richest in values, and pick some rows of data."""
+        """Set `width` from the rows with the most values, and return a sample of data rows."""
         rows = list(filter(any, self._grid.rows))
         if not rows:
             raise InputError("The data is empty.")
@@ -155,7 +159,7 @@ class Layout:
             raise InputError("The values run along two rows. Transpose them into two columns.")
         if (widest := max(map(len, rows))) > MOST_COLUMNS:
             raise InputError(f"A row has {widest:,} cells, and the limit is {MOST_COLUMNS:,}.")
-        rows = [row for row in spread(rows, 20 + 1000 // widest) if any(map(kind, row))]
+        rows = [row for row in sampled(rows, 20 + 1000 // widest) if any(map(kind, row))]
         rows = [row for row in rows if not row[0].startswith(("# ", "% ", "//"))] or rows
         votes = {0: 0.0}
         for row in rows:
@@ -166,7 +170,7 @@ class Layout:
         return [row for row in rows if len(row) == self.width or not self._spaced]
 
     def _values(self, row: Row) -> int:
-        """Count the values in their columns. Between spaces, only a full row shows which."""
+        """Count a row's values in the numeric columns. With spaces, only a full row is aligned."""
         aligned = len(row) == self.width or not self._spaced
         return aligned * sum(bool(kind(cell_at(row, at))) for at in self.kinds)
 
@@ -211,7 +215,7 @@ class Layout:
         return numbered or not (is_missing(first[0]) or re.search(r"\d", first[0]))
 
     def _aligned(self, row: Row) -> Row:
-        """Put each name over its column, or give none if that cannot be done."""
+        """Align a heading row with the columns, or return () if that is impossible."""
         if len(row) == self.width + 1 and re.fullmatch(r"[#%/]+|.*:", row[0]):
             return row[1:]  # As in "# x y" and "Data: y x".
         if len(row) == self.width - 1 > 1 and self._ends_in_column and self._grid.separator != ",":
@@ -231,13 +235,13 @@ class Layout:
                 continue
             if _is_blank(row):
                 kept[index] = False
-            elif reason := self._fault(row, index > last):
+            elif reason := self._reason_to_skip(row, index > last):
                 kept[index] = False
                 self.left_out.append(LeftOut(lines[index], self.text(row), reason))
         return list(compress(rows, kept)), list(compress(lines, kept))
 
-    def _fault(self, row: Row, after_the_data: bool) -> str:
-        """Say why a row is not one of the table's, if it is not."""
+    def _reason_to_skip(self, row: Row, after_the_data: bool) -> str:
+        """Return why a row is left out of the table, or "" if it is not."""
         has_gap = any(cell and is_missing(cell) for cell in row)
         if row[0].startswith(("#", "%", "//", "```")) and not is_missing(row[0]):
             # A workbook, which has no separator, leaves out a row's last empty cells.

@@ -35,7 +35,7 @@ _FOR_FLOAT = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".",
 
 
 class Form(NamedTuple):
-    """How to read the cells of one shape. `marks` are the decimal marks that it can have."""
+    """How to parse the cells of one shape. `marks` are the decimal marks that it allows."""
 
     marks: str
     unit: str
@@ -86,7 +86,7 @@ def number_form(shape: str) -> Form | None:
 
 
 def proven_marks(text: str, shapes: set[str]) -> set[str]:
-    """Collect the decimal marks that cells prove, as 2.5 and 0.500 do and 2.500 does not."""
+    """Return the decimal marks that some cell proves: 2.5 and 0.500 do, and 2.500 does not."""
     marks = {form.marks for form in map(number_form, shapes) if form}
     if ".," in marks and not marks & {".", ","}:
         marks.update(re.findall(r"(?m)^[^\d\n]*0([.,])\d", text))
@@ -114,7 +114,7 @@ def _shared_unit(units: Counter[str]) -> str:
 
 
 def read_numbers(text: str, place: Callable[[int], str], decimal: str | None) -> Reading:
-    """Read a cell from each line. `decimal` counts where the column's own cells do not decide."""
+    """Read a number from each line. `decimal` applies only if the cells leave the mark open."""
     text = normalized(text)
     cells, shapes = text.split("\n"), shapes_of(text)
     counts = Counter(shapes)

@@ -1,4 +1,4 @@
-"""A table that has been read: its columns, and an account of every line that is not in them."""
+"""A parsed table: its columns, and a report on every line that was left out."""
 
 import re
 from collections import defaultdict
@@ -18,9 +18,9 @@ from thalweg.data.cells import (
     Choices,
     Grid,
     cell_at,
+    sampled,
     shapes_of,
     shortened,
-    spread,
 )
 from thalweg.data.column import Column
 from thalweg.data.decoding import ZIP, unzipped
@@ -32,7 +32,7 @@ from thalweg.problems.datasets import MOST_POINTS
 
 _NOT_DATA = ("above the table", "comment", "header again", "total", "footer")
 _MOST_STATISTICS = 5
-"""So many rows below the last total may be its fellows: a standard deviation, a count."""
+"""Up to this many rows below the last total may be statistics too, such as a count."""
 _LETTER = re.compile(r"[^\W\d]")
 _UNCERTAINTY = re.compile(
     r"(?i)±|\+/?-|uncert|(?<![a-z])(?:err(?:or)?s?|s[de]m?|std?\w*dev|std(?:err)?)(?![a-z])|"
@@ -46,7 +46,7 @@ class Selection(NamedTuple):
     columns: list[Column]
     values: list[Array]
     left_out: list[LeftOut]
-    """The rows that these columns cost, beside those that the table leaves out."""
+    """The rows that lack a value in these columns. The table's own are not among them."""
     report: str
     doubtful: bool
     """Whether rows that look like data were skipped, or the table has a remark."""
@@ -64,7 +64,9 @@ class Table(Mapping[str, Array]):
             raise InputError(TOO_LARGE)
         self.columns = [column for at in range(layout.width) for column in self._columns_at(at)]
         self._numeric = {column.name: column for column in self.columns if column.numeric}
-        self.choices = choices._replace(decimal=choices.decimal or self._usual_mark(grid.separator))
+        self.choices = choices._replace(
+            decimal=choices.decimal or self._decimal_mark(grid.separator)
+        )
         self.remarks = layout.doubts(choices.decimal)
         is_hidden = np.isin(layout.lines, list(grid.hidden))
         with np.errstate(all="ignore"):
@@ -96,7 +98,7 @@ class Table(Mapping[str, Array]):
     def _columns_at(self, at: int) -> list[Column]:
         """Make a column, or two of cells such as "2.1 ± 0.1"."""
         column, layout = Column(self, at), self.layout
-        sample = {cell_at(row, at) for row in spread(layout.rows, 20 + 5000 // layout.width)}
+        sample = {cell_at(row, at) for row in sampled(layout.rows, 20 + 5000 // layout.width)}
         if column.kind == "number" and any(map(PLUS_MINUS.search, sample)):
             values, errors = map(list, zip(*map(value_and_error, column.all_cells), strict=True))
             name = f"error of {column.name}"
@@ -114,8 +116,8 @@ class Table(Mapping[str, Array]):
 
     @cached_property
     def labels(self) -> set[Column]:
-        """The columns that are no default x, y or input."""
-        labels = {c for c in self.columns if c.names_rows_or_is_stray()}
+        """The columns that are left out of the default x, y and inputs."""
+        labels = {c for c in self.columns if c.is_index_or_notes()}
         labels |= {c.error_bars for c in self.columns if c.error_bars}
         # In "step, error" the error is the measurement.
         measured = [c for c in self._numeric.values() if c not in labels]
@@ -125,10 +127,10 @@ class Table(Mapping[str, Array]):
     def _left(self, row: int, reason: str) -> LeftOut:
         return LeftOut(self.layout.lines[row], self.layout.text(self.layout.rows[row]), reason)
 
-    def _usual_mark(self, separator: str) -> str | None:
-        """Find the decimal mark that the table as a whole shows."""
+    def _decimal_mark(self, separator: str) -> str | None:
+        """Return the decimal mark that the whole table proves, if it proves just one."""
         numbers = [at for at, kind in self.layout.kinds.items() if kind == "number"]
-        rows = spread(self.layout.rows, 20 + 5000 // self.layout.width)
+        rows = sampled(self.layout.rows, 20 + 5000 // self.layout.width)
         text = normalized("\n".join(cell_at(row, at) for row in rows for at in numbers))
         text = PLUS_MINUS.sub("\n", text)
         marks = proven_marks(text, set(shapes_of(text)))
@@ -137,6 +139,7 @@ class Table(Mapping[str, Array]):
         return marks.pop() if len(marks) == 1 else None
 
     def _totals(self, is_hidden: Mask) -> set[int]:
+        """Return the summary rows, and remark on a last row that may be one."""
         labels, totals = dict[int, str](), set[int]()
         for column in [c for c in self.columns if not c.numeric or c.position == 0][:10]:
             words = {
@@ -169,18 +172,18 @@ class Table(Mapping[str, Array]):
 
     @cached_property
     def suggested(self) -> tuple[str, str]:
-        """The names of the default x and y: those so called, or else the first two that inform."""
+        """The default x and y: the columns so named, or else the first two informative ones."""
         names = list(self)
         if len(names) < 2:
             raise InputError(
                 f"Only one column, “{names[0]}”, holds numbers or dates. A fit needs two."
             )
-        useful = sorted(names, key=lambda name: self.is_idle(self._numeric[name]))[:2]
+        useful = sorted(names, key=lambda name: self.is_uninformative(self._numeric[name]))[:2]
         x, y = sorted(useful, key=names.index)
         return self.named_pair or (x, y)
 
-    def is_idle(self, column: Column) -> bool:
-        """Tell whether a column is a label or a constant."""
+    def is_uninformative(self, column: Column) -> bool:
+        """Return whether a column is a label or a constant."""
         return column.is_label or len(set(column.all_cells)) == 1
 
     def column(self, choice: str | int) -> Column:
@@ -198,7 +201,7 @@ class Table(Mapping[str, Array]):
         )
 
     def pick(self, *choices: str | int) -> Selection:
-        """Give the rows that are complete in these columns, and say what became of the others."""
+        """Return the rows that are complete in these columns, with a report on the others."""
         columns = [self.column(choice) for choice in choices]
         values = [column.values for column in columns]
         used, lost = np.ones(self.kept.size, bool), list[LeftOut]()
@@ -234,7 +237,7 @@ class Table(Mapping[str, Array]):
         return " ".join([opening, *notes, *self.remarks])
 
     def preview(self, count: int = 3) -> dict[str, Any]:
-        """Give the first and last rows as plain data. A cell that gave no number stays text."""
+        """Return the first and last rows as plain data, with each cell's text and value."""
 
         def shown_row(row: int) -> dict[str, Any]:
             cells = [shortened(c.all_cells[row]) for c in self.columns]
@@ -282,9 +285,9 @@ def parse_table(
             "Save it as .xlsx with no password, or paste its cells."
         )
     if content.startswith(ZIP):
-        from thalweg.data.workbook import offering, read_workbook
+        from thalweg.data.workbook import listing_sheets, read_workbook
 
         grid = read_workbook(content, sheet)
-        with offering(grid.sheet, grid.sheets):
+        with listing_sheets(grid.sheet, grid.sheets):
             return Table(grid, choices)
     return Table(read_text(content, encoding), choices)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from thalweg.basics.inputs import InputError
-from thalweg.data.cells import MOST_LINES, TOO_LONG, Grid, Row, shortened, spread
+from thalweg.data.cells import MOST_LINES, TOO_LONG, Grid, Row, sampled, shortened
 from thalweg.data.decoding import decoded
 from thalweg.data.layout import GAPS, SPACES, kind
 from thalweg.data.lists import without_brackets
@@ -50,7 +50,7 @@ def read_text(content: bytes, encoding: str | None) -> Grid:
     if declared := re.fullmatch(r'(?i)"?sep=([\t;|,])"?[,;\s]*', lines[0]):
         separator, lines[0] = declared[1], ""
     else:
-        separator = _separator(spread([line for line in lines if line.strip()], 60))
+        separator = _separator(sampled([line for line in lines if line.strip()], 60))
     rows: list[Row] = []
     starts, reader = [1], _split((f"{line}\n" for line in lines), separator)
     if '"' not in text:
@@ -83,7 +83,7 @@ def _split(lines: Iterable[str], separator: str) -> Any:
 
 
 def _swallows_rows(row: list[str], lines: list[str], separator: str) -> bool:
-    """Tell a stray quotation mark from a cell with line breaks in it."""
+    """Return whether a quoted cell spans rows of data, because of a stray quotation mark."""
     inner = _split((line for cell in row for line in cell.split("\n")[1:2]), separator)
     is_row = (len(cells) >= len(row) and sum(map(bool, map(kind, cells))) > 1 for cells in inner)
     return any(is_row) or "".join(lines).count('"') % 2 == 1
@@ -114,7 +114,7 @@ def _points(lines: list[str], separator: str) -> int:
 
 
 def _regularity(sample: list[str], separator: str) -> float:
-    """Count the lines with digits that split alike, and one more for a header that does too."""
+    """Score a separator: the lines that it splits into equal widths, plus one for a header."""
     rows, headers = defaultdict[int, float](float), set[int]()
     is_tabbed = 2 * sum("\t" in line.strip() for line in sample) > len(sample)
     for line in sample:

@@ -19,7 +19,7 @@ _HEADINGS = {
 def read_pairs(
     text: str, heading: str, place: Callable[[int], str], choices: Choices, usual: str | None
 ) -> Reading:
-    """Read a pair from each line as `choices` say, or else the heading, or else as is `usual`."""
+    """Read one a:b from each line, as `choices` say, or else the heading, or else `usual`."""
     pairs = map(PAIR.fullmatch, text.replace(",", ".").split("\n"))
     left, right = np.array([p.groups() if p else ("nan", "nan") for p in pairs], float).T
     sixtieths = np.where(right < 60, left + right / 60, np.nan)
@@ -42,7 +42,7 @@ def read_pairs(
 
 
 def read_hours(hours: Array, place: Callable[[int], str], midnight: bool | None) -> Reading:
-    """Read times without a date. A long step against their direction may be a new day."""
+    """Read times of day. A jump of 6 hours or more against the trend may cross midnight."""
     rows, problem = np.flatnonzero(~np.isnan(hours)), None
     steps = np.diff(hours[rows])
     direction = -1 if 0 < (steps > 0).sum() < (steps < 0).sum() else 1

@@ -1,4 +1,4 @@
-"""Rows that sum up others. Such a row has a label that says so, and numbers that bear it out."""
+"""Finds summary rows: those with a label such as "Total" or "Mean", and numbers to match."""
 
 import math
 import re
@@ -36,38 +36,38 @@ def statistic(cell: str) -> str | None:
 
 
 def find_totals(labels: dict[int, str], table: Array) -> set[int]:
-    """Return the labelled rows in which most numbers are that statistic of the rows above."""
+    """Return the labelled rows in which most numbers equal that statistic of the rows above."""
     found = set[int]()
     # First with no labelled row counted as data, then with those that proved to be data.
     for skipped in (labels, found):
         is_data = np.ones(table.shape[1], bool)
         is_data[list(skipped)] = False
         group_starts = np.arange(is_data.size) * (is_data & ~np.r_[False, is_data[:-1]])
-        group_starts, grades = np.maximum.accumulate(group_starts), set[str]()
+        group_starts, categories = np.maximum.accumulate(group_starts), set[str]()
         for rank, row in enumerate(sorted(labels)):
             kind = statistic(labels[row]) or ""
             is_alone = row + 1 < is_data.size and not (row - 1 in labels or row + 1 in labels)
             if is_alone and kind not in ("sum", "average"):  # Among the data, Max is a name.
-                grades.add(labels[row])
-            if row in found or labels[row] in grades:
+                categories.add(labels[row])
+            if row in found or labels[row] in categories:
                 continue
             starts = {group_starts[row], *[0] * (rank >= len(labels) - _MOST_GRAND_TOTALS)}
             above = [table[:, start:row][:, is_data[start:row]] for start in starts]
             votes = [
-                any(_bears_out(kind, own, block[at]) for block in above)
+                any(_matches_statistic(kind, own, block[at]) for block in above)
                 for at, own in enumerate(table[:, row].tolist())
                 if not math.isnan(own)
             ]
             if 2 * sum(votes) > len(votes):
                 found.add(row)
             elif kind != "sum":
-                grades.add(labels[row])
-    # Where "Average" also labels plain data it is a grade, and a match is a coincidence.
-    return {row for row in found if labels[row] not in grades}
+                categories.add(labels[row])
+    # Where "Average" also labels plain data it is a category, and a match is a coincidence.
+    return {row for row in found if labels[row] not in categories}
 
 
-def _bears_out(kind: str, own: float, values: Array) -> bool:
-    """Compare a number with the statistics of its kind, to the digits that it shows."""
+def _matches_statistic(kind: str, own: float, values: Array) -> bool:
+    """Return whether a number equals a statistic of this kind, to the digits that it shows."""
     values = values[~np.isnan(values)]
     digits = next((n for n in range(10) if math.isclose(round(own, n), own, rel_tol=1e-13)), 10)
     slack = min(0.5001 * 10.0**-digits, 0.05 * abs(own)) * (3 if digits and kind == "sum" else 1)
@@ -76,7 +76,7 @@ def _bears_out(kind: str, own: float, values: Array) -> bool:
 
 
 def ends_in_sums(columns: Iterable[Array]) -> bool:
-    """Tell whether every number of the last row is the sum, or every one the mean, of the rest."""
+    """Return whether the last row holds the sum, or the mean, of every column."""
     as_sum_and_mean, varied = np.array([True, True]), False
     for values in (values for values in columns if not np.isnan(values[-1])):
         above = values[:-1][~np.isnan(values[:-1])]

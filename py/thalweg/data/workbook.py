@@ -1,4 +1,4 @@
-"""A sheet of an .xlsx workbook as rows of cells, spelled so that each has one reading."""
+"""Reads a sheet of an .xlsx workbook as rows of text, written so that no cell is ambiguous."""
 
 import io
 import re
@@ -24,7 +24,7 @@ from thalweg.data.cells import (
     Grid,
     Row,
     cell_at,
-    spread,
+    sampled,
 )
 from thalweg.data.layout import kind
 
@@ -71,8 +71,8 @@ def with_hyperlinks(content: bytes) -> list[list[list[str]]]:
 
 
 @contextmanager
-def offering(sheet: str | None, sheets: tuple[str, ...]) -> Iterator[None]:
-    """Have a refusal of one sheet list the others, so that the page can offer them."""
+def listing_sheets(sheet: str | None, sheets: tuple[str, ...]) -> Iterator[None]:
+    """Add the sheets' names to any InputError raised inside, so that the page can offer them."""
     try:
         yield
     except InputError as error:
@@ -89,7 +89,7 @@ def _chosen_sheet(content: bytes, sheet: str | int | None) -> Grid:
     tried = []
     for name in sorted(names, key=lambda name: book[name].sheet_state != "visible"):
         grid = _grid(book[name], names)
-        values = [sum(map(bool, map(kind, row[:50]))) for row in spread(grid.rows, 100)]
+        values = [sum(map(bool, map(kind, row[:50]))) for row in sampled(grid.rows, 100)]
         # A sheet of notes has a date or a number here and there.
         if sum(count > 1 for count in values) > 1 or sum(map(bool, values)) >= 10:
             return grid
@@ -101,7 +101,7 @@ def _grid(sheet: Any, names: tuple[str, ...]) -> Grid:
     # openpyxl's quick way of reading skips merges, hidden rows and formulas without a value.
     with sheet._get_source() as source:
         xml = source.read().decode(errors="replace")
-    with offering(sheet.title, names):
+    with listing_sheets(sheet.title, names):
         if uncalculated := _UNCALCULATED.search(xml):
             raise InputError(
                 f"The formula in cell {uncalculated[1]} of “{sheet.title}” has no saved value. "

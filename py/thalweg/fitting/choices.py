@@ -134,7 +134,9 @@ def offer_of_table(table: "Table") -> tuple[Offer, tuple[str, str]]:
         xs = ["x"] if len(numeric) == 2 else [f"x{i}" for i in range(1, len(numeric))]
         for at, name in zip(numeric, [*xs, "y"], strict=True):
             labels[at] = labels[at]._replace(name=name)
-    idle = [at for at, column in enumerate(columns) if column.numeric and table.is_idle(column)]
+    idle = [
+        at for at, column in enumerate(columns) if column.numeric and table.is_uninformative(column)
+    ]
     offer = Offer(columns, [label.to_data() for label in labels], idle)
     named = zip(offer.names, columns, strict=True)
     offer._idle |= {name for name, c in named if name in offer.columns.indicators and c.is_label}

@@ -129,7 +129,7 @@ class _FunctionOutput(Output):
         self.intercept = int(is_added.argmax()) if is_added.any() else None
 
     @functools.cached_property
-    def bends(self) -> tuple[list[tuple[int, int]], Any]:
+    def second_derivatives(self) -> tuple[list[tuple[int, int]], Any]:
         rows, columns = np.triu_indices(self.parameters)
         return list(zip(rows.tolist(), columns.tolist(), strict=True)), self._tape(2)
 

@@ -198,7 +198,7 @@ class Objective(Function):
             slopes = np.moveaxis(slopes, 0, -2)
             weighted = slopes * self._by_row(self.loss.bends, m, 2)[..., None, :]
             first = np.moveaxis(weighted @ slopes.swapaxes(-1, -2), (-2, -1), (0, 1))
-            second, (places, tape) = np.zeros_like(first), self.output.bends
+            second, (places, tape) = np.zeros_like(first), self.output.second_derivatives
             pull = self._by_row(self.loss.slopes, m, 1)
             bends = [] if tape is None else self._run(tape.on, p)
             for (i, j), bend in zip(places, bends, strict=True):

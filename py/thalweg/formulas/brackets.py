@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from thalweg.formulas.pieces import Piece
+from thalweg.formulas.tokens import Token
 from thalweg.formulas.tree import MOST_LEVELS, brief, fault
 from thalweg.formulas.vocabulary import ARGUMENTS
 
@@ -13,28 +13,28 @@ _ENDS_A_VALUE = {"NUMBER", "CONSTANT", "VARIABLE", "CLOSE", "BAR_CLOSE"}
 
 @dataclass
 class _Level:
-    opening: Piece
+    opening: Token
     takes_list: bool
     commas: int = 0
-    doubtful: list[Piece] = field(default_factory=list)
+    doubtful: list[Token] = field(default_factory=list)
     """Commas squeezed between two numbers, as the decimals that they might be."""
 
 
-def paired(pieces: list[Piece]) -> list[Piece]:
+def paired(tokens: list[Token]) -> list[Token]:
     """Mark each bar as opening or closing, join decimal commas, and refuse unpaired brackets."""
-    done: list[Piece] = []
+    done: list[Token] = []
     levels: list[_Level] = []
-    for piece in pieces:
-        done.append(_bar(piece, done, levels) if piece.kind == "BAR" else piece)
+    for token in tokens:
+        done.append(_bar(token, done, levels) if token.kind == "BAR" else token)
         kind = done[-1].kind
         if kind in {"OPEN", "BAR_OPEN"}:
-            before = done[-2] if len(done) > 1 else piece
+            before = done[-2] if len(done) > 1 else token
             takes_list = before.kind == "FUNCTION" and ARGUMENTS[before.text][1] > 1
             levels.append(_Level(done[-1], takes_list))
             if len(levels) > MOST_LEVELS:
-                raise piece.fault(TOO_DEEP)
+                raise token.fault(TOO_DEEP)
         elif kind in {"CLOSE", "BAR_CLOSE"}:
-            _close(piece, levels, done)
+            _close(token, levels, done)
         elif kind == "COMMA" and levels:
             levels[-1].commas += 1
         elif kind == "NUMBER" and (decimal := _decimal(done[-3:])):
@@ -46,23 +46,23 @@ def paired(pieces: list[Piece]) -> list[Piece]:
     return done
 
 
-def _bar(piece: Piece, done: list[Piece], levels: list[_Level]) -> Piece:
+def _bar(token: Token, done: list[Token], levels: list[_Level]) -> Token:
     inside = bool(levels) and levels[-1].opening.kind == "BAR_OPEN"
-    closes = inside and done[-1].kind in _ENDS_A_VALUE and piece.text != "\\lvert"
-    return piece._replace(kind="BAR_CLOSE" if closes else "BAR_OPEN", text="|")
+    closes = inside and done[-1].kind in _ENDS_A_VALUE and token.text != "\\lvert"
+    return token._replace(kind="BAR_CLOSE" if closes else "BAR_OPEN", text="|")
 
 
-def _close(piece: Piece, levels: list[_Level], done: list[Piece]) -> None:
-    mark = piece.text[-1]
+def _close(token: Token, levels: list[_Level], done: list[Token]) -> None:
+    mark = token.text[-1]
     if not levels:
-        raise piece.fault(f"This “{mark}” closes a bracket that was never opened.")
+        raise token.fault(f"This “{mark}” closes a bracket that was never opened.")
     level = levels.pop()
     opened = level.opening.text[-1]
     if _PARTNERS[opened] != mark:
-        raise piece.fault(f"This “{mark}” does not match the “{opened}” that is still open.")
+        raise token.fault(f"This “{mark}” does not match the “{opened}” that is still open.")
     # max(0,5x) needs its comma. max(x,0,5) does not, and log(1,5x) neither.
     is_log = level.takes_list and done[done.index(level.opening) - 1].text == "log"
-    if level.doubtful and (level.commas > 1 or (is_log and level.doubtful[0].end != piece.start)):
+    if level.doubtful and (level.commas > 1 or (is_log and level.doubtful[0].end != token.start)):
         decimal = level.doubtful[0]
         raise decimal.fault(
             f"This comma can be read two ways. Write {brief(decimal.text)} for one number, or put "
@@ -70,18 +70,18 @@ def _close(piece: Piece, levels: list[_Level], done: list[Piece]) -> None:
         )
 
 
-def _decimal(last: list[Piece]) -> Piece | None:
-    if [piece.kind for piece in last] != ["NUMBER", "COMMA", "NUMBER"]:
+def _decimal(last: list[Token]) -> Token | None:
+    if [token.kind for token in last] != ["NUMBER", "COMMA", "NUMBER"]:
         return None
     whole, comma, rest = last
     if whole.end != comma.start or comma.end != rest.start:
         return None
     if not whole.text.isdigit() or "." in rest.text:
         return None
-    return Piece("NUMBER", f"{whole.text}.{rest.text}", whole.start, rest.end)
+    return Token("NUMBER", f"{whole.text}.{rest.text}", whole.start, rest.end)
 
 
-def _join(decimal: Piece, done: list[Piece], levels: list[_Level]) -> None:
+def _join(decimal: Token, done: list[Token], levels: list[_Level]) -> None:
     if levels and levels[-1].takes_list:
         levels[-1].doubtful.append(decimal)
         return

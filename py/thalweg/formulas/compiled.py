@@ -17,7 +17,7 @@ _POLYNOMIAL = {"variable", "constant", "add", "sub", "neg", "mul", "chain", "squ
 
 
 class Compiled(Function):
-    """Tapes for f and its derivatives, and what its operations allow its shape to be."""
+    """A formula's value and derivatives, with flags for kinks and poles that it may have."""
 
     def __init__(self, expression: Expression, *, negated: bool = False) -> None:
         self.n = len(expression.variables)
@@ -36,8 +36,8 @@ class Compiled(Function):
         self.gradient_tape = Tape(self._slopes, self._domain)
 
     @cached_property
-    def _second(self) -> tuple[Tape, Counts]:
-        """A tape of the Hessian's distinct entries, and which of them stands at each place."""
+    def hessian_tape(self) -> tuple[Tape, Counts]:
+        """A tape of the Hessian's distinct entries, and the n × n matrix of indices into them."""
         entries = hessian(self._slopes)
         distinct = {self._term.graph.term(0): 0} if 2 * len(entries) < self.n * (self.n + 1) else {}
         places = np.zeros((self.n, self.n), dtype=np.intp)
@@ -55,11 +55,6 @@ class Compiled(Function):
         )
         return is_polynomial and all(h.value is not None for h in hessian(self._slopes).values())
 
-    @property
-    def hessian_tape(self) -> Tape:
-        """Built when first asked for, as most methods never ask."""
-        return self._second[0]
-
     @cached_property
     def _both(self) -> Tape:
         return Tape([self._term, *self._slopes], self._domain)
@@ -72,7 +67,7 @@ class Compiled(Function):
         return np.asarray(self.gradient_tape(p))
 
     def hess(self, p: Array) -> Array:
-        tape, places = self._second
+        tape, places = self.hessian_tape
         return np.asarray(tape(p))[places]
 
     def f_and_grad(self, p: Array) -> tuple[Real, Array]:

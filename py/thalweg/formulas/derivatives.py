@@ -6,21 +6,21 @@ from collections.abc import Iterator
 from thalweg.formulas.graph import Graph, Operand, Term
 from thalweg.formulas.primitives import PRIMITIVES
 
-_MOST_FORWARDS = 2
-"""Forwards costs a pass for each variable, and backwards one longer pass for all of them."""
+_MOST_IN_FORWARD_MODE = 2
+"""Variables. Forward mode costs a pass for each, and reverse mode one longer pass for all."""
 
 
 def gradient(f: Term) -> list[Term]:
-    """Differentiate by each variable, in a number of entries that follows the formula's length."""
+    """Return the gradient's terms. Their total size is proportional to the formula's."""
     graph = f.graph
     n = len(graph.variables)
-    slopes = _forwards(graph, [f])[f.index] if n <= _MOST_FORWARDS else _backwards(f)
+    slopes = _forward_mode(graph, [f])[f.index] if n <= _MOST_IN_FORWARD_MODE else _reverse_mode(f)
     return [slopes.get(i) or graph.term(0) for i in range(n)]
 
 
 def hessian(slopes: list[Term]) -> dict[tuple[int, int], Term]:
-    """Give the entries of the upper triangle that are not zero everywhere, by row and column."""
-    found = _forwards(slopes[0].graph, slopes)
+    """Return the entries of the upper triangle that are not zero everywhere, by row and column."""
+    found = _forward_mode(slopes[0].graph, slopes)
     return {(i, j): h for i, g in enumerate(slopes) for j, h in found[g.index].items() if j >= i}
 
 
@@ -31,10 +31,10 @@ def _partials(term: Term) -> Iterator[tuple[int, Operand]]:
     return zip(args, partials if len(args) == 2 else [partials], strict=True)
 
 
-def _forwards(graph: Graph, outputs: list[Term]) -> dict[int, dict[int, Term]]:
-    """Carry to each entry its slopes by just the variables that it depends on.
+def _forward_mode(graph: Graph, outputs: list[Term]) -> dict[int, dict[int, Term]]:
+    """Differentiate in forward mode. Return each entry's nonzero partials, by variable.
 
-    Output i is spared the variables before the i-th, which a Hessian has by symmetry.
+    Output i is not differentiated by the variables before the i-th, since a Hessian is symmetric.
     """
     order, zero = graph.needed(outputs), graph.term(0)
     first = {term.index: i for i, term in reversed(list(enumerate(outputs)))}
@@ -57,8 +57,8 @@ def _forwards(graph: Graph, outputs: list[Term]) -> dict[int, dict[int, Term]]:
     return slopes
 
 
-def _backwards(f: Term) -> dict[int, Term]:
-    """Carry the slope of f by each entry back to the variables, as backpropagation does."""
+def _reverse_mode(f: Term) -> dict[int, Term]:
+    """Differentiate in reverse mode. Return the derivative of f with respect to each entry."""
     graph = f.graph
     slopes = {f.index: graph.term(1)}
     for index in reversed(graph.needed([f])):

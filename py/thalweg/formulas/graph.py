@@ -1,4 +1,4 @@
-"""A flat list of operations in which nothing appears twice."""
+"""A computation graph in which equal subexpressions are stored once."""
 
 import math
 from dataclasses import dataclass
@@ -21,7 +21,10 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Term:
-    """An entry, with the arithmetic in which derivatives are written."""
+    """A handle on an entry of a graph. Arithmetic on terms adds entries.
+
+    `*` is the "chain" product, for use in derivatives. A formula's own products are "mul".
+    """
 
     graph: "Graph"
     index: int
@@ -84,13 +87,13 @@ class Graph:
         return Term(self, self._places[entry])
 
     def term(self, operand: Operand) -> Term:
-        """Enter a number as a constant. A term stays as it is."""
+        """Return a number as a constant term, or a term unchanged."""
         if isinstance(operand, Term):
             return operand
         return self._enter(Entry("constant", value=float(operand) + 0.0))
 
     def apply(self, op: str, *operands: Operand) -> Term:
-        """Enter an operation, unless its result is a constant or is there already."""
+        """Return the term for an operation, with constants folded and existing entries reused."""
         terms = [self.term(operand) for operand in operands]
         if op in {"add", "mul", "chain"}:
             terms.sort(key=lambda term: (term.value is None, term.index))
@@ -113,7 +116,7 @@ class Graph:
 
 
 def _shortcut(op: str, u: Term, v: Term) -> Term | None:
-    """Skip an operation that changes nothing, or only a sign. Constant factors come first."""
+    """Simplify u + 0, 1·u, −(−u) and the like, or return None. A constant operand comes first."""
     if (op, u.value) in {("add", 0), ("mul", 1), ("chain", 1)}:
         return v
     if (op, v.value) in {("sub", 0), ("div", 1), ("pow", 1)}:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from thalweg.formulas.pieces import Piece, pieces
+from thalweg.formulas.tokens import Token, tokenize
 from thalweg.formulas.tree import MOST_VARIABLES, fault, too_many
-from thalweg.formulas.words import symbol, whole
+from thalweg.formulas.words import as_variable, symbol
 
 _AIM = re.compile(
     r"[\s$]*(?P<word>\\?(?P<end>min|max)(?P<verb>imi[sz]e)?)"
@@ -29,11 +29,11 @@ _HEAD = re.compile("WORD( OPEN WORD( COMMA WORD)* CLOSE)?")
 
 
 class Header(NamedTuple):
-    """A function's name and variables, as far as they are given, and the pieces of its formula."""
+    """A function's name and declared variables, if any, and the tokens of its formula."""
 
     name: str
     declared: list[str]
-    body: list[Piece]
+    body: list[Token]
     start: int
     """Where the formula begins in the text."""
     defaults: Mapping[str, float] = {}
@@ -58,7 +58,7 @@ class Exercise(NamedTuple):
 
 
 def exercise(text: str) -> Exercise:
-    """Find an exercise's "minimize" or "min", though not that of min(x, y), and "subject to"."""
+    """Locate "minimize" (or "min", unless it is a call) and "subject to" in the text."""
     aim, code = _AIM.match(text), re.sub(r"[#%].*", _spaces, text)
     if aim and not aim["verb"] and not aim["over"] and _is_call(text[aim.end() :]):
         aim = None
@@ -86,35 +86,35 @@ def _is_call(rest: str) -> bool:
     return True
 
 
-def on_paper(text: str) -> Header:
-    """Take off "f(x, y) =" or "z =", if it is there."""
-    found = pieces(text)
+def written_header(text: str) -> Header:
+    """Split off a leading "f(x, y) =" or "z =", if there is one."""
+    found = tokenize(text)
     if not found:
         raise fault("Type a formula, such as x^2 + 10y^2.", 0, len(text))
-    signs = [i for i, piece in enumerate(found) if piece.kind == "EQUALS"]
+    signs = [i for i, token in enumerate(found) if token.kind == "EQUALS"]
     if not signs:
         return Header("f", [], found, len(text) - len(text.lstrip()))
     head, sign = found[: signs[-1]], found[signs[-1]]
     if len(signs) == 2 and signs[0] == 1:  # z = f(x, y) = …
         head = head[2:]
-    if not _HEAD.fullmatch(" ".join(piece.kind for piece in head)):
+    if not _HEAD.fullmatch(" ".join(token.kind for token in head)):
         raise sign.fault(
             "This is an equation, not a function. Before “=” there can only be a name, such as "
             "f(x, y)."
         )
     if signs[-1] == len(found) - 1:
         raise sign.fault("Type the formula after “=”, such as x^2 + 10y^2.")
-    name, *variables = (piece for piece in head if piece.kind == "WORD")
-    return Header(whole(name).text, declared(variables), found[signs[-1] + 1 :], sign.end)
+    name, *variables = (token for token in head if token.kind == "WORD")
+    return Header(as_variable(name).text, declared(variables), found[signs[-1] + 1 :], sign.end)
 
 
-def declared(words: list[Piece]) -> list[str]:
-    """Give the names in a list of variables, which must differ."""
+def declared(words: list[Token]) -> list[str]:
+    """Return the names in a list of variables, and refuse duplicates."""
     if len(words) > 2 * MOST_VARIABLES:
         raise words[MOST_VARIABLES].fault(too_many(len(words)))
     names: dict[str, str] = {}
     for word in words:
-        name = whole(word).text
+        name = as_variable(word).text
         key = symbol(name)
         if key in names:
             raise word.fault("The variables need different names.")

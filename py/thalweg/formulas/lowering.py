@@ -1,4 +1,4 @@
-"""From a tree to primitives, in forms that stay finite wherever the mathematics does."""
+"""Converts a syntax tree to a graph of primitives, in forms that avoid needless overflow."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -13,7 +13,7 @@ _IN_A_TREE = {"chain": "mul", "unless_negative": "group"}
 
 
 def lower(expression: Expression) -> Term:
-    """Enter the expression in a new graph, refusing any part that is a number but not finite."""
+    """Build an expression's graph. A constant part that is not finite raises InputError."""
     graph = Graph(len(expression.variables))
     names = dict(zip(expression.variables, graph.variables, strict=True))
     names |= {name: graph.term(value) for name, value in expression.constants.items()}
@@ -88,7 +88,7 @@ def _product(u: Term, v: Term) -> Term:
 
 
 def _exponents(total: Term) -> list[Term] | None:
-    """Write a sum of two exponentials or positive numbers as eᵃ + eᵇ, if it is one."""
+    """Return a and b if a sum can be written eᵃ + eᵇ. A positive constant c counts as e^(ln c)."""
     parts = total.args if total.op == "add" else []
     if parts and all(part.op == "exp" or (part.value or 0) > 0 for part in parts):
         return [part.args[0] if part.op == "exp" else part.then("log") for part in parts]

@@ -1,8 +1,8 @@
-"""Words such as "sine" that stand where a function would, and are none."""
+"""Errors for misspelled or unsupported functions, such as "sine" and "erf"."""
 
 import difflib
 
-from thalweg.formulas.pieces import Piece
+from thalweg.formulas.tokens import Token
 from thalweg.formulas.tree import brief
 from thalweg.formulas.vocabulary import FUNCTIONS, MISNOMERS
 
@@ -12,8 +12,12 @@ _MEANT = {name: name for name in FUNCTIONS} | MISNOMERS
 _SHUFFLED = {"".join(sorted(name)): name for name in FUNCTIONS if len(name) > 2}
 
 
-def refuse_if_misspelled(word: Piece, is_applied: bool, is_called: bool) -> None:
-    """Refuse a name that looks like a function before an operand, and any before a bracket."""
+def refuse_if_misspelled(word: Token, is_applied: bool, is_called: bool) -> None:
+    """Raise an error, with a suggestion, if a word seems meant as a function.
+
+    Before an operand (`is_applied`) it must resemble a function. Before a bracket (`is_called`) any
+    word is refused.
+    """
     typed = word.text.lower()
     if len(typed) > 4 and typed[-1] in "xyz" and typed[:-1] in MISNOMERS:
         typed = typed[:-1]  # sinex holds its operand.

@@ -13,12 +13,12 @@ from thalweg.formulas import brackets, parsing
 from thalweg.formulas.derivatives import gradient, hessian
 from thalweg.formulas.graph import Term
 from thalweg.formulas.lowering import lower
-from thalweg.formulas.names import Known, checked_names, named
-from thalweg.formulas.pieces import Piece, pieces
+from thalweg.formulas.names import Known, checked_names, resolve_words
 from thalweg.formulas.tape import Tape
+from thalweg.formulas.tokens import Token, tokenize
 from thalweg.formulas.tree import MOST_CHARACTERS, MOST_VARIABLES, Expression, brief, fault
 from thalweg.formulas.vocabulary import FUNCTIONS
-from thalweg.formulas.words import by_alphabet_and_number, whole
+from thalweg.formulas.words import as_variable, by_alphabet_and_number
 
 _BEFORE_EULER = re.compile(r"(?:[a-z]\.|\b1 ?/|pow(?:er)?\(|mathrm\{)$")
 _FUNCTION_OF_COLUMNS = re.compile("VARIABLE OPEN VARIABLE( COMMA VARIABLE)* CLOSE")
@@ -42,11 +42,11 @@ class Model:
         """Words in `names` are read as themselves. `headers` maps a header to its column."""
         decided = checked_names(names)
         left, right = sides(text, columns, decided, headers or {})
-        used = [piece for piece in [*left, *right] if piece.kind == "VARIABLE"]
-        for piece in left:
-            if piece.kind == "VARIABLE" and piece.text not in columns:
-                raise piece.fault(
-                    f"“{brief(piece.text)}” is no column. The left side may use only columns: "
+        used = [token for token in [*left, *right] if token.kind == "VARIABLE"]
+        for token in left:
+            if token.kind == "VARIABLE" and token.text not in columns:
+                raise token.fault(
+                    f"“{brief(token.text)}” is no column. The left side may use only columns: "
                     f"{brief(', '.join(columns))}."
                 )
         self.targets, self.features = (
@@ -57,7 +57,7 @@ class Model:
             sorted({p.text for p in used} - {*columns}, key=by_alphabet_and_number)
         )
         self.names = sorted(self.parameters)
-        """What a scene stores, so that the text is always read alike."""
+        """A scene stores these, so that its text is always read the same way."""
         if "=" not in str(text) and {*self.parameters} <= {"I"} - {*decided}:
             raise fault(_instead_of_r(str(text)), 0, len(str(text)))
         if not (self.targets and 0 < len(self.parameters) <= MOST_PARAMETERS):
@@ -82,6 +82,7 @@ class Model:
         return "Every name is a column, so there is nothing to fit. Add parameters: y = a + b x."
 
     def _without_columns(self, columns: Sequence[str]) -> str:
+        """Return the message for a right side that uses no column, with a likely correction."""
         others = [name for name in columns if name not in self.targets]
         slips = (
             f" Did you mean {column} for {name}?"
@@ -97,7 +98,7 @@ class Model:
         return Tape([lower(self.left)]).on([columns[name] for name in self.targets])[0]
 
     def output(self, *, before_sigmoid: bool) -> "Output":
-        """Give the right side or, where it is a sigmoid, that sigmoid's argument."""
+        """Return the right side or, where it is a sigmoid, that sigmoid's argument."""
         term = self.logit if before_sigmoid and self.logit else self._term
         return Output(term, len(self.parameters))
 
@@ -112,7 +113,7 @@ class Output:
         self.term: Term | None = term
         self.parameters = n
         self._slopes = gradient(term)[:n]
-        self._bends = {at: h for at, h in hessian(self._slopes).items() if at[1] < n}
+        self._second = {at: h for at, h in hessian(self._slopes).items() if at[1] < n}
         self.value, self.with_slopes = Tape([term]), Tape([term, *self._slopes])
         self.is_linear = term.graph.needed(self._slopes)[0] >= n
         """Whether no slope depends on a parameter."""
@@ -121,7 +122,7 @@ class Output:
         self.amplitudes: tuple[int, ...] = ()
         """Some parameters in which the model is linear, while the others are held."""
         for i in range(n):
-            if not any((j, i) in self._bends for j in (*self.amplitudes, i)):
+            if not any((j, i) in self._second for j in (*self.amplitudes, i)):
                 self.amplitudes += (i,)
 
     @cached_property
@@ -131,20 +132,20 @@ class Output:
         return Tape([self.term, *(self._slopes[i] for i in self.amplitudes)])
 
     @cached_property
-    def bends(self) -> tuple[list[tuple[int, int]], Tape | None]:
-        """The places in the upper triangle of the second derivatives that are not 0, and those."""
-        return list(self._bends), Tape(list(self._bends.values())) if self._bends else None
+    def second_derivatives(self) -> tuple[list[tuple[int, int]], Tape | None]:
+        """The indices (i ≤ j) of the nonzero second derivatives, and a tape for their values."""
+        return list(self._second), Tape(list(self._second.values())) if self._second else None
 
 
 def sides(
     text: object, columns: Sequence[str], decided: Collection[str], headers: Mapping[str, str]
-) -> tuple[list[Piece], list[Piece]]:
+) -> tuple[list[Token], list[Token]]:
     """Read the words on both sides of a model."""
     if not isinstance(text, str) or len(text) > MOST_CHARACTERS:
         wanted = f'text of at most {MOST_CHARACTERS:,} characters, such as "y = a + b x"'
         raise fault(f"The model must be {wanted}, not {shown(text)}.", 0, 0)
     found = _with_headers(text, {h: c for h, c in headers.items() if h not in (*columns, *decided)})
-    signs = [i for i, piece in enumerate(found) if piece.kind == "EQUALS"]
+    signs = [i for i, token in enumerate(found) if token.kind == "EQUALS"]
     if len(signs) != 1 or signs[0] in (0, len(found) - 1):
         raise fault("A model is an equation, such as y = a + b x.", 0, len(text))
 
@@ -154,52 +155,52 @@ def sides(
 
     # A column called exp or power is the function only before a bracket.
     everything = known(columns)
-    for at, (piece, after) in enumerate(pairwise([*found, found[0]])):
-        is_call = after.kind == "OPEN" and piece.text.lower() in FUNCTIONS
-        if piece.kind == "WORD" and not is_call:
-            found[at] = _as_column(piece, everything.get(whole(piece).text), columns)
+    for at, (token, after) in enumerate(pairwise([*found, found[0]])):
+        is_call = after.kind == "OPEN" and token.text.lower() in FUNCTIONS
+        if token.kind == "WORD" and not is_call:
+            found[at] = _as_column(token, everything.get(as_variable(token).text), columns)
 
-    def read(side: list[Piece], target: str = "") -> list[Piece]:
+    def read(side: list[Token], target: str = "") -> list[Token]:
         among = [name for name in columns if name != target and name.lower() not in FUNCTIONS]
-        side = named(side, known(among), among, decided=decided, target=target)
+        side = resolve_words(side, known(among), among, decided=decided, target=target)
         return [euler_or_name(p, after, text, columns) for p, after in pairwise([*side, side[0]])]
 
     left = read(found[: signs[0]])
-    if _FUNCTION_OF_COLUMNS.fullmatch(" ".join(piece.kind for piece in left)):
+    if _FUNCTION_OF_COLUMNS.fullmatch(" ".join(token.kind for token in left)):
         left = left[:1]  # N(t) is the column N, and no product.
-    targets = {piece.text for piece in left if piece.kind == "VARIABLE"}
+    targets = {token.text for token in left if token.kind == "VARIABLE"}
     return left, read(found[signs[0] + 1 :], targets.pop() if len(targets) == 1 else "")
 
 
-def _with_headers(text: str, headers: Mapping[str, str]) -> list[Piece]:
-    """Cut a model into pieces, of which each header that is typed exactly is one column."""
+def _with_headers(text: str, headers: Mapping[str, str]) -> list[Token]:
+    """Tokenize a model. A header that is typed exactly, such as "Time (s)", is one token."""
     typed = sorted((h for h in headers if h in text and re.search(r"[^\W\d]", h)), key=len)
     columns = []
     for header in reversed(typed):
         for found in re.finditer(rf"(?<![\w.]){re.escape(header)}(?!\w)", text):
-            columns.append(Piece("VARIABLE", headers[header], *found.span()))
+            columns.append(Token("VARIABLE", headers[header], *found.span()))
             text = text[: found.start()] + "0".ljust(len(header)) + text[found.end() :]
     placed = {column.start: column for column in columns}
     equation = text if "=" in text else text.replace("~", "=", 1)
-    return [placed.get(piece.start, piece) for piece in pieces(equation)]
+    return [placed.get(token.start, token) for token in tokenize(equation)]
 
 
-def _as_column(word: Piece, name: str | None, columns: Sequence[str]) -> Piece:
+def _as_column(word: Token, name: str | None, columns: Sequence[str]) -> Token:
     return word._replace(kind="VARIABLE", text=name) if name and name in columns else word
 
 
-def euler_or_name(piece: Piece, after: Piece, text: str, columns: Sequence[str]) -> Piece:
+def euler_or_name(token: Token, after: Token, text: str, columns: Sequence[str]) -> Token:
     """Raised to a power, e is Euler's number. In a + b x + e, or (x/e)^b, it is a name."""
-    if piece.kind not in {"CONSTANT", "VARIABLE"} or piece.text != "e":
-        return piece
-    before = text[: piece.start].rstrip()
-    is_base = before.endswith(("(", "{")) and re.match(r"\s*[)}]\s*(\^|\*\*)", text[piece.end :])
+    if token.kind not in {"CONSTANT", "VARIABLE"} or token.text != "e":
+        return token
+    before = text[: token.start].rstrip()
+    is_base = before.endswith(("(", "{")) and re.match(r"\s*[)}]\s*(\^|\*\*)", text[token.end :])
     is_euler = after.kind == "POWER" or is_base or _BEFORE_EULER.search(before[-12:])
-    return piece._replace(kind="CONSTANT" if is_euler and "e" not in columns else "VARIABLE")
+    return token._replace(kind="CONSTANT" if is_euler and "e" not in columns else "VARIABLE")
 
 
 def _instead_of_r(text: str) -> str:
-    """Write out a formula of R's, which leaves its parameters unsaid."""
+    """Return the message for a formula in R's notation, with the equation to type instead."""
     left, _, right = text.partition("~")
     terms = list[str]()
     for term in re.split(r"\+(?![^(]*\))", right):

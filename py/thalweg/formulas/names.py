@@ -17,7 +17,7 @@ from typing import NamedTuple
 from thalweg.basics.inputs import InputError, listing, shown
 from thalweg.basics.words import joined
 from thalweg.formulas.misspellings import refuse_if_misspelled
-from thalweg.formulas.pieces import Piece
+from thalweg.formulas.tokens import Token
 from thalweg.formulas.tree import MOST_VARIABLES, brief
 from thalweg.formulas.vocabulary import (
     ARGUMENTS,
@@ -27,9 +27,9 @@ from thalweg.formulas.vocabulary import (
     MISNOMERS,
     stem_and_index,
 )
-from thalweg.formulas.words import identity, split, symbol, whole
+from thalweg.formulas.words import as_variable, identity, split, symbol
 
-# These match the kinds of the pieces that follow a word.
+# These match the kinds of the tokens that follow a word.
 _OPERAND = re.compile(
     r"(POWER (OPEN )?(SIGN )?NUMBER (?(2)CLOSE ))?(OPEN|WORD|VAR|NUMBER|FRAC|BAR)"
 )
@@ -45,11 +45,11 @@ def checked_names(names: object) -> list[str]:
     given = [] if names is None else listing("names", names, 4 * MOST_VARIABLES)
     if not all(isinstance(name, str) and re.match(r"\\?[^\W\d_]", name) for name in given):
         raise InputError(f'The names must be a list such as ["cost", "x"], not {shown(names)}.')
-    return [whole(Piece("WORD", name, 0, 0)).text for name in given]
+    return [as_variable(Token("WORD", name, 0, 0)).text for name in given]
 
 
 class Known:
-    """The names that are themselves. Those in `any_case` match in any case, as x and y do."""
+    """Names that are never split. Those in `any_case` match in any case, as x and y do."""
 
     def __init__(self, names: Collection[str], any_case: Collection[str] = ()) -> None:
         self._exact = {symbol(name): name for name in names} | {name: name for name in names}
@@ -58,13 +58,13 @@ class Known:
         self._long = [name for name in names if len(stem_and_index(name)[0]) > 1]
 
     def get(self, name: str) -> str | None:
-        """Give the known spelling of a name, if there is one."""
+        """Return the known spelling of a name, if there is one."""
         exact = self._exact.get(name) or self._exact.get(symbol(name))
         return exact or self._loose.get(identity(name))
 
-    def parts(self, word: Piece) -> list[Piece]:
+    def parts(self, word: Token) -> list[Token]:
         """Cut a word into known names, functions and letters, each in its known spelling."""
-        one = whole(word)
+        one = as_variable(word)
         if self.get(one.text):
             return [self.spelled(one)]
         plain = one.text.replace("_", "")
@@ -82,8 +82,8 @@ class Known:
                 return parts
         return [one]
 
-    def spelled(self, part: Piece) -> Piece:
-        """Give a variable its known spelling. Unless they are known, pi is π, X is x and Y is y."""
+    def spelled(self, part: Token) -> Token:
+        """Respell a variable as it is known. If it is not, pi becomes π, X x and Y y."""
         if part.kind != "VARIABLE":
             return part
         if name := self.get(part.text):
@@ -93,13 +93,13 @@ class Known:
         return part._replace(text=part.text.lower()) if part.text in {"X", "Y"} else part
 
 
-class _Run(NamedTuple):
-    """A stretch of a word between two breaks."""
+class _Segment(NamedTuple):
+    """A part of a word that is either one name or a product. Words break at subscripts and π."""
 
-    typed: Piece
-    parts: list[Piece]
+    typed: Token
+    parts: list[Token]
     after: str
-    """The kinds of the pieces that follow it."""
+    """The kinds of the tokens that follow it."""
 
     @property
     def letters(self) -> list[str]:
@@ -107,118 +107,130 @@ class _Run(NamedTuple):
         return [part.text for part in self.parts if part.kind == "VARIABLE"]
 
 
-def named(
-    pieces: list[Piece],
+def resolve_words(
+    tokens: list[Token],
     known: Known,
     columns: Collection[str] | None = None,
     *,
     elsewhere: Collection[str] = (),
     decided: Collection[str] = (),
     target: str = "",
-) -> list[Piece]:
-    """Turn the words of a formula, or of a model on `columns`, into functions, numbers and names.
+) -> list[Token]:
+    """Replace each word of a formula, or of a model on `columns`, by functions and names.
 
-    `elsewhere` are letters that stand alone outside these pieces. A question's answers include the
-    names that are already `decided`. The `target`, the column to predict, is never read into a
-    word: in a model of v, vt is no multiple of it.
+    `elsewhere` are letters that stand alone outside these tokens, as in the constraints. `decided`
+    are the names from earlier answers, which a new question's answers keep. `target` is the column
+    to predict, and is never taken as a factor of a word: in a model of v, vt is one name.
     """
-    runs = {at: list(_runs(pieces[at], after, known)) for at, after in _words(pieces)}
-    every = [run for word in runs.values() for run in word]
-    settled = [piece.text for piece in pieces if piece.kind == "VARIABLE"]
+    segments = {at: list(_segments(tokens[at], after, known)) for at, after in _words(tokens)}
+    every = [segment for word in segments.values() for segment in word]
+    settled = [token.text for token in tokens if token.kind == "VARIABLE"]
     rule = _Rule(every, known, columns, [*elsewhere, *settled], target)
-    nouns = {run.typed.text for run in every if not _OPERAND.match(run.after)}
-    for run in every:
-        _refuse_if_capital_misleads(run, known)
-        is_parameter = columns is not None and _SUBSCRIPTED.fullmatch(run.typed.text)
-        if not (rule.is_product(run) or is_parameter):
-            is_applied = run.typed.text not in nouns
-            refuse_if_misspelled(run.typed, is_applied, is_applied and run.after.startswith("OPEN"))
-    if doubtful := [run for run in every if rule.is_doubtful(run)]:
+    nouns = {segment.typed.text for segment in every if not _OPERAND.match(segment.after)}
+    for segment in every:
+        _refuse_if_capital_misleads(segment, known)
+        is_parameter = columns is not None and _SUBSCRIPTED.fullmatch(segment.typed.text)
+        if not (rule.is_product(segment) or is_parameter):
+            is_applied = segment.typed.text not in nouns
+            refuse_if_misspelled(
+                segment.typed, is_applied, is_applied and segment.after.startswith("OPEN")
+            )
+    if doubtful := [segment for segment in every if rule.is_doubtful(segment)]:
         raise _question(doubtful, decided)
     read = {
-        at: [p for run in word for p in (run.parts if rule.is_product(run) else [whole(run.typed)])]
-        for at, word in runs.items()
+        at: [
+            p
+            for segment in word
+            for p in (segment.parts if rule.is_product(segment) else [as_variable(segment.typed)])
+        ]
+        for at, word in segments.items()
     }
-    return _finished([p for at, piece in enumerate(pieces) for p in read.get(at, [piece])], known)
+    return _finished([p for at, token in enumerate(tokens) for p in read.get(at, [token])], known)
 
 
-def named_in_code(pieces: list[Piece], known: Known, language: str) -> list[Piece]:
+def resolve_words_in_code(tokens: list[Token], known: Known, language: str) -> list[Token]:
     """Read each word of a program as one function, number or name: its dx is no product."""
     found = []
-    for piece, after in pairwise([*pieces, pieces[0]._replace(kind="END")]):
-        if piece.kind != "WORD":
-            found.append(piece)
-        elif known.get(whole(piece).text):
-            found.append(known.spelled(whole(piece)))
-        elif (name := piece.text.lower()).partition("[")[0] in {*FUNCTIONS, "log2", "log10"}:
-            found += split(piece, ())
-        elif name == "pi" or (piece.text, language) == ("E", "Mathematica"):
-            found.append(piece._replace(kind="CONSTANT", text=identity(name)))
+    for token, after in pairwise([*tokens, tokens[0]._replace(kind="END")]):
+        if token.kind != "WORD":
+            found.append(token)
+        elif known.get(as_variable(token).text):
+            found.append(known.spelled(as_variable(token)))
+        elif (name := token.text.lower()).partition("[")[0] in {*FUNCTIONS, "log2", "log10"}:
+            found += split(token, ())
+        elif name == "pi" or (token.text, language) == ("E", "Mathematica"):
+            found.append(token._replace(kind="CONSTANT", text=identity(name)))
         else:
             if after.kind == "OPEN" and len(name) > 1:
-                refuse_if_misspelled(piece, is_applied=True, is_called=True)
-            found.append(whole(piece))
+                refuse_if_misspelled(token, is_applied=True, is_called=True)
+            found.append(as_variable(token))
     return _finished(found, known)
 
 
-def _finished(pieces: list[Piece], known: Known) -> list[Piece]:
-    """Make numbers of e and π unless they are known, and give each name its first spelling."""
+def _finished(tokens: list[Token], known: Known) -> list[Token]:
+    """Turn e and π into constants unless they are known names, and unify each name's spelling."""
     first: dict[str, str] = {}
-    for at, piece in enumerate(pieces):
-        if piece.kind == "VARIABLE" and not known.get(piece.text):
-            kind = "CONSTANT" if piece.text in CONSTANTS else "VARIABLE"
-            text = first.setdefault(symbol(piece.text), piece.text)
-            pieces[at] = piece._replace(kind=kind, text=text)
-    return pieces
+    for at, token in enumerate(tokens):
+        if token.kind == "VARIABLE" and not known.get(token.text):
+            kind = "CONSTANT" if token.text in CONSTANTS else "VARIABLE"
+            text = first.setdefault(symbol(token.text), token.text)
+            tokens[at] = token._replace(kind=kind, text=text)
+    return tokens
 
 
-def _words(pieces: list[Piece]) -> Iterator[tuple[int, str]]:
-    """Give the place of each word, and the kinds of the pieces that follow it."""
+def _words(tokens: list[Token]) -> Iterator[tuple[int, str]]:
+    """Yield the index of each word, and the kinds of the tokens that follow it."""
     bars = 0
-    for at, piece in enumerate(pieces):
-        bars += piece.kind == "BAR"
-        if piece.kind == "WORD":
-            after = "".join(f"{other.kind} " for other in pieces[at + 1 : at + 7])
+    for at, token in enumerate(tokens):
+        bars += token.kind == "BAR"
+        if token.kind == "WORD":
+            after = "".join(f"{other.kind} " for other in tokens[at + 1 : at + 7])
             yield at, after.replace("BAR", "CLOSE", bars % 2)
 
 
-def _runs(word: Piece, after: str, known: Known) -> Iterator[_Run]:
+def _segments(word: Token, after: str, known: Known) -> Iterator[_Segment]:
     """Break a word after each subscript and around π."""
     parts = known.parts(word)
     if parts[-1].text == "e" and not known.get("e") and _EXPONENTIAL.match(after):
         parts[-1] = parts[-1]._replace(kind="CONSTANT")
 
-    def typed(start: int, end: int) -> Piece:
-        return Piece("WORD", word.text[start - word.start : end - word.start], start, end)
+    def typed(start: int, end: int) -> Token:
+        return Token("WORD", word.text[start - word.start : end - word.start], start, end)
 
     begin = 0
     for at, (one, other) in enumerate(pairwise(parts), 1):
         has_subscript = one.kind == "VARIABLE" and stem_and_index(one.text)[1]
         if has_subscript or "π" in (typed(p.start, p.end).text for p in (one, other)):
-            yield _Run(typed(parts[begin].start, one.end), parts[begin:at], "WORD ")
+            yield _Segment(typed(parts[begin].start, one.end), parts[begin:at], "WORD ")
             begin = at
-    yield _Run(typed(parts[begin].start, word.end), parts[begin:], after)
+    yield _Segment(typed(parts[begin].start, word.end), parts[begin:], after)
 
 
 class _Rule:
-    """Tells products from names, and when to ask."""
+    """Decides whether each segment is a product or a name, and when to ask."""
 
     def __init__(
         self,
-        runs: list[_Run],
+        segments: list[_Segment],
         known: Known,
         columns: Collection[str] | None,
         elsewhere: Collection[str],
         target: str,
     ) -> None:
         self._known, self._columns, self._target = known, columns, target
-        lone = (run.letters for run in runs if len(run.parts) == 1)
+        lone = (segment.letters for segment in segments if len(segment.parts) == 1)
         self._alone = {*elsewhere, *(name for letters in lone for name in letters)} - {"e"}
-        pairs = {tuple(run.letters) for run in runs if len(run.letters) == len(run.parts) == 2}
+        pairs = {
+            tuple(segment.letters)
+            for segment in segments
+            if len(segment.letters) == len(segment.parts) == 2
+        }
         self._before_axes = Counter(a for a, b in pairs if self._is_axis(b))
         shared = Counter(name for pair in pairs for name in {*pair})
         self._likely = self._alone | {name for name, count in shared.items() if count > 1}
-        used = self._alone.union(*(run.letters for run in runs if self.is_product(run)))
+        used = self._alone.union(
+            *(segment.letters for segment in segments if self.is_product(segment))
+        )
         self._lacks_columns = columns is not None and used.isdisjoint(columns)
 
     def _is_axis(self, name: str) -> bool:
@@ -229,22 +241,24 @@ class _Rule:
     def _is_sure(self, name: str) -> bool:
         return bool(self._known.get(name)) or (self._columns is None and name in self._alone)
 
-    def _can_be_product(self, run: _Run) -> bool:
-        """Vmax and Texp are names, as their functions would lack arguments."""
-        functions = [part.text for part in run.parts if part.kind == "FUNCTION"]
-        dangles = run.parts[-1].kind == "FUNCTION" and not _OPERAND.match(run.after)
-        is_misnomer = run.typed.text.lower() in MISNOMERS and run.parts[-1].text == "π"
-        if dangles or is_misnomer or (self._target in run.letters and len(run.letters) > 1):
+    def _can_be_product(self, segment: _Segment) -> bool:
+        """Return False for words such as Vmax and Texp, whose function would lack an argument."""
+        functions = [part.text for part in segment.parts if part.kind == "FUNCTION"]
+        dangles = segment.parts[-1].kind == "FUNCTION" and not _OPERAND.match(segment.after)
+        is_misnomer = segment.typed.text.lower() in MISNOMERS and segment.parts[-1].text == "π"
+        if dangles or is_misnomer or (self._target in segment.letters and len(segment.letters) > 1):
             return False
         return all(ARGUMENTS[name][0] == 1 for name in functions)
 
-    def is_product(self, run: _Run) -> bool:
-        """Tell whether a run is read as its parts."""
-        if len(run.parts) == 1 or (run.parts[-1].kind == "BASE" and len(run.parts) == 2):
+    def is_product(self, segment: _Segment) -> bool:
+        """Return whether a segment is read as the product of its parts."""
+        if len(segment.parts) == 1 or (
+            segment.parts[-1].kind == "BASE" and len(segment.parts) == 2
+        ):
             return True
-        if not self._can_be_product(run):
+        if not self._can_be_product(segment):
             return False
-        first, *rest = [part for part in run.parts if part.text != "π"] or run.parts
+        first, *rest = [part for part in segment.parts if part.text != "π"] or segment.parts
         follow = all(
             part.kind != "VARIABLE"
             or self._is_axis(part.text)
@@ -252,22 +266,22 @@ class _Rule:
             for before, part in pairwise([first, *rest])
         )
         leads = self._is_axis(first.text) or (bool(rest) and first.text != "Δ")
-        return (leads and follow) or all(map(self._is_sure, run.letters))
+        return (leads and follow) or all(map(self._is_sure, segment.letters))
 
-    def is_doubtful(self, run: _Run) -> bool:
-        """Tell whether the reading that the rule rejects is plausible too."""
-        letters, first = run.letters, run.parts[0].text
-        is_pair = len(letters) == len(run.parts) == 2
-        if all(map(self._is_sure, letters)) or len(run.parts) == 1 or "e" in letters:
+    def is_doubtful(self, segment: _Segment) -> bool:
+        """Return whether the other reading is plausible too, so that the visitor must choose."""
+        letters, first = segment.letters, segment.parts[0].text
+        is_pair = len(letters) == len(segment.parts) == 2
+        if all(map(self._is_sure, letters)) or len(segment.parts) == 1 or "e" in letters:
             return False
-        if self.is_product(run):
+        if self.is_product(segment):
             if not is_pair or self._is_axis(first) or first in self._alone:
                 return False
             # vx beside vy; or Kd, where the column d appears nowhere else and others do.
             used = self._alone & {*(self._columns or ())}
             is_stray = first.isupper() and bool(used) and letters[1] not in used
             return self._before_axes[first] > 1 or is_stray
-        if not self._can_be_product(run):
+        if not self._can_be_product(segment):
             return False
         if all(name in self._alone or self._is_sure(name) for name in letters):
             return True
@@ -275,40 +289,40 @@ class _Rule:
         held = [name for name in letters if name in (self._columns or ())]
         if held and (letters[-1] in filter(str.isupper, held) or (self._lacks_columns and is_pair)):
             return True
-        if is_pair and _TO_A_COLUMN.match(run.after):
+        if is_pair and _TO_A_COLUMN.match(segment.after):
             return True  # In ab^x the power may be b's alone.
         if is_pair and (self._is_axis(first) or first.isupper()) and letters[1].islower():
-            # xc and Ta have subscripts, but ωt may well be a product.
+            # xc and Ta are names with a subscript, but ωt may well be a product.
             return self._columns is None and (letters[1] in self._likely or first in GREEK.values())
-        # All but one of its letters are names anyway: cost, ab beside bc, uv beside u.
+        # Ask if all but one of its letters are names anyway: cost, ab beside bc, uv beside u.
         likely = self._likely if self._columns is None else set()
-        has_function = any(p.kind == "FUNCTION" or p.text == "e" for p in run.parts)
-        counted = run.parts[1:] if has_function else run.parts
+        has_function = any(p.kind == "FUNCTION" or p.text == "e" for p in segment.parts)
+        counted = segment.parts[1:] if has_function else segment.parts
         new = [p.text for p in counted if p.kind == "VARIABLE" and p.text not in likely]
         return sum(not (self._is_axis(name) or self._is_sure(name)) for name in new) <= 1
 
 
-def _refuse_if_capital_misleads(run: _Run, known: Known) -> None:
-    text = run.typed.text
+def _refuse_if_capital_misleads(segment: _Segment, known: Known) -> None:
+    text = segment.typed.text
     if known.get(text):
         return
-    if text == "E" and _EXPONENTIAL.match(run.after):
-        raise run.typed.fault("“E^” can be read two ways. Write e^, or (E)^ if E is a name.")
+    if text == "E" and _EXPONENTIAL.match(segment.after):
+        raise segment.typed.fault("“E^” can be read two ways. Write e^, or (E)^ if E is a name.")
     if re.fullmatch("A(sin|cos|tan)h?", text):
-        raise run.typed.fault(
+        raise segment.typed.fault(
             f"“{text}” can be read two ways. Write A {text[1:]} or arc{text[1:]}."
         )
 
 
-def _question(doubtful: list[_Run], decided: Collection[str]) -> InputError:
+def _question(doubtful: list[_Segment], decided: Collection[str]) -> InputError:
     """Ask about the first doubtful word, and those that share letters with it."""
-    letters, asked = {*doubtful[0].letters}, dict[str, _Run]()
-    for run in doubtful:
-        if letters & {*run.letters}:
-            letters |= {*run.letters}
-            asked[whole(run.typed).text] = run
+    letters, asked = {*doubtful[0].letters}, dict[str, _Segment]()
+    for segment in doubtful:
+        if letters & {*segment.letters}:
+            letters |= {*segment.letters}
+            asked[as_variable(segment.typed).text] = segment
     words, quoted = (brief(joined([form.format(w) for w in asked])) for form in ("{}", "“{}”"))
-    products = brief(joined([_as_product(run.parts) for run in asked.values()]))
+    products = brief(joined([_as_product(segment.parts) for segment in asked.values()]))
     one = "one name" if len(asked) == 1 else "names"
     question = f"{quoted} can be read two ways: as {products}, or as {one}."
     error = doubtful[0].typed.fault(
@@ -323,5 +337,5 @@ def _question(doubtful: list[_Run], decided: Collection[str]) -> InputError:
     return error
 
 
-def _as_product(parts: list[Piece]) -> str:
+def _as_product(parts: list[Token]) -> str:
     return "".join(p.text + (" " if p.kind == "FUNCTION" else "·") for p in parts)[:-1]

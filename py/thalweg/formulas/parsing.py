@@ -1,8 +1,9 @@
-"""From pieces to a tree. What could be read two ways is refused, with both readings."""
+"""From tokens to a tree. What could be read two ways is refused, with both readings."""
 
 from itertools import pairwise
 
-from lark import Token, UnexpectedToken
+from lark import Token as LarkToken
+from lark import UnexpectedToken
 from lark.exceptions import VisitError
 from lark.visitors import Transformer_NonRecursive, v_args
 
@@ -10,7 +11,7 @@ from thalweg.basics.inputs import InputError
 from thalweg.basics.words import counted
 from thalweg.formulas.brackets import TOO_DEEP
 from thalweg.formulas.grammar import grammar, plain_characters
-from thalweg.formulas.pieces import Piece
+from thalweg.formulas.tokens import Token
 from thalweg.formulas.tree import MOST_LEVELS, Node, brief, fault
 from thalweg.formulas.vocabulary import ARGUMENTS, INVERSES
 
@@ -18,52 +19,54 @@ _DEGREES = {"√": "2", "∛": "3", "∜": "4"}
 _COMMA = "A comma only separates the arguments of a function, as in max(x, y)."
 
 
-def parse(pieces: list[Piece], text: str) -> Node:
+def parse(tokens: list[Token], text: str) -> Node:
     """Parse the formula's right-hand side."""
     parser = grammar().parse_interactive(start="formula")
-    for number, piece in enumerate([*pieces, None]):
+    for number, token in enumerate([*tokens, None]):
         try:
-            if piece is None:
-                parsed = parser.feed_token(Token("$END", ""))
+            if token is None:
+                parsed = parser.feed_token(LarkToken("$END", ""))
             else:
-                parser.feed_token(Token(piece.kind, piece.text, piece.start, end_pos=piece.end))
+                parser.feed_token(LarkToken(token.kind, token.text, token.start, end_pos=token.end))
         except UnexpectedToken:
-            raise _misplaced(piece, pieces[:number], text) from None
+            raise _misplaced(token, tokens[:number], text) from None
     try:
         return _single(_Builder(plain_characters(text)).transform(parsed))
     except VisitError as error:
         raise error.orig_exc from None
 
 
-def _misplaced(piece: Piece | None, before: list[Piece], text: str) -> InputError:
-    def typed(piece: Piece) -> str:
-        return f"“{brief(text[piece.start : piece.end])}”"
+def _misplaced(token: Token | None, before: list[Token], text: str) -> InputError:
+    def typed(token: Token) -> str:
+        return f"“{brief(text[token.start : token.end])}”"
 
     last = before[-1] if before else None
-    if piece and piece.kind == "SEMICOLON":
-        return piece.fault("Type one formula only. Commas, not semicolons, separate arguments.")
+    if token and token.kind == "SEMICOLON":
+        return token.fault("Type one formula only. Commas, not semicolons, separate arguments.")
     if last and last.kind in {"FUNCTION", "BASE"}:
         name = next(p for p in reversed(before) if p.kind == "FUNCTION")._replace(end=last.end)
         return name.fault(f"{typed(name)} is a function, and needs an argument such as (x).")
     if last and last.kind == "FRAC":
         return last.fault("A fraction needs two parts in braces, as in \\frac{x}{2}.")
-    if piece is None:
+    if token is None:
         assert last is not None
         return last.fault(f"The formula ends too soon: something must follow {typed(last)}.")
-    if piece.kind == "COMMA":
-        return piece.fault(_COMMA)
+    if token.kind == "COMMA":
+        return token.fault(_COMMA)
     if last is None:
-        return piece.fault(f"A formula cannot begin with {typed(piece)}.")
-    return piece.fault(f"Something is missing between {typed(last)} and {typed(piece)}.")
+        return token.fault(f"A formula cannot begin with {typed(token)}.")
+    return token.fault(f"Something is missing between {typed(last)} and {typed(token)}.")
 
 
-def _span(part: Node | Token) -> tuple[int, int]:
+def _span(part: Node | LarkToken) -> tuple[int, int]:
     if isinstance(part, Node):
         return part.start, part.end
     return part.start_pos or 0, part.end_pos or 0
 
 
-def _node(op: str, first: Node | Token, last: Node | Token, *args: Node, level: int = 0) -> Node:
+def _node(
+    op: str, first: Node | LarkToken, last: Node | LarkToken, *args: Node, level: int = 0
+) -> Node:
     level = max(level, *(arg.level for arg in args))
     node = Node(op, _span(first)[0], _span(last)[1], tuple(map(_single, args)), level=level)
     if level > MOST_LEVELS:
@@ -78,7 +81,7 @@ def _single(node: Node) -> Node:
 
 
 def _inside(node: Node) -> int:
-    """Count the levels of something that holds `node`. Its brackets are that level already."""
+    """Return the nesting level of a node that contains `node`. A bracket already counts as one."""
     return node.level + (node.op != "group")
 
 
@@ -89,7 +92,7 @@ def _is_minus_one(node: Node) -> bool:
 
 
 @v_args(inline=True)
-class _Builder(Transformer_NonRecursive[Token, Node]):
+class _Builder(Transformer_NonRecursive[LarkToken, Node]):
     """One method for each rule of the grammar."""
 
     def __init__(self, text: str) -> None:
@@ -100,23 +103,23 @@ class _Builder(Transformer_NonRecursive[Token, Node]):
     def formula(self, tree: Node) -> Node:
         return tree
 
-    def leaf(self, token: Token) -> Node:
+    def leaf(self, token: LarkToken) -> Node:
         return Node(token.type.lower(), *_span(token), text=str(token))
 
-    def group(self, opening: Token, *parts: Node | Token) -> Node:
+    def group(self, opening: LarkToken, *parts: Node | LarkToken) -> Node:
         items = tuple(_single(part) for part in parts if isinstance(part, Node))
         level = max(item.level for item in items) + 1
         if level > MOST_LEVELS:
             raise fault(TOO_DEEP, *_span(opening))
         return Node("group", _span(opening)[0], _span(parts[-1])[1], items, level=level)
 
-    def bars(self, opening: Token, inner: Node, closing: Token) -> Node:
+    def bars(self, opening: LarkToken, inner: Node, closing: LarkToken) -> Node:
         return _node("abs", opening, closing, inner, level=inner.level + 1)
 
-    def fraction(self, command: Token, above: Node, below: Node) -> Node:
+    def fraction(self, command: LarkToken, above: Node, below: Node) -> Node:
         return _node("div", command, below, above, below)
 
-    def prefix(self, sign: Token, operand: Node) -> Node:
+    def prefix(self, sign: LarkToken, operand: Node) -> Node:
         # One sign is no level of its own, so that the limit counts what the visitor sees.
         level = operand.level + (self._text[operand.start] in "+-")
         node = _node("neg" if sign == "-" else "group", sign, operand, operand, level=level)
@@ -124,7 +127,7 @@ class _Builder(Transformer_NonRecursive[Token, Node]):
             self._chains[node] = self._chains[operand]
         return node
 
-    def binary(self, left: Node, symbol: Token, right: Node) -> Node:
+    def binary(self, left: Node, symbol: LarkToken, right: Node) -> Node:
         if symbol.type == "OVER" and right in self._chains:
             head = self._chains[right][0]
             above, rest = self._typed(left.start, right.start), self._typed(head.end, right.end)
@@ -137,7 +140,7 @@ class _Builder(Transformer_NonRecursive[Token, Node]):
         op = {"TIMES": "mul", "OVER": "div"}.get(symbol.type, "add" if symbol == "+" else "sub")
         return _node(op, left, right, left, right)
 
-    def raised(self, base: Node, _symbol: Token, exponent: Node) -> Node:
+    def raised(self, base: Node, _symbol: LarkToken, exponent: Node) -> Node:
         level = _inside(exponent) if exponent.args else 0
         return _node("pow", base, exponent, base, exponent, level=level)
 
@@ -172,26 +175,26 @@ class _Builder(Transformer_NonRecursive[Token, Node]):
                 power = self._typed(high.start, right.end)
                 raise self._two_ways(left.start, right.end, f"{lead}({power})", f"{one}*{other}")
 
-    def function(self, *parts: Node | Token) -> tuple[Node | Token, ...]:
+    def function(self, *parts: Node | LarkToken) -> tuple[Node | LarkToken, ...]:
         return parts
 
-    def call(self, function: tuple[Node | Token, ...], group: Node) -> Node:
+    def call(self, function: tuple[Node | LarkToken, ...], group: Node) -> Node:
         return self._call(function, group, group.args, group.level)
 
-    def applied(self, function: tuple[Node | Token, ...] | Token, operand: Node) -> Node:
-        if not isinstance(function, Token):
+    def applied(self, function: tuple[Node | LarkToken, ...] | LarkToken, operand: Node) -> Node:
+        if not isinstance(function, LarkToken):
             return self._call(function, operand, (operand,), operand.level + 1)
         degree = Node("number", *_span(function), text=_DEGREES[function])
         op, args = ("sqrt", (operand,)) if function == "√" else ("root", (operand, degree))
         return _node(op, function, operand, *args, level=_inside(operand))
 
     def _call(
-        self, function: tuple[Node | Token, ...], last: Node, args: tuple[Node, ...], level: int
+        self, function: tuple[Node | LarkToken, ...], last: Node, args: tuple[Node, ...], level: int
     ) -> Node:
         name, *marks = function
-        assert isinstance(name, Token)
+        assert isinstance(name, LarkToken)
         op, order = str(name), marks[-1] if marks and isinstance(marks[-1], Node) else None
-        if marks and isinstance(marks[0], Token) and marks[0].type == "BASE":
+        if marks and isinstance(marks[0], LarkToken) and marks[0].type == "BASE":
             args = (*args, Node("number", *_span(marks[0]), text=str(marks[0])))
         if order and _is_minus_one(order):
             if op not in INVERSES:

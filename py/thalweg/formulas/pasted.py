@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from thalweg.formulas.headers import Header, blanked, declared
-from thalweg.formulas.pieces import Piece, pieces
+from thalweg.formulas.tokens import Token, tokenize
 from thalweg.formulas.tree import MOST_VARIABLES, Node, fault, fold, too_many
 from thalweg.formulas.vocabulary import stem_and_index
-from thalweg.formulas.words import whole
+from thalweg.formulas.words import as_variable
 
 _NAME = r"[^\W\d_]\w*"
 _ASSIGNED = rf"\s*((?P<name>{_NAME})\s*=\s*)?"
@@ -37,8 +37,8 @@ _ONE_ONLY = "Paste one function only, without the lines that follow it."
 _VALUES = {"NUMBER", "CONSTANT", "VARIABLE"}
 
 
-def in_code(text: str) -> Header | None:
-    """Take off "lambda x, y:", "def f(x): return", "@(x)" or "f[x_] :=", if it is there."""
+def code_header(text: str) -> Header | None:
+    """Split off a leading "lambda x, y:", "def f(x): return", "@(x)" or "f[x_] :=", if any."""
     for language, asides, beginning in _LANGUAGES:
         code = re.sub(asides, lambda aside: " " * len(aside[0]), text)
         if head := re.match(beginning, code):
@@ -57,34 +57,34 @@ def _header(code: str, head: re.Match[str], language: str) -> Header:
     code = blanked(code, 0, start)
     if language in _ENTRY:
         code = _with_subscripts(code, words, _ENTRY[language])
-    body = pieces(code)
+    body = tokenize(code)
     if not body:
         raise fault("The function’s formula is missing after this.", head.start("list"), start)
-    if stray := next((piece for piece in body if piece.kind == "EQUALS"), None):
+    if stray := next((token for token in body if token.kind == "EQUALS"), None):
         raise stray.fault(_ONE_ONLY)
     names = [entry for name in names for entry in _entries(name, body, language)]
     name = head["name"] or "f"
     return Header(name if len(name) <= 12 else "f", names, body, start, defaults, language)
 
 
-def _parameters(head: re.Match[str], language: str) -> tuple[list[Piece], dict[str, float]]:
-    """Give the variables, and as constants the parameters that have a default."""
+def _parameters(head: re.Match[str], language: str) -> tuple[list[Token], dict[str, float]]:
+    """Return the parameters without a default, and the defaults of the others."""
     words, defaults = [], {}
     for item in re.compile(r"[^,\s](\[[^\]]*\]|[^,])*").finditer(head.string, *head.span("list")):
         found = _PARAMETER.fullmatch(head.string, *item.span())
         if not found:
             raise fault("Only a name can stand here, or a name = a number.", *item.span())
         name = found["name"].partition("_")[0] if language == "Mathematica" else found["name"]
-        word = Piece("WORD", name, *found.span("name"))
+        word = Token("WORD", name, *found.span("name"))
         if found["value"]:
-            defaults[whole(word).text] = float(found["value"])
+            defaults[as_variable(word).text] = float(found["value"])
         else:
             words.append(word)
     return words, defaults
 
 
-def _up_to_return(code: str, at: int, words: list[Piece]) -> tuple[list[Piece], int]:
-    """Pass a def's "x, y = p", which names the variables, and its "return"."""
+def _up_to_return(code: str, at: int, words: list[Token]) -> tuple[list[Token], int]:
+    """Skip a def's optional "x, y = p" and its "return". Return the variables and the offset."""
     if (names := _UNPACKING.match(code, at)) and len(words) == 1:
         parts, vector = _parameters(names, "Python")[0], words[0].text
         each = r"\s*,\s*".join(rf"{vector}\[{i}\]" for i in range(len(parts)))
@@ -98,14 +98,14 @@ def _up_to_return(code: str, at: int, words: list[Piece]) -> tuple[list[Piece], 
 
 
 def _refuse_further_lines(code: str, start: int) -> None:
-    """A line after a whole expression is a statement of its own, and no further factor."""
+    """Refuse a line after a complete expression, which would be read as one more factor."""
     for line in re.compile(r"(?<=[\w)\]])\s*\n\s*([\w(].*)").finditer(code, start):
         before = code[start : line.start()]
         if before.strip() and before.count("(") == before.count(")"):
             raise fault(_ONE_ONLY, *line.span(1))
 
 
-def _with_subscripts(code: str, words: list[Piece], entry: str) -> str:
+def _with_subscripts(code: str, words: list[Token], entry: str) -> str:
     """Write x(1) as x[1], in as many characters."""
     for word in words:
         code = re.sub(
@@ -116,19 +116,19 @@ def _with_subscripts(code: str, words: list[Piece], entry: str) -> str:
     return code
 
 
-def _entries(name: str, body: list[Piece], language: str) -> list[str]:
-    """Give a vector's entries up to the last one used, or else the name itself."""
+def _entries(name: str, body: list[Token], language: str) -> list[str]:
+    """Return the names of a vector's entries up to the last one used, or else just `name`."""
     first = 0 if language == "Python" else 1
     used = {
-        int(found[1][:9]): piece
-        for piece in body
-        if (found := re.fullmatch(rf"{re.escape(name)}\[([0-9]+)\]", piece.text))
+        int(found[1][:9]): token
+        for token in body
+        if (found := re.fullmatch(rf"{re.escape(name)}\[([0-9]+)\]", token.text))
     }
-    for piece, after in pairwise([*body, body[0]]):
-        is_indexed = after.kind == "OPEN" and after.start == piece.end
-        if piece.text == name and (used or is_indexed) and language != "Mathematica":
+    for token, after in pairwise([*body, body[0]]):
+        is_indexed = after.kind == "OPEN" and after.start == token.end
+        if token.text == name and (used or is_indexed) and language != "Mathematica":
             example = f"{name}(1)" if first else f"{name}[0]"
-            raise piece.fault(f"Give each entry of a vector by its number, as in {example}.")
+            raise token.fault(f"Give each entry of a vector by its number, as in {example}.")
     if not used:
         return [name]
     if min(used) < first:
@@ -139,22 +139,23 @@ def _entries(name: str, body: list[Piece], language: str) -> list[str]:
     return [f"{name}{joint}{index}" for index in range(first, first + count)]
 
 
-def with_times(body: list[Piece]) -> list[Piece]:
+def with_times(body: list[Token]) -> list[Token]:
     """Write out Mathematica's products, which bind no tighter than its quotients: 1/2 x^2."""
     body = [_arc_tangent(p, body[i + 1 :]) if p.text == "atan" else p for i, p in enumerate(body)]
     found = body[:1]
     for left, right in pairwise(body):
         if left.kind in {*_VALUES, "CLOSE"} and right.kind in {*_VALUES, "OPEN", "FUNCTION"}:
-            found.append(Piece("TIMES", "*", left.end, right.start))
+            found.append(Token("TIMES", "*", left.end, right.start))
         found.append(right)
     return found
 
 
-def _arc_tangent(name: Piece, after: list[Piece]) -> Piece:
+def _arc_tangent(name: Token, after: list[Token]) -> Token:
+    """Rename Mathematica's ArcTan to atan2 if it has two arguments."""
     depth = 0
-    for piece in after:
-        depth += (piece.kind == "OPEN") - (piece.kind == "CLOSE")
-        if depth < 1 or (depth, piece.kind) == (1, "COMMA"):
+    for token in after:
+        depth += (token.kind == "OPEN") - (token.kind == "CLOSE")
+        if depth < 1 or (depth, token.kind) == (1, "COMMA"):
             return name._replace(text="atan2") if depth == 1 else name
     return name
 

@@ -15,7 +15,7 @@ class Primitive(NamedTuple):
     """May raise where `on_arrays` gives NaN or infinity."""
     on_arrays: Callable[..., Any]
     partials: Callable[..., Any]
-    """Takes the result and the arguments as terms. Gives the derivative by each argument."""
+    """(result, *arguments), all as terms ↦ the partial derivative for each argument."""
 
 
 def _sign(u: float) -> float:
@@ -42,8 +42,8 @@ def _unless_negative(u: Any) -> Any:
     return np.where(u < 0, np.nan, u)
 
 
-def _shares(lead: Any) -> tuple[Any, Any]:
-    """Give the whole slope to the argument that leads, and half to each in a tie."""
+def _partials_of_max(lead: Any) -> tuple[Any, Any]:
+    """Return the partials of max: 1 for the larger argument, 0 for the other, and ½ in a tie."""
     return 0.5 + 0.5 * lead.then("sign"), 0.5 - 0.5 * lead.then("sign")
 
 
@@ -51,7 +51,7 @@ def _square(u: Any) -> Any:
     return u * u
 
 
-def _across(u: Any) -> Any:
+def _sqrt_one_minus_square(u: Any) -> Any:
     return ((1 - u) * (1 + u)).then("sqrt")
 
 
@@ -67,7 +67,7 @@ PRIMITIVES: dict[str, Primitive] = {
     "add": _arithmetic(operator.add, lambda f, u, v: (1, 1)),
     "sub": _arithmetic(operator.sub, lambda f, u, v: (1, -1)),
     "mul": _arithmetic(operator.mul, lambda f, u, v: (v, u)),
-    # A product made by the chain rule, in which an exact zero outweighs an infinity.
+    # A product made by the chain rule, in which 0 · ∞ is 0 and not NaN.
     "chain": _arithmetic(operator.mul, lambda f, u, v: (v, u)),
     "div": Primitive(operator.truediv, np.divide, lambda f, u, v: (1 / v, -(f / v))),
     "neg": _arithmetic(operator.neg, lambda f, u: -1),
@@ -87,8 +87,8 @@ PRIMITIVES: dict[str, Primitive] = {
     "sin": _named("sin", lambda f, u: u.then("cos")),
     "cos": _named("cos", lambda f, u: -u.then("sin")),
     "tan": _named("tan", lambda f, u: 1 + f.then("square")),
-    "asin": _named("asin", lambda f, u: 1 / _across(u)),
-    "acos": _named("acos", lambda f, u: -1 / _across(u)),
+    "asin": _named("asin", lambda f, u: 1 / _sqrt_one_minus_square(u)),
+    "acos": _named("acos", lambda f, u: -1 / _sqrt_one_minus_square(u)),
     "atan": _named("atan", lambda f, u: 1 / (1 + u.then("square"))),
     "atan2": _named("atan2", lambda f, u, v: (v / (u * u + v * v), -u / (u * u + v * v))),
     "sinh": _named("sinh", lambda f, u: u.then("cosh")),
@@ -111,8 +111,8 @@ PRIMITIVES: dict[str, Primitive] = {
     "relu": Primitive(
         lambda u: _larger(u, 0.0), lambda u: np.maximum(u, 0.0), lambda f, u: f.then("sign")
     ),
-    "max": Primitive(_larger, np.maximum, lambda f, u, v: _shares(u - v)),
-    "min": Primitive(_smaller, np.minimum, lambda f, u, v: _shares(v - u)),
+    "max": Primitive(_larger, np.maximum, lambda f, u, v: _partials_of_max(u - v)),
+    "min": Primitive(_smaller, np.minimum, lambda f, u, v: _partials_of_max(v - u)),
 }
 
 KINKED = frozenset({"abs", "sign", "relu", "max", "min"})

@@ -21,12 +21,12 @@ _IN_TORCH = {"softplus": "torch.logaddexp({0}, torch.tensor(0.0, dtype=torch.flo
 
 class _Code(NamedTuple):
     text: str
-    binding: int = _ATOM
+    precedence: int = _ATOM
     is_float: bool = False
     """PyTorch's functions refuse plain floats."""
 
-    def held(self, binding: int) -> str:
-        return self.text if self.binding >= binding else f"({self.text})"
+    def bracketed_below(self, precedence: int) -> str:
+        return self.text if self.precedence >= precedence else f"({self.text})"
 
 
 def python(expression: Expression, module: str, names: Sequence[str] | None = None) -> str:
@@ -49,14 +49,24 @@ def python(expression: Expression, module: str, names: Sequence[str] | None = No
         if node.op == "group":
             return args[0]
         if node.op == "neg":
-            return _Code(f"-{args[0].held(_POWER)}", _SIGNED, plain)
+            return _Code(f"-{args[0].bracketed_below(_POWER)}", _SIGNED, plain)
         if node.op in _INFIX:
-            symbol, binding = _INFIX[node.op]
-            return _Code(args[0].held(binding) + symbol + args[1].held(binding + 1), binding, plain)
+            symbol, precedence = _INFIX[node.op]
+            return _Code(
+                args[0].bracketed_below(precedence)
+                + symbol
+                + args[1].bracketed_below(precedence + 1),
+                precedence,
+                plain,
+            )
         if node.op == "pow" and node.args[0].text == "e" and node.args[0].op == "constant":
             return _call("exp", args[1:], module)
         if node.op == "pow":
-            return _Code(f"{args[0].held(_ATOM)} ** {args[1].held(_SIGNED)}", _POWER, plain)
+            return _Code(
+                f"{args[0].bracketed_below(_ATOM)} ** {args[1].bracketed_below(_SIGNED)}",
+                _POWER,
+                plain,
+            )
         return _call(node.op, args, module)
 
     return fold(expression.tree, visit).text
@@ -76,7 +86,7 @@ def _call(op: str, args: list[_Code], module: str) -> _Code:
     if op == "log" and args[1:]:
         return _Code(f"{module}.log({texts[0]}) / {module}.log({texts[1]})", _PRODUCT)
     if op in {"cbrt", "root"}:
-        degree = args[1].held(_ATOM) if args[1:] else "3.0"
+        degree = args[1].bracketed_below(_ATOM) if args[1:] else "3.0"
         if not (degree[0].isdigit() and float(degree) % 2 == 1):
             return _Code(f"({texts[0]}) ** (1 / {degree})", _POWER)
         # Writing the argument twice would double the text with every nested root.

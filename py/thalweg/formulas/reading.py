@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping
 from thalweg.basics.inputs import InputError, shown
 from thalweg.formulas import brackets, parsing, pasted, variables
 from thalweg.formulas.grammar import plain_characters
-from thalweg.formulas.headers import Exercise, Header, blanked, exercise, on_paper
-from thalweg.formulas.names import Known, checked_names, named, named_in_code
-from thalweg.formulas.pieces import Piece
+from thalweg.formulas.headers import Exercise, Header, blanked, exercise, written_header
+from thalweg.formulas.names import Known, checked_names, resolve_words, resolve_words_in_code
 from thalweg.formulas.relations import lone_letters, new_names
+from thalweg.formulas.tokens import Token
 from thalweg.formulas.tree import MOST_CHARACTERS, Expression, blaming, fault
 
 
@@ -40,13 +40,13 @@ def read(
         for reading in vars(error).get("readings", ()) if outline(text).aim == "min" else ():
             reading["maximize"] = False
         raise
-    used = [piece for piece in body if piece.kind == "VARIABLE"]
-    in_formula = {*head.declared, *head.defaults, *(piece.text for piece in used)}
+    used = [token for token in body if token.kind == "VARIABLE"]
+    in_formula = {*head.declared, *head.defaults, *(token.text for token in used)}
     if earlier is not None and in_formula and in_formula <= {*given, *head.defaults}:
         given = {c: v for c, v in given.items() if c not in in_formula}
     is_strict = earlier is None and not limits
     own = {c: v for c, v in given.items() if is_strict or variables.spelling(c, [*in_formula])}
-    free, fixed = variables.chosen(head, used, own, decided)
+    free, fixed = variables.variables_and_constants(head, used, own, decided)
     if head.language == "Mathematica":
         tree = parsing.parse(brackets.paired(pasted.with_times(body)), str(text))
         tree = pasted.in_usual_order(tree)
@@ -58,8 +58,8 @@ def read(
     with blaming(field):
         more = new_names(limits, formula, [*decided, *(earlier or ())], given)
         if earlier is not None:
-            given = own | {piece.text: given[piece.text] for piece in more if piece.text in given}
-        free, fixed = variables.chosen(head, used + more, given, decided)
+            given = own | {token.text: given[token.text] for token in more if token.text in given}
+        free, fixed = variables.variables_and_constants(head, used + more, given, decided)
     return formula._replace(variables=free, constants=fixed)
 
 
@@ -77,7 +77,7 @@ def header(text: object) -> Header:
     """Part the formula from what stands around it."""
     parts = outline(text)
     plain = blanked(plain_characters(str(text))[: parts.end], 0, parts.start)
-    return pasted.in_code(plain) or on_paper(plain)
+    return pasted.code_header(plain) or written_header(plain)
 
 
 def body_of(
@@ -85,9 +85,9 @@ def body_of(
     decided: Collection[str],
     constants: Collection[str] = (),
     elsewhere: Collection[str] = (),
-) -> list[Piece]:
+) -> list[Token]:
     """Read the words of a formula."""
     known = Known([*constants, *head.defaults, *head.declared, *decided])
     if head.language:
-        return named_in_code(head.body, known, head.language)
-    return named(head.body, known, elsewhere=elsewhere, decided=decided)
+        return resolve_words_in_code(head.body, known, head.language)
+    return resolve_words(head.body, known, elsewhere=elsewhere, decided=decided)

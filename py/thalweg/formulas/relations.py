@@ -10,12 +10,12 @@ from thalweg.basics.inputs import InputError, shown
 from thalweg.formulas import brackets, parsing
 from thalweg.formulas.grammar import plain_characters
 from thalweg.formulas.headers import SUBJECT_TO
-from thalweg.formulas.names import Known, named
-from thalweg.formulas.pieces import Piece, pieces
+from thalweg.formulas.names import Known, resolve_words
+from thalweg.formulas.tokens import Token, tokenize
 from thalweg.formulas.tree import MOST_CHARACTERS, Expression, Node, brief, fault
 from thalweg.formulas.variables import spelling
 from thalweg.formulas.vocabulary import stem_and_index
-from thalweg.formulas.words import whole
+from thalweg.formulas.words import as_variable
 
 _ASIDES = re.compile(
     SUBJECT_TO.pattern + r"|^\s*st\b:?(?=\s+[\w(|])|\\(begin|end)\{\w+\*?\}|\\q?quad"
@@ -75,13 +75,13 @@ def relations(text: object, formula: Expression) -> Iterator[Relation]:
 
 def new_names(
     text: object, formula: Expression, decided: Collection[str], given: Mapping[str, float]
-) -> list[Piece]:
+) -> list[Token]:
     """Find the names that constraints have and their formula has not.
 
     A name other than x, y, z or an entry such as x3 may as well be meant as a number, so it is
     asked about, unless it is among the `decided` or is `given` a value.
     """
-    found, decided = list[Piece](), [*decided, *given]
+    found, decided = list[Token](), [*decided, *given]
     for side in (side for left, _, right in _compared(text) for side in (left, right)):
         try:
             _trees(side, formula)
@@ -90,12 +90,14 @@ def new_names(
                 raise
             known = formula.names
             lexicon = Known([*known, *decided], any_case=known[::-1])
-            words = pieces(" " * side.start + side.text)
-            body = named(words, lexicon, elsewhere={*lone_letters(text), *known}, decided=known)
+            words = tokenize(" " * side.start + side.text)
+            body = resolve_words(
+                words, lexicon, elsewhere={*lone_letters(text), *known}, decided=known
+            )
             new = {p.text: p for p in body if p.kind == "VARIABLE" and p.text not in known}
-            for piece in new.values():
-                if not (piece.text in decided or _is_coordinate(piece.text, formula)):
-                    raise _variable_or_constant(piece, [*formula.names, *decided], given) from None
+            for token in new.values():
+                if not (token.text in decided or _is_coordinate(token.text, formula)):
+                    raise _variable_or_constant(token, [*formula.names, *decided], given) from None
             found += new.values()
             formula = formula._replace(variables=(*formula.variables, *new))
     return found
@@ -107,14 +109,14 @@ def _is_coordinate(name: str, formula: Expression) -> bool:
     return name in {"x", "y", "z"} or (index.isdigit() and stem in stems)
 
 
-def _variable_or_constant(piece: Piece, known: list[str], given: Mapping[str, float]) -> InputError:
-    name, names = brief(piece.text), sorted({*known, piece.text})
+def _variable_or_constant(token: Token, known: list[str], given: Mapping[str, float]) -> InputError:
+    name, names = brief(token.text), sorted({*known, token.text})
     question = f"“{name}” is in the constraints alone. Is it a variable, or a constant?"
-    error = piece.fault(
+    error = token.fault(
         f"{question} Pass names={json.dumps(names, ensure_ascii=False)} for a variable, or "
-        f"constants={json.dumps({piece.text: 1}, ensure_ascii=False)} with its value."
+        f"constants={json.dumps({token.text: 1}, ensure_ascii=False)} with its value."
     )
-    constants = {**given, piece.text: 1.0}
+    constants = {**given, token.text: 1.0}
     readings = [
         {"label": f"{name} is a variable", "names": names},
         {"label": f"{name} is a constant", "names": names, "constants": constants},
@@ -294,17 +296,17 @@ def _trees(side: Side, formula: Expression) -> list[tuple[str, Node]]:
     """Parse a side. Beside x1 and x2, a lone x or x_i stands for each of them."""
     known, placed = [*formula.variables, *formula.constants], " " * side.start
     placed += _SERIES.sub(_written_out, side.text)
-    name = whole(Piece("WORD", side.text, side.start, side.end)).text
+    name = as_variable(Token("WORD", side.text, side.start, side.end)).text
     stem = re.sub("_[ijk]$", "", name)
     entries = [entry for entry in formula.variables if stem_and_index(entry)[0] == stem]
     if entries and not spelling(name, known):
         return [(entry, Node("variable", side.start, side.end, text=entry)) for entry in entries]
     lexicon = Known(known, any_case=known[::-1])
     try:
-        found = pieces(placed)
+        found = tokenize(placed)
         if not found:
             raise fault("A number or a formula is missing here.", side.start, side.end)
-        body = [part for piece in found for part in _known(piece, lexicon, formula)]
+        body = [part for token in found for part in _known(token, lexicon, formula)]
         return [(side.text.rstrip("."), parsing.parse(brackets.paired(body), placed))]
     except InputError as error:
         vars(error).setdefault("position", side.start)
@@ -312,13 +314,13 @@ def _trees(side: Side, formula: Expression) -> list[tuple[str, Node]]:
         raise
 
 
-def _known(word: Piece, known: Known, formula: Expression) -> list[Piece]:
+def _known(word: Token, known: Known, formula: Expression) -> list[Token]:
     """Read a word as a product of the formula's names, or refuse it."""
     parts = known.parts(word) if word.kind == "WORD" else [word]
     strange = [p for p in parts if p.kind == "VARIABLE" and not known.get(p.text)]
     if all(part.text in {"e", "E"} for part in strange):
         return [p._replace(kind="CONSTANT", text="e") if p in strange else p for p in parts]
-    listed, name = brief(", ".join(formula.variables)), brief(whole(word).text)
+    listed, name = brief(", ".join(formula.variables)), brief(as_variable(word).text)
     if not formula.name:
         raise word.fault(f"“{name}” is no parameter: there are only {listed}.")
     problem = f"“{name}” is unknown: the formula has only {listed}."

@@ -26,12 +26,15 @@ def short_names(headers: Iterable[str]) -> list[str]:
 
 
 def _key(name: str) -> str:
-    """A model tells T from t, but not Price from price."""
+    """Return a key that is equal for names that clash: Price and price do, T and t do not."""
     return name if len(name) == 1 and name not in "XY" else identity(name)
 
 
 def _candidates(header: str) -> Iterator[str]:
-    """A clash is settled by letters, since feature2 would pass for the header "feature 2"."""
+    """Yield ever longer names for a header.
+
+    A clash is resolved by letters, since feature2 could be mistaken for the header "feature 2".
+    """
     said = re.sub(r"[(\[].*", "", re.sub(r"^\[(\w+)\]", r"\1", header)).strip()
     said = said.lower() if len(said) > 1 else said
     said = said.replace("error of ", "error ")

@@ -1,4 +1,4 @@
-"""Running a graph's operations, on one point or on arrays of them."""
+"""Evaluates terms of a graph, at one point or on arrays of points."""
 
 import math
 from collections.abc import Callable
@@ -14,29 +14,29 @@ from thalweg.formulas.primitives import PRIMITIVES
 
 _NUMBERS_AT_ONCE = 2_000_000
 _CALLS_BEFORE_TRACING = 200
-"""By then, running the steps one by one has cost as much as compiling them does."""
+"""After this many calls a tape is compiled to Python: interpreting it has then cost as much."""
 
 
-def _zero_wins(u: Any, v: Any) -> Any:
+def _product_with_absorbing_zero(u: Any, v: Any) -> Any:
     return np.where((u == 0) | (v == 0), 0.0, u * v)
 
 
 class Tape:
-    """The steps that compute some terms. It never raises or warns, but gives NaN or infinity."""
+    """The operations that compute some terms, in order. A failure gives NaN or infinity."""
 
     def __init__(self, outputs: list[Term], domain: Term | None = None) -> None:
-        """Where `domain` is NaN, so are the outputs: log x has no slope at −1, though 1/x does."""
+        """The outputs are NaN wherever `domain` is: log x has no derivative at −1, unlike 1/x."""
         self._count, self._guarded = len(outputs), domain is not None
         self._registers, steps, self._outputs = _allocate([*outputs, *filter(None, [domain])])
         self._on_floats: list[Any] = [(PRIMITIVES[op].on_floats, *rest) for op, *rest in steps]
         self._on_arrays = [(PRIMITIVES[op].on_arrays, *rest) for op, *rest in steps]
-        self._careful = [
-            (_zero_wins if op == "chain" else PRIMITIVES[op].on_arrays, *rest)
+        self._with_absorbing_zero = [
+            (_product_with_absorbing_zero if op == "chain" else PRIMITIVES[op].on_arrays, *rest)
             for op, *rest in steps
         ]
         self._has_chains = any(op == "chain" for op, *_ in steps)
         self._calls = 0
-        self._straight: Callable[..., list[float]] | None = None
+        self._compiled: Callable[..., list[float]] | None = None
 
     def __len__(self) -> int:
         return len(self._on_floats)
@@ -63,12 +63,12 @@ class Tape:
         self._calls += 1
         if self._calls < _CALLS_BEFORE_TRACING:
             return self._run(self._on_floats, variables)
-        if self._straight is None:
+        if self._compiled is None:
             inputs = (tracer := Tracer()).inputs("x", len(variables))
             lines, outputs = tracer.lines(self._traced(tracer, inputs))
             body = [*lines, f"return [{', '.join(outputs)}]"]
-            self._straight = tracer.function([symbol.name for symbol in inputs], body)
-        return self._straight(*variables)
+            self._compiled = tracer.function([symbol.name for symbol in inputs], body)
+        return self._compiled(*variables)
 
     def _traced(self, tracer: Tracer, variables: list[Symbol]) -> list[Any]:
         steps = [(partial(tracer.call, function), *rest) for function, *rest in self._on_floats]
@@ -79,7 +79,7 @@ class Tape:
         """Compute the outputs from arrays that broadcast. Each has only the axes that it needs."""
         found = self._run(self._on_arrays, variables)
         if self._has_chains and any(np.isnan(np.sum(values)) for values in found):
-            found = self._run(self._careful, variables)
+            found = self._run(self._with_absorbing_zero, variables)
         return found[: self._count]
 
     def _run(self, steps: list[Any], variables: list[Any]) -> list[Any]:
@@ -95,7 +95,7 @@ class Tape:
             if self._has_chains and np.isnan(found).any():
                 again = np.isnan(found).any(axis=0) & ~np.asarray(undefined)
                 again &= ~np.isnan(p).any(axis=0)
-                found[:, again] = self._in_batches(self._careful, p[:, again])
+                found[:, again] = self._in_batches(self._with_absorbing_zero, p[:, again])
         if self._guarded:
             found[:, undefined] = np.nan
         return found[: self._count]
@@ -114,9 +114,10 @@ class Tape:
 def _allocate(
     outputs: list[Term],
 ) -> tuple[list[float], list[tuple[str, int, int, int]], list[int]]:
-    """Give each entry a register after those of the variables, reusing any that is no longer read.
+    """Assign each entry a register after the variables', reusing any that is no longer read.
 
-    A step is an operation, its result's register and its arguments' registers; −1 for no second.
+    Return the registers' initial values, the steps and the outputs' registers. A step is an
+    operation, its result's register and its arguments' registers, with −1 for no second argument.
     """
     graph = outputs[0].graph
     n = len(graph.variables)

@@ -1,4 +1,4 @@
-"""A formula as it was understood, and refusals that point into its text."""
+"""A formula's syntax tree, and errors that point into its text."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -41,7 +41,7 @@ class Expression(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        """What a scene stores, so that the text is always read alike."""
+        """The sorted names. A scene stores them, so that its text is always read the same way."""
         return sorted([*self.variables, *self.constants])
 
 
@@ -68,7 +68,7 @@ def names_in(*trees: Node) -> set[str]:
 
 
 def fault(message: str, start: int, end: int) -> InputError:
-    """Make a refusal whose `position` and `length` mark the characters to blame."""
+    """Return an InputError whose `position` and `length` mark the offending characters."""
     error = InputError(message)
     vars(error).update(position=start, length=end - start)
     return error
@@ -76,7 +76,7 @@ def fault(message: str, start: int, end: int) -> InputError:
 
 @contextmanager
 def blaming(field: str) -> Iterator[None]:
-    """Mark a refusal with the argument that its `position` is in."""
+    """Set the `field` of any InputError raised inside: the argument that its `position` is in."""
     try:
         yield
     except InputError as error:
@@ -85,7 +85,7 @@ def blaming(field: str) -> Iterator[None]:
 
 
 def too_many(count: int) -> str:
-    """Word the limit on variables."""
+    """Return the message for a formula with too many variables."""
     return f"A formula can have {MOST_VARIABLES} variables, and this has {count:,}."
 
 

@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping, Sequence
 from thalweg.basics.inputs import Bounds, InputError, shown
 from thalweg.basics.words import joined
 from thalweg.formulas.headers import Header
-from thalweg.formulas.pieces import Piece
+from thalweg.formulas.tokens import Token
 from thalweg.formulas.tree import MOST_VARIABLES, brief, too_many
 from thalweg.formulas.vocabulary import stem_and_index
-from thalweg.formulas.words import by_alphabet_and_number, identity, whole
+from thalweg.formulas.words import as_variable, by_alphabet_and_number, identity
 
 
 def checked_constants(constants: object) -> dict[str, float]:
@@ -21,22 +21,24 @@ def checked_constants(constants: object) -> dict[str, float]:
     if len(constants) > MOST_VARIABLES:
         raise InputError(f"A formula can have {MOST_VARIABLES} constants, not {len(constants):,}.")
     return {
-        whole(Piece("WORD", name, 0, 0)).text: Bounds().check(f"The constant {brief(name)}", value)
+        as_variable(Token("WORD", name, 0, 0)).text: Bounds().check(
+            f"The constant {brief(name)}", value
+        )
         for name, value in constants.items()
     }
 
 
 def spelling(name: str, names: Sequence[str]) -> str | None:
-    """Find how the formula spells a name, if it has it: theta1 may be its θ1."""
+    """Return the one of `names` that is this name in another spelling, or None."""
     same = (other for other in names if identity(other) == identity(name))
     return name if name in names else next(same, None)
 
 
-def chosen(
-    head: Header, used: list[Piece], given: Mapping[str, float], decided: Collection[str]
+def variables_and_constants(
+    head: Header, used: list[Token], given: Mapping[str, float], decided: Collection[str]
 ) -> tuple[tuple[str, ...], dict[str, float]]:
-    """Part the names that a formula uses into its variables, in order, and its constants."""
-    names = _ordered({piece.text for piece in used}, head)
+    """Split a formula's names into its variables, in order, and its constants."""
+    names = _ordered({token.text for token in used}, head)
     fixed = {}
     for name, value in checked_constants(head.defaults).items():
         fixed[spelling(name, names) or name] = value
@@ -47,15 +49,15 @@ def chosen(
     free = tuple(name for name in names if name not in fixed)
     if not free:
         raise InputError("Every name is a constant. Leave at least one as a variable.")
-    first = {piece.text: piece for piece in reversed(used) if piece.text in free}
-    places = sorted(first.values(), key=lambda piece: piece.start)
+    first = {token.text: token for token in reversed(used) if token.text in free}
+    places = sorted(first.values(), key=lambda token: token.start)
     if len(free) > MOST_VARIABLES:
         raise (places[MOST_VARIABLES:] or head.body)[0].fault(too_many(len(free)))
-    for piece in places:
-        if piece.text not in (*head.declared, *decided):
-            _refuse_if_power(piece, names)
-        if len(head.declared) > 1 and piece.text not in head.declared:
-            raise _undeclared(piece, head.declared, free)
+    for token in places:
+        if token.text not in (*head.declared, *decided):
+            _refuse_if_power(token, names)
+        if len(head.declared) > 1 and token.text not in head.declared:
+            raise _undeclared(token, head.declared, free)
     return free, fixed
 
 
@@ -72,18 +74,18 @@ def _ordered(names: set[str], head: Header) -> list[str]:
     return [*listed, *sorted(names - {*listed}, key=order)] or ["x", "y"]
 
 
-def _refuse_if_power(piece: Piece, names: Sequence[str]) -> None:
-    """Beside x, and without x1, x2 is a square that lost its sign when it was copied."""
-    stem, index = stem_and_index(piece.text)
+def _refuse_if_power(token: Token, names: Sequence[str]) -> None:
+    """Refuse x2 beside x and without x1: it is probably x² that lost its superscript."""
+    stem, index = stem_and_index(token.text)
     if stem in names and index in {"2", "3", "4"} and f"{stem}1" not in names:
         power = brief(f"{stem}^{index}")
-        raise piece.fault(f"“{brief(piece.text)}” is unknown. For a power, write {power}.")
+        raise token.fault(f"“{brief(token.text)}” is unknown. For a power, write {power}.")
 
 
-def _undeclared(piece: Piece, declared: list[str], free: Sequence[str]) -> InputError:
+def _undeclared(token: Token, declared: list[str], free: Sequence[str]) -> InputError:
     """Refuse a name, and list in `undeclared` all that could be made constants instead."""
-    error = piece.fault(
-        f"“{brief(piece.text)}” is unknown: the variables are {brief(joined(declared))}. "
+    error = token.fault(
+        f"“{brief(token.text)}” is unknown: the variables are {brief(joined(declared))}. "
         "Add it to them, or make it a constant."
     )
     vars(error).update(undeclared=[name for name in free if name not in declared])

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator
 
-from thalweg.formulas.pieces import Piece
+from thalweg.formulas.tokens import Token
 from thalweg.formulas.tree import brief
 from thalweg.formulas.vocabulary import FUNCTIONS, GREEK, stem_and_index
 
@@ -12,7 +12,7 @@ _INDEX = re.compile(r"_\{(\w+)\}|_?([0-9₀-₉]+)|\[([0-9]+)\]|_([A-Za-z])")
 
 
 def symbol(name: str) -> str:
-    """Give what all spellings of a name share: theta_1 and θ1 are one variable."""
+    """Return a name's canonical spelling: theta_1 and θ1 both give θ1."""
     stem, index = stem_and_index(name)
     if greek := GREEK.get(stem.lower()):
         stem = greek.upper() if stem[0].isupper() else greek
@@ -20,12 +20,12 @@ def symbol(name: str) -> str:
 
 
 def identity(name: str) -> str:
-    """Give a name's symbol without regard to case."""
+    """Return a name's canonical spelling in lower case."""
     return symbol(name.lower())
 
 
 def by_alphabet_and_number(name: str) -> tuple[str, int, str, str]:
-    """Give the key that sorts b2 before b10."""
+    """Return a sort key that puts b2 before b10."""
     stem, index = stem_and_index(identity(name))
     return stem, len(index), index, name
 
@@ -34,7 +34,7 @@ def _joined(stem: str, index: str) -> str:
     return f"{stem}{index}" if index.isdigit() or not index else f"{stem}_{index}"
 
 
-def whole(word: Piece) -> Piece:
+def as_variable(word: Token) -> Token:
     """Read a word as one variable, with its subscript in the usual form."""
     text = unicodedata.normalize("NFKC", word.text.lstrip("\\"))
     text = text.replace("[", "_").translate(dict.fromkeys(map(ord, "]{}")))
@@ -42,13 +42,13 @@ def whole(word: Piece) -> Piece:
     return word._replace(kind="VARIABLE", text=name)
 
 
-def split(word: Piece, names: Collection[str]) -> list[Piece]:
+def split(word: Token, names: Collection[str]) -> list[Token]:
     """Cut a word into the longest of `names`, functions and Greek letters, or else into letters."""
     stems = {stem_and_index(name)[0].lower() for name in names}
     text = word.text
     lower = "".join(c.lower()[0] for c in text)
     known = sorted((name for name in (*stems, *FUNCTIONS, *GREEK) if name in lower), key=len)[::-1]
-    found: list[Piece] = []
+    found: list[Token] = []
     at = command = int(text.startswith("\\"))
     while at < len(text):
         stem = next((name for name in known if lower.startswith(name, at)), lower[at])
@@ -60,19 +60,22 @@ def split(word: Piece, names: Collection[str]) -> list[Piece]:
         index = _INDEX.match(text, end)
         begin = 0 if at == command else at
         at = index.end() if index else end
-        part = Piece("WORD", text[begin:at], word.start + begin, word.start + at)
+        part = Token("WORD", text[begin:at], word.start + begin, word.start + at)
         is_function = stem in FUNCTIONS and stem not in stems
-        found += _function(part, stem, index) if is_function else [whole(part)]
+        found += _function(part, stem, index) if is_function else [as_variable(part)]
     return found
 
 
-def _function(part: Piece, stem: str, index: re.Match[str] | None) -> Iterator[Piece]:
-    r"""Tell a base (log2) and a root's degree (\sqrt[3]) from an argument (sin2x, Sin[2])."""
+def _function(part: Token, stem: str, index: re.Match[str] | None) -> Iterator[Token]:
+    r"""Yield a function's tokens.
+
+    Digits after it may be a base (log2), a root's degree (\sqrt[3]) or an argument (sin2x, Sin[2]).
+    """
     if index is None:
         yield part._replace(kind="FUNCTION", text=FUNCTIONS[stem])
         return
     digits = unicodedata.normalize("NFKC", index.group(index.lastindex or 0))
-    number = Piece("NUMBER", digits, part.end - len(index.group()), part.end)
+    number = Token("NUMBER", digits, part.end - len(index.group()), part.end)
     bracketed = index.group().startswith("[")
     is_base = stem == "log" and not bracketed
     is_degree = part.text.startswith("\\sqrt") and bracketed
@@ -81,7 +84,7 @@ def _function(part: Piece, stem: str, index: re.Match[str] | None) -> Iterator[P
         return
     if not (digits.isascii() and digits.isdigit()) or (index.group()[0] == "_" and not is_base):
         raise part.fault("Only a logarithm takes a subscript, and that is a number: log_2(x).")
-    yield Piece("FUNCTION", "root" if is_degree else FUNCTIONS[stem], part.start, number.start)
+    yield Token("FUNCTION", "root" if is_degree else FUNCTIONS[stem], part.start, number.start)
     if is_base or is_degree:
         yield number._replace(kind="BASE")
     elif bracketed:

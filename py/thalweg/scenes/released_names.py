@@ -13,12 +13,12 @@ from thalweg.basics.inputs import InputError
 from thalweg.fitting.rows import Columns
 from thalweg.formulas import models, reading, variables
 from thalweg.formulas.headers import Header
-from thalweg.formulas.pieces import Piece, pieces
+from thalweg.formulas.tokens import Token, tokenize
 from thalweg.formulas.tree import MOST_CHARACTERS
 from thalweg.formulas.vocabulary import CONSTANTS, FUNCTIONS, GREEK, stem_and_index
-from thalweg.formulas.words import identity, split, whole
+from thalweg.formulas.words import as_variable, identity, split
 
-Words = dict[Piece, list[Piece]]
+Words = dict[Token, list[Token]]
 _CUSTOMARY = re.compile(r"[^\W\d_](max|min)|K[adim]|E[ag]|(?:[A-Z]{2}|[eil][cd])\d\d")
 
 
@@ -47,20 +47,20 @@ def of_model(text: str, labels: Any) -> dict[str, Any]:
         return {}
     table, text = Columns([()] * len(labels), labels), _in_lower_greek(text)
     columns, headers = table.names, table.headers
-    typed = pieces(text if "=" in text else text.replace("~", "=", 1))
+    typed = tokenize(text if "=" in text else text.replace("~", "=", 1))
     namesakes = {name.lower() for name in columns} & FUNCTIONS.keys()
     known = [name for name in columns if name.lower() not in namesakes]
-    for at, (piece, after) in enumerate(pairwise([*typed, *typed[:1]])):
-        if piece.kind == "WORD" and after.kind != "OPEN":
-            if piece.text.lower() in namesakes:
-                typed[at] = piece._replace(kind="VARIABLE")
-            elif _is_one_name(piece.text, columns):
-                known.append(piece.text)
+    for at, (token, after) in enumerate(pairwise([*typed, *typed[:1]])):
+        if token.kind == "WORD" and after.kind != "OPEN":
+            if token.text.lower() in namesakes:
+                typed[at] = token._replace(kind="VARIABLE")
+            elif _is_one_name(token.text, columns):
+                known.append(token.text)
     found = _named(typed, [], known)
     body = [_in_model(p, after, text, columns) for p, after in pairwise([*found, *found[:1]])]
     names = [name for name in _names(body) if name not in columns]
 
-    def today() -> list[Piece]:
+    def today() -> list[Token]:
         left, right = models.sides(text, columns, names, headers)
         return left + right
 
@@ -70,18 +70,18 @@ def of_model(text: str, labels: Any) -> dict[str, Any]:
 
 def _written_out(
     text: str,
-    typed: list[Piece],
-    body: list[Piece],
-    today: Callable[[], list[Piece]],
+    typed: list[Token],
+    body: list[Token],
+    today: Callable[[], list[Token]],
     euler: str = "e",
     is_code: bool = False,
 ) -> str:
     """Keep the text if it is read alike today. Otherwise part its products and respell names."""
     with suppress(InputError):
-        if {piece[:3] for piece in today()} <= {piece[:3] for piece in body}:
+        if {token[:3] for token in today()} <= {token[:3] for token in body}:
             return text
     edits: dict[tuple[int, int], str] = {}
-    for word in (piece for piece in typed if piece.kind in {"WORD", "VARIABLE"}):
+    for word in (token for token in typed if token.kind in {"WORD", "VARIABLE"}):
         parts = [part for part in body if word.start <= part.start < word.end]
         if parts[0].kind == "POWER":  # A superscript.
             edits[word.start, word.end] = " ".join(part.text for part in parts)
@@ -93,7 +93,7 @@ def _written_out(
                 new = new.lower() if old[0] == "A" else new
             elif (part.kind, old) == ("CONSTANT", "E"):
                 new = euler
-            elif part.kind == "VARIABLE" and whole(part._replace(text=old)).text != part.text:
+            elif part.kind == "VARIABLE" and as_variable(part._replace(text=old)).text != part.text:
                 new = part.text
             edits[part.start, part.end] = " " * (part.start > word.start) + new
         if is_code and len(parts) > 1:  # In code sin2 would be a name, and x( an index.
@@ -121,7 +121,7 @@ def _in_two_variables(text: str) -> str:
         _words(head.body, head.declared, ()),
     )
     if len(names) > 2:  # xyz was one name.
-        names = [*{whole(word).text for word in words if len(_meanings(words[word])) > 2}]
+        names = [*{as_variable(word).text for word in words if len(_meanings(words[word])) > 2}]
     if len(names) != 1:
         return text
     stem, index = stem_and_index(names[0])
@@ -132,18 +132,18 @@ def _in_two_variables(text: str) -> str:
     return f"{name}({', '.join(pair)}) = {text[head.start :].lstrip()}"
 
 
-def _names(body: list[Piece]) -> list[str]:
-    return sorted({piece.text for piece in body if piece.kind == "VARIABLE"})
+def _names(body: list[Token]) -> list[str]:
+    return sorted({token.text for token in body if token.kind == "VARIABLE"})
 
 
-def _meanings(*words: list[Piece]) -> set[str]:
+def _meanings(*words: list[Token]) -> set[str]:
     return {identity(name) for parts in words for name in _names(parts)}
 
 
-def _split(word: Piece, known: Collection[str]) -> list[Piece]:
+def _split(word: Token, known: Collection[str]) -> list[Token]:
     meant = {*map(identity, known)}
-    if identity(whole(word).text) in meant:
-        return [whole(word)]
+    if identity(as_variable(word).text) in meant:
+        return [as_variable(word)]
     return [
         part._replace(kind="CONSTANT", text=identity(part.text))
         if part.kind == "VARIABLE" and identity(part.text) in CONSTANTS.keys() - meant
@@ -152,9 +152,9 @@ def _split(word: Piece, known: Collection[str]) -> list[Piece]:
     ]
 
 
-def _named(typed: list[Piece], declared: list[str], given: Collection[str]) -> list[Piece]:
+def _named(typed: list[Token], declared: list[str], given: Collection[str]) -> list[Token]:
     words = _words(typed, declared, given)
-    body = [part for piece in typed for part in words.get(piece, [piece])]
+    body = [part for token in typed for part in words.get(token, [token])]
     distinct = list(dict.fromkeys(p.text for p in body if p.kind == "VARIABLE"))
     if len(declared) > 1:
         by_case = len({name.lower() for name in (*declared, *given)}) < len({*declared, *given})
@@ -172,7 +172,7 @@ def _named(typed: list[Piece], declared: list[str], given: Collection[str]) -> l
     return [p._replace(text=first[key(p.text)]) if p.kind == "VARIABLE" else p for p in body]
 
 
-def _words(typed: list[Piece], declared: list[str], given: Collection[str]) -> Words:
+def _words(typed: list[Token], declared: list[str], given: Collection[str]) -> Words:
     """A word was a product or a name, by how many other names there were."""
     words = {word: _split(word, [*declared, *given]) for word in typed if word.kind == "WORD"}
     sure = {*map(identity, given)}
@@ -183,7 +183,7 @@ def _words(typed: list[Piece], declared: list[str], given: Collection[str]) -> W
         return {
             word: parts
             if len(parts) == 1 or len(_meanings(parts) - plain) <= spare
-            else [whole(word)]
+            else [as_variable(word)]
             for word, parts in words.items()
         }
 
@@ -206,7 +206,7 @@ def _identifiers(head: Header) -> list[str]:
         name
         for word in head.body
         if word.kind == "WORD" and word not in called
-        if identity(name := whole(word).text) not in {*FUNCTIONS, *CONSTANTS}
+        if identity(name := as_variable(word).text) not in {*FUNCTIONS, *CONSTANTS}
         if "_" in name or _meanings(_split(word, head.declared)) - {*map(identity, head.declared)}
     ]
 
@@ -218,15 +218,15 @@ def _is_one_name(word: str, columns: Sequence[str]) -> bool:
     return bool(_CUSTOMARY.fullmatch(word))
 
 
-def _in_model(piece: Piece, after: Piece, text: str, columns: Sequence[str]) -> Piece:
+def _in_model(token: Token, after: Token, text: str, columns: Sequence[str]) -> Token:
     """E followed the rule for e, and a column of several letters matched in any case."""
-    if piece.kind in {"CONSTANT", "VARIABLE"} and piece.text in {"e", "E"}:
-        letter = "E" if text[piece.start] == "E" else "e"
-        piece = models.euler_or_name(piece._replace(text="e"), after, text, ())
-        if piece.kind == "VARIABLE" or letter in columns:
-            piece = piece._replace(kind="VARIABLE", text=letter)
-    if piece.kind != "VARIABLE" or piece.text in columns:
-        return piece
-    alike = [name for name in columns if identity(name) == identity(piece.text)]
-    is_plain = len(piece.text) > 1 or identity(piece.text) in {"x", "y"}
-    return piece._replace(text=alike[0]) if len(alike) == 1 and is_plain else piece
+    if token.kind in {"CONSTANT", "VARIABLE"} and token.text in {"e", "E"}:
+        letter = "E" if text[token.start] == "E" else "e"
+        token = models.euler_or_name(token._replace(text="e"), after, text, ())
+        if token.kind == "VARIABLE" or letter in columns:
+            token = token._replace(kind="VARIABLE", text=letter)
+    if token.kind != "VARIABLE" or token.text in columns:
+        return token
+    alike = [name for name in columns if identity(name) == identity(token.text)]
+    is_plain = len(token.text) > 1 or identity(token.text) in {"x", "y"}
+    return token._replace(text=alike[0]) if len(alike) == 1 and is_plain else token

@@ -1,4 +1,4 @@
-"""The pieces of a formula's text, with words still whole."""
+"""The tokens of a formula. A word such as "xsiny" is still one token here."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ _OF_MODULE = ("Math.", "sympy.", "sp.")
 _SINGLE = {"+": "SIGN", "−": "SIGN", "(": "OPEN", ")": "CLOSE"}
 
 
-class Piece(NamedTuple):
+class Token(NamedTuple):
     """A token: its kind in the grammar, what it stands for, and where it was typed."""
 
     kind: str
@@ -34,21 +34,21 @@ class Piece(NamedTuple):
     end: int
 
     def fault(self, message: str) -> InputError:
-        """Make a refusal that points at this piece."""
+        """Return an InputError that points at this token."""
         return fault(message, self.start, self.end)
 
 
-def pieces(text: str) -> list[Piece]:
-    """Cut the text up, spelling out superscripts, fractions such as ½ and LaTeX's operators."""
+def tokenize(text: str) -> list[Token]:
+    """Tokenize the text, expanding superscripts, fractions such as ½ and LaTeX's operators."""
     plain = plain_characters(text)
     # A formula copied out of a sentence or a program brings its punctuation along.
     plain = plain[: len(plain.rstrip().rstrip(";,."))]
-    found: list[Piece] = []
+    found: list[Token] = []
     try:
-        for token in grammar().lex(plain):
-            start = token.start_pos or 0
-            typed = "e" if token == "E" and plain.endswith(_OF_MODULE, 0, start) else str(token)
-            found += _spelled_out(Piece(token.type, typed, start, start + len(token)))
+        for lexed in grammar().lex(plain):
+            start = lexed.start_pos or 0
+            typed = "e" if lexed == "E" and plain.endswith(_OF_MODULE, 0, start) else str(lexed)
+            found += _spelled_out(Token(lexed.type, typed, start, start + len(lexed)))
             if len(found) > 2 and _is_upright_word(found, plain):
                 found[-3:] = [found[-2]]
     except UnexpectedCharacters as error:
@@ -59,7 +59,7 @@ def pieces(text: str) -> list[Piece]:
     return found
 
 
-def _is_upright_word(found: list[Piece], text: str) -> bool:
+def _is_upright_word(found: list[Token], text: str) -> bool:
     r"""Recognize \operatorname{tanh}, whose braces are no brackets."""
     opening, word, closing = found[-3:]
     return (opening.text, closing.text) == ("{", "}") and (
@@ -67,12 +67,12 @@ def _is_upright_word(found: list[Piece], text: str) -> bool:
     )
 
 
-def _spelled_out(piece: Piece) -> Iterator[Piece]:
-    def part(kind: str, text: str) -> Piece:
-        return piece._replace(kind=kind, text=text)
+def _spelled_out(token: Token) -> Iterator[Token]:
+    def part(kind: str, text: str) -> Token:
+        return token._replace(kind=kind, text=text)
 
-    usual = unicodedata.normalize("NFKC", piece.text)
-    if piece.kind == "RAISED":
+    usual = unicodedata.normalize("NFKC", token.text)
+    if token.kind == "RAISED":
         yield from (part("POWER", "^"), part("OPEN", "("))
         digits = ""
         for character in f"{usual})":
@@ -83,32 +83,32 @@ def _spelled_out(piece: Piece) -> Iterator[Piece]:
                 yield part("NUMBER", digits)
             digits = ""
             yield part(_SINGLE.get(character, "WORD"), character.replace("−", "-"))
-    elif piece.kind == "VULGAR":
+    elif token.kind == "VULGAR":
         above, below = usual.split("⁄")
         yield from (part("OPEN", "("), part("NUMBER", above), part("OVER", "/"))
         yield from (part("NUMBER", below), part("CLOSE", ")"))
-    elif piece.text.startswith("\\") and piece.kind == "WORD":
-        yield from _command(piece)
+    elif token.text.startswith("\\") and token.kind == "WORD":
+        yield from _command(token)
     else:
-        yield piece
+        yield token
 
 
-def _command(piece: Piece) -> Iterator[Piece]:
+def _command(token: Token) -> Iterator[Token]:
     r"""Split an operator from what follows it without a space, as in \cdot2 and \frac12."""
-    name = piece.text[1:]
+    name = token.text[1:]
     name = name[: next((i for i, c in enumerate(name) if not c.isalpha()), len(name))]
     if name not in LATEX:
-        yield piece
+        yield token
         return
-    at = piece.start + 1 + len(name)
-    yield Piece(LATEX[name], f"\\{name}", piece.start, at)
-    rest = piece.text[1 + len(name) :]
-    while LATEX[name] == "FRAC" and rest[:1].isdigit() and at < piece.start + len(name) + 3:
+    at = token.start + 1 + len(name)
+    yield Token(LATEX[name], f"\\{name}", token.start, at)
+    rest = token.text[1 + len(name) :]
+    while LATEX[name] == "FRAC" and rest[:1].isdigit() and at < token.start + len(name) + 3:
         for kind, text in ("OPEN", "("), ("NUMBER", rest[0]), ("CLOSE", ")"):
-            yield Piece(kind, unicodedata.normalize("NFKC", text), at, at + 1)
+            yield Token(kind, unicodedata.normalize("NFKC", text), at, at + 1)
         rest, at = rest[1:], at + 1
     try:
-        for inner in pieces(rest):
+        for inner in tokenize(rest):
             yield inner._replace(start=at + inner.start, end=at + inner.end)
     except InputError as error:
-        raise piece.fault(str(error)) from None
+        raise token.fault(str(error)) from None
