@@ -483,6 +483,18 @@ def test_error_bars_become_a_column(separator, form, save):
     assert read_points(save(text))[1].tolist() == [2.1, 4.1, -6]
 
 
+@pytest.mark.parametrize(("separator", "mark"), [(",", "."), ("\t", "."), (" ", "."), (";", ",")])
+def test_an_error_in_the_last_digits_is_an_error_bar(separator, mark):
+    text = "x|y\n1|2.13(4)\n2|-45.2(12)\n3|6.6743(15)e-11".replace(".", mark)
+    table = parsed(text.replace("|", separator))
+    assert table["y"].tolist() == [2.13, -45.2, 6.6743e-11]
+    assert table[table.column("y").sigma].tolist() == [0.04, 1.2, 1.5e-14]
+
+
+def test_an_error_in_digits_that_may_be_thousands_is_not_guessed():
+    assert parsed("x;y\n1;2,13(4)\n2;1,234(5)\n3;2,5(1)").column("y").unreadable == [3]
+
+
 def test_error_bars_in_another_unit_are_not_the_sigma():
     assert parsed("x;y\n1;2,1 ± 5%\n2;4,2 ± 5%").column("y").sigma is None
     y = parsed("x;y\n1;2,1 ± 0,5 mm\n2;4,2 ± 0,5 mm").column("y")

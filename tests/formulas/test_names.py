@@ -54,6 +54,10 @@ def test_a_formula_needs_no_question(text, names):
         ("(kp-1)^2 + (ki-2)^2 + (kd-3)^2", "d i k p", "kd ki kp"),
         ("sin(ωt) + x", "t x ω", "x ωt"),
         ("u^2 + uv", "u v", "u uv"),
+        ("mgh + x", "g h m x", "mgh x"),
+        ("P V - nRT", "P R T V n", "P V nRT"),
+        ("PV + x", "P V x", "PV x"),
+        ("mc^2 + x", "c m x", "mc x"),
     ],
 )
 def test_a_question_shows_both_readings_and_a_scene_keeps_the_answer(text, as_products, as_names):
@@ -239,6 +243,7 @@ def test_released_constraints_and_models_keep_their_reading():
         ("y = ab^x", "x y", "a b", "ab"),
         ("y = Pr^(t/2)", "t y", "P r", "Pr"),
         ("p = nRT/V", "V T p", "R n", "nRT"),
+        ("E = mgh + c v^2", "E h v", "c g m", "c mgh"),
     ],
 )
 def test_a_model_asks_where_a_word_may_hide_a_product(model, columns, as_products, as_names):

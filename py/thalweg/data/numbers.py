@@ -24,6 +24,8 @@ _NUMBER = re.compile(
 )
 PLUS_MINUS = re.compile(r"(?<=\S) *+(?:±|\+/?[-−]) *(?=[.,]?\d)")
 _ERROR_AND_REST = re.compile(r"([\d.,]*(?:[eE][-+]?\d+)?)(\)?)(.*)", re.DOTALL)
+_CONCISE = re.compile(r"(?![-+−]?[1-9]\d?\d?,\d{3}\()([-+−]?\d+([.,])(\d+))\((\d{1,3})\)(.*)")
+"""2.13(4), whose bracket is the error in the last digits. 1,234(5) could be thousands."""
 _DURATION = re.compile(r"(?m)^ *(\d{1,9}) ?(h(?=.{,5}min)|min) ?(\d\d?) ?(?:min|s|sec) *$")
 _NINES = [float(f"{'9' * whole}.{'9' * part}") for whole in range(2, 9) for part in range(5)]
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
@@ -55,7 +57,11 @@ def normalized(text: str) -> str:
 
 
 def value_and_error(cell: str) -> tuple[str, str]:
-    """Split "2.1 ± 0.1 mm" or "(2.1 ± 0.1)e-3" in two. The error is "" if there is none."""
+    """Split "2.1 ± 0.1 mm", "(2.1 ± 0.1)e-3" or "2.13(4)" in two. Without an error, that is ""."""
+    if concise := _CONCISE.fullmatch(cell.strip()):
+        value, mark, decimals, error, after = concise.groups()
+        error = error.zfill(len(decimals) + 1)
+        return value + after, f"{error[: -len(decimals)]}{mark}{error[-len(decimals) :]}{after}"
     value, *rest = PLUS_MINUS.split(cell.strip(), 1)
     if not (rest and (parts := _ERROR_AND_REST.fullmatch(rest[0]))):
         return cell, ""

@@ -25,7 +25,7 @@ from thalweg.data.cells import (
 from thalweg.data.column import Column
 from thalweg.data.decoding import ZIP, unzipped
 from thalweg.data.layout import Layout, LeftOut, lines_in_words
-from thalweg.data.numbers import PLUS_MINUS, normalized, proven_marks, value_and_error
+from thalweg.data.numbers import normalized, proven_marks, value_and_error
 from thalweg.data.text import read_text
 from thalweg.data.totals import ends_in_sums, find_totals, statistic
 from thalweg.problems.datasets import MOST_POINTS
@@ -99,7 +99,7 @@ class Table(Mapping[str, Array]):
         """Make a column, or two of cells such as "2.1 ± 0.1"."""
         column, layout = Column(self, at), self.layout
         sample = {cell_at(row, at) for row in sampled(layout.rows, 20 + 5000 // layout.width)}
-        if column.kind == "number" and any(map(PLUS_MINUS.search, sample)):
+        if column.kind == "number" and any(value_and_error(cell)[1] for cell in sample):
             values, errors = map(list, zip(*map(value_and_error, column.all_cells), strict=True))
             name = f"error of {column.name}"
             name += f" (column {at + 1})" * (name in layout.names)
@@ -131,8 +131,8 @@ class Table(Mapping[str, Array]):
         """Return the decimal mark that the whole table proves, if it proves just one."""
         numbers = [at for at, kind in self.layout.kinds.items() if kind == "number"]
         rows = sampled(self.layout.rows, 20 + 5000 // self.layout.width)
-        text = normalized("\n".join(cell_at(row, at) for row in rows for at in numbers))
-        text = PLUS_MINUS.sub("\n", text)
+        cells = (cell_at(row, at) for row in rows for at in numbers)
+        text = normalized("\n".join(part for cell in cells for part in value_and_error(cell)))
         marks = proven_marks(text, set(shapes_of(text)))
         if separator == "," and "," not in text:
             return "."

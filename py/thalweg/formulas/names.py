@@ -294,12 +294,24 @@ class _Rule:
         if is_pair and (self._is_axis(first) or first.isupper()) and letters[1].islower():
             # xc and Ta are names with a subscript, but ωt may well be a product.
             return self._columns is None and (letters[1] in self._likely or first in GREEK.values())
+        if (self._columns is None or held) and _looks_like_factors(segment):
+            return True
         # Ask if all but one of its letters are names anyway: cost, ab beside bc, uv beside u.
         likely = self._likely if self._columns is None else set()
         has_function = any(p.kind == "FUNCTION" or p.text == "e" for p in segment.parts)
         counted = segment.parts[1:] if has_function else segment.parts
         new = [p.text for p in counted if p.kind == "VARIABLE" and p.text not in likely]
         return sum(not (self._is_axis(name) or self._is_sure(name)) for name in new) <= 1
+
+
+def _looks_like_factors(segment: _Segment) -> bool:
+    """Return whether a short word is spelled as products are, and words are not: mgh, PV, mc²."""
+    text = segment.typed.text
+    if not len(text) == len(segment.letters) <= 4:
+        return False
+    if len(text) == 2:
+        return text[1].isupper() or segment.after.startswith("POWER")
+    return not (text[1:].islower() and re.search("(?i)[aeiouy]", text))
 
 
 def _refuse_if_capital_misleads(segment: _Segment, known: Known) -> None:
