@@ -10,7 +10,7 @@ from thalweg.basics.arrays import squared_distance
 from thalweg.basics.eigen import _closed_form
 from thalweg.checks import CHECKS
 from thalweg.constraints.projection import onto_disc, onto_slab
-from thalweg.constraints.region import Region
+from thalweg.constraints.region import balanced
 from thalweg.engine.oracle import NoisyOracle
 from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stepper import Stepper, _really_moved
@@ -71,8 +71,8 @@ MISTAKES = {
     "the shift ignores r": ("i", tw.Newton.step, " / self.radius", ""),
     "curvatures shifted unequally": ("i", Hessian.shifted, "np.subtract(values, least)", "0"),
     "σ taken as a variance": ("j", NoisyOracle.coming_draws, "sigma * ", "sigma**0.5 * "),
-    "one draw for both components": ("j", NoisyOracle.grad, "._draw", "._draw[[0, 0]]"),
-    "no noise on y": ("j", NoisyOracle.grad, "self._draw", "self._draw * [[1], [0]]"),
+    "one draw for both components": ("j", NoisyOracle._disturbed, "w if", "w[[0, 0]] if"),
+    "no noise on y": ("j", NoisyOracle._disturbed, "_draw if", "_draw * [[1], [0]] if"),
     "uniform draws": ("j", NoisyOracle.coming_draws, "standard_normal", "random_sample"),
     "the same draw at every step": ("j", NoisyOracle.next_step, "+= 1", "+= 0"),
     "a cloud shares its draws": ("j", Stepper.__init__, "if own_draws", "if False"),
@@ -96,7 +96,7 @@ MISTAKES = {
     "arrival in the max-norm": (
         "m", squared_distance, "total += offset", "total = np.maximum(total, offset)",
     ),
-    "the tolerance is not squared": ("m", Stopping._arrivals, "self._tolerance * ", ""),
+    "the tolerance is not squared": ("m", Stopping._meets_rule, "self.tolerance * ", ""),
     "a looser tolerance": ("m", Known.default_tolerance, "1e-3", "1.1e-3"),
     "steps counted from one too many": ("m", Stopping.judge, "first + row", "first + 1 + row"),
     "the fence stands twice as far": ("m", Fence.__init__, ".fence if", ".fence * 2 if"),
@@ -113,7 +113,9 @@ MISTAKES = {
     "no projection": ("p", Stepper._landed, "self._land.projected(aimed)", "aimed"),
     "a slanted projection": ("p", onto_slab, "column(normal, p)", "column([0, 1 / normal[1]], p)"),
     "a disc is projected short": ("p", onto_disc, "(radius / np", "(0.999 * radius / np"),
-    "a multiplier of the unit normal": ("p", Region.active, "push / c.steepness", "push"),
+    "a multiplier of the unit normal": ("p", balanced, " / norm(touched[i].grad(p))", ""),
+    "the threshold ignores η": ("q", tw.ProximalGradient.step, "(y), self.lr)", "(y), 1)"),
+    "SQP halves its multipliers": ("r", tw.SQP.step, "(multipliers, nu", "(multipliers / 2, nu"),
 }  # fmt: skip
 
 
