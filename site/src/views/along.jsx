@@ -115,7 +115,8 @@ export function Picture() {
 export async function asFigure(ask) {
   const along = await ask("along.picture", asked());
   const notes = along.extrema.map(
-    ({ words: [letter, kind, at, f, λ] }) => `${letter}: ${kind} at ${at}, f\u00a0=\u00a0${f}, λ\u00a0=\u00a0${λ}`,
+    ({ words: [letter, kind, at, f, λ] }) =>
+      `${letter}: ${kind} at ${at}, f\u00a0=\u00a0${f}, λ\u00a0=\u00a0${λ}`,
   );
   return {
     name: "along-the-curve",

@@ -6,6 +6,7 @@ import { catalog } from "../../lib/catalog.js";
 import { figure, whole } from "../../lib/numbers.js";
 import { stable } from "../../lib/reactive.js";
 import { python } from "../../python/ask.js";
+import { allowed } from "../../state/locks.js";
 import { aboutSelectedBall, runners, selectedRunner } from "../../state/runs.js";
 import { landscapeInfo, nameOf, scene, selectedBall } from "../../state/scene.js";
 import { chartMeasure, logSteps, shownRunners, unit } from "../../state/views.js";
@@ -132,6 +133,7 @@ export function raceCharts() {
   const heldOut = computed(() => chosen.value === "height" && selectedRunner.value.run?.heldOut);
   /** What theory expects of the selected ball: a line, or under noise the floor that it nears. */
   const theory = computed(() => {
+    if (allowed.value) return null; // A task leaves the theory to the student.
     const known = answer.value.value;
     const { ball, run } = selectedRunner.value;
     const isLoss = chosen.value === "height";
