@@ -62,8 +62,13 @@ def a_second_student_hands_in_their_own(lab, box, task):
     expect(box).to_contain_text("Best so far, without a name")
     lab.press("Clear it", times=2)
 
+    # Someone types the first student's name and does better. That student's own try survives.
     lab.type("Your name", first)
-    expect(box).to_contain_text("arrived after 57 steps")
+    lab.type("momentum β", 0.76)
+    lab.finish()
+    expect(box.locator(".best")).to_contain_text("arrived after 48 steps")
+    lab.press("Clear it")
+    expect(box.locator(".best")).to_contain_text("arrived after 57 steps")
     lab.press("Clear it")
     expect(box.locator(".best")).to_be_hidden()
 
@@ -152,6 +157,8 @@ def test_a_task_is_set_solved_handed_in_and_marked(page, site_url):
         page.keyboard.press(key)
     expect(page.locator("#notice")).to_contain_text("The task locks that")
     assert lab.scene() == task.scene
+    for telling in ".tick >> nth=0", "#facts":
+        expect(page.locator(telling)).to_be_hidden()
     lab.open("Tuning")
     expect(page.locator("#panel-tuning canvas").first).to_be_hidden()
 
@@ -160,6 +167,7 @@ def test_a_task_is_set_solved_handed_in_and_marked(page, site_url):
     lab.finish()
     expect(box.get_by_role("status")).to_have_text("Goal met. Arrived after 57 steps.")
     expect(page.locator("#advice")).to_have_text("Goal met. Arrived after 57 steps.")
+    expect(page.locator(".chart-card")).not_to_contain_text("Dashed: theory")
     lab.type("momentum β", 0.5)
     expect(box.get_by_role("status")).to_have_text("Not yet. Arrived after 184 steps.")
     box.get_by_label("Your name").fill("=Zoë <b>O’Neil</b> Jr.")
@@ -227,5 +235,4 @@ def test_a_task_is_set_solved_handed_in_and_marked(page, site_url):
     lab.type("step size η", 0.09)
     lab.finish()
     expect(box.get_by_role("status")).to_have_text("Not yet. η = 0.09 is unstable.")
-    for telling in ".tick >> nth=0", "#facts", "#remedy":
-        expect(page.locator(telling)).to_be_hidden()
+    expect(page.locator("#remedy")).to_be_hidden()

@@ -76,23 +76,25 @@ export function attemptsAt(given, asked, isHomework) {
   /** The best try of this visit that has no name yet. It goes to the name that is typed next. */
   const unsigned = signal(/** @type {Try | undefined} */ (undefined));
   /**
-   * The play under a name that was left in the box, which may be someone else's.
-   * @type {{ name: string, began: number, best: Try } | undefined}
+   * The play under one name, until the name changes or its link is taken. Its best is kept beside
+   * that name's earlier ones, since the player may be someone else. That is likely if the name was
+   * left in the box and not typed.
+   * @type {{ name: string, began: number, wasTyped: boolean, best: Try } | undefined}
    */
   let sitting;
+  /** @param {Try} tried */
+  function keep(tried) {
+    if (isHomework && name()) {
+      sitting ??= { name: name(), began: Date.now(), wasTyped: nameIsFresh, best: tried };
+      sitting.best = better(sitting.best, tried) ?? tried;
+    }
+    tries.record(name(), tried, sitting?.began);
+    if (!name()) unsigned.value = better(unsigned.value, tried);
+  }
   effect(() => {
     const { landscape, ...rest } = scene.value;
     const { score, text = "", met = false } = outcome.value ?? {};
-    if (typeof score !== "number") return;
-    const tried = { score, text, met, scene: rest };
-    untracked(() => {
-      if (isHomework && name() && !nameIsFresh) {
-        sitting ??= { name: name(), began: Date.now(), best: tried };
-        sitting.best = better(sitting.best, tried) ?? tried;
-      }
-      tries.record(name(), tried, sitting?.began);
-      if (!name()) unsigned.value = better(unsigned.value, tried);
-    });
+    if (typeof score === "number") untracked(() => keep({ score, text, met, scene: rest }));
   });
   const own = computed(() => better(name() ? tries.of(name()) : undefined, unsigned.value));
   /** A try without a name from an earlier visit may be anyone's, so it is only offered. */
@@ -101,13 +103,15 @@ export function attemptsAt(given, asked, isHomework) {
   /** Call once the name is typed. */
   function sign() {
     if (sitting && plain(sitting.name) !== plain(name())) {
-      // Either of the two may have made that try, so it is offered, and counts for no one.
-      tries.withdraw(sitting.name, sitting.began);
-      tries.record("", sitting.best, sitting.began);
+      if (!sitting.wasTyped) {
+        // Either of the two may have made that try, so it is offered, and counts for no one.
+        tries.withdraw(sitting.name, sitting.began);
+        tries.record("", sitting.best, sitting.began);
+      }
       sitting = undefined;
     }
     if (!unsigned.value || !name()) return;
-    tries.record(name(), unsigned.value);
+    keep(unsigned.value);
     if (same(tries.of("")?.scene, unsigned.value.scene)) tries.clear("");
     unsigned.value = undefined;
   }

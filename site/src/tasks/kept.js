@@ -18,7 +18,7 @@ const BEST = v.object({
   score: v.number(),
   text: v.string(),
   met: v.boolean(),
-  /** Made under a name that was left in the box, perhaps by someone else: when that sitting began. */
+  /** When the play under this name began. A try replaces only one of its own sitting. */
   sitting: v.optional(v.number()),
   /** Without its landscape. Python checks it before it is staged. */
   scene: v.looseObject({ start: v.array(v.number()), balls: v.array(v.looseObject({})) }),
