@@ -124,6 +124,19 @@ def test_a_gradebook_is_carried_through_and_none_of_it_runs(marked):
     assert [row[-1] for row in table] == ["points (new)", "1", "", "0", "0"]
 
 
+def test_the_rows_under_the_headings_of_a_canvas_gradebook_are_no_students(marked):
+    rows = [
+        ["Student", "ID", "Quiz (41)", "Link"],
+        ["", "", "Manual Posting", ""],
+        ["    Points Possible", "", "10.00", ""],
+        ["Wei, Li", "7", "9.00", MET],
+        ["Ng, Al", "8", "", ""],
+    ]
+    table = marked(as_csv(rows))
+    assert [row[:4] for row in table] == rows
+    assert [row[4] for row in table] == ["mark", "", "", "met", "no link"]
+
+
 def test_a_windows_list_is_read_as_written(marked):
     table = marked(f"Name,Link\r\nJosé Muñoz,{MET}\r\nBo,{UNMET}\r\n".encode("cp1252"))
     assert columns(table, "Name", "points") == [("José Muñoz", "1"), ("Bo", "0")]

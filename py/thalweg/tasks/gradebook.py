@@ -52,7 +52,11 @@ def table(tasks: Sequence[Task], text: str, marks: Sequence[Mark]) -> list[list[
     )
     width, first = max(len(row.cells) for row in rows), min(by_line, default=rows[-1].line + 1)
     lines: list[list[Any]] = [row.cells + [""] * (width - len(row.cells)) for row in rows]
-    above = [line for row, line in zip(rows, lines, strict=True) if row.line < first and any(line)]
+    above = [
+        line
+        for row, line in zip(rows, lines, strict=True)
+        if row.line < first and any(line) and not row.describes_columns
+    ]
     headings = above[-1] if above else [""] * width
     for group in groups:
         added = [h + f" {group[0].slide}" * (len(groups) > 1) for h in results(group, Mark(""))]

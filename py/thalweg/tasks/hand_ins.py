@@ -42,6 +42,12 @@ class Row(NamedTuple):
     beside: str
     """The row's cells that hold no link, or the rest of the link's line."""
 
+    @property
+    def describes_columns(self) -> bool:
+        """Whether this is a row that Canvas puts between the headings and the students."""
+        first = next((cell.strip() for cell in self.cells if cell.strip()), "")
+        return not self.links and first in ("Points Possible", "Manual Posting")
+
 
 def text_of(content: bytes) -> str:
     """Return the list in a file: text, a workbook, or a zip of either or of one file a student."""

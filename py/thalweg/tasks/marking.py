@@ -77,7 +77,8 @@ def marking(
     """Mark every hand-in that holds no code, pausing often."""
     if slide is not None:
         one_of("The task’s slide", slide, [task.slide for task in tasks])
-    rows, by_link = rows_of(text), dict[str, Mark]()
+    rows = [row for row in rows_of(text) if not row.describes_columns]
+    by_link = dict[str, Mark]()
     for link in dict.fromkeys(link for row in rows for link in row.links):
         by_link[link] = yield from _marked(tasks, link, slide)
         yield None
