@@ -32,7 +32,7 @@ const isStudying = computed(
 );
 
 /** At the end, constraints show how they hold the ball. */
-const isHeld = computed(() => ended.value && scene.value.landscape.subject_to && !isLesson.value);
+const isHeld = computed(() => ended.value && scene.value.landscape.subject_to);
 
 const answer = aboutSelectedBall(
   "closeup.inspect",

@@ -71,7 +71,10 @@ const along = ([x0, y0, x1, y1], share) => [x0 + share * (x1 - x0), y0 + share *
  * @param {Frame} frame
  */
 function anchorsOf(shape, shapes, { size, shows }) {
-  const segments = segmentsOf(shape, size);
+  // A course crowds towards its end, where there is no room for its name.
+  const segments = segmentsOf(shape, size).filter(
+    ([x0, y0, x1, y1]) => shape.role !== "course" || Math.hypot(x1 - x0, y1 - y0) > 6,
+  );
   const spread = [0.5, 0.7, 0.3, 0.9, 0.1].map((share) => share * segments.length);
   const places = segments.length ? spread.map((t) => along(segments[Math.floor(t)], t % 1)) : [];
   // Arrows that fan out from one point, as multipliers do from a corner, are told apart at their tips.
