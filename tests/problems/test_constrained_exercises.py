@@ -9,6 +9,7 @@ from thalweg.export import pytorch, script
 from thalweg.optimizers.source import template_of
 from thalweg.page.requests import ensembles, formula, landscape, methods
 from thalweg.problems import from_spec
+from thalweg.tasks.goals import goal_on
 
 CIRCLE = "max 3x + 4y on x^2 + y^2 = c"
 CORNER = "Minimize (x − 2)² + (y − 1)² with x² ≤ y, x + y ≤ 2"
@@ -143,3 +144,11 @@ def test_a_loop_can_meet_the_constraints_itself():
     assert run.violation[1] > 0.1
     with pytest.raises(tw.InputError, match="needs constraints"):
         tw.descend(tw.valley(), primal_dual)
+
+
+def test_a_task_is_not_met_by_breaking_a_constraint():
+    balls = [tw.SQP(), tw.AugmentedLagrangian(growth=1, multipliers=False)]
+    scene = tw.Scene(tw.formula(CORNER), balls, stop="never", max_steps=10)
+    goal, (inside, outside) = goal_on(scene, {"kind": "loss", "value": 1.01}), scene.run()
+    assert goal.accepts(goal.judge(inside).score)
+    assert (outside.final_value < 1, goal.judge(outside).score) == (True, None)

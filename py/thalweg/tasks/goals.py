@@ -118,6 +118,8 @@ class Loss(Goal):
         value = run.final_value
         if run.is_lost or not math.isfinite(value):
             return Outcome(None, sentence(run))
+        if run.may_violate and (broken := float(run.land.violation(run.path[-1]))):
+            return Outcome(None, f"ended at a point that breaks a constraint by {figure(broken)}")
         text = f"ended at {figure_apart(value, self.value)} after {counted(run.steps, 'step')}"
         return Outcome(self._sign * value, text)
 

@@ -39,7 +39,6 @@ const RecordedPath = lazy(async () => (await import("./recorded.jsx")).RecordedP
 const asksForPath = signal(false);
 const offersPath = () => hasRoom.value && allowed.value === null;
 
-const NUMBERS = "no one two three four five six seven eight".split(" ");
 const MOST_CHANGES_NAMED = 2;
 const METHODS = Object.entries(catalog.methods);
 
@@ -220,6 +219,7 @@ const Cards = () => (
 
 function Actions() {
   const { number } = selectedBall.value;
+  const { racers } = landscapeInfo.value;
   function remove() {
     removeBall(number);
     if (!isRacing.value) byId("add-ball").focus({ preventScroll: true });
@@ -244,7 +244,7 @@ function Actions() {
         </LinkButton>
       )}
       <LinkButton id="race-all" onClick={race}>
-        Race {NUMBERS[landscapeInfo.value.racers.length]} methods
+        {racers.length === 6 ? "Race six methods" : `Race ${racers.length} methods`}
       </LinkButton>
       {isAsking && <RecordedPath close={closePath} />}
     </>
