@@ -1,23 +1,26 @@
-/** What a clicker's two buttons do. On a slide with a prediction: ask, play, then the answer. */
+/**
+ * What a presenter's Next and Back do. A slide with a question takes three presses of Next:
+ * it asks, plays the run, and shows the answer.
+ */
 
 import { signal } from "@preact/signals";
 import { byId } from "../lib/dom.js";
+import { until } from "../lib/reactive.js";
 import { place } from "../state/deck-place.js";
 import { deck, isOnStage, slide } from "../state/decks.js";
-import { until } from "../state/exporting.js";
 import { ended, goOrPause, moveTo, playing } from "../state/playback.js";
 import { stageIsChanging } from "../state/queues.js";
 import { runners } from "../state/runs.js";
 import { goTo, play, restore, reveal } from "./staging.js";
 
-/** The slide that has been played since it was shown, if this one has. */
+/** The current slide once its run has been played, or else null. */
 let played = /** @type {unknown} */ (null);
 /** Counts the returns to a slide's start. */
 export const restarts = signal(0);
 let presses = Promise.resolve();
 
 /**
- * Quick presses count one by one, each on the scene that the last one set.
+ * Wrap an action so that quick presses queue up, each waiting for the scene that the last one set.
  * @param {() => unknown} action
  */
 function inTurn(action) {
@@ -25,7 +28,7 @@ function inTurn(action) {
     presses = presses
       .then(async () => {
         await until(() => !stageIsChanging.value);
-        // The type is fitted in the next frame, and only then is it known whether the text scrolls.
+        // The font size is fitted in the next frame, and only then is it known whether the text scrolls.
         await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
         if (slide.value) await action();
       })
@@ -34,7 +37,7 @@ function inTurn(action) {
 }
 
 /**
- * Turn to more of a text that is too long for the screen.
+ * Scroll by one screen a text that is too long to fit.
  * @param {1 | -1} direction
  * @returns {boolean} Whether there was more.
  */

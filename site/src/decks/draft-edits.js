@@ -1,4 +1,4 @@
-/** What can be done to the draft. Each throws if it would pass a limit. */
+/** The edits of the draft deck. Each throws if the deck would exceed a limit. */
 
 import { same } from "../lib/reactive.js";
 import { answerTo } from "../python/ask.js";
@@ -16,8 +16,8 @@ import { change, newName, SCENE_LINKS } from "./draft.js";
  */
 
 /**
- * What is on the stage, spelled as it will be when a slide opens it. Only a step that was paused
- * at is kept: a run that has been watched is there to be played again.
+ * Return the current scene and views, normalized by Python as they will be when a slide opens.
+ * The timeline's step is kept only if it is paused in mid-run, so a finished run can be replayed.
  * @returns {Promise<Staged>}
  */
 export async function captured() {
@@ -33,9 +33,9 @@ export async function captured() {
  * @param {string} id
  * @param {string} title
  * @param {Staged} staged
- * @param {unknown} run
+ * @param {unknown} undoGroup
  */
-export function addSlide(id, title, staged, run) {
+export function addSlide(id, title, staged, undoGroup) {
   const slide = { id, title, scene: id, text: "", question: null, task: null };
   // A tab that merely happens to be open is not what the slide is about.
   const isEnlarged = new URLSearchParams(staged.views).has("large");
@@ -45,7 +45,7 @@ export function addSlide(id, title, staged, run) {
     scenes: { ...deck.scenes, [id]: { ...staged, views } },
     slides: [...deck.slides, slide],
   });
-  change("Added a slide.", add, run);
+  change("Added a slide.", add, undoGroup);
 }
 
 /**
@@ -61,7 +61,7 @@ export function onSlide(id, edit) {
 }
 
 /**
- * Give a slide another scene in the place of one, under a new name: other slides may show the old.
+ * Replace one of a slide's scenes. The new one gets a new name, as other slides may use the old.
  * @param {string} id
  * @param {string} old
  * @param {Staged} staged

@@ -1,7 +1,11 @@
-/** The visitor's own deck. Every tab edits the stored one, and Undo takes back only its own change. */
+/**
+ * The visitor's own deck, kept in local storage.
+ * Several tabs may edit it at once, so Undo takes back only the changes that its own tab made.
+ */
 
 import { batch, signal } from "@preact/signals";
 import { same } from "../lib/reactive.js";
+import { readStored, writeStored } from "../lib/storage.js";
 import { DRAFT_DECK } from "../state/datasets.js";
 import { index } from "../state/deck-place.js";
 import { bytesOf } from "../state/link.js";
@@ -10,7 +14,7 @@ import { bytesOf } from "../state/link.js";
  * @import { Deck, Slide } from "../state/decks.js"
  * @typedef {Slide & { id: string }} DraftSlide
  * @typedef {Omit<Deck, "slides"> & { slides: DraftSlide[] }} Draft
- * @typedef {{ before: Draft, after: Draft, said: string, run?: unknown }} Change
+ * @typedef {{ before: Draft, after: Draft, description: string, undoGroup?: unknown }} Change
  */
 
 export const SCENE_LINKS = /\]\((run|show):(\w+)\)/g;
@@ -19,15 +23,10 @@ const MOST_UNDOS = 100;
 /** @type {Draft} */
 export const EMPTY = { title: "", scenes: {}, slides: [] };
 
-/** @returns {Draft | null} */
-function stored() {
-  try {
-    const { version, title, scenes, slides } = JSON.parse(localStorage.getItem(DRAFT_DECK) ?? "");
-    return version === index.version ? pruned({ title, scenes, slides }) : null;
-  } catch {
-    return null;
-  }
-}
+const stored = () =>
+  readStored("localStorage", DRAFT_DECK, ({ version, title, scenes, slides }) =>
+    version === index.version ? pruned({ title, scenes, slides }) : null,
+  );
 
 export const draft = signal(stored() ?? EMPTY);
 /** False if the browser refused to keep the latest change. */
@@ -44,7 +43,7 @@ addEventListener("storage", ({ key }) => {
   if (key === DRAFT_DECK) draft.value = latest();
 });
 
-/** A word that no other tab will think of. */
+/** Return a random id, so that two tabs do not choose the same. */
 export function newName() {
   return `s${crypto.getRandomValues(new Uint32Array(1))[0].toString(36)}`;
 }
@@ -61,6 +60,7 @@ function pruned(deck) {
 }
 
 /**
+ * Return the deck without the slides' ids, which only the editor needs.
  * @param {Draft} deck
  * @returns {Deck}
  */
@@ -68,7 +68,7 @@ export function finished(deck) {
   return { ...deck, slides: deck.slides.map(({ id, ...slide }) => slide) };
 }
 
-/** @param {Draft} deck */
+/** @param {Draft} deck The result names a limit that it exceeds, or is "". */
 function refusalOf(deck) {
   const { most } = index;
   const texts = deck.slides.flatMap(({ text, question: asked }) => [
@@ -95,51 +95,47 @@ function refusalOf(deck) {
 
 /**
  * @param {Draft} deck
- * @param {string} said
+ * @param {string} description
  */
-function save(deck, said) {
+function save(deck, description) {
   draft.value = deck;
-  lastDone.value = said;
-  try {
-    // A tab with a newer Thalweg may have stored a deck that this one cannot read.
-    const version = /^\{"version":(\d+)/.exec(localStorage.getItem(DRAFT_DECK) ?? "")?.[1];
-    isSaved.value = Number(version ?? 0) <= index.version;
-    if (isSaved.value)
-      localStorage.setItem(DRAFT_DECK, JSON.stringify({ version: index.version, ...deck }));
-  } catch {
-    isSaved.value = false;
-  }
+  lastDone.value = description;
+  // A tab with a newer Thalweg may have stored a deck that this one must not overwrite.
+  const isNewer = readStored("localStorage", DRAFT_DECK, ({ version }) => version > index.version);
+  isSaved.value =
+    !isNewer && writeStored("localStorage", DRAFT_DECK, { version: index.version, ...deck });
 }
 
 /**
- * Change the draft, or throw why not.
- * @param {string} said
+ * Change the draft, or throw if it would exceed a limit.
+ * @param {string} description
  * @param {(deck: Draft) => Draft} edit
- * @param {unknown} [run] Successive changes with the same one are undone together, as typing is.
+ * @param {unknown} [undoGroup] Successive changes in the same group are undone together, as typing is.
  */
-export function change(said, edit, run) {
+export function change(description, edit, undoGroup) {
   const before = latest();
   const after = pruned(edit(before));
   if (same(before, after)) return;
   const refusal = refusalOf(after);
   if (refusal) throw new Error(refusal);
   const last = past.value.at(-1);
-  const goesOn = run !== undefined && last?.run === run && same(last.after, before);
-  const made = goesOn ? { ...last, after } : { before, after, said, run };
+  const goesOn =
+    undoGroup !== undefined && last?.undoGroup === undoGroup && same(last.after, before);
+  const made = goesOn ? { ...last, after } : { before, after, description, undoGroup };
   batch(() => {
     past.value = [...past.value.slice(-MOST_UNDOS, goesOn ? -1 : undefined), made];
     future.value = [];
-    save(after, made.said);
+    save(after, made.description);
   });
 }
 
 /**
- * Do to a deck what turns `from` into `to`, and keep what another tab has done meanwhile.
+ * Three-way merge: apply the change from `from` to `to` onto `now`, which another tab may have edited.
  * @param {Draft} now
  * @param {Draft} from
  * @param {Draft} to
  */
-function carriedOver(now, from, to) {
+function merged(now, from, to) {
   const [was, wanted] = [from, to].map(({ slides }) => new Map(slides.map((s) => [s.id, s])));
   let slides = now.slides.flatMap((slide) =>
     same(was.get(slide.id), wanted.get(slide.id)) ? slide : (wanted.get(slide.id) ?? []),
@@ -161,15 +157,18 @@ function carriedOver(now, from, to) {
  * @param {typeof past} to
  * @param {string} verb
  */
-function turn(from, to, verb) {
+function revertLast(from, to, verb) {
   const last = from.value.at(-1);
   if (!last) return;
   batch(() => {
     from.value = from.value.slice(0, -1);
-    to.value = [...to.value, { before: last.after, after: last.before, said: last.said }];
-    save(carriedOver(latest(), last.after, last.before), `${verb}: ${last.said}`);
+    to.value = [
+      ...to.value,
+      { before: last.after, after: last.before, description: last.description },
+    ];
+    save(merged(latest(), last.after, last.before), `${verb}: ${last.description}`);
   });
 }
 
-export const undo = () => turn(past, future, "Undone");
-export const redo = () => turn(future, past, "Redone");
+export const undo = () => revertLast(past, future, "Undone");
+export const redo = () => revertLast(future, past, "Redone");

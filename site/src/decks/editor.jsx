@@ -4,12 +4,13 @@ import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { byId } from "../lib/dom.js";
 import { addressOf, copyText } from "../sharing/link.js";
-import { Copyable, FileButton, LongLinkNote, reporting } from "../sharing/widgets.jsx";
 import { IN_DRAFT, place } from "../state/deck-place.js";
 import { linkOf } from "../state/decks.js";
 import { markMilestone } from "../state/history.js";
 import { landscapeInfo } from "../state/scene.js";
 import { Button, LinkButton } from "../widgets/basics.jsx";
+import { Copyable, LongLinkNote, reporting } from "../widgets/dialogs.jsx";
+import { FileButton } from "../widgets/file-button.jsx";
 import {
   change,
   draft,
@@ -35,10 +36,10 @@ const problem = signal("");
 /** The link that was last asked for, and the draft that it holds. */
 const shared = signal({ link: "", of: EMPTY });
 
-/** The draft as it was when it last left as a link or a file. */
-let handedOut = EMPTY;
+/** The draft as it was when it was last copied as a link or saved as a file. */
+let lastExported = EMPTY;
 addEventListener("beforeunload", (event) => {
-  const isAtRisk = !isSaved.value && draft.value.slides.length > 0 && draft.value !== handedOut;
+  const isAtRisk = !isSaved.value && draft.value.slides.length > 0 && draft.value !== lastExported;
   if (isAtRisk) event.preventDefault();
 });
 
@@ -59,9 +60,9 @@ export async function addAsSlide() {
   isAdding = true;
   showEditor();
   await attempt(async () => {
-    const [id, run, staged] = [newName(), {}, await captured()];
-    addSlide(id, landscapeInfo.value.title, staged, run);
-    editSlide(id, run);
+    const [id, undoGroup, staged] = [newName(), {}, await captured()];
+    addSlide(id, landscapeInfo.value.title, staged, undoGroup);
+    editSlide(id, undoGroup);
   });
   isAdding = false;
 }
@@ -85,14 +86,14 @@ async function copyLink() {
   if (!fragment) throw new Error("This deck is too large for a link. Save it as a file instead.");
   shared.value = { link: addressOf(fragment), of: draft.value };
   const isCopied = await copyText(shared.value.link);
-  if (isCopied) handedOut = draft.value;
+  if (isCopied) lastExported = draft.value;
   lastDone.value = isCopied ? "The link is copied." : "Copy the link from its box.";
 }
 
 async function saveAsFile() {
   const saved = draft.value;
   await saveDeck(finished(saved));
-  handedOut = saved;
+  lastExported = saved;
 }
 
 const playDraft = () => openDeck(finished(draft.value));
@@ -144,7 +145,7 @@ function undoByKey(event) {
 }
 
 /** @param {HTMLElement | null} element */
-const centre = (element) => element?.scrollIntoView({ block: "center" });
+const scrollToCenter = (element) => element?.scrollIntoView({ block: "center" });
 
 export function Editor() {
   const { title, slides } = draft.value;
@@ -215,7 +216,7 @@ export function Editor() {
         {action("Clear", () => change("Cleared the deck.", () => EMPTY))}
       </div>
       {link && (
-        <div ref={centre}>
+        <div ref={scrollToCenter}>
           <Copyable label="Link to the deck" text={link} />
           <LongLinkNote link={link} save={() => attempt(saveAsFile)} />
         </div>

@@ -1,4 +1,4 @@
-/** A deck as a link or a file, and opening one that no link can hold. */
+/** Saves and opens a deck as a link or a file. */
 
 import { catalog } from "../lib/catalog.js";
 import { base64Of, saveFile } from "../lib/files.js";
@@ -28,7 +28,7 @@ export function portableLink(deck) {
 }
 
 /**
- * Open a deck in the player. One that no link holds is kept by the browser, for a reload.
+ * Open a deck in the player. One that is too large for a link is stored, to survive a reload.
  * @param {Deck} deck
  */
 export async function openDeck(deck) {

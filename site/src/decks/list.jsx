@@ -1,10 +1,10 @@
 /** The list of lessons, track by track. */
 
-import { Dialog, reporting, showDialog } from "../sharing/widgets.jsx";
 import { place } from "../state/deck-place.js";
 import { lessons } from "../state/decks.js";
 import { notice } from "../state/notice.js";
 import { Button } from "../widgets/basics.jsx";
+import { Dialog, reporting, showDialog } from "../widgets/dialogs.jsx";
 import { Inline, Prose } from "./markdown.jsx";
 
 const TOOLS = {

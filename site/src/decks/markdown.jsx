@@ -1,4 +1,4 @@
-/** The one renderer of a deck's texts. They may be anyone's: no HTML, no image, no macro. */
+/** Renders a deck's Markdown and TeX. The text is untrusted: no HTML, image or macro is allowed. */
 
 import { tex } from "@mdit/plugin-tex";
 import MarkdownIt from "markdown-it";
@@ -40,8 +40,8 @@ function typeset(holder) {
   holder.classList.add("unbroken");
 }
 
-/** @param {HTMLAnchorElement} link */
-function wire(link) {
+/** @param {HTMLAnchorElement} link One to a scene becomes a button. One to another site opens a new tab. */
+function adaptLink(link) {
   const href = link.getAttribute("href") ?? "";
   const [, className, value] = SCENE_LINK.exec(href) ?? [];
   if (value) {
@@ -63,7 +63,7 @@ function useMarkdown(text, how) {
     const host = /** @type {T} */ (ref.current);
     // markdown-it has escaped all text.
     host.innerHTML = markdown[how](text);
-    for (const link of host.querySelectorAll("a")) wire(link);
+    for (const link of host.querySelectorAll("a")) adaptLink(link);
     for (const holder of host.querySelectorAll(".tex"))
       typeset(/** @type {HTMLElement} */ (holder));
   }, [text]);

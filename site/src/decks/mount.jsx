@@ -1,4 +1,4 @@
-/** All that lessons and decks cost a visitor who never opens one. */
+/** Mounts the lessons and decks. The rest of this folder loads only when one is opened. */
 
 import { computed, effect } from "@preact/signals";
 import { render } from "preact";

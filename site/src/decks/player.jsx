@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { byId } from "../lib/dom.js";
-import { matches } from "../lib/matching.js";
+import { matches } from "../lib/reactive.js";
 import { place, writePlace } from "../state/deck-place.js";
 import { deck, lessons, slide } from "../state/decks.js";
 import { Button, LinkButton } from "../widgets/basics.jsx";
@@ -52,13 +52,13 @@ function Pages({ at, deck: { slides } }) {
 function caption({ at: { kind, id }, deck }) {
   if (kind !== "lesson") return deck.slides.every(({ task }) => task) ? "Task" : "Deck";
   const track = lessons.value.find((one) => one.id === id)?.track;
-  const fellows = lessons.value.filter((one) => one.track === track);
-  if (track && fellows.length === 1) return track;
-  return `${track || "Lesson"} ${fellows.findIndex((one) => one.id === id) + 1}`;
+  const inTrack = lessons.value.filter((one) => one.track === track);
+  if (track && inTrack.length === 1) return track;
+  return `${track || "Lesson"} ${inTrack.findIndex((one) => one.id === id) + 1}`;
 }
 
 /** @param {Open} props */
-function Onward({ at, deck }) {
+function NextLink({ at, deck }) {
   const link = (/** @type {string} */ href, /** @type {string} */ words, title = "") => (
     <a class="onward" href={href}>
       <span>
@@ -105,7 +105,7 @@ function Page({ slide, ...open }) {
         <Inline text={slide.title} />
       </h3>
       <SlideTexts scenes={deck.scenes} slide={slide}>
-        <Onward {...open} />
+        <NextLink {...open} />
       </SlideTexts>
       <div class="actions deck-actions">
         <Button id="present" onClick={() => present()}>

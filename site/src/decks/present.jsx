@@ -1,4 +1,7 @@
-/** Present: the player's own stage, slide and sliders, moved into a hall that fills the screen. */
+/**
+ * Presentation mode. The page's own stage, slide and sliders are moved into a full-screen
+ * element, `hall`, and are put back afterwards.
+ */
 
 import { effect, signal, untracked } from "@preact/signals";
 import { render } from "preact";
@@ -20,7 +23,7 @@ import { mainScene } from "./staging.js";
 
 /** The hall is laid out at least this large, then magnified: 2.25 times at 1920 × 1080. */
 const LAID_OUT = { width: 800, height: 480 };
-/** A slide's type sizes before that. What does not fit at the last one scrolls. */
+/** The font sizes to try for a slide, before magnification. What does not fit at the last one scrolls. */
 const TYPE_SIZES = [19, 18, 17, 16, 15, 14, 13];
 const COMFORTABLE_SIZE = 15;
 
@@ -70,7 +73,7 @@ addEventListener("keydown", async (event) => {
   present(afterwards);
 });
 
-/** Lay over the picture what the slide names, unless that would give its answer away. */
+/** Cover the picture with the chart or tab that the slide names, unless that would give its answer away. */
 function showSlidesCard() {
   const views = mainScene()?.views ?? "";
   // What is enlarged is on the stage already.
@@ -81,7 +84,7 @@ function showSlidesCard() {
 }
 
 /**
- * A ref for a part of the hall that begins with these elements of the page, while it lasts.
+ * Return a ref for a container. These elements of the page move into it until it is unmounted.
  * @param {() => (Element | null)[]} find
  */
 function useBorrowed(find) {
@@ -96,7 +99,7 @@ function useBorrowed(find) {
   });
 }
 
-/** @param {HTMLElement} slide */
+/** @param {HTMLElement} slide Keep its text at the largest size that fits. Returns the cleanup. */
 function fitType(slide) {
   /** @param {number} size */
   const fitsAt = (size) => {
@@ -146,7 +149,7 @@ function listen() {
   };
 }
 
-function run() {
+function startEffects() {
   effect(listen);
   effect(() => fitType(byId("lesson")));
   const turn = stable(() => [place.value?.part, place.value?.explained, restarts.value]);
@@ -167,14 +170,12 @@ function Hall() {
     ["lesson", "conditions", "verdict", "balls"].map((id) => byId(id)),
   );
   const bar = useBorrowed(() => [byId("layers")]);
-  const keys = useDrawn(run);
+  const keys = useDrawn(startEffects);
   /** @type {<T>(label: string, held: { value: T }, on: T, off: T) => import("preact").VNode} */
   const toggle = (label, held, on, off) => (
     <Button
       aria-pressed={held.value === on}
-      onClick={() => {
-        held.value = held.value === on ? off : on;
-      }}
+      onClick={() => (held.value = held.value === on ? off : on)}
     >
       {label}
     </Button>

@@ -1,4 +1,4 @@
-/** A slide's prediction: guess, run, and then the answer. */
+/** A slide's question. The visitor guesses, runs the scene, and is then shown the answer. */
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { byId } from "../lib/dom.js";

@@ -2,11 +2,11 @@
 
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Modal, reporting, showDialog, TextField } from "../sharing/widgets.jsx";
 import { cardIn, TABS, withCard } from "../state/cards.js";
 import { index } from "../state/deck-place.js";
 import { linkOf } from "../state/decks.js";
 import { Button, LinkButton } from "../widgets/basics.jsx";
+import { Modal, reporting, showDialog, TextField } from "../widgets/dialogs.jsx";
 import { ChoiceField, Problem, SwitchField } from "../widgets/field.jsx";
 import { change, draft, isSaved, UNSAVED } from "./draft.js";
 import { captured, onSlide, replaceScene } from "./draft-edits.js";
@@ -78,7 +78,7 @@ function QuestionFields({ question: { prompt, choices, explanation, exercise }, 
       />
       {hasExercise && (
         <TextField
-          label="Then, whatever the scene"
+          label="Exercise after the answer"
           rows={3}
           value={exercise}
           set={(exercise) => set({ exercise })}
@@ -193,12 +193,12 @@ function Preview({ slide: { title, text, question, task } }) {
   );
 }
 
-/** @param {{ slide: DraftSlide, run: object, close: () => void }} props */
-function Form({ slide, run, close }) {
+/** @param {{ slide: DraftSlide, undoGroup: object, close: () => void }} props */
+function Form({ slide, undoGroup, close }) {
   const [problem, status] = [useSignal(""), useSignal("")];
-  /** What has been typed and is not in the draft, for passing a limit. */
+  /** What has been typed but is not in the draft, because it exceeds a limit. */
   const pending = useSignal(/** @type {Partial<Slide> | null} */ (null));
-  /** The question as typed, with its blank rows. It outlasts the switch. */
+  /** The question as typed, with its blank rows. It is kept while the switch is off. */
   const typed = useSignal(/** @type {Omit<Question, "scene">} */ (slide.question ?? NO_QUESTION));
   const { title, text, question } = { ...slide, ...pending.value };
   const attempt = (/** @type {() => unknown} */ work, done = "") =>
@@ -214,7 +214,7 @@ function Form({ slide, run, close }) {
       change(
         "Edited a slide.",
         onSlide(slide.id, () => unsaved),
-        run,
+        undoGroup,
       );
       pending.value = null;
     });
@@ -272,16 +272,16 @@ function Form({ slide, run, close }) {
 
 /**
  * @param {string} id
- * @param {object} [adding] The change that has just added the slide. The typing is a part of it.
+ * @param {object} [adding] The undo group of the change that added the slide, which the typing joins.
  */
 export function editSlide(id, adding) {
-  const run = adding ?? {};
+  const undoGroup = adding ?? {};
   /** @param {{ close: () => void }} props */
   function Editing({ close }) {
     const slide = draft.value.slides.find((one) => one.id === id);
     // Another tab may remove it.
     if (!slide) close();
-    return slide && <Form slide={slide} run={run} close={close} />;
+    return slide && <Form slide={slide} undoGroup={undoGroup} close={close} />;
   }
   showDialog((close) => <Editing close={close} />);
   if (adding && document.activeElement instanceof HTMLInputElement) document.activeElement.select();

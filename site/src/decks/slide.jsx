@@ -1,4 +1,4 @@
-/** One slide's texts. Each is about certain scenes, and gives way when the stage shows another. */
+/** One slide's texts. Each is about certain scenes, and is dimmed or hidden on any other. */
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { byId } from "../lib/dom.js";
@@ -19,19 +19,19 @@ export function SlideTexts({ scenes, slide, children }) {
   const { question, task } = slide;
   const main = question?.scene ?? slide.scene;
   /** Whether the stage shows one of these scenes, or one that the text has a button for. */
-  const holds = (/** @type {string} */ text, /** @type {string[]} */ ...names) => {
+  const applies = (/** @type {string} */ text, /** @type {string[]} */ ...names) => {
     const offered = [...text.matchAll(SCENE_LINKS)].map((found) => found[2]);
     const known = [...names, ...offered].filter((name) => Object.hasOwn(scenes, name));
-    // A task is there to have its scene changed.
+    // A student is meant to change a task's scene, so its text always applies.
     return Boolean(task) || known.some((name) => isOnStage(scenes[name]));
   };
   const isChanging = stageIsChanging.value;
   const isAnswered = Boolean(question && place.value?.explained);
-  const introduces = holds(slide.text, main, slide.scene);
-  const explains = isAnswered && holds(question?.explanation ?? "", main);
+  const introduces = applies(slide.text, main, slide.scene);
+  const explains = isAnswered && applies(question?.explanation ?? "", main);
   const inStep = isAnswered ? isOnStage(scenes[main]) : introduces;
 
-  /** The paragraph whose button is setting a scene. The text above it may go, and move it. */
+  /** The paragraph whose button is setting a scene. It moves if the text above it is hidden. */
   const pressed = useRef(/** @type {HTMLElement | null} */ (null));
   useLayoutEffect(() => {
     if (isChanging) return;

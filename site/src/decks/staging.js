@@ -1,4 +1,4 @@
-/** Puts a deck's scenes on the stage, and turns its pages. */
+/** Opens a deck's scenes in the lab, and moves between its slides. */
 
 import { batch, effect } from "@preact/signals";
 import { byId } from "../lib/dom.js";
@@ -11,7 +11,7 @@ import { goOrPause, playing } from "../state/playback.js";
 import { scenesOnTheirWay } from "../state/queues.js";
 
 /**
- * Set a scene, and leave the visitor where they are reading.
+ * Open a scene without scrolling the page or leaving the slide.
  * @param {string} link
  */
 export async function stage(link) {
@@ -69,7 +69,7 @@ export function leave() {
 }
 
 /**
- * Bring a piece of the lesson to the top of what the stage or the chart leaves free.
+ * Scroll an element of the lesson to just below the stage or the chart, which stay in view.
  * Unlike scrollIntoView, this leaves the page alone where the lesson's column scrolls by itself.
  * @param {HTMLElement} piece
  */

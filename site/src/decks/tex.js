@@ -1,4 +1,4 @@
-/** The TeX that a slide may hold. The build puts the lessons' formulas through the same. */
+/** The limits on a slide's TeX. The build applies the same to the lessons' formulas. */
 
 const MOST_IN_A_FORMULA = 2000;
 const DEEPEST = 12;
@@ -24,7 +24,7 @@ function refusalOf(source) {
 }
 
 /**
- * What to hand Temml. Throws if the formula is refused.
+ * Return the source and options for Temml. Throws if the formula is refused.
  * @param {string} source
  * @param {boolean} displayMode
  */

@@ -1,7 +1,9 @@
+/** The color scheme, the screen's size and the motion preference, as signals. */
+
 import { computed, signal } from "@preact/signals";
 import { catalog } from "./catalog.js";
 
-/** @param {string} condition */
+/** @param {string} condition A media query. */
 function media(condition) {
   const list = matchMedia(condition);
   const matches = signal(list.matches);
@@ -14,7 +16,7 @@ function media(condition) {
 const dark = media("(prefers-color-scheme: dark)");
 
 export const theme = computed(() => (dark.value ? "dark" : "light"));
-/** Whether the page's three places stand side by side. */
+/** Whether the controls, the stage and the panels stand side by side. */
 export const isWide = media("(width >= 1060px) and (height >= 560px)");
 export const reducedMotion = media("(prefers-reduced-motion: reduce)");
 

@@ -2,11 +2,11 @@ import { computed, effect, signal } from "@preact/signals";
 
 /** @typedef {{ width: number, height: number, density: number }} Size */
 
-/** How much Present enlarges the page. Sizes stay as laid out, and canvases gain in density. */
+/** How much Present enlarges the page. Layout sizes do not change, so canvases need more pixels. */
 export const magnification = signal(1);
 
 /**
- * Follow an element's size in CSS pixels, and the screen's density.
+ * Return a signal of an element's size in CSS pixels, and of the device pixels in each.
  * @param {Element} element
  */
 export function sizeOf(element) {
@@ -25,7 +25,7 @@ export function sizeOf(element) {
   // Redrawing inside the observer could resize what it observes.
   const observer = new ResizeObserver(() => requestAnimationFrame(update));
   effect(() => {
-    // Observing afresh measures afresh.
+    // A new magnification reruns this effect, and `observe` then reports the size again.
     magnification.value;
     observer.observe(element);
     addEventListener("resize", update);
@@ -38,7 +38,7 @@ export function sizeOf(element) {
 }
 
 /**
- * An element's size in units that grow with the page's type, so that a plot's labels do too.
+ * Like `sizeOf`, in units of 1/16 rem, so that a plot's labels grow with the page's font size.
  * @param {Element} element
  */
 export function canvasSize(element) {
@@ -51,7 +51,7 @@ export function canvasSize(element) {
 }
 
 /**
- * Blank a canvas, sharp at this size, and return its context scaled to CSS pixels.
+ * Resize and clear a canvas, and return its context scaled to CSS pixels.
  * @param {HTMLCanvasElement} canvas
  * @param {Size} size
  */

@@ -1,7 +1,6 @@
-/** @import { Scene, LandscapeInfo } from "../types.js" */
-/** @import { ContourLabel } from "../views/map/ground.js" */
-
 import { byId } from "./dom.js";
+
+/** @import { ContourLabel, LandscapeInfo, Scene } from "../types.js" */
 
 /**
  * @typedef {object} Method

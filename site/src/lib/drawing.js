@@ -20,7 +20,7 @@ export function trace(context, ...lines) {
 }
 
 /**
- * Stroke the open path.
+ * Stroke the current path.
  * @param {CanvasRenderingContext2D} context
  * @param {string} strokeStyle
  * @param {number} lineWidth
@@ -63,7 +63,7 @@ export function disc(context, x, y, radius, fill, rim) {
 }
 
 /**
- * Write text with a rim, so that it reads on any ground.
+ * Write text with an outline, so that it can be read on any background.
  * @param {CanvasRenderingContext2D} context
  * @param {string} text
  * @param {number} x

@@ -1,5 +1,5 @@
 /**
- * Hand the visitor a file.
+ * Start the download of a file.
  * @param {string} name
  * @param {Blob} content
  */

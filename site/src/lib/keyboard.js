@@ -2,7 +2,7 @@
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
 
 /**
- * Whether a key press belongs to the browser.
+ * Return whether a modifier is held, which leaves the key to the browser.
  * @param {KeyboardEvent} event
  */
 export function isShortcut({ altKey, ctrlKey, metaKey }) {

@@ -7,7 +7,7 @@ export function powerOfTen(exponent) {
 }
 
 /**
- * Write a readout, such as 0.019, 1,230 or 4.4·10⁻⁵.
+ * Format a number to some significant digits, such as 0.019, 1,230 or 4.4·10⁻⁵.
  * @param {number | null | undefined} value
  */
 export function figure(value, digits = 3) {
@@ -24,13 +24,13 @@ export function figure(value, digits = 3) {
   return `${mantissa < 0 ? "−" : ""}${lead}${powerOfTen(exponent)}`;
 }
 
-/** @param {number} count */
+/** @param {number} count Formatted with commas, such as 20,000. */
 export function whole(count) {
   return count.toLocaleString("en");
 }
 
 /**
- * Drop the rounding dust from a product of decimals.
+ * Round away floating-point error, so that 3 × 0.1 gives 0.3.
  * @param {number} value
  */
 export function tidy(value) {
@@ -53,7 +53,7 @@ export function clamp(value, low, high) {
  * @returns {number | string} The number, or what is wrong with it.
  */
 export function readNumber(typed, isWhole) {
-  // A space parts two numbers, unless it groups digits in threes.
+  // A space separates two numbers, unless it groups digits in threes.
   const ungrouped = typed.replace(/^\s*[-+−–]?[1-9]\d{0,2}(\s\d{3})+(?!\d)/, (digits) =>
     digits.replace(/\s/g, ""),
   );

@@ -1,8 +1,8 @@
-/** Framing: the window in which a picture shows some points. */
+/** Chooses the square window, a center and a half-width, in which a picture shows some points. */
 
 /** @import { MapWindow, Point } from "../types.js" */
 
-/** Room beyond the points, as a share of their reach. It keeps them clear of the axes' numbers. */
+/** The margin around the points, as a fraction of their half-range. It keeps them clear of the axes' numbers. */
 const ROOM = 0.4;
 /** A start that is dragged to the edge may be rounded to just beyond it. */
 const SLACK = 1.01;
@@ -20,7 +20,7 @@ export function holds({ center, halfWidth }, points) {
 }
 
 /**
- * The least window that holds some points, with room around them.
+ * Return the smallest window that contains some points, with a margin.
  * @param {Point[]} points
  * @returns {MapWindow}
  */
@@ -38,7 +38,7 @@ export function around(points, room = ROOM) {
 }
 
 /**
- * A window as it is if it holds the points, and otherwise one that holds both it and them.
+ * Return the window if it contains the points, or else one that contains both it and them.
  * @param {MapWindow} window
  * @param {Point[]} points
  */

@@ -1,4 +1,4 @@
-// Zips the site in the page. So the site need not hold a copy of itself, and it works offline.
+// Zips the site in the browser, so that the server needs no archive and this works offline too.
 
 import { strToU8, zipSync } from "fflate";
 import { saveFile } from "../lib/files.js";
@@ -32,7 +32,7 @@ async function bytesAt(path, options) {
   return new Uint8Array(await response.arrayBuffer());
 }
 
-/** Hand the visitor the whole site. Rejects with a sentence if a file is missing or damaged. */
+/** Save the whole site as a zip file. Rejects with a sentence if a file is missing or damaged. */
 export async function downloadLab() {
   /** @type {import("./release.js").Release} */
   const release = await new Response(await bytesAt(RELEASE, { cache: "no-cache" })).json();

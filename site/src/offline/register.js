@@ -1,7 +1,7 @@
 // The page's side of offline use: starts the service worker, and looks for new releases.
 
-import { effect } from "@preact/signals";
 import { byId } from "../lib/dom.js";
+import { until } from "../lib/reactive.js";
 import { python } from "../python/ask.js";
 import { notice } from "../state/notice.js";
 import { SERVICE_WORKER } from "./release.js";
@@ -20,28 +20,25 @@ export function serviceWorkers() {
 }
 
 /** Resolves once Python has started or failed to, and has answered the first requests. */
-export function calm() {
-  return new Promise((resolve) => {
-    effect(function () {
-      const { state } = python.health.value;
-      if (state === "loading" || (state === "ready" && python.busy.value)) return;
-      this.dispose();
-      if ("requestIdleCallback" in window) requestIdleCallback(resolve, { timeout: 2000 });
-      else resolve(undefined);
-    });
+export async function whenIdle() {
+  await until(() => {
+    const { state } = python.health.value;
+    return state === "failed" || (state === "ready" && !python.busy.value);
   });
+  if ("requestIdleCallback" in window)
+    await new Promise((resolve) => requestIdleCallback(resolve, { timeout: 2000 }));
 }
 
 /**
  * @param {ServiceWorker} worker
- * @param {string | import("./release.js").Audit} question
- * @returns {Promise<any>} False if the worker serves another release than the question names.
+ * @param {string | import("./release.js").Audit} message
+ * @returns {Promise<any>} False if the worker serves another release than the message names.
  */
-export function askWorker(worker, question) {
+export function askWorker(worker, message) {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = ({ data }) => resolve(data);
-    worker.postMessage(question, [port2]);
+    worker.postMessage(message, [port2]);
   });
 }
 
@@ -49,7 +46,7 @@ export function askWorker(worker, question) {
 const isServedBy = (worker) => askWorker(worker, VERSION);
 
 /**
- * Have the host's release stored. Resolves once its worker is in charge, or has given up.
+ * Install the server's current release. Resolves once its worker is active, or has failed.
  * @param {ServiceWorkerContainer} workers
  */
 export async function install(workers) {
@@ -64,7 +61,7 @@ export async function install(workers) {
 
 /**
  * A browser keeps a service worker whose script is gone, and so would hide whatever is served at
- * this address next: localhost:8000 has many tenants.
+ * this address next: many projects share localhost:8000.
  * @param {ServiceWorkerContainer} workers
  */
 async function retireIfRemoved(workers) {
@@ -81,21 +78,21 @@ export async function keepOffline() {
   if (!workers) return;
   const renew = prepareRenewal();
   workers.addEventListener("controllerchange", async () => {
-    if (workers.controller && !(await isServedBy(workers.controller))) renew(calm());
+    if (workers.controller && !(await isServedBy(workers.controller))) renew(whenIdle());
   });
 
-  await calm();
-  // No network, no storage or a broken deployment: the page goes on as it is.
-  const look = () =>
+  await whenIdle();
+  // With no network, no storage or a broken deployment, the page goes on as it is.
+  const checkForRelease = () =>
     install(workers)
       .catch(() => workers.controller && retireIfRemoved(workers))
       .catch(() => {});
 
-  look();
-  // Hearing from a tab of its own release, the service worker tidies its store.
+  checkForRelease();
+  // This message makes a service worker of the same release repair and prune its cache.
   if (workers.controller) isServedBy(workers.controller);
-  addEventListener("online", look);
-  document.addEventListener("visibilitychange", () => document.hidden || look());
+  addEventListener("online", checkForRelease);
+  document.addEventListener("visibilitychange", () => document.hidden || checkForRelease());
   // A link that this release refuses may be one that the next can read.
-  notice.subscribe((message) => message && look());
+  notice.subscribe((message) => message && checkForRelease());
 }

@@ -19,7 +19,7 @@ export const RELEASE = "release.json";
 export const SERVICE_WORKER = "service-worker.js";
 
 /**
- * The texts of the two files that a release cannot list, because they hold the list.
+ * Return the texts of the two files that contain the list of hashes, and so cannot be on it.
  * @param {Release} release
  */
 export function describingFiles(release) {

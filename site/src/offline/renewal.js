@@ -6,8 +6,9 @@ import { embedded } from "../state/views.js";
 const NEWS = "A newer version of Thalweg is ready. Reload the page when it suits you.";
 
 /**
- * Call before the address is rewritten. The function returned tells of the new release. It reloads
- * only if the visitor has done nothing since reloading, or since opening a link that is refused.
+ * Return the function that announces a new release. Call this before the address is rewritten.
+ * That function reloads the page only if the visitor has done nothing since a reload, or since
+ * opening a link that this release refuses.
  */
 export function prepareRenewal() {
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
@@ -23,7 +24,7 @@ export function prepareRenewal() {
   }
 
   let isOutdated = false;
-  return async (/** @type {Promise<unknown>} */ calm) => {
+  return async (/** @type {Promise<unknown>} */ idle) => {
     if (isOutdated) return;
     isOutdated = true;
     // The refusal may be yet to come: Python reads the link, and may still be starting.
@@ -33,7 +34,7 @@ export function prepareRenewal() {
       arrival = null;
       location.reload();
     });
-    await calm; // Opening a link clears the banner.
+    await idle; // Opening a link clears the banner.
     if (!embedded.value) notice.value = `${notice.value} ${NEWS}`.trim();
   };
 }

@@ -1,4 +1,4 @@
-// Serves one release from the cache. It takes over only once it holds that release whole.
+// Serves one release from the cache. It becomes active only once every file is cached.
 
 import { clientsClaim } from "workbox-core";
 import { registerRoute, setCatchHandler } from "workbox-routing";
@@ -22,7 +22,7 @@ function pathOf({ origin, pathname }) {
 }
 
 /**
- * Keep every file that is not kept yet; one at a time, to leave the line to the visitor.
+ * Cache every missing file, one at a time, to leave bandwidth for the visitor.
  * @param {Event} event
  */
 async function fill(event, wantsAll = !savesData) {
@@ -49,7 +49,7 @@ async function tidy(event) {
 }
 
 /**
- * Mend the copy as far as the network allows, and say how it then stands.
+ * Repair the cache as far as the network allows, and return whether it is complete.
  * @param {Event} event
  * @param {boolean} wantsAll
  */

@@ -7,10 +7,14 @@ import { CacheFirst } from "workbox-strategies";
 
 const HASHED_NAME = /^(assets|runtime)\//;
 
-/** @param {Response} response */
-async function integrityOf(response) {
-  const hash = await crypto.subtle.digest("SHA-256", await response.clone().arrayBuffer());
-  return `sha256-${btoa(String.fromCharCode(...new Uint8Array(hash)))}`;
+/** @type {(response: Response, integrity?: string) => Promise<boolean>} */
+async function hasHash(response, integrity) {
+  try {
+    const hash = await crypto.subtle.digest("SHA-256", await response.clone().arrayBuffer());
+    return integrity === `sha256-${btoa(String.fromCharCode(...new Uint8Array(hash)))}`;
+  } catch {
+    return false;
+  }
 }
 
 export class Store {
@@ -38,7 +42,7 @@ export class Store {
   }
 
   /**
-   * The kept copy if it is sound, or else the server's, which is kept if that is sound.
+   * Return the cached file if its hash matches. Otherwise fetch it, and cache it if that matches.
    * @param {string} path
    * @param {Request} request
    * @param {any} event
@@ -48,11 +52,11 @@ export class Store {
   }
 
   /**
-   * Make sure that a file is kept.
+   * Cache a file, unless it is cached already.
    * @param {string} path
    * @param {RequestCache[]} modes The ways to use the HTTP cache, tried in turn.
    * @param {any} event
-   * @returns {Promise<boolean>} Whether it is.
+   * @returns {Promise<boolean>} Whether it is cached now.
    */
   async keep(path, modes, event) {
     const kept = await caches.open(this.#cacheName);
@@ -71,9 +75,9 @@ export class Store {
     const checks = [...this.#files].map(async ([path, integrity]) => {
       const response = await kept.match(this.#key(path), { ignoreVary: true });
       if (!response) return false;
-      const isSound = integrity === (await integrityOf(response).catch(() => null));
-      if (!isSound) await kept.delete(this.#key(path), { ignoreVary: true });
-      return isSound;
+      const isIntact = await hasHash(response, integrity);
+      if (!isIntact) await kept.delete(this.#key(path), { ignoreVary: true });
+      return isIntact;
     });
     return (await Promise.all(checks)).every(Boolean);
   }
@@ -95,8 +99,8 @@ export class Store {
   /** @param {string} path */
   #strategy(path) {
     const integrity = this.#files.get(path);
-    const isSound = async (/** @type {Response} */ response) =>
-      response.ok && integrity === (await integrityOf(response).catch(() => null));
+    const isIntact = async (/** @type {Response} */ response) =>
+      response.ok && (await hasHash(response, integrity));
 
     /** @type {import("workbox-core").WorkboxPlugin} */
     const checking = {
@@ -105,14 +109,14 @@ export class Store {
         if (!cachedResponse) return null;
         // The hashes of an earlier release are gone; its tab asks for a reload if it finds damage.
         const usable = integrity
-          ? await isSound(cachedResponse)
+          ? await isIntact(cachedResponse)
           : /** @type {any} */ (event).request.cache !== "reload";
         if (usable) return cachedResponse;
         await (await caches.open(this.#cacheName)).delete(this.#key(path));
         return null;
       },
       cacheWillUpdate: async ({ response }) => {
-        if (!integrity || !(await isSound(response))) return null;
+        if (!integrity || !(await isIntact(response))) return null;
         // Some hosts redirect index.html, and a redirected response may not answer a navigation.
         return response.redirected ? copyResponse(response) : response;
       },

@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { Button } from "../widgets/basics.jsx";
-import { askWorker, calm, install, serviceWorkers, VERSION } from "./register.js";
+import { askWorker, install, serviceWorkers, VERSION, whenIdle } from "./register.js";
 
 const SENTENCES = {
   checking: "Checking this browser’s copy…",
@@ -33,7 +33,7 @@ async function inspect(wantsAll) {
   let found = await audit();
   if (!found) {
     state.value = "storing";
-    await calm();
+    await whenIdle();
     await install(workers).catch(() => {});
     found = await audit();
   }

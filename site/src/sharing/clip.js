@@ -12,8 +12,9 @@ import {
 } from "mediabunny";
 import { blank } from "../lib/canvas.js";
 import { saveFile } from "../lib/files.js";
+import { until } from "../lib/reactive.js";
 import { answerTo } from "../python/ask.js";
-import { runsAreIn, until } from "../state/exporting.js";
+import { runsAreIn } from "../state/exporting.js";
 import { cursor, filming, momentsEvery, moveTo, playing } from "../state/playback.js";
 import { length } from "../state/runs.js";
 import { scene } from "../state/scene.js";
@@ -27,15 +28,15 @@ const PIXELS = { width: SLIDE.width * SLIDE.density, height: SLIDE.height * SLID
 const quality = new Quality("high");
 
 /**
- * Ask Python only what differs from the frame before.
+ * Return an `answerTo` that reuses its last reply while a request's arguments stay the same.
  * @returns {typeof answerTo}
  */
-function remembering() {
+function memoizedAnswerTo() {
   const last = new Map();
   return (name, args) => {
-    const question = JSON.stringify(args);
-    if (last.get(name)?.question !== question) {
-      last.set(name, { question, answer: answerTo(name, args) });
+    const key = JSON.stringify(args);
+    if (last.get(name)?.key !== key) {
+      last.set(name, { key, answer: answerTo(name, args) });
     }
     return last.get(name).answer;
   };
@@ -71,7 +72,7 @@ export async function saveClip(report, cancelled) {
   await until(() => !filming.value);
   cancelled.throwIfAborted();
   if (length.value === 0) throw new Error("No ball takes a step, so there is nothing to film.");
-  const [filmed, before, ask] = [scene.value, cursor.value, remembering()];
+  const [filmed, before, ask] = [scene.value, cursor.value, memoizedAnswerTo()];
   const canvas = document.createElement("canvas");
   const moments = [
     ...Array(HELD.start).fill(0),

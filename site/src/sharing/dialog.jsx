@@ -1,15 +1,16 @@
-/** The Share dialog: the link, the embed snippet, and everything that can be taken out. */
+/** The Share dialog: the link, the embed snippet, and all the exports. */
 
 import { signal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { saveFile } from "../lib/files.js";
+import { until } from "../lib/reactive.js";
 import { downloadLab } from "../offline/download-lab.js";
 import { checkStoredCopy, StoredCopyNote } from "../offline/stored-copy.jsx";
 import { answerTo } from "../python/ask.js";
 import { codeOf } from "../python/trust.js";
 import { linkProblem } from "../state/address.js";
 import { draftKey, drafts } from "../state/drafts.js";
-import { runsAreIn, sceneIsIn, until, whyNoPath } from "../state/exporting.js";
+import { runsAreIn, sceneIsIn, whyNoPath } from "../state/exporting.js";
 import { goOrPause, playing } from "../state/playback.js";
 import { editsAreIn } from "../state/queues.js";
 import { runners } from "../state/runs.js";
@@ -17,12 +18,13 @@ import { scene } from "../state/scene.js";
 import { layer } from "../state/views.js";
 import { savePng, saveSvg } from "../views/slide.js";
 import { Button } from "../widgets/basics.jsx";
+import { Copyable, Dialog, LongLinkNote, reporting, showDialog } from "../widgets/dialogs.jsx";
 import { SwitchField } from "../widgets/field.jsx";
+import { FileButton } from "../widgets/file-button.jsx";
 import { autoplay, copyText, embedLink, link, tried, withAnswer } from "./link.js";
 import { mapFigure, shownFigure } from "./map-figure.js";
 import { savePaths } from "./paths.js";
 import { openScene, saveScene } from "./scene-file.js";
-import { Copyable, Dialog, FileButton, LongLinkNote, reporting, showDialog } from "./widgets.jsx";
 
 const EMBEDDABLE = {
   go: "Go, Step and Reset",
@@ -149,9 +151,7 @@ function Filming({ end }) {
   const row = useRef(/** @type {HTMLParagraphElement | null} */ (null));
   useLayoutEffect(() => {
     const [filming, opener] = [new AbortController(), document.activeElement];
-    const report = (/** @type {number} */ done) => {
-      share.value = done;
-    };
+    const report = (/** @type {number} */ done) => (share.value = done);
     row.current?.querySelector("button")?.focus();
     attempt(async () => {
       try {
@@ -179,9 +179,7 @@ function Filming({ end }) {
 /** @param {{ close: () => void }} props */
 function Share({ close }) {
   const isFilming = useSignal(false);
-  const setFilming = (/** @type {boolean} */ on) => () => {
-    isFilming.value = on;
-  };
+  const setFilming = (/** @type {boolean} */ on) => () => (isFilming.value = on);
   /** @param {"addAsSlide" | "showEditor" | "setTask"} action */
   const inEditor = (action) => async () => {
     const editor = await import("../decks/editor.jsx");
@@ -218,7 +216,7 @@ function Share({ close }) {
             "Run as video": setFilming(true),
           }}
         />
-        <p class="aside">Each chart has its own “Save as PNG”.</p>
+        <p class="aside">To save a chart as PNG, press “Save” beside it.</p>
         <Group
           title="Results and code"
           offers={{

@@ -1,8 +1,8 @@
-/** The lab inside another page: the parts that it shows, and the way back to its scene. */
+/** The lab in another page's frame: which parts it shows, and its "Back to the scene" button. */
 
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { byId } from "../lib/dom.js";
-import { matches } from "../lib/matching.js";
+import { matches } from "../lib/reactive.js";
 import { codeOf } from "../python/trust.js";
 import { fragment, openFragment } from "../state/address.js";
 import { notice } from "../state/notice.js";
@@ -52,7 +52,7 @@ export function mountEmbed() {
 
   const shown = computed(() => ({
     scene: scene.value,
-    // Opening a panel or choosing a ball leads nowhere that the visitor cannot return from.
+    // An open panel or a selected ball is easy to change back, so it does not count.
     views: writeViews().match(/\b(zoom|layer)=[^&]*/g) ?? [],
   }));
   const original = signal(/** @type {unknown} */ (null));

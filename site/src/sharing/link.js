@@ -1,4 +1,4 @@
-/** What a shared link and an embed hold. */
+/** Builds the link to share and the link for an embed. */
 
 import { computed, signal } from "@preact/signals";
 import { fragment } from "../state/address.js";
@@ -9,7 +9,7 @@ import { writeMoment } from "../state/view-parameters.js";
 export const autoplay = signal(false);
 export const withAnswer = signal(false);
 
-/** The open slide, once the visitor has tried its question. */
+/** Once the visitor has tried the slide's question, the place and the scene from before that. */
 export const tried = computed(() => {
   const [at, open, part] = [place.value, deck.value, slide.value];
   if (!at || !open || !part?.question) return null;
@@ -44,7 +44,7 @@ function url(...fields) {
 }
 
 /**
- * The draft, and a deck too large for a link, are in this browser only.
+ * Write a place for a link. The draft and a stored deck exist only in this browser, so they give "".
  * @param {import("../state/deck-place.js").Place | null} at
  */
 const where = (at) => (at?.kind === "draft" || at?.id.startsWith(KEPT) ? "" : writePlace(at));
@@ -55,7 +55,7 @@ export const link = computed(() => {
   const question = withAnswer.value ? null : tried.value;
   if (!question) return url(onScreen.value, where(place.value), moment());
   const asked = where(question.unanswered);
-  // A scene that the visitor has made their own is theirs to share, and no answer.
+  // A scene that the visitor has edited gives no answer away, so it is shared as it is.
   if (!question.opening) return url(onScreen.value, asked, moment());
   return url(question.opening, asked, autoplay.value ? "play" : "");
 });

@@ -1,4 +1,4 @@
-/** The ways in and out of the page: Share, dropped files, and embedding. */
+/** Mounts the Share button, the handling of dropped files, and embedding. */
 
 import { byId } from "../lib/dom.js";
 import { notice } from "../state/notice.js";

@@ -1,7 +1,7 @@
 /** The open deck: a lesson, which is fetched when first wanted, or one that a link holds. */
 
 import { computed, signal } from "@preact/signals";
-import { matches } from "../lib/matching.js";
+import { matches } from "../lib/reactive.js";
 import { answerTo } from "../python/ask.js";
 import { cardIn } from "./cards.js";
 import { withStorage } from "./datasets.js";

@@ -21,7 +21,7 @@ import { commit, declined } from "./undo.js";
 import { ballKey, chosenAfter, keepingChosen, onBall, withValues } from "./values.js";
 
 /**
- * @import { Ball, Controls, Point, Scene, Settings } from "../types.js"
+ * @import { Controls, Point, Scene, Settings } from "../types.js"
  * @import { Setup } from "./scene.js"
  *
  * @typedef {object} Edit

@@ -1,20 +1,8 @@
-/** What an export of the runs must wait for, and what it must own up to. */
+/** Promises that an export waits for, and why a ball may be missing from it. */
 
-import { effect } from "@preact/signals";
+import { until } from "../lib/reactive.js";
 import { editsAreIn, stageIsChanging } from "./queues.js";
 import { runners } from "./runs.js";
-
-/**
- * Resolves once something is so.
- * @param {() => unknown} condition
- */
-export async function until(condition) {
-  let stop = () => {};
-  await new Promise((resolve) => {
-    stop = effect(() => void (condition() && resolve(null)));
-  });
-  stop();
-}
 
 /** Resolves once the scene is the one that the visitor has opened and edited. */
 export async function sceneIsIn() {
@@ -22,7 +10,7 @@ export async function sceneIsIn() {
   await until(() => !stageIsChanging.value);
 }
 
-/** Resolves once every run is whole, and is that of the scene on screen. */
+/** Resolves once every run is complete, and belongs to the scene on screen. */
 export async function runsAreIn() {
   await sceneIsIn();
   await until(() => runners.value.every(({ run, current }) => current && (!run || run.ending)));

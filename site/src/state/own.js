@@ -21,9 +21,7 @@ import {
 import { accepts, ballKey, onBall } from "./values.js";
 import { showPanel } from "./views.js";
 
-/**
- * @import { Ball, Controls, OwnMethod, Settings } from "../types.js"
- */
+/** @import { Ball, Controls, OwnMethod, Settings } from "../types.js" */
 
 /**
  * Suggest settings for the fields that the code has now, where they are new or their defaults are.

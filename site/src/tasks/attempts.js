@@ -1,4 +1,7 @@
-/** A student's tries at the open task: its locks, Python's judgement, and whose best is whose. */
+/**
+ * A student's tries at the open task: applies its locks, has Python judge each run, and records
+ * the best under the student's name. Several students may share one browser.
+ */
 
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { byId } from "../lib/dom.js";
@@ -8,14 +11,14 @@ import { allowed, goalVerdict, locked, withheld } from "../state/locks.js";
 import { ended } from "../state/playback.js";
 import { stageIsChanging } from "../state/queues.js";
 import { scene, sceneIsKnown } from "../state/scene.js";
-import { better, plain, studentName, triesAt } from "./kept.js";
+import { better, normalizedName, studentName, triesAt } from "./best-tries.js";
 
 /**
- * @import { Try } from "./kept.js"
+ * @import { Try } from "./best-tries.js"
  * @typedef {{ goal: { kind: string, value: any }, controls: string[] }} Task
  */
 
-/** The name in the box is the player's from when it is typed until its link is taken. */
+/** True from when a name is typed until its link is copied. At other times it may be someone else's. */
 let nameIsFresh = false;
 
 /** @param {string} text */
@@ -28,7 +31,7 @@ export function typeName(text) {
 const sentence = (text) => `${text.replace(/^[a-z]/, (first) => first.toUpperCase())}.`;
 
 /**
- * Put a task in force, for as long as the effects that this starts last.
+ * Start a task. Its locks hold until the effects that this creates are disposed.
  * @param {import("../types.js").Scene} given
  * @param {Task} asked As the deck has it, unchecked.
  * @param {boolean} isHomework
@@ -76,7 +79,7 @@ export function attemptsAt(given, asked, isHomework) {
   /** The best try of this visit that has no name yet. It goes to the name that is typed next. */
   const unsigned = signal(/** @type {Try | undefined} */ (undefined));
   /**
-   * The play under one name, until the name changes or its link is taken. Its best is kept beside
+   * The tries made under one name, until it changes or its link is copied. Their best is kept beside
    * that name's earlier ones, since the player may be someone else. That is likely if the name was
    * left in the box and not typed.
    * @type {{ name: string, began: number, wasTyped: boolean, best: Try } | undefined}
@@ -102,7 +105,7 @@ export function attemptsAt(given, asked, isHomework) {
 
   /** Call once the name is typed. */
   function sign() {
-    if (sitting && plain(sitting.name) !== plain(name())) {
+    if (sitting && normalizedName(sitting.name) !== normalizedName(name())) {
       if (!sitting.wasTyped) {
         // Either of the two may have made that try, so it is offered, and counts for no one.
         tries.withdraw(sitting.name, sitting.began);
@@ -115,7 +118,7 @@ export function attemptsAt(given, asked, isHomework) {
     if (same(tries.of("")?.scene, unsigned.value.scene)) tries.clear("");
     unsigned.value = undefined;
   }
-  /** Call when the link to hand in is taken. */
+  /** Call when the link to hand in is copied. */
   function take() {
     sitting = undefined;
     nameIsFresh = false;

@@ -5,7 +5,6 @@ import { restore } from "../decks/staging.js";
 import { useOwned } from "../lib/hooks.js";
 import { same } from "../lib/reactive.js";
 import { addressOf } from "../sharing/link.js";
-import { Copyable, TextField } from "../sharing/widgets.jsx";
 import { place } from "../state/deck-place.js";
 import { propose } from "../state/edits.js";
 import { linkTo } from "../state/link.js";
@@ -17,15 +16,16 @@ import { stageIsChanging } from "../state/queues.js";
 import { scene } from "../state/scene.js";
 import { revealPanel } from "../views/panels/panels.jsx";
 import { Button, LinkButton } from "../widgets/basics.jsx";
+import { Copyable, TextField } from "../widgets/dialogs.jsx";
 import { attemptsAt, typeName } from "./attempts.js";
-import { isUnstored, studentName } from "./kept.js";
+import { isUnstored, studentName } from "./best-tries.js";
 
 /**
  * @import { Scene } from "../types.js"
  * @typedef {ReturnType<typeof attemptsAt>} Attempts
  */
 
-/** @param {import("./kept.js").Try | undefined} kept Without one, the scene on the stage. */
+/** @param {import("./best-tries.js").Try | undefined} kept Without one, the scene on the stage. */
 const sceneOf = (kept) => /** @type {Scene} */ ({ ...scene.value, ...kept?.scene });
 
 /**

@@ -4,36 +4,23 @@ import { signal } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
 import { base64Of, saveFile } from "../lib/files.js";
 import { answerTo } from "../python/ask.js";
-import {
-  boundTo,
-  Dialog,
-  FileButton,
-  reporting,
-  showDialog,
-  TextField,
-} from "../sharing/widgets.jsx";
 import { supplyDataset } from "../state/datasets.js";
 import { deck } from "../state/decks.js";
 import { Button } from "../widgets/basics.jsx";
-import { Problem } from "../widgets/field.jsx";
-import { reportOf } from "./apart.js";
+import { Dialog, reporting, showDialog, TextField } from "../widgets/dialogs.jsx";
+import { boundTo, Problem } from "../widgets/field.jsx";
+import { FileButton } from "../widgets/file-button.jsx";
+import { judgeInSandbox } from "./sandboxed-judge.js";
 
 /**
- * @import { Scene } from "../types.js"
+ * @import { Sheet } from "../types.js"
  *
- * @typedef {object} Sheet
- * @property {{ deck: import("../state/decks.js").Deck, text: string }} set What was marked.
- * @property {[number, string][]} choices The tasks, if some hand-in does not say its own.
- * @property {string} summary
- * @property {{ task: number, waiting: Partial<Scene> | null }[]} marks
- * @property {string[][]} table
- * @property {number} firstAdded The first column that is not the list's own.
- * @property {string} csv
- * @property {number} mostSeconds
+ * @import { Deck } from "../state/decks.js"
+ * @typedef {Sheet & { set: { deck: Deck, text: string } }} Marked With what was marked.
  */
 
 // These outlast the dialog, so that closing it loses nothing.
-const sheet = signal(/** @type {Sheet | null} */ (null));
+const sheet = signal(/** @type {Marked | null} */ (null));
 const [taskLink, list, doing, problem] = ["", "", "", ""].map((text) => signal(text));
 
 const openDeck = () => (deck.value?.slides.some(({ task }) => task) ? deck.value : null);
@@ -43,7 +30,7 @@ async function mark(text = list.value, slide = null) {
   sheet.value = null;
   doing.value = "Marking…";
   const link = taskLink.value.trim();
-  /** @type {import("../state/decks.js").Deck | null} */
+  /** @type {Deck | null} */
   const deck = link ? JSON.parse((await answerTo("decks.read_link", { link })).text) : openDeck();
   if (!deck) throw new Error("Paste the task’s link, or open the task first.");
   for (const { scene } of Object.values(deck.scenes)) {
@@ -65,13 +52,13 @@ const withCode = () => sheet.value?.marks.flatMap(({ waiting }, at) => (waiting 
 async function runCode() {
   const rows = withCode();
   for (const [done, at] of rows.entries()) {
-    const { set, marks, mostSeconds } = /** @type {Sheet} */ (sheet.value);
+    const { set, marks, mostSeconds } = /** @type {Marked} */ (sheet.value);
     if (!document.querySelector("dialog.marking")) return;
     doing.value = `Running the code of ${done + 1} of ${rows.length}…`;
     const { scene: name, task } = set.deck.slides[marks[at].task - 1];
     const given = set.deck.scenes[name].scene;
     const scene = { ...given, ...marks[at].waiting };
-    const report = await reportOf({ scene, given, task }, mostSeconds);
+    const report = await judgeInSandbox({ scene, given, task }, mostSeconds);
     sheet.value = { set, ...(await answerTo("marking.amend", { ...set, marks, at, report })) };
   }
 }
@@ -81,14 +68,14 @@ function saveCsv() {
   saveFile("marks.csv", new Blob(["\ufeff", sheet.value?.csv ?? ""], { type: "text/csv" }));
 }
 
-/** @param {() => unknown} work One at a time. */
+/** @param {() => unknown} work It is skipped while other work is under way. */
 async function attempt(work) {
   if (doing.value) return;
   await reporting(problem, work);
   doing.value = "";
 }
 
-/** @param {{ sheet: Sheet }} props */
+/** @param {{ sheet: Marked }} props */
 function Marks({ sheet: { set, choices, table, firstAdded } }) {
   const [headings, ...rows] = table;
   const isMark = headings.map((heading, column) => column >= firstAdded && /^mark\b/.test(heading));

@@ -7,25 +7,17 @@ import { readNumber } from "../lib/numbers.js";
 import { same } from "../lib/reactive.js";
 import { answerTo, PRIORITY, query } from "../python/ask.js";
 import { addressOf } from "../sharing/link.js";
-import {
-  boundTo,
-  Copyable,
-  Dialog,
-  LongLinkNote,
-  showDialog,
-  TextField,
-} from "../sharing/widgets.jsx";
 import { ballNow } from "../state/ball-now.js";
 import { sceneIsIn } from "../state/exporting.js";
 import { selectedRunner } from "../state/runs.js";
 import { isRacing, landscapeInfo, nameOf, solo } from "../state/scene.js";
 import { Button } from "../widgets/basics.jsx";
-import { ChoiceField, Problem, SwitchField } from "../widgets/field.jsx";
+import { Copyable, Dialog, LongLinkNote, showDialog, TextField } from "../widgets/dialogs.jsx";
+import { boundTo, ChoiceField, Problem, SwitchField } from "../widgets/field.jsx";
 
 /**
  * @import { Deck } from "../state/decks.js"
- * @import { Scene } from "../types.js"
- * @typedef {{ controls: Record<string, string>, minima: { value: any, label: string }[] }} Offers
+ * @import { Scene, TaskOffers } from "../types.js"
  */
 
 const GOALS = [
@@ -40,7 +32,7 @@ const TOO_LARGE = "This is too large for a link. Add it to your deck, and save t
 /**
  * What is typed in the form, and the task that it makes.
  * @param {Scene} scene
- * @param {Offers} offers
+ * @param {TaskOffers} offers
  */
 function formFor(scene, offers) {
   const canArrive = scene.noise === 0 && scene.stop !== "never";
@@ -56,9 +48,9 @@ function formFor(scene, offers) {
     const steps = is("loss") ? readNumber(length.value, true) : scene.max_steps;
     const number = is("loss") ? readNumber(loss.value, false) : readNumber(count.value, true);
     const value = is("limit") ? null : is("minimum") ? minimum.value : number;
-    const slip = [value, steps].find((read) => typeof read === "string");
-    if (slip) return String(slip);
-    // An arrival would end the run above a low goal.
+    const mistake = [value, steps].find((read) => typeof read === "string");
+    if (mistake) return String(mistake);
+    // Stopping on arrival could end the run before the loss is low enough.
     const counted = is("loss") ? { stop: "never", tolerance: null, max_steps: Number(steps) } : {};
     const controls = is("limit") ? ["lr"] : ticked.value;
     return {
@@ -69,8 +61,8 @@ function formFor(scene, offers) {
   return { scene, offers, kind, title, count, loss, length, minimum, ticked, is, draft };
 }
 
-/** @param {{ form: ReturnType<typeof formFor>, keeping: string, keep: (task: Deck) => void, close: () => void }} props */
-function Setter({ form, keeping, keep, close }) {
+/** @param {{ form: ReturnType<typeof formFor>, keepLabel: string, keep: (task: Deck) => void, close: () => void }} props */
+function Setter({ form, keepLabel, keep, close }) {
   const { scene, offers, ticked, is, draft } = form;
   const asked = () => (typeof draft.value === "string" ? null : draft.value);
   const answer = useOwned(() => query("tasks.describe", asked, { priority: PRIORITY.edit }));
@@ -131,7 +123,7 @@ function Setter({ form, keeping, keep, close }) {
                 keep(deck);
               }}
             >
-              {keeping}
+              {keepLabel}
             </Button>
             {fragment && (
               <a href={addressOf(fragment)} target="_blank" rel="noopener">
@@ -150,12 +142,12 @@ function Setter({ form, keeping, keep, close }) {
 let form;
 
 /**
- * @param {string} keeping What the button says that hands the task on.
+ * @param {string} keepLabel The text of the button that calls `keep`.
  * @param {(task: Deck) => void} keep
  */
-export async function showSetter(keeping, keep) {
+export async function showSetter(keepLabel, keep) {
   await sceneIsIn();
   const scene = solo({ ...ballNow.value, number: 1 });
   if (!same(form?.scene, scene)) form = formFor(scene, await answerTo("tasks.offers", { scene }));
-  showDialog((close) => <Setter form={form} keeping={keeping} keep={keep} close={close} />);
+  showDialog((close) => <Setter form={form} keepLabel={keepLabel} keep={keep} close={close} />);
 }

@@ -27,9 +27,7 @@ export function CopyButton({ text, class: className = "link", children }) {
     } catch {
       outcome.value = "The browser refused to copy";
     }
-    setTimeout(() => {
-      outcome.value = "";
-    }, 2000);
+    setTimeout(() => (outcome.value = ""), 2000);
   }
   return (
     <Button class={className} aria-live="polite" onClick={copy}>
@@ -96,7 +94,7 @@ export function MathML({ tree }) {
 }
 
 /**
- * An equation as one formula for each term or long factor, since no browser breaks a line within one.
+ * An equation that can wrap. Browsers never break a <math>, so each term or long factor gets its own.
  * @param {{ tree: MathTree }} props
  */
 export function Terms({ tree: [, ...items] }) {

@@ -4,7 +4,7 @@ import { adopt, apply } from "../state/edits.js";
 import { selectedBall } from "../state/scene.js";
 import { LinkButton } from "./basics.jsx";
 
-/** Local theory knows nothing of the way to the minimum, so a search is offered beside it. */
+/** Offers theory's best settings. Local theory ignores the path to the minimum, so a search is offered too. */
 export function BestByTheory() {
   const { best, exact } = limit.value ?? {};
   if (!best) return null;
@@ -21,7 +21,7 @@ export function BestByTheory() {
           <LinkButton disabled={isSearching} onClick={() => tune([selectedBall.value])}>
             {isSearching ? "Searching…" : "Best measured"}
           </LinkButton>
-          <small>Local theory holds only near the minimum. A search tries the start.</small>
+          <small>Local theory holds only near the minimum. A search runs from your start.</small>
         </>
       )}
     </span>

@@ -1,4 +1,6 @@
-/** The way from a fit's table to a network, for each column of classes that no fit can predict. */
+/**
+ * Offers to train a network on a column of several classes, which a fitted model cannot predict.
+ */
 
 import { useSignal } from "@preact/signals";
 import { LinkButton } from "./basics.jsx";

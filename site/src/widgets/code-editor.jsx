@@ -58,12 +58,12 @@ const EXTENSIONS = [
 ];
 
 /** @type {Map<string, EditorState>} Each document keeps its cursor and its history of edits. */
-const shelved = new Map();
+const savedStates = new Map();
 
 /**
  * @param {object} props
  * @param {string} props.label
- * @param {string} props.name Of the document. Other text under the same name can be undone.
+ * @param {string} props.name Identifies the document. A new `text` under the same name is an undoable edit.
  * @param {string} props.text
  * @param {(text: string) => void} [props.onEdit] Without it, the text can only be read.
  * @param {() => unknown} props.onRun Called on Ctrl+Enter.
@@ -90,12 +90,12 @@ export function CodeEditor({ label, name, text, onEdit, onRun, faultyLine, opens
   useLayoutEffect(() => {
     // A document that only changed its name stays as it is.
     if (!text || !shows(view.state)) {
-      const kept = shelved.get(name);
+      const kept = savedStates.get(name);
       view.setState(
         kept && shows(kept) ? kept : EditorState.create({ doc: text, extensions: EXTENSIONS }),
       );
     }
-    return () => shelved.set(name, view.state);
+    return () => savedStates.set(name, view.state);
   }, [name]);
 
   useLayoutEffect(() => {

@@ -8,12 +8,12 @@ import { notchesOf, nudged, positionAmong } from "./notches.js";
 
 /**
  * @import { ComponentChildren } from "preact"
- * @import { ChoiceControl, Control, SliderControl } from "../types.js"
+ * @import { Control, SliderControl } from "../types.js"
  *
  * @typedef {object} Binding
  * @property {any} value
- * @property {(value: any) => Promise<string>} propose Takes a typed value, or says why not.
- * @property {(value: any) => unknown} [set] Takes a value that the widget offered.
+ * @property {(value: any) => Promise<string>} propose Checks a typed value and sets it. Resolves to an error message, or "".
+ * @property {(value: any) => unknown} [set] Sets, unchecked, a value that the widget offered.
  * @property {boolean} [disabled]
  * @property {boolean} [mayRefuse] Whether even a value within a slider's range needs `propose`.
  * @property {{ at: number, text: string } | null} [tick] A mark on a slider.
@@ -62,7 +62,7 @@ export function Problem({ id, children }) {
 
 /**
  * A box for typing an exact number. It shows five digits, and all of them while it has the focus.
- * With a word for `empty` it takes null. What is being typed is never written over.
+ * If `empty` gives a placeholder, an empty box means null. What is being typed is never written over.
  * @param {Binding & { label: string, isWhole?: boolean, signed?: boolean, empty?: string, class?: string, synonym?: string, children?: ComponentChildren }} props
  */
 export function NumberField({ label, value, propose, isWhole = false, signed, empty, ...rest }) {
@@ -117,9 +117,7 @@ export function NumberField({ label, value, propose, isWhole = false, signed, em
             disabled={rest.disabled}
             aria-invalid={Boolean(message)}
             aria-describedby={`${id}-problem`}
-            onInput={() => {
-              isTyping.current = true;
-            }}
+            onInput={() => (isTyping.current = true)}
             onFocus={showAllDigits}
             onBlur={showFewDigits}
             onChange={submit}
@@ -170,7 +168,7 @@ export function SliderField({ control, value, propose, set = propose, mayRefuse,
     >
       {nudge("−", "Lower", -1)}
       <div class="track">
-        {/* An even slider holds the value itself; a logarithmic one holds the number of its notch. */}
+        {/* A linear slider holds the value itself; a logarithmic one holds the number of its notch. */}
         <input
           type="range"
           aria-label={`${name} slider`}
@@ -200,9 +198,7 @@ export function SliderField({ control, value, propose, set = propose, mayRefuse,
   );
 }
 
-/**
- * @param {Pick<ChoiceControl, "label" | "options"> & { value: unknown, set: (value: any) => unknown, disabled?: boolean }} props
- */
+/** @param {{ label: string, options: { value: unknown, label: string }[], value: unknown, set: (value: any) => unknown, disabled?: boolean }} props */
 export function ChoiceField({ label, options, value, set, disabled }) {
   // The menu keeps the visitor's choice until that is taken or refused.
   const pending = useSignal(/** @type {number | null} */ (null));
@@ -257,3 +253,13 @@ export function Field({ control, ...binding }) {
   if (control.widget === "choice") return <ChoiceField options={control.options} {...shared} />;
   return <SwitchField {...shared} />;
 }
+
+/**
+ * Return the props by which a field shows and sets a signal.
+ * @template T
+ * @param {{ value: T }} held
+ */
+export const boundTo = (held) => ({
+  value: held.value,
+  set: (/** @type {T} */ to) => (held.value = to),
+});

@@ -1,4 +1,7 @@
-/** The answers to a question about names. */
+/**
+ * Buttons that answer Python's question about an ambiguous word in a formula, such as whether
+ * "xy" is a product or one name.
+ */
 
 import { Button } from "./basics.jsx";
 
@@ -7,7 +10,7 @@ import { Button } from "./basics.jsx";
  * @typedef {{ names: string[], maximize?: boolean, constants?: Record<string, number> }} Answer
  */
 
-/** @type {(refusal: Refusal) => (Answer & { label: string })[]} A product comes before a name. */
+/** @type {(refusal: Refusal) => (Answer & { label: string })[]} The product is first, and the name second. */
 const readingsOf = ({ readings }) => readings ?? [];
 
 /** @param {{ refusal: Refusal, choose: (answer: Answer) => unknown }} props */
@@ -19,7 +22,7 @@ export function Readings({ refusal, choose }) {
 }
 
 /**
- * The answer that reads the word in question as the text before the edit did, if that had it.
+ * If the text had the ambiguous word before this edit too, return the reading that it had then.
  * @param {Refusal} refusal
  * @param {string} text
  * @param {string} [earlier]

@@ -1,9 +1,10 @@
-/** Taking a table: by paste or file, with the reader's menus, questions and refusals. */
+/** The input for a table, pasted or as a file, with the reader's menus, questions and errors. */
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { same } from "../lib/reactive.js";
-import { Button, LinkButton } from "./basics.jsx";
+import { Button } from "./basics.jsx";
 import { ChoiceField, Labelled } from "./field.jsx";
+import { FileButton } from "./file-button.jsx";
 
 /** @import { Choice, Reading } from "../state/table-sources.js" */
 
@@ -17,7 +18,7 @@ const TYPING_PAUSE_MS = 500;
  */
 export function TableInput({ label, inUse, read, children }) {
   const area = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
-  const picker = useRef(/** @type {HTMLInputElement | null} */ (null));
+
   const box = () => /** @type {HTMLTextAreaElement} */ (area.current);
   const timer = useRef(0);
   const isUnread = useRef(false);
@@ -57,11 +58,7 @@ export function TableInput({ label, inUse, read, children }) {
     isUnread.current = false;
     read(new Blob([text]));
   }
-  /** @param {{ currentTarget: HTMLInputElement }} event */
-  async function onPick({ currentTarget: input }) {
-    if (input.files?.[0]) await read(input.files[0]);
-    input.value = "";
-  }
+
   return (
     <>
       <Labelled label={label}>
@@ -81,16 +78,17 @@ export function TableInput({ label, inUse, read, children }) {
         )}
       </Labelled>
       <div class="actions">
-        <LinkButton onClick={() => picker.current?.click()}>Choose or drop a file</LinkButton>
+        <FileButton class="link" take={read}>
+          Choose or drop a file
+        </FileButton>
         {children}
-        <input ref={picker} type="file" hidden onChange={onPick} />
       </div>
     </>
   );
 }
 
 /**
- * The menus of a reading. If it gave no table, they share a card with the reason or the question.
+ * The reader's menus, such as the sheet and the encoding, under its error or question if it has one.
  * @param {{ reading: Reading | null, choose: (choice: Choice, value: unknown) => unknown, children?: import("preact").ComponentChildren }} props
  */
 export function ReadingCard({ reading, choose, children }) {

@@ -4,7 +4,7 @@ import { clamp } from "../../lib/numbers.js";
 import { frameOf } from "../map/frame.js";
 
 /**
- * @import { MapWindow, Point } from "../../types.js"
+ * @import { MapWindow } from "../../types.js"
  * @import { Frame } from "../map/frame.js"
  *
  * @typedef {import("../../types.js").CurvePicture} Graph

@@ -4,9 +4,7 @@ import { rimmedText, trace } from "../../lib/drawing.js";
 import { clamp } from "../../lib/numbers.js";
 import { roundTicks } from "../plot.js";
 
-/**
- * @import { Sight } from "./surface.jsx"
- */
+/** @import { Sight } from "./surface.jsx" */
 
 /** Tick labels keep this many pixels apart, across and down. */
 const ROOM = [8, 13];

@@ -1,9 +1,9 @@
-/** What the dialogs for sharing, decks and tasks have in common. */
+/** The components that the dialogs for sharing, decks and tasks have in common. */
 
 import { render } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Button, CopyButton } from "../widgets/basics.jsx";
-import { Labelled } from "../widgets/field.jsx";
+import { Button, CopyButton } from "./basics.jsx";
+import { Labelled } from "./field.jsx";
 
 /**
  * @import { ComponentChildren, ComponentProps, VNode } from "preact"
@@ -125,37 +125,4 @@ export function LongLinkNote({ link, save }) {
       </Button>
     </p>
   );
-}
-
-/** @param {{ take: (file: File) => unknown, accept?: string, class?: string, children: string }} props */
-export function FileButton({ take, accept, ...button }) {
-  const picker = useRef(/** @type {HTMLInputElement | null} */ (null));
-  return (
-    <>
-      <Button {...button} onClick={() => picker.current?.click()} />
-      <input
-        ref={picker}
-        type="file"
-        accept={accept}
-        hidden
-        onChange={({ currentTarget }) => {
-          const [file] = currentTarget.files ?? [];
-          currentTarget.value = "";
-          if (file) take(file);
-        }}
-      />
-    </>
-  );
-}
-
-/**
- * The props by which a field shows and sets a signal.
- * @template T
- * @param {{ value: T }} held
- */
-export function boundTo(held) {
-  const set = (/** @type {T} */ value) => {
-    held.value = value;
-  };
-  return { value: held.value, set };
 }

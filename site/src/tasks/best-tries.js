@@ -3,7 +3,8 @@
 import { signal } from "@preact/signals";
 import { strFromU8, strToU8, unzlibSync } from "fflate";
 import * as v from "valibot";
-import { matches } from "../lib/matching.js";
+import { matches } from "../lib/reactive.js";
+import { readStored, writeStored } from "../lib/storage.js";
 import { place } from "../state/deck-place.js";
 import { packed } from "../state/link.js";
 
@@ -33,19 +34,14 @@ const BEST = v.object({
 export const isUnstored = signal(false);
 
 /**
+ * Return a value in local storage that is validated when read, and follows other tabs' changes.
  * @template T
  * @param {string} key
  * @param {v.GenericSchema<unknown, T>} shape
  * @param {T} empty
  */
 function kept(key, shape, empty) {
-  const read = () => {
-    try {
-      return v.parse(shape, JSON.parse(localStorage.getItem(key) ?? ""));
-    } catch {
-      return empty;
-    }
-  };
+  const read = () => readStored("localStorage", key, (stored) => v.parse(shape, stored)) ?? empty;
   const now = signal(read());
   addEventListener("storage", (event) => {
     if (event.key === key) now.value = read();
@@ -53,11 +49,7 @@ function kept(key, shape, empty) {
   /** @param {T} value */
   const set = (value) => {
     now.value = value;
-    try {
-      localStorage.setItem(key, JSON.stringify(value));
-    } catch {
-      isUnstored.value = true;
-    }
+    if (!writeStored("localStorage", key, value)) isUnstored.value = true;
   };
   return { get: () => now.value, set };
 }
@@ -70,7 +62,7 @@ if (bests.get().some((best) => best.name === undefined)) {
   bests.set(bests.get().map((best) => ({ name: studentName.get(), ...best })));
 }
 
-export const plain = (name = "") => name.trim().replace(/\s+/g, " ").toLowerCase();
+export const normalizedName = (name = "") => name.trim().replace(/\s+/g, " ").toLowerCase();
 
 /**
  * A task's scene as it was written when the batch belonged to the scene, in that order of fields.
@@ -82,8 +74,8 @@ function withSharedBatch({ landscape, balls, start, noise, seed, ...stopping }) 
 }
 
 /**
- * What a task's scene may have been before it was migrated: itself without the last fields of its
- * landscape, or what the open deck's link has written.
+ * Return the forms that a task's scene may have had when its checksum was taken: without the
+ * fields that were later appended to its landscape, or as the open deck's link spells it.
  * @param {Assignment["given"]} given
  */
 function unmigrated(given) {
@@ -117,7 +109,9 @@ export function triesAt({ given, asked }) {
     return checksums.includes(task);
   };
   const allOf = (/** @type {string} */ name) =>
-    bests.get().filter((best) => plain(best.name) === plain(name) && isHere(best));
+    bests
+      .get()
+      .filter((best) => normalizedName(best.name) === normalizedName(name) && isHere(best));
   /** @type {(name: string) => Try | undefined} */
   const of = (name) => allOf(name).reduce(better, undefined);
   const without = (/** @type {(Try | undefined)[]} */ some) =>

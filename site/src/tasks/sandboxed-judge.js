@@ -1,4 +1,4 @@
-/** Runs one hand-in's code in a sandbox of its own, which ends with it. */
+/** Runs one hand-in's code in a sandbox of its own, which is then discarded. */
 
 import { effect } from "@preact/signals";
 import { python } from "../python/ask.js";
@@ -16,10 +16,10 @@ const CAUSES = {
 
 /**
  * @param {{ scene: import("../types.js").Scene, given: object, task: object }} attempt
- * @param {number} mostSeconds From when Python is up.
+ * @param {number} mostSeconds Counted from when Python has started.
  * @returns {Promise<object>} A score and a text, or an error. Throws if no sandbox can be had.
  */
-export async function reportOf(attempt, mostSeconds) {
+export async function judgeInSandbox(attempt, mostSeconds) {
   /** @type {import("../python/engine.js").Line | undefined} */
   let line;
   let [timer, stop] = [0, () => {}];
