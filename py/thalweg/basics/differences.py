@@ -28,7 +28,7 @@ def shorten_until_linear(f: Callable[[Array], Any], p: Array, step: Array) -> Ar
     if not second > 0:
         return step
     # f may be 0 here by accident, so the depth of its parabola counts as a height too.
-    height = max(np.abs([here, ahead, behind]).max(), first**2 / second)
+    height = max(*(np.abs(value).max() for value in (here, ahead, behind)), first**2 / second)
 
     def second_difference(step: Array) -> float:
         return float(np.abs(f(p + step) + f(p - step) - 2 * here).max() / height)

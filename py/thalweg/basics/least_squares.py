@@ -1,4 +1,4 @@
-"""The linear least-squares problem of one step, solved by singular values and never through JᵀJ."""
+"""The linear least-squares problem of one step, solved by singular values."""
 
 import numpy as np
 
@@ -17,15 +17,18 @@ class LeastSquares:
         both = np.concatenate([jacobian / self._scales, residuals[:, None]], axis=1)
         usable = np.isfinite(both).all(axis=(0, 1))
         # QR first leaves a small triangle, whose singular values cost little.
-        triangle = triangle_of(np.moveaxis(np.where(usable, both, 0), (0, 1), (-2, -1)))
+        triangle = triangle_of(np.where(usable, both, 0).transpose(*range(2, both.ndim), 0, 1))
         left, values, right = np.linalg.svd(triangle[..., :-1], full_matrices=False)
-        along = np.moveaxis((left * triangle[..., -1:]).sum(axis=-2), -1, 0)
-        values = np.moveaxis(values, -1, 0)
+        balls = range(
+            both.ndim - 2
+        )  # NumPy's solvers take these axes first, and we keep them last.
+        along = (left * triangle[..., -1:]).sum(axis=-2).transpose(-1, *balls)
+        values = values.transpose(-1, *balls)
         # A direction that the data do not determine gets no step.
         determined = values > len(scales) * 10 * EPSILON * values[0]
         self._values = np.where(determined, values, 1.0)
         self._along = np.where(usable, along * determined, np.nan)
-        self._vectors = np.moveaxis(right, (-1, -2), (0, 1))
+        self._vectors = right.transpose(-1, -2, *balls)
 
     def step(self, damping: Real = 0.0) -> Array:
         """Give the s that makes ‖r + Js‖² + λ‖Ds‖² least."""
@@ -67,6 +70,26 @@ class LeastSquares:
 def triangle_of(matrix: Array) -> Array:
     """Give the R of QR."""
     return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
+@np.errstate(all="ignore")
+def triangle_from_gram(gram: Array) -> Array | None:
+    """Return the R of [J r] = QR from [J r]ᵀ[J r], which costs a third as much on many rows.
+
+    That squares J's condition number, so it is None unless R still has about eleven digits.
+    """
+    squares = np.diagonal(gram)[:-1]
+    if not (np.isfinite(gram).all() and squares.min() > 1e-200):
+        return None
+    scaled = gram[:-1, :-1] / np.outer(np.sqrt(squares), np.sqrt(squares))
+    if np.linalg.eigvalsh(scaled)[0] < 1e-4:
+        return None
+    lower = np.linalg.cholesky(scaled)
+    along = np.linalg.solve(lower, gram[:-1, -1] / np.sqrt(squares))
+    triangle = np.zeros_like(gram)
+    triangle[:-1, :-1], triangle[:-1, -1] = lower.T * np.sqrt(squares), along
+    triangle[-1, -1] = np.sqrt(max(0.0, gram[-1, -1] - along @ along))
+    return triangle
 
 
 def column_norms(jacobian: Array) -> Array:

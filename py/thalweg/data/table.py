@@ -33,6 +33,7 @@ from thalweg.problems.datasets import MOST_POINTS
 _NOT_DATA = ("above the table", "comment", "header again", "total", "footer")
 _MOST_STATISTICS = 5
 """Up to this many rows below the last total may be statistics too, such as a count."""
+_IN_NUMBERS = dict.fromkeys(map(ord, "0123456789+-.,:/eE "))
 _LETTER = re.compile(r"[^\W\d]")
 _UNCERTAINTY = re.compile(
     r"(?i)±|\+/?-|uncert|(?<![a-z])(?:err(?:or)?s?|s[de]m?|std?\w*dev|std(?:err)?)(?![a-z])|"
@@ -142,6 +143,8 @@ class Table(Mapping[str, Array]):
         """Return the summary rows, and remark on a last row that may be one."""
         labels, totals = dict[int, str](), set[int]()
         for column in [c for c in self.columns if not c.numeric or c.position == 0][:10]:
+            if column.numeric and not "".join(column.all_cells).translate(_IN_NUMBERS):
+                continue  # The usual case, told far more quickly than cell by cell.
             words = {
                 cell for cell in set(column.all_cells) if _LETTER.search(cell) and statistic(cell)
             }

@@ -97,11 +97,19 @@ class Minima:
     """Isolated minima that the landscape does not list."""
     floors: tuple[Point, ...] = ()
     """Points on curves of minima. A ball may head for one, but never arrives there."""
+    reached: Point | None = None
+    """A minimum that a ball arrived at before the landscape had its list, which may hold it."""
 
-    @property
+    @cached_property
     def isolated(self) -> tuple[Point, ...]:
         """Every minimum at which a ball can arrive."""
-        return self.land.minima + self.land.known.beyond + self.found
+        known = self.land.known
+        listed = self.land.minima + known.beyond
+        if self.reached:
+            units, tolerance = known.scale(self.reached), known.default_tolerance("distance")
+            gaps = (norm(np.subtract(minimum, self.reached) / units) for minimum in listed)
+            listed += () if any(gap < 0.1 * tolerance for gap in gaps) else (self.reached,)
+        return listed + self.found
 
     def nearest(self, point: Point) -> Point | None:
         """Find the isolated minimum closest to a point."""

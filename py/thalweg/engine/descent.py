@@ -50,7 +50,10 @@ class Descent:
         self._blocks = [np.array([start])]
         self._history = History(self._stepper, begin)
         self._cut_short, self._next_search = False, _FIRST_SEARCH
-        self._judge_by(Minima(land))
+        self._begin()
+
+    def _begin(self) -> None:
+        self._judge_by(Minima(self.land))
         self._search()
 
     @property
@@ -140,6 +143,10 @@ class Descent:
 
         return is_likely
 
+    @property
+    def _minima(self) -> Minima:
+        return self._stopping.minima
+
     def _judge_by(self, minima: Minima) -> None:
         self._stopping = Stopping(
             minima,
@@ -205,7 +212,7 @@ class Descent:
             self._scheduler,
             self._criteria,
             self.noise,
-            minima=self._stopping.minima,
+            minima=self._minima,
             status=Status(self._stopping.status[0]).name.lower(),
             path=self._path(),
             watch=watch or (lambda: cast("Sequel", now)),

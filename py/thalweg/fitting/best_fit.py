@@ -169,6 +169,40 @@ def level_minimum(on: Objective, p: Array) -> Array | None:
     return None
 
 
+@np.errstate(all="ignore")
+def is_settling(on: Objective, p: Array) -> bool:
+    """Tell whether Gauss-Newton's next step is under a millionth of the position."""
+    r, jacobian = on.reduced(p)
+    scales = column_norms(jacobian)
+    scaled = jacobian * ~on.on_bounds(p) / np.where(scales > 0, scales, 1.0)
+    if not math.isfinite(scaled.sum() + r.sum()):
+        return False
+    return bool(norm(np.linalg.lstsq(scaled, r)[0]) <= 1e-6 * norm(scales * p))
+
+
+@np.errstate(all="ignore")
+def minimum_beside(on: Objective, p: Array) -> Array | None:
+    """Return an isolated minimum that p has almost reached, to 11 digits of every parameter.
+
+    It takes Newton's steps with one Hessian, at a fraction of the cost of `refined`. None proves
+    nothing: a minimum may be on a bound, at 0 or ill-conditioned.
+    """
+    if not is_settling(on, p):
+        return None
+    scales = column_norms(on.reduced(p)[1])
+    hessian = on.hess(p) / np.outer(scales, scales)
+    if not np.isfinite(hessian).all() or np.linalg.eigvalsh(hessian)[0] < 1e-8:
+        return None
+    for _ in range(4):
+        r, jacobian = on.reduced(p)
+        step = np.linalg.solve(hessian, r @ jacobian / scales) / scales
+        if np.all(np.abs(step) < 1e-11 * np.abs(p)):
+            return None if uncertainty(on, p).undetermined.any() else p
+        if not np.array_equal(on.projected(p := p - step), p):
+            break
+    return None
+
+
 def settled(on: Objective, p: Array, at_rest: bool) -> Place | None:
     """Classify the end of `refined`."""
     place = place_of(on, p) if at_rest else None

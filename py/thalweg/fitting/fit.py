@@ -1,5 +1,6 @@
 """A regression as balls meet it: its loss evaluated cheaply, and when a ball has arrived."""
 
+import copy
 import math
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from thalweg.basics.eigen import Spectrum
 from thalweg.basics.function import Function
 from thalweg.basics.least_squares import column_norms
 from thalweg.basics.words import counted
-from thalweg.fitting.best_fit import refined, settled
+from thalweg.fitting.best_fit import is_settling, minimum_beside, refined, settled
 from thalweg.fitting.memory import Remembered
 from thalweg.fitting.objective import mixed
 from thalweg.fitting.regression import Findings, Regression, from_solution
@@ -193,6 +194,7 @@ class _BestFit(Findings, Known):
     def __init__(self, land: Fit) -> None:
         super().__init__(land)
         self._scales, self._bowls = dict[Point, Point](), dict[Point, Bowl | None]()
+        self._proved: list[Point] = []
 
     @property
     def solution(self) -> Solution:  # type: ignore[override]
@@ -253,21 +255,54 @@ class _BestFit(Findings, Known):
                 return Place("minimum", listed)
         return settled(self.land.objective, end, at_rest)
 
+    @property
+    def _can_prove(self) -> bool:
+        """A quadratic is evaluated from its best fit, and only a search finds labels separable."""
+        on = self.land.objective
+        may_separate = self.land.classes and not on.output.is_linear
+        return on.suits_gauss_newton and not (on.is_quadratic or may_separate)
+
+    @property
+    def awaits_search(self) -> bool:
+        return self._can_prove and "solution" not in vars(self.land)
+
+    def is_settling(self, point: Point) -> bool:
+        return is_settling(self.land.objective, np.array(point))
+
+    def minimum_beside(self, point: Point) -> Point | None:
+        for minimum in self._proved:
+            if all(math.isclose(a, b, rel_tol=1e-5) for a, b in zip(point, minimum, strict=True)):
+                return minimum
+        if (
+            not self._can_prove
+            or (p := minimum_beside(self.land.objective, np.array(point))) is None
+        ):
+            return None
+        self._proved.append(as_point(p))
+        return self._proved[-1]
+
+    def centered_on(self, minimum: Point, start: Point) -> Fit:
+        local, place = copy.copy(self.land), Place("minimum", minimum)
+        local.solution = Solution(local.objective, local.names, start, np.array(minimum), place)
+        local.known = known = _BestFit(local)
+        known._scales = self._scales
+        return local
+
     def scale(self, minimum: Point) -> Point:
         """Give each variable its size or, near 0, a thousandth of what would span the data.
 
         Where the conditioning leaves fewer digits than are asked for, the unit grows to match.
         """
         if minimum not in self._scales:
-            p = np.array(minimum)
+            on, p = self.land.objective, np.array(minimum)
             slopes = np.maximum(column_norms(self.land.linearized(p)[1]), 1e-150)
-            if self.solution.level:  # Only the Hessian sees such a parameter, and faintly.
+            found = uncertainty(on, p)
+            is_curved = on.suits_gauss_newton and not (on.ridge or on.output.is_linear)
+            if is_curved and found.undetermined.any():  # Only the Hessian sees such a parameter.
                 slopes = np.fmax(slopes, 1e-3 * np.sqrt(np.abs(np.diag(self.land.hess(p)))))
             # An offset that every y shares counts only as far as its rounding demands.
-            signal = math.sqrt(2 * self.land.objective.baseline) + 1e-3 * norm(slopes * p)
-            rounding = uncertainty(self.land.objective, p).rounding / self.default_tolerance(
-                "distance"
-            )
+            signal = math.sqrt(2 * on.baseline) + 1e-3 * norm(slopes * p)
+            rounding = found.rounding / self.default_tolerance("distance")
             units = np.max([np.abs(p), 1e-3 * signal / slopes, rounding], axis=0)
             self._scales[minimum] = as_point(units)
         return self._scales[minimum]

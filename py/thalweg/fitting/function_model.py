@@ -76,9 +76,9 @@ class FunctionModel(Model):
                 f"The model must return one number for each of the {features[0].size:,} rows, not "
                 f"{shown(found)}."
             )
-        return np.broadcast_to(
-            np.where(np.iscomplex(found), np.nan, np.real(found)), features[0].shape
-        )
+        if np.iscomplexobj(found):
+            found = np.where(np.iscomplex(found), np.nan, np.real(found))
+        return np.broadcast_to(np.array(found, dtype=float), features[0].shape)
 
     def output_on(self, table: Rows) -> Output:
         """Return its values and derivatives on a table."""
@@ -183,8 +183,7 @@ class _FunctionOutput(Output):
         else:
             rows: Counts = self._places[features[-1]]
             each = np.broadcast_to(rows, (*p.shape[1:], rows.shape[-1])).reshape(len(balls), -1)
-            found = [
-                self._remembered(b.tobytes(), order)[:, r] for b, r in zip(balls, each, strict=True)
-            ]
+            tables = (self._remembered(ball.tobytes(), order) for ball in balls)
+            found = [table.take(r, axis=1) for table, r in zip(tables, each, strict=True)]
         stacked = np.stack(found, axis=1)
         return list(stacked.reshape(len(stacked), *p.shape[1:], -1))

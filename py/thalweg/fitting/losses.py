@@ -53,7 +53,7 @@ class Squares(Loss):
     """½r², for the residual r = m − y."""
 
     def values(self, m: Array, y: Array) -> Array:
-        return np.asarray((m - y) ** 2 / 2)
+        return np.asarray(0.5 * np.square(m - y))
 
     def slopes(self, m: Array, y: Array) -> Array:
         return m - y
@@ -95,11 +95,12 @@ class Log(Loss):
         return (1 - 2 * y) * sigmoid((1 - 2 * y) * m)
 
     def bends(self, m: Array, y: Array) -> Array:
-        return sigmoid(m) * sigmoid(-m)
+        odds = np.exp(-np.abs(m))
+        return np.asarray(odds / np.square(1 + odds))  # sigmoid(m)·sigmoid(−m), but quicker.
 
     def row_weights(self, m: Array, y: Array) -> Array:
-        pull = self.slopes(m, y)  # A row that is surely wrong must not drown the others.
-        return np.asarray(np.maximum(self.bends(m, y), 1e-12 * pull * pull + 1e-200))
+        is_wrong = (m > 0) != (y > 0)  # A row that is surely wrong must not drown the others.
+        return np.asarray(np.maximum(self.bends(m, y), 1e-12 * is_wrong + 1e-200))
 
     def predicted(self, m: Array) -> Array:
         return sigmoid(m)

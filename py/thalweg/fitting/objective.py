@@ -2,13 +2,14 @@
 
 import copy
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, reduce
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from thalweg.basics.arrays import Array, Counts, Mask, Real, column, spread
 from thalweg.basics.function import Function
-from thalweg.basics.least_squares import triangle_of
+from thalweg.basics.least_squares import triangle_from_gram, triangle_of
 from thalweg.fitting.losses import LOSSES, Huber, Log, Loss, Squares
 from thalweg.formulas.models import Output
 
@@ -17,7 +18,9 @@ if TYPE_CHECKING:
 
 _NUMBERS_AT_ONCE = 2**18
 """Rows times balls. More would only cost memory."""
-_NUMBERS_IN_CACHE = 60_000
+_ROWS_IN_CACHE, _NUMBERS_IN_CACHE = 32_000, 128_000
+"""A long table is read in chunks that fit the processor's cache: several times as quick."""
+_TRIANGLES_KEPT = 4
 
 
 class Objective(Function):
@@ -52,7 +55,8 @@ class Objective(Function):
         """The least and the greatest position, infinite where an entry is free."""
         self.share = loss.share(y.shape[-1])
         self._with_slopes = output.with_slopes.on
-        self._last: tuple[Array, Array] | None = None
+        self._triangles: dict[bytes, Array] = {}
+        self._chunked: dict[int, list[Objective]] = {}
 
     @property
     def is_quadratic(self) -> bool:
@@ -70,23 +74,25 @@ class Objective(Function):
         """The size of the loss of a model that has learned nothing. It is never 0."""
         if self.loss.classifies:
             return self.share * self.y.size / 2
-        return (
-            self.constant_loss if np.ptp(self.y) else float(self._total(self.y - (self.y[0] or 1)))
-        )
+        if np.ptp(self.y):
+            return self.constant_loss
+        return float(self._total(self.y - (self.y[0] or 1)))
 
-    @property
+    @cached_property
     @np.errstate(all="ignore")
     def constant_loss(self) -> float:
         """The loss of the constant that fits best. Under Huber's loss the median stands for it."""
         mean = np.average(self.y, weights=None if self.weights is None else self.weights**2)
         if self.loss.classifies:
             odds = np.log(mean / (1 - mean))
-            return float(self._total(np.sign(odds) if self.loss.kink else odds))
-        return float(self._total(np.median(self.y) if isinstance(self.loss, Huber) else mean))
+            best = np.sign(odds) if self.loss.kink else odds
+        else:
+            best = np.median(self.y) if isinstance(self.loss, Huber) else mean
+        return float(sum(some._total(best) for some in self._chunks()))
 
     def misfit(self, p: Array) -> float:
         """Evaluate the loss without the penalties."""
-        return float(self._total(self.outputs(p)))
+        return float(self._misfit(p))
 
     def chi_squared(self, p: Array) -> float:
         """Sum the squares of the residuals, in error bars, whatever the loss."""
@@ -133,10 +139,22 @@ class Objective(Function):
         """Estimate the same loss from some rows, which the last axis of `rows` lists."""
         features, y = [feature[rows] for feature in self.features], self.y[rows]
         some = copy.copy(self)
-        some.features, some.y, some._last = features, y, None
+        some.features, some.y, some._triangles, some._chunked = features, y, {}, {}
+        vars(some).pop("constant_loss", None)
         some.weights = None if self.weights is None else self.weights[rows]
         some.share = self.share * self.y.size / y.shape[-1]
         return some
+
+    def _chunks(self, rows: int = _ROWS_IN_CACHE) -> list["Objective"]:
+        """Split the table into runs of rows, whose losses add up to the whole."""
+        if self.y.ndim > 1 or self.y.size <= rows:
+            return [self]
+        if rows not in self._chunked:
+            chunks = [self.on_rows(slice(i, i + rows)) for i in range(0, self.y.size, rows)]
+            for some in chunks:
+                some.share = self.share
+            self._chunked[rows] = chunks
+        return self._chunked[rows]
 
     def parameters(self, p: Array) -> Array:
         """Turn a position into the model's own parameters."""
@@ -152,17 +170,26 @@ class Objective(Function):
         return m, self._by_position(np.array(slopes))
 
     def f(self, p: Array) -> Real:
-        found: Real = self._in_parts(lambda p: self._value(p, self.outputs(p)), p)[()]
+        found: Real = self._in_parts(lambda p: self._plus_penalties(self._misfit(p), p), p)[()]
         return found
 
     def grad(self, p: Array) -> Array:
-        return self._in_parts(lambda p: self._gradient(p, *self._run(self._with_slopes, p)), p)
+        def gradient(p: Array) -> Array:
+            parts = (some._gradient(*some._run(self._with_slopes, p)) for some in self._chunks())
+            return self.with_penalties(reduce(np.add, parts), p)
+
+        return self._in_parts(gradient, p)
 
     @np.errstate(all="ignore")
     def f_and_grad(self, p: Array) -> tuple[Real, Array]:
         """Evaluate both at one position, in one pass of the model."""
-        m, *slopes = self._run(self._with_slopes, p)
-        return self._value(p, m)[()], self._gradient(p, m, *slopes)
+        values, gradients = [], []
+        for some in self._chunks():
+            m, *slopes = some._run(self._with_slopes, p)
+            values.append(some._total(m))
+            gradients.append(some._gradient(m, *slopes))
+        value, g = reduce(np.add, values), reduce(np.add, gradients)
+        return self._plus_penalties(value, p)[()], self.with_penalties(g, p)
 
     def _by_row(self, of: Callable[[Array, Array], Array], m: Any, order: int = 0) -> Array:
         """Evaluate ℓ, or its derivative of some order, with residuals measured in error bars."""
@@ -176,16 +203,18 @@ class Objective(Function):
     def _weights_in(self, p: Array) -> Array:
         return p if self.spared is None else column(self.penalized, p) * p
 
-    def _value(self, p: Array, m: Array) -> Array:
-        value = self._total(m)
+    def _misfit(self, p: Array) -> Array:
+        return reduce(np.add, (some._total(some.outputs(p)) for some in self._chunks()))
+
+    def _plus_penalties(self, value: Array, p: Array) -> Array:
         if self.ridge:
             value = value + self.ridge / 2 * (self._weights_in(p) ** 2).sum(axis=0)
         return np.asarray(value + self.penalty(p))
 
-    def _gradient(self, p: Array, m: Array, *slopes: Array) -> Array:
+    def _gradient(self, m: Array, *slopes: Array) -> Array:
         pull = self._by_row(self.loss.slopes, m, 1)
         g = np.array([np.einsum("...i,...i", pull, slope) for slope in slopes])
-        return self.with_penalties(self.share * self._by_position(g), p)
+        return self.share * self._by_position(g)
 
     def with_penalties(self, g: Array, p: Array) -> Array:
         """Add the penalties' gradients to that of the loss."""
@@ -194,25 +223,31 @@ class Objective(Function):
 
     def hess(self, p: Array) -> Array:
         def hessian(p: Array) -> Array:
-            m, slopes = self.features_at(p)
-            slopes = np.moveaxis(slopes, 0, -2)
-            weighted = slopes * self._by_row(self.loss.bends, m, 2)[..., None, :]
-            first = np.moveaxis(weighted @ slopes.swapaxes(-1, -2), (-2, -1), (0, 1))
-            second, (places, tape) = np.zeros_like(first), self.output.second_derivatives
-            pull = self._by_row(self.loss.slopes, m, 1)
-            bends = [] if tape is None else self._run(tape.on, p)
-            for (i, j), bend in zip(places, bends, strict=True):
-                second[i, j] = second[j, i] = np.einsum("...i,...i", pull, bend)
-            second = self._by_position(self._by_position(second).swapaxes(0, 1))
             ridge = np.multiply.outer(np.diag(self.ridge * self.penalized), np.ones(p.shape[1:]))
-            return np.asarray(self.share * (first + second) + ridge)
+            return np.asarray(reduce(np.add, (some._hessian(p) for some in self._chunks())) + ridge)
 
         return self._in_parts(hessian, p)
+
+    def _hessian(self, p: Array) -> Array:
+        """Return the Hessian without the ridge: Σ ℓ″ ∇m ∇mᵀ + Σ ℓ′ ∇²m, for the outputs m."""
+        m, slopes = self.features_at(p)
+        slopes = np.moveaxis(slopes, 0, -2)
+        weighted = slopes * self._by_row(self.loss.bends, m, 2)[..., None, :]
+        first = np.moveaxis(weighted @ slopes.swapaxes(-1, -2), (-2, -1), (0, 1))
+        second, (places, tape) = np.zeros_like(first), self.output.second_derivatives
+        pull = self._by_row(self.loss.slopes, m, 1)
+        entries = [] if tape is None else self._run(tape.on, p)
+        for (i, j), entry in zip(places, entries, strict=True):
+            second[i, j] = second[j, i] = np.einsum("...i,...i", pull, entry)
+        second = self._by_position(self._by_position(second).swapaxes(0, 1))
+        return np.asarray(self.share * (first + second))
 
     def linearized(self, p: Array) -> tuple[Array, Array]:
         """The rows are weighted so that Jᵀr is the gradient and JᵀJ the Gauss-Newton Hessian."""
         p = np.asarray(p, float)
-        return self._with_ridge(p, *self._weighted(p))
+        stacked = self._weighted(p)
+        by_row = stacked.transpose(-1, *range(p.ndim))
+        return self._with_ridge(p, by_row[:, -1], by_row[:, :-1])
 
     def reduced(self, p: Array, *, with_ridge: bool = True) -> tuple[Array, Array]:
         """Give an r and a J of n + 1 rows with the same ‖r + Js‖ for every s, at one position.
@@ -220,11 +255,16 @@ class Objective(Function):
         They are the triangle of QR, which is built up from a few rows at a time.
         """
         is_constant = self.l1 is not None and self.is_quadratic  # A lasso reads its rows once.
-        if self._last is None or not (is_constant or np.array_equal(self._last[0], p)):
-            self._last = p.copy(), self._triangle(p, Objective._weighted)
-        at, triangle = self._last
-        r, jacobian = triangle[:, -1].copy(), triangle[:, :-1].copy()
-        r = r if np.array_equal(at, p) else r + jacobian @ (p - at)
+        kept, key = self._triangles, p.tobytes()
+        if is_constant and kept:
+            key = next(iter(kept))
+        elif key not in kept:
+            if len(kept) == _TRIANGLES_KEPT:
+                del kept[next(iter(kept))]
+            kept[key] = self._triangle(p, Objective._weighted)
+        r, jacobian = kept[key][:, -1].copy(), kept[key][:, :-1].copy()
+        if key != p.tobytes():
+            r += jacobian @ (p - np.frombuffer(key))
         return self._with_ridge(p, r, jacobian) if with_ridge else (r, jacobian)
 
     def curvature(self, p: Array) -> Array:
@@ -232,31 +272,41 @@ class Objective(Function):
         if isinstance(self.loss, Squares | Log):
             return self.reduced(p)[1]
 
-        def rows(some: Objective, p: Array) -> tuple[Array, Array]:
+        def rows(some: Objective, p: Array) -> Array:
             m, slopes = some.features_at(p)
-            return 0 * m, (np.sqrt(some.share * some._by_row(some.loss.bends, m, 2)) * slopes).T
+            roots = np.sqrt(some.share * some._by_row(some.loss.bends, m, 2))
+            return np.vstack([roots * slopes, 0 * m])
 
         triangle = np.zeros((1, len(p) + 1)) if self.loss.kink else self._triangle(p, rows)
         return self._with_ridge(p, triangle[:, -1], triangle[:, :-1])[1]
 
-    def _triangle(
-        self, p: Array, rows_of: Callable[["Objective", Array], tuple[Array, Array]]
-    ) -> Array:
+    def _triangle(self, p: Array, rows_of: Callable[["Objective", Array], Array]) -> Array:
+        """Return the R of [J r] = QR. `rows_of` gives the transpose of [J r] for some rows."""
         triangle = np.zeros((len(p) + 1, len(p) + 1))
-        count = max(2000, _NUMBERS_IN_CACHE // len(triangle))
-        for first in range(0, self.y.size, count):
-            some = self.on_rows(slice(first, first + count))
-            some.share = self.share
-            r, jacobian = rows_of(some, p)
-            triangle = triangle_of(np.hstack([triangle.T, np.vstack([jacobian.T, r])]).T)
+        chunks = self._chunks(max(2000, _NUMBERS_IN_CACHE // len(triangle)))
+        if len(chunks) > 1 and not self.is_quadratic:  # A quadratic is factored only once.
+            with np.errstate(all="ignore"):
+                parts = (rows_of(some, p) for some in chunks)
+                gram = reduce(np.add, (rows @ rows.T for rows in parts))
+            if (quick := triangle_from_gram(gram)) is not None:
+                return quick
+        for some in chunks:
+            triangle = triangle_of(np.concatenate([triangle.T, rows_of(some, p)], axis=1).T)
         return triangle
 
     @np.errstate(all="ignore")
-    def _weighted(self, p: Array) -> tuple[Array, Array]:
-        m, slopes = self.features_at(p)
+    def _weighted(self, p: Array) -> Array:
+        """Return J's columns and then r along the first axis, with the rows along the last."""
+        m, *slopes = self._run(self._with_slopes, p)
         roots = np.sqrt(self._by_row(self.loss.row_weights, m, 2))
-        r = self.share**0.5 * self._by_row(self.loss.slopes, m, 1) / roots
-        return np.moveaxis(r, -1, 0), np.moveaxis(self.share**0.5 * roots * slopes, -1, 0)
+        stacked = np.array([*slopes, self._by_row(self.loss.slopes, m, 1)], dtype=float)
+        if self.basis is not None:
+            stacked[:-1] = self._by_position(stacked[:-1])
+        stacked[:-1] *= self.share**0.5 * roots
+        stacked[-1] *= self.share**0.5
+        if self.weights is not None or not isinstance(self.loss, Squares):  # Else all roots are 1.
+            stacked[-1] /= roots
+        return stacked
 
     def _with_ridge(self, p: Array, r: Array, jacobian: Array) -> tuple[Array, Array]:
         if not self.ridge:
@@ -266,9 +316,11 @@ class Objective(Function):
         return np.concatenate([r, column(roots, p) * p]), np.concatenate([jacobian, penalty])
 
     def _run(self, tape: Callable[[list[Any]], list[Any]], p: Array) -> list[Array]:
-        shape = np.broadcast_shapes((*p.shape[1:], 1), self.y.shape)
+        shape = self.y.shape
+        if p.ndim > 1:
+            shape = np.broadcast_shapes((*p.shape[1:], 1), shape)
         found = tape([*self.parameters(p)[..., None], *self.features])
-        return [v if np.shape(v) == shape else np.broadcast_to(v, shape) for v in found]
+        return [v if getattr(v, "shape", ()) == shape else np.broadcast_to(v, shape) for v in found]
 
     def _by_position(self, by_parameters: Array) -> Array:
         return by_parameters if self.basis is None else mixed(self.basis.T, by_parameters)

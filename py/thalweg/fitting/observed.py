@@ -7,7 +7,7 @@ from thalweg.basics.inputs import InputError
 from thalweg.basics.words import figure
 from thalweg.fitting.losses import Hinge, Log, Loss
 from thalweg.fitting.objective import Objective
-from thalweg.fitting.rows import Rows
+from thalweg.fitting.rows import Rows, taken
 from thalweg.formulas.models import Model
 from thalweg.problems.labels import Label
 from thalweg.problems.predictor import Examples, Predictor
@@ -15,21 +15,29 @@ from thalweg.problems.predictor import Examples, Predictor
 
 def observed(model: Model, table: Rows, loss: Loss) -> tuple[Array, tuple[float, ...]]:
     """Evaluate the left side on every row, and give its two values, if it has just two."""
-    y, used = model.observed(table.values), table.used
-    for row in used[~np.isfinite(y[used])][:1]:
+    y = model.observed(table.values)
+    used = taken(y, table.used)
+    for row in table.used[~np.isfinite(used)][:1]:
         raise InputError(
             f"The left side has no finite value in {row_in_words(table, row, model.targets)}."
         )
-    classes = np.unique(y[used])
+    classes = _two_values(used)
     if not loss.classifies:
-        return np.asarray(y), tuple(classes.tolist()) if classes.size == 2 else ()
+        return np.asarray(y), classes
     if isinstance(loss, Log) and model.logit is None:
         raise InputError("The log loss needs a sigmoid on the right, as in y = sigmoid(a + b x).")
-    if classes.size != 2:
-        values = ", ".join(map(figure, classes[:4].tolist()))
-        values += f" and {classes.size - 4:,} more" if classes.size > 4 else ""
+    if not classes:
+        distinct = np.unique(used)
+        values = ", ".join(map(figure, distinct[:4].tolist()))
+        values += f" and {distinct.size - 4:,} more" if distinct.size > 4 else ""
         raise InputError(f"The {loss.title} needs labels of two classes, and these are {values}.")
-    return np.asarray(y == classes[1], dtype=float), tuple(classes.tolist())
+    return np.asarray(y == classes[1], dtype=float), classes
+
+
+def _two_values(values: Array) -> tuple[float, ...]:
+    """Return the lower and the higher value if there are just two, and otherwise ()."""
+    low, high = float(values.min()), float(values.max())
+    return (low, high) if low < high and np.all((values == low) | (values == high)) else ()
 
 
 def usual_loss(model: Model, table: Rows) -> str:
@@ -40,7 +48,7 @@ def usual_loss(model: Model, table: Rows) -> str:
 
 def has_two_classes(model: Model, table: Rows) -> bool:
     """Tell whether the left side has just two values."""
-    return np.unique(model.observed(table.values)[table.used]).size == 2
+    return bool(_two_values(taken(model.observed(table.values), table.used)))
 
 
 def row_in_words(table: Rows, row: int, names: tuple[str, ...]) -> str:

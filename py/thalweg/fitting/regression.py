@@ -9,13 +9,13 @@ import numpy as np
 from thalweg.basics.arrays import Array, Counts, Point, as_point
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import figures
-from thalweg.fitting.best_fit import Separation, classified, refined
+from thalweg.fitting.best_fit import Separation, classified, refined, settled
 from thalweg.fitting.error_bars import weights_of
 from thalweg.fitting.function_model import FunctionModel
 from thalweg.fitting.losses import LOSSES, Huber, Log, Loss, Squares, sigmoid
 from thalweg.fitting.objective import Objective
 from thalweg.fitting.observed import observed, predictor_of, row_in_words
-from thalweg.fitting.rows import Rows
+from thalweg.fitting.rows import Rows, taken
 from thalweg.fitting.scaling import bases, kappa
 from thalweg.fitting.search import best_descent, best_parameters, proposed_start, robust_parameters
 from thalweg.fitting.solution import Solution
@@ -118,10 +118,10 @@ class Regression(Findings, Landscape):
         self.is_penalized = bool(ridge) or self.l1 is not None
 
     def _on(self, rows: Counts, **options: Any) -> Objective:
-        features: list[Any] = [self.table.taken(name, rows) for name in self.model.features]
+        features: list[Any] = [taken(self.table.values[name], rows) for name in self.model.features]
         features += [rows] if self._code else []
-        weights = None if self._weights is None else self._weights[rows]
-        y, loss = self._y[rows], self._loss_kind
+        weights = None if self._weights is None else taken(self._weights, rows)
+        y, loss = taken(self._y, rows), self._loss_kind
         return Objective(self._output, features, y, loss, weights=weights, **options)
 
     @cached_property
@@ -172,7 +172,9 @@ class Regression(Findings, Landscape):
     @cached_property
     def solution(self) -> Solution:  # type: ignore[override]
         """The best fit, or the proof that there is none."""
-        return Solution(self.objective, self.names, self.start, *self._descended())
+        end, at_rest, separation = self._descended()
+        place = None if separation else settled(self.objective, end, at_rest)
+        return Solution(self.objective, self.names, self.start, end, place, separation)
 
     def _descended(self) -> tuple[Array, bool, Separation]:
         """Descend, and say where that ends, whether at rest, and whether labels are separable."""
@@ -207,8 +209,10 @@ class Regression(Findings, Landscape):
             or self.solution.perfect
         ):
             return False
-        on = self.objective
-        return on.misfit(self.solution.end) >= (1 - 1e-6) * on.constant_loss
+        return self._is_futile(self.objective.misfit(self.solution.end))
+
+    def _is_futile(self, misfit: float) -> bool:
+        return misfit >= (1 - 1e-6) * self.objective.constant_loss
 
     def chi_squared(self, p: Position) -> float:
         """Sum the squares of the residuals, each divided by its error bar."""
@@ -246,10 +250,16 @@ class Regression(Findings, Landscape):
         point = self.position("p", p)
         on = self.objective
         errors = uncertainty(on, np.array(point)).errors
-        has_best = self.minima or self.solution.floors or self.known.minimum_from(point)
         is_likelihood = isinstance(on.loss, Squares | Log) and not self.is_penalized
-        is_sound = is_likelihood and not (self.is_futile or on.is_held_back(np.array(point)))
-        return errors if has_best and is_sound else np.nan * errors
+        is_sound = is_likelihood and not on.is_held_back(np.array(point))
+        return errors if is_sound and self._has_useful_minimum(point) else np.nan * errors
+
+    def _has_useful_minimum(self, point: Point) -> bool:
+        """Tell whether a minimum fits better than a constant. One at the point saves the search."""
+        if self.known.minimum_beside(point) and not self._is_futile(float(self.f(np.array(point)))):
+            return True
+        has_minimum = self.minima or self.solution.floors or self.known.minimum_from(point)
+        return bool(has_minimum) and not self.is_futile
 
     def predictions(self, p: Position) -> Array:
         """Evaluate the model's right side on the training rows."""

@@ -137,10 +137,10 @@ class Columns:
         if given.size > MOST_ROWS:
             raise InputError(f"A model can have {MOST_ROWS:,} rows, not {given.size:,}.")
         try:
-            numbers = given.astype(float).filled(np.nan)
+            numbers = given.astype(float, copy=False).filled(np.nan)
         except (TypeError, ValueError):
             self._given[name] = label, numbers = _from_words(label, given.tolist())  # Only once.
-        if np.any(np.abs(numbers) >= 1e30):
+        if np.any((numbers >= 1e30) | (numbers <= -1e30)):
             raise InputError(f"“{label.name}” must hold finite numbers, each smaller than 10³⁰.")
         if label.levels and not np.all(
             np.isnan(numbers) | np.isin(numbers, range(len(label.levels)))
@@ -208,12 +208,19 @@ def _is_number(word: str) -> bool:
         return False
 
 
+def taken(values: Array, rows: Counts) -> Array:
+    """Return some rows of a column, without a copy if they are all of it."""
+    return values if rows.size == values.size else values[rows]
+
+
 class Rows(NamedTuple):
     """The used columns, and the rows of them that are complete."""
 
     labels: dict[str, Label]
-    values: dict[str, Array]
-    """Every row, with NaN for what is missing."""
+    data: Array
+    """The columns, one a row, with NaN for what is missing. It is the only copy that is made."""
+    used: Counts
+    """The complete rows, whether they train or are held out."""
     training: Counts
     held_out: Counts
     missing: int
@@ -225,25 +232,22 @@ class Rows(NamedTuple):
         if len({values.size for _, values in read.values()}) > 1:
             sizes = ", ".join(f"{label.name} {values.size:,}" for label, values in read.values())
             raise InputError(f"The columns must be of one length, and have: {sizes}.")
-        gaps = np.any([np.isnan(values) for _, values in read.values()], axis=0)
-        complete = np.flatnonzero(~gaps)
-        aside = np.zeros(complete.size, dtype=bool)
+        data = np.array([values for _, values in read.values()])
+        training = complete = np.flatnonzero(~np.isnan(data).any(axis=0))
+        aside = complete[:0]
         if held_out:
-            aside = np.random.RandomState(0).permutation(aside.size) < round(held_out * aside.size)
-        if aside.all():
+            count = complete.size
+            is_aside = np.random.RandomState(0).permutation(count) < round(held_out * count)
+            training, aside = complete[~is_aside], complete[is_aside]
+        if not training.size:
             raise InputError(f"No row has a value for each of {', '.join(read)}.")
         labels = {name: label for name, (label, _) in read.items()}
-        values = {name: numbers for name, (_, numbers) in read.items()}
-        return cls(labels, values, complete[~aside], complete[aside], int(gaps.sum()))
+        return cls(labels, data, complete, training, aside, data.shape[1] - complete.size)
 
     @property
-    def used(self) -> Counts:
-        """The complete rows, whether they train or are held out."""
-        return np.sort(np.append(self.training, self.held_out))
-
-    def taken(self, name: str, rows: Counts) -> Array:
-        """Give some rows of a column, without a copy if they are all of it."""
-        return self.values[name] if rows.size == self.values[name].size else self.values[name][rows]
+    def values(self) -> dict[str, Array]:
+        """Each column by its name."""
+        return dict(zip(self.labels, self.data, strict=True))
 
     def spec(self) -> dict[str, Any]:
         """Write the used columns for a scene. No other column leaves the visitor's hands."""
@@ -253,4 +257,4 @@ class Rows(NamedTuple):
             labels = [
                 label | {"symbol": name} for name, label in zip(self.labels, labels, strict=True)
             ]
-        return {"data": np.array(list(self.values.values())), "columns": labels}
+        return {"data": self.data, "columns": labels}

@@ -1,11 +1,14 @@
 """The best fit, and all that follows from it: the minimum, the map, and the quadratic form."""
 
+from functools import cached_property
+
 import numpy as np
 
 from thalweg.basics.arrays import Array, Point, as_point
 from thalweg.basics.least_squares import triangle_of
-from thalweg.fitting.best_fit import Separation, settled, undetermined
+from thalweg.fitting.best_fit import Separation, undetermined
 from thalweg.fitting.objective import Objective
+from thalweg.minima.classify import Place
 from thalweg.minima.quadratic_model import Bowl
 from thalweg.problems.quadratics import room_for
 
@@ -19,10 +22,11 @@ class Solution:
         names: tuple[str, ...],
         start: Point,
         end: Array,
-        at_rest: bool,
-        separation: Separation,
+        place: Place | None,
+        separation: Separation = "",
     ) -> None:
-        place = None if separation else settled(on, end, at_rest)
+        """`place` is the minimum at or beside `end`, if there is one."""
+        self._on, self._names = on, names
         end = np.array(place.point) if place else end
         self.end, self.separation, self.separable = end, separation, bool(separation)
         self.minima = (place.point,) if place and place.shape == "minimum" else ()
@@ -34,17 +38,6 @@ class Solution:
         self.half_width = room_for(start, self.center)
         # Without a best fit, the parameters may have to grow for ever.
         self.fence = (10 if place else 1e9) * self.half_width
-
-        self.undetermined: tuple[str, ...] = ()
-        self.level: tuple[str, ...] = ()
-        """The parameters of a sole best fit by which the model has no slope there."""
-        self.perfect = False
-        if place:
-            unseen = tuple(np.compress(undetermined(on, end), names).tolist())
-            is_level = self.minima and not (on.ridge or on.output.is_linear)
-            self.level, self.undetermined = (unseen, ()) if is_level else ((), unseen)
-            is_met = np.abs(on.outputs(end) - on.y).max() <= 1e-13 * np.abs(on.y).max()
-            self.perfect = bool(is_met) and not on.loss.classifies
 
         self.triangle: Array | None = None
         """R of J = QR, if f is quadratic but for L1. A step then costs the same on any table."""
@@ -58,3 +51,28 @@ class Solution:
                 self.tilt = on.smooth_grad(end)
             elif self.minima and values[-1] > 0:
                 self.bowl = Bowl(self.center, values[::-1] ** 2, vectors[::-1])
+
+    @cached_property
+    def _unseen(self) -> tuple[str, ...]:
+        if self.low_points:
+            return ()
+        return tuple(np.compress(undetermined(self._on, self.end), self._names).tolist())
+
+    @property
+    def level(self) -> tuple[str, ...]:
+        """The parameters of a sole best fit by which the model has no slope there."""
+        is_curved = not (self._on.ridge or self._on.output.is_linear)
+        return self._unseen if self.minima and is_curved else ()
+
+    @property
+    def undetermined(self) -> tuple[str, ...]:
+        """The parameters that the data cannot tell apart at the best fit."""
+        return () if self.level else self._unseen
+
+    @cached_property
+    def perfect(self) -> bool:
+        """Whether the best fit meets every row, but for rounding."""
+        on = self._on
+        if self.low_points or on.loss.classifies:
+            return False
+        return bool(np.abs(on.outputs(self.end) - on.y).max() <= 1e-13 * np.abs(on.y).max())

@@ -21,6 +21,10 @@ def _product_with_absorbing_zero(u: Any, v: Any) -> Any:
     return np.where((u == 0) | (v == 0), 0.0, u * v)
 
 
+def _has_nan(values: Any) -> bool:
+    return math.isnan(np.vdot(values, values))  # Quicker than np.isnan, which fills an array.
+
+
 class Tape:
     """The operations that compute some terms, in order. A failure gives NaN or infinity."""
 
@@ -78,7 +82,7 @@ class Tape:
     def on(self, variables: list[Any]) -> list[Any]:
         """Compute the outputs from arrays that broadcast. Each has only the axes that it needs."""
         found = self._run(self._on_arrays, variables)
-        if self._has_chains and any(np.isnan(np.sum(values)) for values in found):
+        if self._has_chains and any(map(_has_nan, found)):
             found = self._run(self._with_absorbing_zero, variables)
         return found[: self._count]
 

@@ -152,6 +152,23 @@ class Known:
             return None if nearest is None else Place("minimum", nearest)
         return self._searched(point)
 
+    @property
+    def awaits_search(self) -> bool:
+        """Whether `land.minima` is yet to be searched for, and `minimum_beside` can do without."""
+        return False
+
+    def is_settling(self, point: Point) -> bool:
+        """Tell quickly whether `minimum_beside` is worth asking."""
+        return False
+
+    def minimum_beside(self, point: Point) -> Point | None:
+        """Return an isolated minimum very near a point, if that is proved without any search."""
+        return None
+
+    def centered_on(self, minimum: Point, start: Point) -> "Landscape":
+        """Return the landscape as if it listed only this minimum, found by `minimum_beside`."""
+        raise NotImplementedError
+
     def _search_from(self, p: Array) -> Array | None:
         land = self.land
         return search_from(land, p, land.half_width, land.region) if land.has_hessian else None

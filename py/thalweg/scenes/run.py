@@ -176,7 +176,12 @@ def descend(
     cap = land.usual_steps if max_steps is None else max_steps
     criteria = Criteria(land.usual_stop if stop is None else stop, tolerance, fence, cap)
     scheduler = Scheduler(optimizer, changes, schedule)
-    return Descent(land, scheduler, begin, criteria, Noise(noise, seed, batch, shuffle)).finish(Run)
+    kind = Descent
+    if land.known.awaits_search:
+        from thalweg.engine.local_descent import LocalDescent
+
+        kind = LocalDescent
+    return kind(land, scheduler, begin, criteria, Noise(noise, seed, batch, shuffle)).finish(Run)
 
 
 def extrema_along(land: Landscape) -> "list[Extremum]":
