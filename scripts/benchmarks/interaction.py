@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import thalweg as tw
 from benchmarks.harness import Bench, Row
 from benchmarks.timing import redraw_time, run_python, show_whole_paths, wait_until_idle
-from thalweg.optimizers import CORE_METHODS
+from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import suggested
+from thalweg.optimizers.traits import traits_of
 
 _WATCH_FRAMES = """() => {
     Object.assign(window, { longTasks: 0, longestGap: 0 });
@@ -41,14 +42,14 @@ def measure(bench: Bench) -> Iterator[Row]:
 
     # A ball's own slider runs that ball again, and the noise slider all six.
     land = tw.valley()
-    six = [method(**suggested(method, land)) for method in CORE_METHODS]
+    six = [each(**suggested(each, land)) for each in METHODS.values() if traits_of(each).core]
     with bench.lab(tw.Scene(land, six, noise=1, max_steps=1000).link("")) as page:
         page.get_by_role("button", name="Start, noise, stopping").click()
         show_whole_paths(page)
         took = redraw_time(page, "step size η slider", [0.008, 0.012, 0.018] * 7)
         yield Row("six balls of 1,000 steps, one ball's slider", took, "ms", at_most=200)
         took = redraw_time(page, "noise σ slider", [n / 10 for n in range(1, 10)] * 3)
-        yield Row("six balls of 1,000 steps, the noise slider", took, "ms", at_most=50)
+        yield Row("six balls of 1,000 steps, the noise slider", took, "ms", at_most=40)
         alone = float(run_python(page, _RUNS_ALONE.format(link=page.url)))
         yield Row("  those six runs alone, in the page's Python", alone, "ms")
 

@@ -13,10 +13,11 @@ from thalweg.analysis.comparison import Comparison
 from thalweg.analysis.evidence import is_trapped
 from thalweg.basics.arrays import identity
 from thalweg.engine.stepper import iterates
-from thalweg.optimizers import CORE_METHODS, METHODS
+from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import suggested
 from thalweg.problems import KINDS, heavy_ball_trap
 
+CORE_METHODS = [method for method in METHODS.values() if method.traits.core]
 GD, VALLEY = tw.GradientDescent, tw.valley()
 
 

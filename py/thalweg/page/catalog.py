@@ -96,7 +96,7 @@ def catalog(publish: Publish) -> dict[str, Any]:
 def _method(method: type[Optimizer]) -> dict[str, Any]:
     return {
         "title": method.title,
-        "family": next(name for name, m in FAMILIES.items() if m.__name__ == method.__module__),
+        "family": FAMILIES[method.__module__],
         "alias": method.alias,
         "tex": method.rule.split(";"),
     }

@@ -4,18 +4,19 @@ import functools
 import json
 from collections.abc import Generator
 from contextlib import redirect_stdout
-from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from thalweg.engine.descent import Descent
-from thalweg.engine.ensemble import Ensemble
-from thalweg.engine.sweep import Sweeper
 from thalweg.problems import Landscape, from_spec
 from thalweg.scenes.run import Run
 from thalweg.scenes.scene import MOST_BALLS, Scene
 from thalweg.user_code.transcript import Transcript
 
+if TYPE_CHECKING:
+    from thalweg.engine.ensemble import Ensemble
+    from thalweg.engine.sweep import Sweeper
 
-@dataclass
+
 class _Worker:
     is_sandbox: bool = False
     """Whether visitors' code may run here. No request can set it."""
@@ -76,7 +77,7 @@ def run_of(scene: object) -> Generator[None, None, Run]:
     return _recorded(descent)
 
 
-def finished(work: Descent | Ensemble | Sweeper) -> Generator[None, None, None]:
+def finished(work: "Descent | Ensemble | Sweeper") -> Generator[None, None, None]:
     """Advance to the end, pausing after each block."""
     while not work.done:
         work.advance()

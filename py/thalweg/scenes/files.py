@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
-from urllib.parse import quote, unquote_plus
 
 from thalweg.basics.inputs import InputError, record, shown
 from thalweg.problems.menu import spelled_out
@@ -99,5 +98,7 @@ def checked_views(views: object) -> str:
     """Give a query string that can follow a link's scene without replacing it."""
     if not isinstance(views, str) or len(views) > _MOST_IN_VIEWS:
         raise InputError(f'The views must be short text like "panels=charts", not {shown(views)}.')
+    from urllib.parse import quote, unquote_plus
+
     parts = quote(views, safe="&=%+,:;*!'()/@", errors="replace").split("&")
     return "&".join(p for p in parts if unquote_plus(p.partition("=")[0]) not in ("", "v", "s"))

@@ -6,7 +6,6 @@ zlib's checksum is what tells a damaged or truncated link from a different scene
 import base64
 import json
 import zlib
-from urllib.parse import parse_qsl
 
 from thalweg.basics.inputs import InputError, shown
 from thalweg.scenes.migrations import migrated
@@ -38,6 +37,8 @@ def packed(data: object, kind: str = "scene") -> str:
 
 def fields(url: object) -> dict[str, str]:
     """Give the parameters of a link or a fragment."""
+    from urllib.parse import parse_qsl
+
     if not isinstance(url, str):
         raise InputError(f"A link must be text, not {shown(url)}.")
     if len(url) > MOST_CHARACTERS + 10_000:

@@ -9,7 +9,6 @@ import numpy as np
 from thalweg.analysis.case import Case
 from thalweg.analysis.diagnoses import Facts, Finding, Remedy, diagnose
 from thalweg.analysis.diagnoses.remedies import first_that_works
-from thalweg.analysis.summaries import run_html
 from thalweg.analysis.verdicts import sentence
 from thalweg.basics.arrays import Array
 from thalweg.basics.inputs import InputError, whole_number
@@ -124,6 +123,7 @@ class Run(Trajectory):
         return plot_run(self, ax, kind, number, variables, count, **line)
 
     def _repr_html_(self) -> str:
+        from thalweg.analysis.summaries import run_html
         from thalweg.scenes.notebook import figure_html
 
         return run_html(self) + figure_html({1: self})

@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, Self
 
-from thalweg.analysis import captions
-from thalweg.analysis.summaries import html_table
 from thalweg.basics.arrays import Array, Point, as_point
 from thalweg.basics.inputs import InputError, listing, one_of, record, shown, whole_number
 from thalweg.engine.code_errors import own_lines
@@ -127,7 +125,9 @@ class Ball:
                     "A recorded ball has no code, settings, changes, schedule or batch."
                 )
             return cls.from_path(ball.get("path"), ball.get("name", ""), ball.get("number"))
-        name = one_of("The method", ball.get("method"), [*METHODS, OWN])
+        name = ball.get("method")
+        if not (isinstance(name, str) and name in METHODS):  # Listing them all imports them all.
+            name = one_of("The method", name, [*METHODS, OWN])
         settings = ball.get("settings", {})
         changes = [
             record("A change", change, ("step", "settings"))
@@ -331,6 +331,8 @@ class Scene:
 
     def _repr_html_(self) -> str:
         """Run the scene for a notebook, unless that would run code that has not been trusted."""
+        from thalweg.analysis import captions
+        from thalweg.analysis.summaries import html_table
         from thalweg.scenes.notebook import figure_html
 
         try:

@@ -15,8 +15,9 @@ from thalweg.basics.inputs import InputError
 from thalweg.basics.words import counted, figure, place, terms
 from thalweg.engine.criteria import STOPS, Criteria
 from thalweg.engine.stepper import is_offered, refusal
-from thalweg.optimizers import CORE_METHODS, METHODS
+from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import described
+from thalweg.optimizers.traits import traits_of
 from thalweg.page.descents import landscape_of
 from thalweg.page.measures import shows
 from thalweg.page.protocol import Gradual, Timer, request
@@ -81,7 +82,7 @@ def describe(landscape: schema.LandscapeSpec) -> schema.LandscapeInfo:
 def _racers(land: Landscape) -> list[str]:
     """Name the methods that a race begins with: the core ones, or else whichever can run."""
     able = [name for name, m in METHODS.items() if is_offered(m, land) and not refusal(m, land)]
-    return [name for name in able if METHODS[name] in CORE_METHODS] or able
+    return [name for name in able if traits_of(METHODS[name]).core] or able
 
 
 def _tolerances(land: Landscape) -> dict[str, float]:
