@@ -24,6 +24,9 @@ SHOWN = ("optimizers/", "loops.py", "engine/scheduler.py", "fitting/network/back
 """The page shows or exports these modules' text, so it travels too."""
 ONLY_DOCSTRINGS = ("_add_newdocs.py", "_add_newdocs_scalars.py")
 """These parts of numpy._core are emptied, as the bytecode has no docstrings elsewhere either."""
+PRECOMPILED = Path(__file__).with_name("precompiled.py")
+COMPILERS = {"dataclasses.py": "exec", "collections/__init__.py": "eval"}
+"""These modules compile text by this built-in function, and are given precompiled.py's instead."""
 
 Library = dict[str, Path]
 """Where each file is, by its path under /lib/python3.x."""
@@ -31,7 +34,7 @@ Library = dict[str, Path]
 
 def compiled_library() -> Library:
     """The standard library, the pinned wheels, and our own package."""
-    key = digest(STDLIB, PINS, Path(__file__), TOOLS / "compile.js")
+    key = digest(STDLIB, PINS, Path(__file__), PRECOMPILED, TOOLS / "compile.js")
     sources = {
         f"site-packages/thalweg/{name}": PACKAGE / name
         for name in sorted(files_in(PACKAGE))
@@ -88,6 +91,10 @@ def _compile(tree: Path) -> None:
         _extract(wheel, tree / "site-packages")
     for name in ONLY_DOCSTRINGS:
         (tree / "site-packages/numpy/_core" / name).write_bytes(b"")
+    shutil.copyfile(PRECOMPILED, tree / "_precompiled.py")
+    for name, function in COMPILERS.items():
+        with (tree / name).open("ab") as source:
+            source.write(f"\nfrom _precompiled import cached_{function} as {function}\n".encode())
     run_tool("compile", {"tree": tree})
 
 

@@ -12,7 +12,7 @@ from building.cache import cached, digest
 from building.library import compiled_library, compiled_wheel
 from building.packs import PACKS
 from building.paths import PYODIDE
-from building.tracing import needed_files
+from building.tracing import generated_code, needed_files
 from building.wheels import pyodide_info
 
 OWN = "site-packages/thalweg/"
@@ -38,6 +38,8 @@ def write_runtime(out: Path) -> dict[str, Any]:
         return publish(name, stored_zip(members))
 
     boot, packs = needed_files(library)
+    library["_precompiled.marshal"] = generated_code(library)
+    boot.add("_precompiled.marshal")
     # These download while the interpreter starts.
     own = {file for file in boot if file.startswith(OWN)}
     numpy = {file for file in boot - own if file.startswith("site-packages/")}

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from fnmatch import fnmatchcase
 from pathlib import Path
 from textwrap import dedent
+from typing import Any
 
 from building.cache import cached, digest
 from building.library import Library, cache_of
@@ -16,6 +17,11 @@ from building.wheels import pyodide_info
 from thalweg.page.entry import IN_TURN
 
 TRACER = (TOOLS / "trace.js", SITE / "src" / "python" / "install.js")
+_GENERATING = """
+import _precompiled, marshal, thalweg.page.warmup, thalweg.page.requests.landscape
+list(thalweg.METHODS)
+marshal.dumps(_precompiled.COMPILED).hex()
+"""
 
 
 def needed_files(library: Library) -> tuple[set[str], dict[str, set[str]]]:
@@ -23,10 +29,8 @@ def needed_files(library: Library) -> tuple[set[str], dict[str, set[str]]]:
     key = digest(*sorted(library), _import_fingerprint(), BOOT_WARM_UP, *TRACER)
 
     def trace(code: str) -> set[str]:
-        request = {"paths": library, "info": pyodide_info(), "code": code}
-
         def fill(folder: Path) -> None:
-            (folder / "files.json").write_text(json.dumps(run_tool("trace", request)))
+            (folder / "files.json").write_text(json.dumps(_run(library, code)["opened"]))
 
         folder = cached(f"trace-{digest(code)}", key, fill)
         opened = set(json.loads((folder / "files.json").read_text()))
@@ -50,6 +54,21 @@ def needed_files(library: Library) -> tuple[set[str], dict[str, set[str]]]:
     for name in IN_TURN:
         packs[name], earlier = packs[name] - earlier, earlier | packs[name]
     return boot, packs
+
+
+def generated_code(library: Library) -> Path:
+    """The file that precompiled.py reads: the methods of the classes that a first visit makes."""
+
+    def fill(folder: Path) -> None:
+        (folder / "code").write_bytes(bytes.fromhex(_run(library, _GENERATING)["text"]))
+
+    # A file's path in the cache holds the hash of its tree's sources.
+    key = digest(*sorted(map(str, library.values())), _GENERATING)
+    return cached("generated", key, fill) / "code"
+
+
+def _run(library: Library, code: str) -> Any:
+    return run_tool("trace", {"paths": library, "info": pyodide_info(), "code": code})
 
 
 def _package(file: str) -> str:

@@ -1,5 +1,5 @@
 // Starts Python as the page does but with every file at hand, runs some code, and answers with the
-// files that were opened.
+// files that were opened and, if the code ends in one, a string.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -29,6 +29,7 @@ await answer(async ({ paths, info, code }) => {
     env: { PYTHONPATH: home, PYTHONHASHSEED: "0" },
     fsInit,
   }).finally(() => rmSync(scratch, { recursive: true }));
-  await pyodide.runPythonAsync(`import thalweg.page.entry\n${code}`);
-  return Object.keys(paths).filter((name) => opened.has(`${home}/${name}`));
+  const value = await pyodide.runPythonAsync(`import thalweg.page.entry\n${code}`);
+  const names = Object.keys(paths).filter((name) => opened.has(`${home}/${name}`));
+  return { opened: names, text: typeof value === "string" ? value : null };
 });
