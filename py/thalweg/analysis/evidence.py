@@ -99,14 +99,11 @@ def lower_point(land: Landscape, point: Point, *others: Point) -> Point | None:
     if land.general_constraints:  # A point within the tolerance of feasible gains a little by it.
         slope = norm(np.nan_to_num(land.grad(np.array(point))))
         rounding += 1e-8 * slope * (land.half_width + math.hypot(*point))
-    for points in (
-        near,
-        land.minima + others + land.known.floors,
-        *zip(land.known.low_points),
-        land.known.beyond,
-    ):
+    known = land.known
+    groups = near, land.minima + others + known.floors, *zip(known.low_points), known.beyond
+    for points in filter(None, groups):
         with np.errstate(all="ignore"):
-            drops = np.nan_to_num(value - land.f(np.transpose(points or [point])), posinf=0)
+            drops = np.nan_to_num(value - land.f(np.transpose(points)), posinf=0)
         if np.max(drops) > rounding:
             return points[int(np.argmax(drops))]
     return None

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 def plain(value: object, write_array: Callable[[NDArray[Any]], object] | None = None) -> Any:
     """Make arrays lists, unless `write_array` takes them. A number that is not finite is None."""
+    if value is None or type(value) is str:  # Most of a reply.
+        return value
     if isinstance(value, np.ndarray) and value.ndim and write_array:
         return write_array(value)
     if isinstance(value, np.ndarray | np.generic):

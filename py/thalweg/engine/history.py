@@ -54,6 +54,7 @@ class History:
         start, state = stepper.p.copy(), stepper.state
         self._checkpoints = {0: (start, state)}
         self._counts: tuple[list[int], ...] = [], [], [], []
+        self._table: Array = np.empty((0, 4))
         self._fields: dict[str, list[Array] | None] = {
             name: [] for name in getattr(state, "_fields", ())
         }
@@ -88,7 +89,9 @@ class History:
 
     def every_count(self) -> Array:
         """Give the evaluations so far at each step that was logged, one step a row."""
-        return self._completed(np.array(self._counts, dtype=float)).T
+        if len(self._table) < len(self._counts[0]):
+            self._table = self._completed(np.array(self._counts, dtype=float)).T
+        return self._table.copy()
 
     def evaluations(self, steps: int) -> Evaluations | None:
         """Count what the first `steps` steps evaluated. A recorded path does not show that."""
@@ -107,7 +110,8 @@ class History:
 
     def state_after(self, steps: int) -> Any:
         """Give the whole state after some steps. A loop has but one, which cannot go back."""
-        return self._checkpoints[0][1] if self._traits.is_loop else self._replayed(steps, steps)[-1]
+        kept = self._checkpoints.get(0 if self._traits.is_loop else steps)
+        return kept[1] if kept else self._replayed(steps, steps)[-1]
 
     def field(self, name: str, steps: int) -> Array:
         """Give one field's values from the start to step `steps`."""

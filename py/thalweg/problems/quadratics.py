@@ -31,7 +31,8 @@ class Quadratic(Landscape):
         self._matrix: Array = (bowl.axes.T * bowl.curvatures) @ bowl.axes
 
     def hess(self, p: Array) -> Array:
-        return np.multiply.outer(self._matrix, np.ones(np.shape(p)[1:]))
+        balls = np.shape(p)[1:]
+        return np.multiply.outer(self._matrix, np.ones(balls)) if balls else self._matrix.copy()
 
     def f(self, p: Array) -> Real:
         return self.lowest + self.height(p)
