@@ -56,6 +56,7 @@ export function drawTrail(context, frame, stroke, from = stroke.from, budget = I
   context.lineWidth = width;
   // Round joins cost far more, and at this width look the same.
   Object.assign(context, { lineJoin: "bevel", lineCap: "butt" });
+  const weight = Math.min(width / TRAIL_WIDTH, 1); // A thin line is quicker to paint.
   let [k, spent, segments] = [from, 0, 0];
   /** @type {number[] | null} The last segment of the open path. */
   let last = null;
@@ -72,7 +73,7 @@ export function drawTrail(context, frame, stroke, from = stroke.from, budget = I
     if (last?.[2] !== ends[0] || last[3] !== ends[1]) context.moveTo(ends[0], ends[1]);
     last = ends;
     context.lineTo(ends[2], ends[3]);
-    spent += 10 + Math.abs(ends[2] - ends[0]) + Math.abs(ends[3] - ends[1]);
+    spent += weight * (10 + Math.abs(ends[2] - ends[0]) + Math.abs(ends[3] - ends[1]));
     segments += 1;
     // One path that crosses itself thousands of times is far slower than many short ones.
     if (segments % SEGMENTS_PER_STROKE === 0) {
@@ -128,17 +129,20 @@ export function trailPainter(canvas, draw = drawTrail) {
     const context = continues ? old.context : blank(canvas, size);
     shown = { ...wanted, context };
 
-    // Every trail gets a share of the frame, and passes on what it does not need.
+    // Every trail gets a share of the frame. What some do not need goes round to the others again.
+    const unfinished = () => [...trails.keys()].filter((i) => drawn[i] < trails[i].upTo);
     let budget = PIXELS_PER_FRAME;
-    drawn = trails.map((trail, i) => {
-      const share = budget / (trails.length - i);
-      context.globalAlpha = trail.opacity;
-      context.globalCompositeOperation = trail.behind ? "destination-over" : "source-over";
-      const { reached, spent } = draw(context, frame, trail, drawn[i], share);
-      budget -= spent;
-      return reached;
-    });
-    const behind = trails.some((trail, i) => drawn[i] < trail.upTo);
+    for (let due = unfinished(); due.length > 0 && budget > 0; due = unfinished()) {
+      const share = budget / due.length;
+      for (const i of due) {
+        context.globalAlpha = trails[i].opacity;
+        context.globalCompositeOperation = trails[i].behind ? "destination-over" : "source-over";
+        const { reached, spent } = draw(context, frame, trails[i], drawn[i], share);
+        drawn[i] = reached;
+        budget -= spent;
+      }
+    }
+    const behind = unfinished().length > 0;
     nextFrame = behind ? requestAnimationFrame(paint) : 0;
     canvas.toggleAttribute("data-painting", nextFrame > 0);
   }
