@@ -168,6 +168,15 @@ def test_a_model_that_cannot_be_meant_is_refused_with_the_cure(model, words):
     assert str(refusal(tw.fit, model, {"Time (s)": T, "x": T, "counts": T})).endswith(words)
 
 
+def test_a_lone_parameter_that_looks_like_a_column_is_asked_about():
+    data = {"time": [0, 1, 2], "y": [1, 2, 6]}
+    error = refusal(tw.fit, "y = t", data)
+    assert error.question.endswith("Did you mean time for t?")
+    [reading] = error.readings
+    assert best(tw.fit("y = t", data, names=reading["names"])) == pytest.approx({"t": 3})
+    assert best(tw.fit("y = a", data)) == pytest.approx({"a": 3})
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -1,4 +1,7 @@
-"""The best fit near a point, to full precision, or the proof that labels leave none."""
+"""Local descent to a fit's minimum, and tests of what it reaches.
+
+Under the log loss there may be no minimum, because the labels are separable. That is detected too.
+"""
 
 import math
 from typing import Literal, TypeAlias
@@ -76,14 +79,14 @@ def _polished(objective: Objective, p: Array, scales: Array) -> Array:
 
 
 def _is_at_rest(objective: Objective, p: Array) -> bool:
-    """Tell whether a Gauss-Newton step would hardly change the residuals."""
+    """Return whether a Gauss-Newton step would hardly change the residuals."""
     ahead, slopes, r = step_ahead(objective, p, 0.0)
     change = norm(objective.reduced(p)[1] @ ahead)
     return bool(change <= 3e-4 * norm(r) + 1e3 * EPSILON * norm(slopes * p))
 
 
 def step_ahead(objective: Objective, p: Array, damping: float) -> tuple[Array, Array, Array]:
-    """Give the step that Gauss-Newton would still take, its scales, and the residuals."""
+    """Return Gauss-Newton's next step, the lengths of J's columns, and the residuals."""
     r, jacobian = objective.reduced(p)
     slopes = column_norms(jacobian)
     slopes = np.where(slopes > 0, slopes, 1.0)
@@ -95,7 +98,7 @@ def step_ahead(objective: Objective, p: Array, damping: float) -> tuple[Array, A
 
 @np.errstate(all="ignore")
 def place_of(on: Objective, p: Array) -> Place | None:
-    """Classify a point at which `refined` rests."""
+    """Classify a point where `refined` converged: a minimum, one of many, or None."""
     if not on.suits_gauss_newton:
         return _place_among_kinks(on, p)
     is_open = on.ridge == 0 and uncertainty(on, p).undetermined.any()
@@ -109,12 +112,12 @@ def place_of(on: Objective, p: Array) -> Place | None:
         return None  # The loss is level to rounding, but still falls: a sigmoid has saturated.
     free = ~on.on_bounds(p)
     hessian = (on.hess(p) / np.outer(slopes, slopes))[np.ix_(free, free)]
-    # It overflows for a doubling every other calendar year.
+    # The Hessian may overflow, as for a·exp(b·year) with a doubling every other year.
     if not (free.any() and np.isfinite(hessian).all()):
         return Place(shape, as_point(p))
-    bends = np.linalg.eigvalsh(hessian)
+    eigenvalues = np.linalg.eigvalsh(hessian)
     slack = 1e-6 if is_open else 1e-12
-    return Place(shape, as_point(p)) if bends[0] > -slack * bends[-1] else None
+    return Place(shape, as_point(p)) if eigenvalues[0] > -slack * eigenvalues[-1] else None
 
 
 def _place_among_kinks(on: Objective, p: Array) -> Place | None:
@@ -125,16 +128,20 @@ def _place_among_kinks(on: Objective, p: Array) -> Place | None:
     is_open = step.undetermined.any()
     if not on.output.is_linear:
         is_near = norm(slopes * (step.end - p)) <= 1e-3 * norm(slopes * np.maximum(np.abs(p), 1))
-        has_gone = is_open and on.l1 is None and has_run_off(on, p)
+        is_runaway = is_open and on.l1 is None and has_run_off(on, p)
         hessian = np.nan_to_num(on.hess(p))
-        if not is_near or has_gone or (not on.loss.kink and step.least_bend(hessian) < -1e-6):
+        if (
+            not is_near
+            or is_runaway
+            or (not on.loss.kink and step.least_curvature(hessian) < -1e-6)
+        ):
             return None
     return Place("floor" if is_open else "minimum", as_point(p))
 
 
 @np.errstate(all="ignore")
 def undetermined(on: Objective, p: Array) -> Mask:
-    """Tell which of the model's parameters the data leave open at a best fit."""
+    """Return which of the model's parameters the data leave open at a best fit."""
     if on.suits_gauss_newton:
         return uncertainty(on, p).undetermined
     is_open = Step(on, p, on.reduced(p)[1], 1e-12).undetermined
@@ -145,8 +152,8 @@ def undetermined(on: Objective, p: Array) -> Mask:
 def level_minimum(on: Objective, p: Array) -> Array | None:
     """Find a minimum near p that Gauss-Newton cannot see, such as c = 0 in b x + c².
 
-    The model has no slope by such a parameter there, so Newton's method is needed. It proves a
-    minimum by settling where the Hessian is steady, which it never is while parameters run off.
+    The model's derivative by such a parameter is 0 there, so Newton's method is needed. The point
+    counts only if the Hessian stops changing, which it never does while parameters run off.
     """
     if on.output.is_linear or not on.suits_gauss_newton:
         return None
@@ -171,7 +178,7 @@ def level_minimum(on: Objective, p: Array) -> Array | None:
 
 @np.errstate(all="ignore")
 def is_settling(on: Objective, p: Array) -> bool:
-    """Tell whether Gauss-Newton's next step is under a millionth of the position."""
+    """Return whether Gauss-Newton's next step is under a millionth of the position."""
     r, jacobian = on.reduced(p)
     scales = column_norms(jacobian)
     scaled = jacobian * ~on.on_bounds(p) / np.where(scales > 0, scales, 1.0)
@@ -204,7 +211,7 @@ def minimum_beside(on: Objective, p: Array) -> Array | None:
 
 
 def settled(on: Objective, p: Array, at_rest: bool) -> Place | None:
-    """Classify the end of `refined`."""
+    """Return the minimum at or beside the end of `refined`, or None if there is none."""
     place = place_of(on, p) if at_rest else None
     if (place is None or place.shape == "floor") and (level := level_minimum(on, p)) is not None:
         return Place("minimum", as_point(level))
@@ -215,7 +222,7 @@ Separation: TypeAlias = Literal["", "wholly", "partly"]
 """With "partly", some rows lie on the boundary itself, and all the others on their own side."""
 
 _SURE = 10.0
-"""A row is as good as certain at this value of the sigmoid's argument."""
+"""From this margin on, a row's predicted class is as good as certain."""
 _ROUNDS, _STEPS_A_ROUND = 8, 12
 
 
@@ -236,7 +243,7 @@ def classified(objective: Objective, p: Array) -> tuple[Array, bool, Separation]
 
 
 def _separation(objective: Objective, p: Array) -> Separation:
-    """Look for a proof: a direction that makes some rows surer, and none less so."""
+    """Look for a direction that raises the margins of some rows and lowers none."""
     if objective.ridge or objective.l1 is not None:
         return ""
     sides, outputs = 2 * objective.y - 1, objective.outputs(p)

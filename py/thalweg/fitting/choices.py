@@ -1,4 +1,8 @@
-"""Choosing the columns, the model and the options of a fit, and writing it for a scene."""
+"""The page's choice of a fit's columns, model and options, and the scene that holds the fit.
+
+`asked` is what the visitor has just chosen: a `template` with `x` and `y`, a typed `model` with its
+`names`, a model to `keep` on a new table, `sigma` or `options`. `present` is the scene's fit.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -15,7 +19,7 @@ from thalweg.fitting.error_bars import sigma_column
 from thalweg.fitting.fit import Fit
 from thalweg.fitting.line import SAMPLE_X, SAMPLE_Y
 from thalweg.fitting.losses import LOSSES
-from thalweg.fitting.observed import has_two_classes, usual_loss
+from thalweg.fitting.observed import has_two_classes, two_values, usual_loss
 from thalweg.fitting.rows import Columns, Rows
 from thalweg.fitting.templates import LINE, LOGISTIC, templates
 from thalweg.formulas.models import Model
@@ -28,15 +32,15 @@ if TYPE_CHECKING:
 
 
 class Offer:
-    """The columns at hand, and the models that they suggest."""
+    """A table's columns, and the models that the page offers for them."""
 
     def __init__(
         self, values: Sequence[Any], labels: Sequence[object], idle: Sequence[int] = ()
     ) -> None:
-        """`idle` lists the columns that are constant, or are labels."""
+        """`idle` lists the columns that are constant, or are row numbers, IDs or notes."""
         self.columns = Columns(values, labels)
         self.names = list(self.columns.names)
-        """Of the table's own columns. A model can also use the indicators among `columns`."""
+        """The table's own columns. A model can also use the indicators among `columns`."""
         if any(not getattr(column, "numeric", True) for column in values):
             self.columns.add_indicators()
         self._is_numeric = [getattr(column, "numeric", True) for column in values]
@@ -54,12 +58,12 @@ class Offer:
 
     @property
     def measured(self) -> list[str]:
-        """The usable columns that are neither labels nor constant."""
+        """The usable columns that are not idle."""
         return [name for name in self.usable if name not in self._idle]
 
     @cached_property
     def two_valued(self) -> list[str]:
-        """The columns that can be labels."""
+        """The columns with just two values, which can be class labels."""
         return [name for name in self.names if self._has_two_values(name)]
 
     def _has_two_values(self, name: str) -> bool:
@@ -68,8 +72,7 @@ class Offer:
         except InputError:  # It is refused, or asked about, once a model uses it.
             return False
         known = values[~np.isnan(values)]
-        low, high = known.min(initial=np.inf), known.max(initial=-np.inf)
-        return bool(known.size > 2 and low < high and np.all((known == low) | (known == high)))
+        return known.size > 2 and bool(two_values(known))
 
     @cached_property
     def usable(self) -> list[str]:
@@ -86,12 +89,12 @@ class Offer:
         return templates(x, y, [*self.measured, *groups], labels, self.columns.names)
 
     def first_model(self, x: str, y: str) -> str:
-        """Give a line, unless y is two words."""
+        """Return the default model: a line, or a logistic model if y holds two words."""
         is_words = not self._is_numeric[self.names.index(y)]
         return self.templates(x, y)[LOGISTIC if is_words else LINE]
 
     def slips(self, model: Model) -> list[str]:
-        """Ask about each parameter that looks like a column which the model does not use."""
+        """Return a warning for each parameter that looks like a misspelled, unused column."""
         unused = {n.lower(): n for n in self.names if n not in model.features + model.targets}
         return [
             f"{name} is no column, so it is fitted as a parameter. Did you mean {unused[alike]}?"
@@ -151,26 +154,26 @@ def offer_of_table(table: "Table") -> tuple[Offer, tuple[str, str]]:
     return offer, (x, offer.names[numeric[-1]] if is_bare else y)
 
 
-def wished(
-    offer: Offer, pair: tuple[str, str], wish: Mapping[str, Any], present: Mapping[str, Any]
+def chosen_model(
+    offer: Offer, pair: tuple[str, str], asked: Mapping[str, Any], present: Mapping[str, Any]
 ) -> tuple[str, Model]:
-    """Write the model that `data.read` was asked for."""
+    """Return the model that was asked for, as text and as read, or else the default one."""
 
     def read(text: str) -> Model:
         stored = present.get("names") if text == present.get("model") else None
-        return Model(text, offer.columns.names, wish.get("names", stored), offer.columns.headers)
+        return Model(text, offer.columns.names, asked.get("names", stored), offer.columns.headers)
 
-    text = wish.get("model")
+    text = asked.get("model")
     if text is None:
-        x, y = (wish.get("x"), wish.get("y"))
+        x, y = (asked.get("x"), asked.get("y"))
         x, y = (x, y) if x in offer.usable and y in offer.usable else pair
-        text = offer.templates(x, y).get(wish.get("template", "")) or offer.first_model(x, y)
-    if "keep" in wish:
+        text = offer.templates(x, y).get(asked.get("template", "")) or offer.first_model(x, y)
+    if "keep" in asked:
         with suppress(InputError):
-            kept = read(wish["keep"])
+            kept = read(asked["keep"])
             # A column that the new table lacks must not turn into a parameter.
             if kept.features and not {*kept.parameters} & {*_columns_in(present).names}:
-                return wish["keep"], kept
+                return asked["keep"], kept
     return text, read(text)
 
 
@@ -179,8 +182,8 @@ def _columns_in(landscape: Mapping[str, Any]) -> Columns:
     return Columns([()] * len(labels), labels)
 
 
-def _is_same_table(wish: Mapping[str, Any]) -> bool:
-    return "model" in wish or "template" in wish
+def _is_same_table(asked: Mapping[str, Any]) -> bool:
+    return "model" in asked or "template" in asked
 
 
 def _model_in(present: Mapping[str, Any]) -> Model | None:
@@ -191,17 +194,17 @@ def _model_in(present: Mapping[str, Any]) -> Model | None:
 
 
 def sigma_for(
-    offer: Offer, model: Model, wish: Mapping[str, Any], present: Mapping[str, Any]
+    offer: Offer, model: Model, asked: Mapping[str, Any], present: Mapping[str, Any]
 ) -> str | None:
     """Name the error bars: those asked for, those that the same target had, or the table's own."""
     before, possible = _model_in(present), offer.possible_bars(model)
-    if "sigma" in wish:
-        return wish["sigma"] if wish["sigma"] in possible else None
+    if "sigma" in asked:
+        return asked["sigma"] if asked["sigma"] in possible else None
     own, had = sigma_column(None, offer.columns, model), present.get("sigma")
     if not before or before.targets != model.targets:
         return own
     kept = had if had in offer.names else None
-    return kept if _is_same_table(wish) and kept == had else own or kept
+    return kept if _is_same_table(asked) and kept == had else own or kept
 
 
 def options_for(
@@ -209,31 +212,31 @@ def options_for(
     model: Model,
     rows: Rows,
     sigma: str | None,
-    wish: Mapping[str, Any],
+    asked: Mapping[str, Any],
     present: Mapping[str, Any],
 ) -> dict[str, Any]:
     """Keep those of the scene's options that still suit, and choose the loss if it does not."""
     kept = ["ridge", "l1", "delta", "scaling", "held_out"] + [
         "penalize_intercept"
-    ] * _is_same_table(wish)
+    ] * _is_same_table(asked)
     options = {name: present[name] for name in kept if name in present}
     before, had = _model_in(present), present.get("loss", "half_mse")
     usual = "half_mse" if sigma else usual_loss(model, rows)
-    chose_squares = before and before.logit is not None and _is_same_table(wish)
+    chose_squares = before and before.logit is not None and _is_same_table(asked)
     suits = LOSSES[had].classifies == (usual == "log") or (chose_squares and usual == "log")
     if had == "hinge":
         suits = not sigma and has_two_classes(model, rows)
     # Constraints go with a model that is edited or kept. A template's a and b are other parameters.
-    if present.get("subject_to") and text in (wish.get("model"), wish.get("keep")):
+    if present.get("subject_to") and text in (asked.get("model"), asked.get("keep")):
         with suppress(InputError):
             region_of(present["subject_to"], model.parameters)
             options["subject_to"] = present["subject_to"]
     options["names"] = model.names
-    return options | {"loss": had if suits else usual, "sigma": sigma, **wish.get("options", {})}
+    return options | {"loss": had if suits else usual, "sigma": sigma, **asked.get("options", {})}
 
 
 def model_of(landscape: Mapping[str, Any]) -> str:
-    """Give a fit's model, or write a line fit's."""
+    """Return a fit's model, or write a line fit's."""
     if "model" in landscape:
         return str(landscape["model"])
     offer = Offer.of_scene(landscape)
@@ -241,7 +244,7 @@ def model_of(landscape: Mapping[str, Any]) -> str:
 
 
 def as_fit(landscape: Mapping[str, Any]) -> dict[str, Any]:
-    """Spell a line fit as the fit that has the same loss at every position."""
+    """Convert a line fit to the typed fit that has the same loss at every position."""
     if "model" in landscape:
         return dict(landscape)
     offer = Offer.of_scene(landscape)

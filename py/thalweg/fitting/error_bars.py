@@ -40,7 +40,7 @@ def sigma_column(sigma: object, columns: Columns, model: Model) -> str | None:
 
 @np.errstate(all="ignore")
 def weights_of(model: Model, table: Rows, sigma: str) -> Array:
-    """Give 1/σ for every row. On a left side such as log(y), σ is carried over to first order."""
+    """Return 1/σ for every row. On a left side such as log(y), σ is carried over to first order."""
     [target], bars = model.targets, table.values[sigma]
     [slope] = Tape(gradient(lower(model.left))[:1]).on([table.values[target]])
     carried = bars * np.abs(slope)

@@ -1,4 +1,4 @@
-"""A regression as balls meet it: its loss evaluated cheaply, and when a ball has arrived."""
+"""The landscape that `fit` returns: quick evaluation of its loss, and the test for arrival."""
 
 import copy
 import math
@@ -27,9 +27,9 @@ from thalweg.problems.known import Known
 from thalweg.problems.quadratics import even_step_slider
 
 DIGITS = 6
-"""A ball has arrived when it has so many digits of every parameter."""
+"""A ball has arrived when this many digits of every parameter are right."""
 _NUMBERS_A_BLOCK = 2_000_000
-_USUAL = {
+_DEFAULTS = {
     "loss": "half_mse",
     "delta": 1,
     "ridge": 0,
@@ -43,7 +43,11 @@ _USUAL = {
 
 
 class Fit(Regression):
-    """A quadratic loss is evaluated from J's triangle, at the same cost for any number of rows."""
+    """A model's loss on a table.
+
+    A quadratic loss is evaluated from the R of J = QR, called the triangle, so that a step costs
+    the same for any number of rows. Any other loss on a long table is cached point by point.
+    """
 
     @property
     def has_residuals(self) -> bool:  # type: ignore[override]
@@ -144,7 +148,9 @@ class Fit(Regression):
 
     def __repr__(self) -> str:
         spec = self.spec or {}
-        options = [f"{name}={spec[name]!r}" for name, v in _USUAL.items() if spec.get(name, v) != v]
+        options = [
+            f"{name}={spec[name]!r}" for name, v in _DEFAULTS.items() if spec.get(name, v) != v
+        ]
         told = [
             repr(self._code.function if self._code else spec.get("model")),
             f"<{counted(self.rows, 'row')}>",
@@ -172,6 +178,7 @@ class Fit(Regression):
         return np.ascontiguousarray(slopes.T), offset if offset.any() else None
 
     def _reduced(self, p: Array) -> Array:
+        """Return R(p − best), half of whose squared length is the quadratic's height."""
         assert self._triangle is not None
         p = np.asarray(p, float)
         return mixed(self._triangle, p - column(self.solution.end, p))
@@ -182,7 +189,7 @@ class Fit(Regression):
 
 
 class _BestFit(Findings, Known):
-    """What is known of a fit, from its solution and by descent from a ball."""
+    """A fit's minima: the best fit, and any other that a local search from a ball finds."""
 
     land: Fit
     digits, fence_is_final, has_map = DIGITS, False, True
@@ -219,12 +226,12 @@ class _BestFit(Findings, Known):
 
     @cached_property
     def typical_slope(self) -> float:
-        """The map's corners may be absurd models, so their slopes say nothing."""
+        """Taken from the loss of a constant, as the map's corners may be absurd models."""
         land = self.land
         return super().typical_slope if land.bowl else land.objective.baseline / land.half_width
 
     def examine(self, point: Point) -> Place:
-        """Judge by the loss, since probes of one length cannot suit every parameter."""
+        """Classify a point by its loss, since no one probe length suits every parameter."""
         known = [Place("floor", floor) for floor in self.floors if self.lists_every_minimum]
         place = known[0] if known else self.minimum_from(point)
         if place is None:
@@ -289,8 +296,9 @@ class _BestFit(Findings, Known):
         return local
 
     def scale(self, minimum: Point) -> Point:
-        """Give each variable its size or, near 0, a thousandth of what would span the data.
+        """Return the unit in which each parameter's distance from a minimum is measured.
 
+        That is its own size or, near 0, a thousandth of the size at which it would span the data.
         Where the conditioning leaves fewer digits than are asked for, the unit grows to match.
         """
         if minimum not in self._scales:

@@ -22,8 +22,9 @@ _FOR_SECOND_DERIVATIVES = EPSILON ** (1 / 4 - 1 / 3)
 
 
 class FunctionModel(Model):
-    """Its first argument is data, and so is any other without a default that names a column.
+    """A model that is a Python function.
 
+    Its first argument is data, and so is any other that has no default and names a column.
     The rest are parameters. They start at their defaults, or else at 1.
     """
 

@@ -1,7 +1,7 @@
 """Guesses at a model's nonlinear parameters, made from its formula and the scales of the data.
 
-A parameter may have any size, but what it does in the formula rarely does. So each is given the
-value at which its part of the formula is of interest within the data:
+A parameter may have any size, but the part of the formula that holds it usually has a moderate one.
+So each parameter is solved for such that, on the data:
 
 - the argument of a function such as exp varies by a moderate amount over the rows;
 - the argument of a sine varies by as many cycles as the periodogram shows;
@@ -76,7 +76,7 @@ class Guesses:
         return found
 
     def _unaimed(self, count: int) -> Array:
-        """Draw plain numbers, sizes of y and of the features, and rates per unit of a feature."""
+        """Draw blind guesses: numbers near 1, or scaled to y, a feature or their inverses."""
         random, shape = self._random, (self._n, count)
         plain = np.where(random.rand(*shape) < 0.75, 1, -1) * 10 ** random.uniform(-1, 1, shape)
         height = np.abs(self._on.y).mean() or 1.0
@@ -111,7 +111,7 @@ class Guesses:
         return rows, cancels, np.where(cancels, 1, 10 ** random.normal(0, 0.7, count))
 
     def _aimed(self, part: _Part, target: Any, guesses: Array) -> Array:
-        """Solve for the part's parameter, taking what is aimed at to be a power of it."""
+        """Solve for the part's parameter, assuming that the target varies as a power of it."""
         value, nudged = guesses[part.parameter], guesses.copy()
         nudged[part.parameter] *= math.exp(_NUDGE)
         if part.op in {"add", "sub"}:
@@ -152,7 +152,7 @@ def _periodogram_peaks(axis: Array, cells: float, values: Array) -> Array:
 
 
 def _parts_of(objective: Objective) -> tuple[list[_Part], list[int], dict[int, Tape]]:
-    """Give each nonlinear parameter a part of the formula to suit, if there is one.
+    """Assign each nonlinear parameter the part of the formula that its guess should suit.
 
     Also return the parameters that are exponents, and those that are a sine's phase with the
     sine's argument.

@@ -1,4 +1,4 @@
-"""From a typed model and a table to a landscape."""
+"""`fit`, which makes a landscape of a model and a table."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

@@ -103,7 +103,7 @@ class LineFit(Valley):
         return a - slope * self.x_origin, slope
 
     def predict(self, a: Real, b: Real, x: Real) -> Real:
-        """Give the height at x of the line that a position stands for."""
+        """Return the height at x of the line that a position stands for."""
         return a + b * ((x - self.x_origin) / self.x_unit)
 
     @cached_property
@@ -226,7 +226,7 @@ class _CloseFit(KnownValley):
     land: LineFit
 
     def default_tolerance(self, stop: str) -> float:
-        """Give the "distance", "gradient" or "loss" below which the line is a close fit.
+        """Return the "distance", "gradient" or "loss" below which the line is a close fit.
 
         One fixed number cannot serve: a slope that is off by 0.001 is exact when y is in the
         billions, and useless when x is.

@@ -1,4 +1,4 @@
-"""What a prediction costs, row by row."""
+"""The losses ℓ(m, y) of one row, with their derivatives by the model's output m."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -9,7 +9,7 @@ from thalweg.basics.arrays import Array
 
 
 def sigmoid(z: Array) -> Array:
-    """Give 1/(1 + e⁻ᶻ) without overflow, and to full precision in both tails."""
+    """Return 1/(1 + e⁻ᶻ) without overflow, and to full precision in both tails."""
     return np.asarray(np.exp(-np.logaddexp(0, -z)))
 
 
@@ -25,23 +25,23 @@ class Loss:
     kink: ClassVar[str] = ""
 
     def share(self, rows: int) -> float:
-        """Give the factor on each row's ℓ."""
+        """Return the factor on each row's ℓ."""
         return self.weight / rows if self.is_mean else self.weight
 
     def values(self, m: Array, y: Array) -> Array:
-        """Give ℓ."""
+        """Return ℓ."""
         raise NotImplementedError
 
     def slopes(self, m: Array, y: Array) -> Array:
-        """Give ∂ℓ/∂m."""
+        """Return ∂ℓ/∂m."""
         raise NotImplementedError
 
-    def bends(self, m: Array, y: Array) -> Array:
-        """Give ∂²ℓ/∂m²."""
+    def curvatures(self, m: Array, y: Array) -> Array:
+        """Return ∂²ℓ/∂m²."""
         raise NotImplementedError
 
     def row_weights(self, m: Array, y: Array) -> Array:
-        """Give the positive curvatures by which Gauss-Newton reweights the rows."""
+        """Return the positive curvatures by which Gauss-Newton reweights the rows."""
         return np.ones(1)
 
     def predicted(self, m: Array) -> Array:
@@ -58,7 +58,7 @@ class Squares(Loss):
     def slopes(self, m: Array, y: Array) -> Array:
         return m - y
 
-    def bends(self, m: Array, y: Array) -> Array:
+    def curvatures(self, m: Array, y: Array) -> Array:
         return np.ones_like(m)
 
 
@@ -75,7 +75,7 @@ class Huber(Loss):
     def slopes(self, m: Array, y: Array) -> Array:
         return np.asarray(np.clip(m - y, -self.delta, self.delta))
 
-    def bends(self, m: Array, y: Array) -> Array:
+    def curvatures(self, m: Array, y: Array) -> Array:
         # A row that is at δ but for rounding does not hold the fit in place.
         return np.asarray(np.abs(m - y) < (1 - 1e-9) * self.delta, dtype=float)
 
@@ -94,13 +94,13 @@ class Log(Loss):
     def slopes(self, m: Array, y: Array) -> Array:
         return (1 - 2 * y) * sigmoid((1 - 2 * y) * m)
 
-    def bends(self, m: Array, y: Array) -> Array:
+    def curvatures(self, m: Array, y: Array) -> Array:
         odds = np.exp(-np.abs(m))
         return np.asarray(odds / np.square(1 + odds))  # sigmoid(m)·sigmoid(−m), but quicker.
 
     def row_weights(self, m: Array, y: Array) -> Array:
         is_wrong = (m > 0) != (y > 0)  # A row that is surely wrong must not drown the others.
-        return np.asarray(np.maximum(self.bends(m, y), 1e-12 * is_wrong + 1e-200))
+        return np.asarray(np.maximum(self.curvatures(m, y), 1e-12 * is_wrong + 1e-200))
 
     def predicted(self, m: Array) -> Array:
         return sigmoid(m)
@@ -117,7 +117,7 @@ class Hinge(Loss):
     def slopes(self, m: Array, y: Array) -> Array:
         return np.asarray((1 - 2 * y) * np.sign(self.values(m, y)))
 
-    def bends(self, m: Array, y: Array) -> Array:
+    def curvatures(self, m: Array, y: Array) -> Array:
         return np.zeros_like(m)
 
     def predicted(self, m: Array) -> Array:

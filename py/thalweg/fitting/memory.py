@@ -10,11 +10,11 @@ from thalweg.basics.function import Function
 
 _MOST_POINTS = 50_000
 _MOST_SINGLY = 300
-"""A block of steps has no more points than this. A picture has, and is not remembered."""
+"""A request for more new points than this is for a picture, and is not cached."""
 
 
 class Remembered(Function):
-    """Stepping, judging and charting a run all ask about the same points.
+    """A cache of f and its gradient: stepping, judging and charting ask about the same points.
 
     Only what was computed for one point alone is kept, so that no step depends, even by rounding,
     on what was asked before.
@@ -47,6 +47,7 @@ def _gathered(
     learn: Callable[[bytes], None],
     evaluate: Callable[[Array], Real],
 ) -> Array:
+    """Look each point up in `known`, after `learn` has added those that it lacks."""
     p = np.asarray(p, float)
     if not p.size:
         return np.asarray(evaluate(p))

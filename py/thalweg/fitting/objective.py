@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from thalweg.constraints.region import Region
 
 _NUMBERS_AT_ONCE = 2**18
-"""Rows times balls. More would only cost memory."""
+"""The most entries of Jacobians that are evaluated together. More would only cost memory."""
 _ROWS_IN_CACHE, _NUMBERS_IN_CACHE = 32_000, 128_000
 """A long table is read in chunks that fit the processor's cache: several times as quick."""
 _TRIANGLES_KEPT = 4
@@ -46,7 +46,7 @@ class Objective(Function):
         self.output, self.features, self.y = output, list(features), y
         self.loss, self.ridge, self.basis, self.spared = loss, ridge, basis, spared
         self.penalized: Array = 1.0 * (np.arange(output.parameters) != spared)
-        """1 for each entry of w."""
+        """1 for each entry of p that the penalties apply to, and 0 for the other."""
         self.l1 = l1 * self.penalized if l1 and self.penalized.any() else None
         self.weights = weights
         """1/σ for each row, if the rows have error bars."""
@@ -54,6 +54,7 @@ class Objective(Function):
         self.bounds = (region.lower, region.upper) if region else None
         """The least and the greatest position, infinite where an entry is free."""
         self.share = loss.share(y.shape[-1])
+        """The factor on each row's ℓ, such as 1/N."""
         self._with_slopes = output.with_slopes.on
         self._triangles: dict[bytes, Array] = {}
         self._chunked: dict[int, list[Objective]] = {}
@@ -71,7 +72,7 @@ class Objective(Function):
 
     @property
     def baseline(self) -> float:
-        """The size of the loss of a model that has learned nothing. It is never 0."""
+        """A scale for the loss: about that of the best constant, but never 0."""
         if self.loss.classifies:
             return self.share * self.y.size / 2
         if np.ptp(self.y):
@@ -101,13 +102,13 @@ class Objective(Function):
     def projected(self, p: Array) -> Array:
         return p if self.region is None else self.region.project(p)
 
-    def is_held_back(self, p: Array) -> bool:
-        """Tell whether a position lies on a boundary that is no bound of a single entry."""
+    def is_on_general_boundary(self, p: Array) -> bool:
+        """Return whether p lies on the boundary of a constraint on several entries at once."""
         touched = self.region.active(p, 0 * p) if self.region else ()
         return any(np.count_nonzero(getattr(c, "a", (1, 1))) > 1 for c, _ in touched)
 
     def on_bounds(self, p: Array) -> Mask:
-        """Tell which entries of a position lie on a bound, rounding apart."""
+        """Return which entries of a position lie on a bound, rounding apart."""
         if self.bounds is None:
             return np.zeros(len(p), dtype=bool)
         return np.asarray(np.isclose(p, self.bounds, rtol=1e-12, atol=0).any(axis=0))
@@ -119,7 +120,7 @@ class Objective(Function):
     def as_squares(self, around: Array | None = None) -> "Objective":
         """Return least squares on the same rows, with labels as ±1 and without penalties.
 
-        Given some outputs, the rows are reweighted so that they pull there as under this loss.
+        Given outputs `around`, rows are reweighted so that the gradient there is that of this loss.
         """
         y, weights = 2 * self.y - 1 if self.loss.classifies else self.y, self.weights
         if around is not None:
@@ -130,13 +131,13 @@ class Objective(Function):
         )
 
     def thinned(self, most: int) -> "Objective":
-        """Estimate the same loss from at most so many rows, spread over the table."""
+        """Return an estimate of this loss from at most `most` rows, spread over the table."""
         if self.y.size <= most:
             return self
         return self.on_rows(np.sort((spread(most, 1)[:, 0] * self.y.size).astype(int)))
 
     def on_rows(self, rows: Counts | slice) -> "Objective":
-        """Estimate the same loss from some rows, which the last axis of `rows` lists."""
+        """Return an estimate of this loss from some rows, which the last axis of `rows` lists."""
         features, y = [feature[rows] for feature in self.features], self.y[rows]
         some = copy.copy(self)
         some.features, some.y, some._triangles, some._chunked = features, y, {}, {}
@@ -165,12 +166,14 @@ class Objective(Function):
         return self._run(self.output.value.on, p)[0]
 
     def features_at(self, p: Array) -> tuple[Array, Array]:
-        """Give the outputs, and their slopes by each of p's entries along the first axis."""
+        """Return the outputs, and their slopes by each of p's entries along the first axis."""
         m, *slopes = self._run(self._with_slopes, p)
         return m, self._by_position(np.array(slopes))
 
     def f(self, p: Array) -> Real:
-        found: Real = self._in_parts(lambda p: self._plus_penalties(self._misfit(p), p), p)[()]
+        found: Real = self._by_groups_of_balls(
+            lambda p: self._plus_penalties(self._misfit(p), p), p
+        )[()]
         return found
 
     def grad(self, p: Array) -> Array:
@@ -178,7 +181,7 @@ class Objective(Function):
             parts = (some._gradient(*some._run(self._with_slopes, p)) for some in self._chunks())
             return self.with_penalties(reduce(np.add, parts), p)
 
-        return self._in_parts(gradient, p)
+        return self._by_groups_of_balls(gradient, p)
 
     @np.errstate(all="ignore")
     def f_and_grad(self, p: Array) -> tuple[Real, Array]:
@@ -200,7 +203,7 @@ class Objective(Function):
     def _total(self, m: Any) -> Array:
         return np.asarray(self.share * self._by_row(self.loss.values, m).sum(axis=-1))
 
-    def _weights_in(self, p: Array) -> Array:
+    def _penalized_part(self, p: Array) -> Array:
         return p if self.spared is None else column(self.penalized, p) * p
 
     def _misfit(self, p: Array) -> Array:
@@ -208,7 +211,7 @@ class Objective(Function):
 
     def _plus_penalties(self, value: Array, p: Array) -> Array:
         if self.ridge:
-            value = value + self.ridge / 2 * (self._weights_in(p) ** 2).sum(axis=0)
+            value = value + self.ridge / 2 * (self._penalized_part(p) ** 2).sum(axis=0)
         return np.asarray(value + self.penalty(p))
 
     def _gradient(self, m: Array, *slopes: Array) -> Array:
@@ -218,7 +221,7 @@ class Objective(Function):
 
     def with_penalties(self, g: Array, p: Array) -> Array:
         """Add the penalties' gradients to that of the loss."""
-        g = g + self.ridge * self._weights_in(p) if self.ridge else g
+        g = g + self.ridge * self._penalized_part(p) if self.ridge else g
         return g if self.l1 is None else g + self.penalty_grad(p)
 
     def hess(self, p: Array) -> Array:
@@ -226,13 +229,13 @@ class Objective(Function):
             ridge = np.multiply.outer(np.diag(self.ridge * self.penalized), np.ones(p.shape[1:]))
             return np.asarray(reduce(np.add, (some._hessian(p) for some in self._chunks())) + ridge)
 
-        return self._in_parts(hessian, p)
+        return self._by_groups_of_balls(hessian, p)
 
     def _hessian(self, p: Array) -> Array:
         """Return the Hessian without the ridge: Σ ℓ″ ∇m ∇mᵀ + Σ ℓ′ ∇²m, for the outputs m."""
         m, slopes = self.features_at(p)
         slopes = np.moveaxis(slopes, 0, -2)
-        weighted = slopes * self._by_row(self.loss.bends, m, 2)[..., None, :]
+        weighted = slopes * self._by_row(self.loss.curvatures, m, 2)[..., None, :]
         first = np.moveaxis(weighted @ slopes.swapaxes(-1, -2), (-2, -1), (0, 1))
         second, (places, tape) = np.zeros_like(first), self.output.second_derivatives
         pull = self._by_row(self.loss.slopes, m, 1)
@@ -243,16 +246,16 @@ class Objective(Function):
         return np.asarray(self.share * (first + second))
 
     def linearized(self, p: Array) -> tuple[Array, Array]:
-        """The rows are weighted so that Jᵀr is the gradient and JᵀJ the Gauss-Newton Hessian."""
+        """Return r and J, weighted so that Jᵀr is the gradient and JᵀJ Gauss-Newton's Hessian."""
         p = np.asarray(p, float)
         stacked = self._weighted(p)
         by_row = stacked.transpose(-1, *range(p.ndim))
         return self._with_ridge(p, by_row[:, -1], by_row[:, :-1])
 
     def reduced(self, p: Array, *, with_ridge: bool = True) -> tuple[Array, Array]:
-        """Give an r and a J of n + 1 rows with the same ‖r + Js‖ for every s, at one position.
+        """Return an r and a J of n + 1 rows with the same ‖r + Js‖ for every s, at one position.
 
-        They are the triangle of QR, which is built up from a few rows at a time.
+        They are the R of [J r] = QR, called the triangle, which is built from chunks of rows.
         """
         is_constant = self.l1 is not None and self.is_quadratic  # A lasso reads its rows once.
         kept, key = self._triangles, p.tobytes()
@@ -268,13 +271,13 @@ class Objective(Function):
         return self._with_ridge(p, r, jacobian) if with_ridge else (r, jacobian)
 
     def curvature(self, p: Array) -> Array:
-        """Give a J of few rows, such that JᵀJ is the Hessian if the model is linear."""
+        """Return a J of few rows, such that JᵀJ is the Hessian if the model is linear."""
         if isinstance(self.loss, Squares | Log):
             return self.reduced(p)[1]
 
         def rows(some: Objective, p: Array) -> Array:
             m, slopes = some.features_at(p)
-            roots = np.sqrt(some.share * some._by_row(some.loss.bends, m, 2))
+            roots = np.sqrt(some.share * some._by_row(some.loss.curvatures, m, 2))
             return np.vstack([roots * slopes, 0 * m])
 
         triangle = np.zeros((1, len(p) + 1)) if self.loss.kink else self._triangle(p, rows)
@@ -326,14 +329,14 @@ class Objective(Function):
         return by_parameters if self.basis is None else mixed(self.basis.T, by_parameters)
 
     @np.errstate(all="ignore")
-    def _in_parts(self, evaluate: Callable[[Array], Array], p: Array) -> Array:
+    def _by_groups_of_balls(self, evaluate: Callable[[Array], Array], p: Array) -> Array:
         p = np.asarray(p, float)
         if p.ndim == 1 or self.y.ndim > 1:
             return evaluate(p)
-        found = np.concatenate(list(map(evaluate, self._parts(p.reshape(len(p), -1)))), axis=-1)
+        found = np.concatenate(list(map(evaluate, self._groups(p.reshape(len(p), -1)))), axis=-1)
         return found.reshape(found.shape[:-1] + p.shape[1:])
 
-    def _parts(self, p: Array) -> Iterator[Array]:
+    def _groups(self, p: Array) -> Iterator[Array]:
         balls = max(1, _NUMBERS_AT_ONCE // (self.y.size * len(p)))
         return (p[:, first : first + balls] for first in range(0, max(1, p.shape[1]), balls))
 

@@ -1,4 +1,4 @@
-"""What a model is to predict, and how it does."""
+"""A model's target values and default loss, and its description for pictures."""
 
 import numpy as np
 
@@ -14,14 +14,17 @@ from thalweg.problems.predictor import Examples, Predictor
 
 
 def observed(model: Model, table: Rows, loss: Loss) -> tuple[Array, tuple[float, ...]]:
-    """Evaluate the left side on every row, and give its two values, if it has just two."""
+    """Return the left side for every row, and its two values if it has just two.
+
+    For a loss that classifies, the lower value becomes 0 and the higher 1.
+    """
     y = model.observed(table.values)
     used = taken(y, table.used)
     for row in table.used[~np.isfinite(used)][:1]:
         raise InputError(
             f"The left side has no finite value in {row_in_words(table, row, model.targets)}."
         )
-    classes = _two_values(used)
+    classes = two_values(used)
     if not loss.classifies:
         return np.asarray(y), classes
     if isinstance(loss, Log) and model.logit is None:
@@ -34,7 +37,7 @@ def observed(model: Model, table: Rows, loss: Loss) -> tuple[Array, tuple[float,
     return np.asarray(y == classes[1], dtype=float), classes
 
 
-def _two_values(values: Array) -> tuple[float, ...]:
+def two_values(values: Array) -> tuple[float, ...]:
     """Return the lower and the higher value if there are just two, and otherwise ()."""
     low, high = float(values.min()), float(values.max())
     return (low, high) if low < high and np.all((values == low) | (values == high)) else ()
@@ -47,8 +50,8 @@ def usual_loss(model: Model, table: Rows) -> str:
 
 
 def has_two_classes(model: Model, table: Rows) -> bool:
-    """Tell whether the left side has just two values."""
-    return bool(_two_values(taken(model.observed(table.values), table.used)))
+    """Return whether the left side has just two values."""
+    return bool(two_values(taken(model.observed(table.values), table.used)))
 
 
 def row_in_words(table: Rows, row: int, names: tuple[str, ...]) -> str:

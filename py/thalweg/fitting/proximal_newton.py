@@ -18,19 +18,24 @@ _JITTER = 1e-9
 
 
 class Step:
-    """The model around p, in variables scaled by the columns of `metric`, and its minimum."""
+    """One proximal Newton step: the minimum of a quadratic model around p, kinks included.
+
+    The variables are scaled by the lengths of the columns of `metric`.
+    """
 
     @np.errstate(all="ignore")
     def __init__(self, on: Objective, p: Array, metric: Array, damping: float = 0.0) -> None:
-        """The step s is charged damping·‖metric·s‖²/2."""
+        """The model gets a term damping·‖metric·s‖²/2, which shortens the step s."""
         lengths, self._on, self._p = column_norms(metric), on, p
         self._scales = scales = np.where(lengths > 0, lengths, 1.0)
-        self._jacobian, self._push = on.curvature(p) / scales, 0.0
+        self._jacobian, self._disc_multiplier = on.curvature(p) / scales, 0.0
         if not (on.output.is_linear or on.loss.kink):
-            self._jacobian = _with_bends(self._jacobian, on.hess(p) / np.outer(scales, scales))
+            self._jacobian = _with_residual_curvature(
+                self._jacobian, on.hess(p) / np.outer(scales, scales)
+            )
         ball, fixed = on.region and on.region.l1_ball, on.region.signs if on.region else 0.0
         self._signs = np.where(fixed, fixed, np.where(p < 0, -1.0, 1.0))
-        """An L1 ball is met in one orthant at a time: as its walls, and one facet."""
+        """The present orthant. Within it, an L1 ball is one facet and the orthant's walls."""
         self._walled = np.flatnonzero(np.multiply(ball.a if ball else 0, fixed == 0))
         g, kinks, self._jitter = self._terms(p)
         self._set = ActiveSet(kinks, math.sqrt(2 * on.f(p)))
@@ -44,7 +49,7 @@ class Step:
             self.end = self._exact_end()
 
     def _terms(self, p: Array) -> tuple[Array, Kinks, Array]:
-        """Give the smooth part's gradient, the kinks, and the jitter of each."""
+        """Return the smooth part's gradient, the kinks, and the jitter of each."""
         on, axes = self._on, np.eye(len(p))
         l1 = 0.0 if on.l1 is None else float(on.l1.max())
         parts = [Kinks.of(axes[on.penalized * l1 > 0], 0.0, -l1, l1)]
@@ -73,14 +78,14 @@ class Step:
         return self._set.solve(g, jacobian)
 
     def _solve_across_orthants(self, g: Array, jacobian: Array) -> bool:
-        """Pass through each wall of an L1 ball's orthant whose far side, at its price, is lower."""
+        """Solve, and flip the sign of each variable whose wall's multiplier shows a gain beyond."""
         ball, walled = self._on.region and self._on.region.l1_ball, self._walled
         for _ in range(20 * len(g)):
             if not (is_solved := self._solve(g, jacobian)) or not ball:
                 return is_solved
-            costs, pulls = np.array(ball.a) / self._scales, self._set.firm_pulls
-            prices = 2 * (1 + 1e-9) * pulls[0] * costs[walled] / norm(costs)
-            if not (passed := pulls[1 : 1 + len(walled)] > prices).any():
+            costs, multipliers = np.array(ball.a) / self._scales, self._set.firm_multipliers
+            prices = 2 * (1 + 1e-9) * multipliers[0] * costs[walled] / norm(costs)
+            if not (passed := multipliers[1 : 1 + len(walled)] > prices).any():
                 return True
             self._signs[walled[passed]] *= -1
             self._set.kinks = self._terms(self._p)[1]
@@ -101,11 +106,11 @@ class Step:
         if is_inside(0.0):
             return True
         usual = (self._set.size + norm(g)) * scales.max() / disc.radius
-        low, self._push = 1e-30 * usual, 1e6 * usual
+        low, self._disc_multiplier = 1e-30 * usual, 1e6 * usual
         for _ in range(60):
-            mu = math.sqrt(low * self._push)
-            low, self._push = (low, mu) if is_inside(mu) else (mu, self._push)
-        is_inside(self._push)
+            mu = math.sqrt(low * self._disc_multiplier)
+            low, self._disc_multiplier = (low, mu) if is_inside(mu) else (mu, self._disc_multiplier)
+        is_inside(self._disc_multiplier)
         return bool(np.isfinite(self._set.s).all())
 
     @property
@@ -128,20 +133,22 @@ class Step:
     def undetermined(self) -> Mask:
         """Which entries of the position differ among the model's minima."""
         touched = self._set.touched(self._extent)
-        rim = np.diag(math.sqrt(self._push) / self._scales)
+        rim = np.diag(math.sqrt(self._disc_multiplier) / self._scales)
         return self._set.open_variables(np.vstack([self._jacobian, rim]), touched)
 
-    def least_bend(self, hessian: Array) -> float:
-        """Give the least scaled curvature of the loss along the face on which the step ends."""
-        hessian = (hessian + self._push * np.eye(len(hessian))) / np.outer(*[self._scales] * 2)
+    def least_curvature(self, hessian: Array) -> float:
+        """Return the least scaled curvature of the loss along the face on which the step ends."""
+        hessian = (hessian + self._disc_multiplier * np.eye(len(hessian))) / np.outer(
+            *[self._scales] * 2
+        )
         tangents = self._set.face()[1]
-        if self._push and self._on.region and self._on.region.disc:
+        if self._disc_multiplier and self._on.region and self._on.region.disc:
             normal = self._on.region.disc.normal(self.end) / self._scales
             tangents = tangents @ np.linalg.svd([normal @ tangents])[2][1:].T
         return float(np.linalg.eigvalsh(tangents.T @ hessian @ tangents).min(initial=math.inf))
 
 
-def _with_bends(jacobian: Array, hessian: Array) -> Array:
+def _with_residual_curvature(jacobian: Array, hessian: Array) -> Array:
     """Add rows for the upward curvature that JᵀJ lacks where the residuals are large."""
     if not np.isfinite(lacking := hessian - jacobian.T @ jacobian).all():
         return jacobian

@@ -16,7 +16,7 @@ from thalweg.fitting.losses import LOSSES, Huber, Log, Loss, Squares, sigmoid
 from thalweg.fitting.objective import Objective
 from thalweg.fitting.observed import observed, predictor_of, row_in_words
 from thalweg.fitting.rows import Rows, taken
-from thalweg.fitting.scaling import bases, kappa
+from thalweg.fitting.scaling import bases, in_basis, kappa
 from thalweg.fitting.search import best_descent, best_parameters, proposed_start, robust_parameters
 from thalweg.fitting.solution import Solution
 from thalweg.fitting.uncertainty import uncertainty
@@ -28,17 +28,17 @@ if TYPE_CHECKING:
     from thalweg.constraints.region import Region
 
 _FEW_ROWS = 2000
-"""So many cost little more than a handful."""
+"""Up to about this many rows, an evaluation costs hardly more than on a handful."""
 _MOST_STEPS = 300
 
 
 def from_solution(name: str) -> Any:
-    """Make a property that hands on an attribute of the fit's solution."""
+    """Return a property that reads an attribute of the fit's solution."""
     return property(attrgetter(f"solution.{name}"))
 
 
 class Findings:
-    """What both a fit and its `known` say of the best fit."""
+    """The facts about the best fit that both a fit and its `known` offer."""
 
     solution: Solution
     separable = from_solution("separable")
@@ -47,7 +47,9 @@ class Findings:
 
 
 class Regression(Findings, Landscape):
-    """A position is the model's parameters or, with scaled features, their scaled counterparts.
+    """A model on a table, as a landscape.
+
+    A position is the model's parameters or, with scaled features, their scaled counterparts.
 
     The best fit is searched for once, when something first depends on it.
     """
@@ -90,10 +92,12 @@ class Regression(Findings, Landscape):
         # The search keeps to the bounds, and descent from its end takes up the other constraints.
         raw = self._on(table.training, region=region and region.box)
         self._raw = raw = raw.as_squares() if loss.kink else raw
+        """The loss that is searched: by the model's own parameters, and without penalties."""
         # The features of sigmoid(a + b x) are those of its argument, under any loss.
-        is_squashed = model.logit and not loss.classifies
-        inner = model.output(before_sigmoid=True) if is_squashed else output
+        has_sigmoid = model.logit and not loss.classifies
+        inner = model.output(before_sigmoid=True) if has_sigmoid else output
         self._inner = raw
+        """The same, or the log loss of a sigmoid's argument if that is linear."""
         if inner.is_linear:
             self._inner = Objective(inner, raw.features, raw.y, LOSSES["log"], region=raw.region)
         self.intercept = inner.intercept
@@ -102,13 +106,12 @@ class Regression(Findings, Landscape):
 
         self._is_large = self.rows > _FEW_ROWS // 2
         first = self._code.start if self._code else np.ones(n)
-        # Only a model that fails at all ones needs its start now, to be refused if it fails there.
-        if self._undefined(raw, first) and (where := self._undefined(raw, self._found)):
-            raise InputError(f"At the start, {figures(self._found)}, {where}.")
+        # A model that is undefined even at the best start is refused. One that is defined at
+        # `first` needs no search to tell.
+        if self._undefined(raw, first) and (where := self._undefined(raw, self._search_result)):
+            raise InputError(f"At the start, {figures(self._search_result)}, {where}.")
         self.region = region
         if region and self._basis is not None:
-            from thalweg.fitting.constrained import in_basis
-
             self.region = in_basis(region, self._basis)
         self._penalties: dict[str, Any] = {"ridge": ridge, "l1": l1, "spared": spared}
         self.l1 = self._on(table.training[:1], **self._penalties).l1
@@ -118,6 +121,7 @@ class Regression(Findings, Landscape):
         self.is_penalized = bool(ridge) or self.l1 is not None
 
     def _on(self, rows: Counts, **options: Any) -> Objective:
+        """Return the loss on some rows of the table."""
         features: list[Any] = [taken(self.table.values[name], rows) for name in self.model.features]
         features += [rows] if self._code else []
         weights = None if self._weights is None else taken(self._weights, rows)
@@ -125,7 +129,7 @@ class Regression(Findings, Landscape):
         return Objective(self._output, features, y, loss, weights=weights, **options)
 
     @cached_property
-    def _found(self) -> Array:
+    def _search_result(self) -> Array:
         """Parameters from which descent leads to the best fit, in the data's own units."""
         if self._inner.output.is_linear:
             return self._raw.projected(np.zeros(len(self.names)))
@@ -136,10 +140,12 @@ class Regression(Findings, Landscape):
 
     @cached_property
     def _bases(self) -> dict[str, Array]:
-        """Features are scaled where the model fits, as its slopes depend on the parameters."""
+        """The basis of each scaling. A curve's slopes vary, so they are taken at its best fit."""
         if self._inner.output.is_linear:
-            return bases(self._inner, self._found)
-        return bases(self._raw, refined(self._raw.thinned(_FEW_ROWS), self._found, _MOST_STEPS)[0])
+            return bases(self._inner, self._search_result)
+        return bases(
+            self._raw, refined(self._raw.thinned(_FEW_ROWS), self._search_result, _MOST_STEPS)[0]
+        )
 
     @property
     def _basis(self) -> Array | None:
@@ -162,11 +168,13 @@ class Regression(Findings, Landscape):
         if self._code:
             parameters = self._code.start
         elif self._inner.output.is_linear:
-            parameters = self._found
+            parameters = self._search_result
         else:
             raw = self._raw  # The rounding of a start is judged by least squares.
-            raw = raw if raw.suits_gauss_newton else raw.as_squares(raw.outputs(self._found))
-            parameters = proposed_start(raw, self._found)
+            raw = (
+                raw if raw.suits_gauss_newton else raw.as_squares(raw.outputs(self._search_result))
+            )
+            parameters = proposed_start(raw, self._search_result)
         return as_point(self.projected(self._position_of(parameters)))
 
     @cached_property
@@ -177,15 +185,15 @@ class Regression(Findings, Landscape):
         return Solution(self.objective, self.names, self.start, end, place, separation)
 
     def _descended(self) -> tuple[Array, bool, Separation]:
-        """Descend, and say where that ends, whether at rest, and whether labels are separable."""
-        on, start = self.objective, self.projected(self._position_of(self._found))
+        """Return the end of a descent, whether it converged, and whether labels are separable."""
+        on, start = self.objective, self.projected(self._position_of(self._search_result))
         if isinstance(on.loss, Log):
             return classified(on, start)
         has_labels = self.model.logit and self._inner.loss.classifies and self.classes == (0, 1)
         is_free = not (self.is_penalized or self.kink) and on.region is None
         if has_labels and (is_free or (on.suits_gauss_newton and not on.ridge)):
             # Separable labels leave a sigmoid's squares without a minimum too.
-            end, _, separation = classified(self._inner, self._found)
+            end, _, separation = classified(self._inner, self._search_result)
             if separation:
                 return refined(on, self._position_of(end), 40)[0], False, separation
         # The search knows of no penalty, which may favor a fit with smaller parameters.
@@ -246,16 +254,16 @@ class Regression(Findings, Landscape):
         return dict(zip(self.names, values.tolist(), strict=True))
 
     def standard_errors(self, p: Position) -> Array:
-        """Give them for `parameters(p)`. Where one is NaN, `summary` says why."""
+        """Return the standard errors of `parameters(p)`. Where one is NaN, `summary` says why."""
         point = self.position("p", p)
         on = self.objective
         errors = uncertainty(on, np.array(point)).errors
         is_likelihood = isinstance(on.loss, Squares | Log) and not self.is_penalized
-        is_sound = is_likelihood and not on.is_held_back(np.array(point))
+        is_sound = is_likelihood and not on.is_on_general_boundary(np.array(point))
         return errors if is_sound and self._has_useful_minimum(point) else np.nan * errors
 
     def _has_useful_minimum(self, point: Point) -> bool:
-        """Tell whether a minimum fits better than a constant. One at the point saves the search."""
+        """Return whether a minimum beats a constant. One at the point saves the search."""
         if self.known.minimum_beside(point) and not self._is_futile(float(self.f(np.array(point)))):
             return True
         has_minimum = self.minima or self.solution.floors or self.known.minimum_from(point)

@@ -31,7 +31,7 @@ class Best(NamedTuple):
 
     @classmethod
     def of(cls, land: Fit) -> "Best | None":
-        """Judge the digits by the step that Gauss-Newton would still take."""
+        """Return the best fit, if any. Gauss-Newton's next step bounds each value's error."""
         if not (land.minima or land.known.floors):
             return None
         objective, p = land.objective, np.array((*land.minima, *land.known.floors)[0])
@@ -126,7 +126,7 @@ def as_table(land: Fit, best: Best) -> str:
 
 @np.errstate(all="ignore")
 def scores(land: Fit, p: Array) -> dict[str, str]:
-    """Word how well a position does: its loss, and its χ² or the share of rows that are right."""
+    """Return, as text, the loss at p, and its χ² or the share of rows that are right."""
     on, loss = land.objective, float(land.f(p))
     y = on.y if on.weights is None else on.y * on.weights
     is_rounding = loss <= 1e-28 * on.share * np.square(y).sum()
@@ -139,7 +139,7 @@ def scores(land: Fit, p: Array) -> dict[str, str]:
 
 
 def _digits(value: float, doubt: float) -> int:
-    """Count the leading digits of a value that a doubt leaves alone."""
+    """Count the leading digits of a value that an error of `doubt` cannot change."""
     if not abs(value) > doubt:
         return 0
     last = math.ceil(math.log10(max(2 * doubt, 1e-300)))
@@ -153,7 +153,7 @@ def _to_within(value: float, doubt: float) -> str:
 def ball_cells(values: Array, best: Best | None) -> list[list[str]]:
     """Split each value into the digits that the best fit shares, the rest, and a power of ten.
 
-    Once every value has the digits of an arrival, the rest say nothing and are dropped.
+    Once the ball has arrived, the digits that differ are only rounding, and are dropped.
     """
     if best is None or not np.isfinite(values).all():
         return [[figure(value, _MOST_DIGITS), "", ""] for value in values]

@@ -80,7 +80,7 @@ class Columns:
         return next(found, None) if isinstance(header, str) else None
 
     def find(self, wanted: str) -> str | None:
-        """Give the short name of the column that has this short name or this header."""
+        """Return the short name of the column that has this short name or this header."""
         return wanted if wanted in self._given else self.headers.get(wanted)
 
     def add(self, name: str, values: object) -> None:
@@ -110,7 +110,7 @@ class Columns:
         self.names += made
 
     def read(self, name: str) -> tuple[Label, Array]:
-        """Give a column's label and numbers, with NaN for what is missing."""
+        """Return a column's label and numbers, with NaN for what is missing."""
         label, numbers = self._coded(name)
         if label.levels and not self._takes_levels:
             said = f"“{label.name}” holds text with {len(label.levels)} different values."
@@ -150,13 +150,13 @@ class Columns:
 
 
 def is_category(label: Label, codes: Array) -> bool:
-    """Tell whether a column sorts most rows into several groups, unlike names or remarks."""
+    """Return whether a column sorts most rows into several groups, unlike names or remarks."""
     filled = np.count_nonzero(~np.isnan(codes))
     return bool(label.levels and filled >= max(2 * len(label.levels), codes.size / 2))
 
 
 def indicator(codes: Array, code: int) -> Array:
-    """Give 1 where a column has this code, NaN where it has none, and otherwise 0."""
+    """Return 1 where a column has this code, NaN where it has none, and otherwise 0."""
     return np.where(np.isnan(codes), np.nan, codes == code)
 
 
@@ -189,7 +189,7 @@ def _from_words(label: Label, cells: list[object]) -> tuple[Label, Array]:
 
 
 def _key(word: str) -> str:
-    """Drop what does not tell words apart: case, spacing, a last period, and Unicode's forms."""
+    """Normalize a word's case, spacing, final period and Unicode form, for comparison."""
     plain = " ".join(unicodedata.normalize("NFKC", word).casefold().split())
     return plain.removesuffix(".") or plain
 
@@ -250,7 +250,7 @@ class Rows(NamedTuple):
         return dict(zip(self.labels, self.data, strict=True))
 
     def spec(self) -> dict[str, Any]:
-        """Write the used columns for a scene. No other column leaves the visitor's hands."""
+        """Write the used columns for a scene. The others are never put in a link."""
         labels = [label.to_data() for label in self.labels.values()]
         # A short name may owe its ending to a column that stays behind.
         if short_names(label["name"] for label in labels) != list(self.labels):

@@ -1,11 +1,20 @@
-"""Scaling features: a network's columns as they come in, and a model's by its parameters."""
+"""Centering and standardizing features.
 
-from typing import NamedTuple
+A network's columns are scaled directly. A model's parameters get a new basis instead.
+"""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Real
+from thalweg.basics.arrays import Array, Real, as_point
+from thalweg.basics.inputs import InputError
 from thalweg.fitting.objective import Objective
+from thalweg.formulas.tree import brief
+
+if TYPE_CHECKING:
+    from thalweg.constraints.region import Region
 
 
 @np.errstate(all="ignore")
@@ -28,7 +37,7 @@ def bases(raw: Objective, p: Array) -> dict[str, Array]:
 
 @np.errstate(all="ignore")
 def kappa(raw: Objective, p: Array, triangle: Array, basis: Array, penalties: Array) -> float:
-    """Give κ at the parameters p in a basis, from the triangle of J, which keeps μ's digits."""
+    """Return the Hessian's condition number κ in a basis. J's triangle keeps a tiny μ exact."""
     root = np.vstack([triangle @ basis, np.diag(np.sqrt(penalties))])
     if not np.isfinite(root).all():
         return np.inf
@@ -38,6 +47,24 @@ def kappa(raw: Objective, p: Array, triangle: Array, basis: Array, penalties: Ar
         whole = np.linalg.eigvalsh(hessian)[::-1]
         values = whole if whole[-1] > 1e-13 * whole[0] else values
     return float(values[0] / values[-1])
+
+
+def in_basis(region: "Region", basis: Array) -> "Region":
+    """Turn constraints on the parameters into constraints on the scaled position."""
+    from thalweg.constraints.region import L1Ball, Linear, Region  # Most fits have none.
+
+    scaled, mixed = [], np.count_nonzero(basis, axis=1)
+    for each in region.constraints:
+        is_ball = isinstance(each, L1Ball)
+        if not isinstance(each, Linear | L1Ball) or (is_ball and np.any(each.a * (mixed > 1))):
+            raise InputError(
+                f"Scaling would stretch “{brief(each.text)}” into a shape that cannot be projected "
+                "on. Leave the features raw, or drop this constraint."
+            )
+        scaled.append(
+            replace(each, a=as_point(np.array(each.a) @ (np.abs(basis) if is_ball else basis)))
+        )
+    return Region(scaled, len(basis))
 
 
 class Units(NamedTuple):
@@ -52,10 +79,10 @@ class Units(NamedTuple):
         spread = values.std(axis=-1, keepdims=True) * (np.ptp(values, axis=-1, keepdims=True) > 0)
         return cls(values.mean(axis=-1, keepdims=True), np.where(spread > 0, spread, 1.0))
 
-    def inward(self, values: Array) -> Array:
-        """Standardize."""
+    def standardized(self, values: Array) -> Array:
+        """Return values in units of the spread, measured from the mean."""
         return (values - self.mean) / self.spread
 
-    def outward(self, values: Array) -> Array:
-        """Go back to the data's own units."""
+    def restored(self, values: Array) -> Array:
+        """Return standardized values in the data's own units."""
         return self.mean + self.spread * values

@@ -30,7 +30,8 @@ Score: TypeAlias = Callable[[Projection, Array], Array]
 def best_parameters(objective: Objective, near: Point | None = None) -> Array:
     """Return the best fit that is found, to a few digits.
 
-    Of equal fits it is the one that `near` leads to, or else the plainest.
+    Of equally good fits it is the one that `near` leads to, or else the one with the fewest
+    negative parameters.
     """
     found, some = _lowest(objective), objective.thinned(2000)
     if near is not None:
@@ -39,22 +40,22 @@ def best_parameters(objective: Objective, near: Point | None = None) -> Array:
             return end
     if objective.bounds is None or refined(some, found, 300)[1]:
         return found
-    # Barred from its best fit, a decay may run off toward a straight line, which is no minimum.
-    # The fit that is meant then lies where the free one meets the bounds.
+    # If bounds exclude its best fit, a decay may run off toward a straight line, which is no
+    # minimum. Then start from the fit without bounds, projected onto them.
     end, at_rest = refined(some, _lowest(objective.plain()), 300)
     return end if at_rest and some.f(end) < some.constant_loss * (1 - _TIE) else found
 
 
 @np.errstate(all="ignore")
 def robust_parameters(objective: Objective, near: Point | None = None) -> Array:
-    """Do the same under Huber's loss: search by squares, also with outlying rows weighted down."""
+    """Return the best fit under Huber's loss, from searches by plain and reweighted squares."""
     around_median = objective.as_squares(np.full(objective.y.size, np.median(objective.y)))
     starts = [best_parameters(on, near) for on in (around_median, objective.as_squares())]
     return best_descent(objective.thinned(2000), starts, 100)[0]
 
 
 def best_descent(objective: Objective, starts: list[Array], most_steps: int) -> tuple[Array, bool]:
-    """Run `refined` from each start. Return the first lowest end, among any that are minima."""
+    """Run `refined` from each start, and return the lowest end. True minima are preferred."""
     ends = [refined(objective, p, most_steps) for p in starts]
     if len(ends) > 1:
         ends = [(p, True) for p, at_rest in ends if at_rest and place_of(objective, p)] or ends
@@ -64,7 +65,7 @@ def best_descent(objective: Objective, starts: list[Array], most_steps: int) -> 
 
 @np.errstate(all="ignore")
 def _lowest(objective: Objective) -> Array:
-    """Search in rounds, each aimed at what the best so far leaves over.
+    """Search in rounds, each guided by the residuals of the best fit so far.
 
     A round draws guesses, follows the best of them downhill on a sample of the rows, and judges
     the finalists on all rows.
@@ -133,7 +134,7 @@ def _finalists(sample: Projection, score: Score, drawn: Array, first: Array) -> 
 
 
 def _best_distinct(losses: Array, count: int) -> Counts:
-    """Index the least losses. Equal ones are the same fit, or differ in terms that are off."""
+    """Return the indices of the least losses, counting equal ones once: they are one fit."""
     return np.asarray(np.unique(np.round(np.log(losses), 3), return_index=True)[1][:count])
 
 
@@ -194,7 +195,7 @@ _RUN_OFF = 1e100
 
 @np.errstate(all="ignore")
 def proposed_start(objective: Objective, best: Array) -> Array:
-    """Return round numbers, as rough as may be, from which Levenberg-Marquardt finds `best`."""
+    """Return a start with few digits, from which Levenberg-Marquardt finds `best`."""
     some = objective.thinned(_TRIAL_ROWS)
     goal = refined(some, best, _TRIAL_STEPS)[0]
     if np.abs(best).max() > _RUN_OFF and not place_of(some, goal):

@@ -14,7 +14,10 @@ from thalweg.problems.quadratics import room_for
 
 
 class Solution:
-    """Where the search ended. Attributes that `Landscape` or `Known` has too mean the same here."""
+    """The outcome of the search for the best fit.
+
+    Attributes that `Landscape` or `Known` has too are explained there.
+    """
 
     def __init__(
         self,
@@ -42,7 +45,7 @@ class Solution:
         self.triangle: Array | None = None
         """R of J = QR, if f is quadratic but for L1. A step then costs the same on any table."""
         self.tilt: Array | None = None
-        """That quadratic's gradient at the best fit, if a penalty or a boundary holds it back."""
+        """That quadratic's gradient at the best fit, which L1 or a constraint can leave nonzero."""
         self.bowl: Bowl | None = None
         if place and on.is_quadratic:
             self.triangle = triangle_of(on.reduced(end)[1])
@@ -53,7 +56,7 @@ class Solution:
                 self.bowl = Bowl(self.center, values[::-1] ** 2, vectors[::-1])
 
     @cached_property
-    def _unseen(self) -> tuple[str, ...]:
+    def _without_effect(self) -> tuple[str, ...]:
         if self.low_points:
             return ()
         return tuple(np.compress(undetermined(self._on, self.end), self._names).tolist())
@@ -62,12 +65,12 @@ class Solution:
     def level(self) -> tuple[str, ...]:
         """The parameters of a sole best fit by which the model has no slope there."""
         is_curved = not (self._on.ridge or self._on.output.is_linear)
-        return self._unseen if self.minima and is_curved else ()
+        return self._without_effect if self.minima and is_curved else ()
 
     @property
     def undetermined(self) -> tuple[str, ...]:
         """The parameters that the data cannot tell apart at the best fit."""
-        return () if self.level else self._unseen
+        return () if self.level else self._without_effect
 
     @cached_property
     def perfect(self) -> bool:

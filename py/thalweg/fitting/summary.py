@@ -1,4 +1,4 @@
-"""What is true of a fit, whichever method is run on it."""
+"""The sentences that describe a fit's best fit, whichever method is run on it."""
 
 import numpy as np
 
@@ -18,7 +18,7 @@ def summary(fit: Regression) -> str:
 
 
 def penalty(fit: Regression) -> str:
-    """Say what the penalties take in, or give "" if there are none."""
+    """Describe the penalties and what they apply to, or return "" if there are none."""
     on = fit.objective
     l1 = 0.0 if on.l1 is None else float(on.l1.max())
     sizes = {"a ridge": on.ridge, "an L1 penalty": l1}
@@ -33,7 +33,7 @@ def penalty(fit: Regression) -> str:
 
 
 def _failure(fit: Regression) -> str:
-    """Say why there is no best fit to rely on, or give ""."""
+    """Say why there is no best fit to rely on, or return ""."""
     solution = fit.solution
     if solution.separation:
         return (
@@ -107,12 +107,12 @@ def _on_bounds(held: list[str], n: int, *, has_errors: bool) -> str:
 
 
 def _why_no_errors(fit: Regression) -> str:
-    """Say why the usual formula for standard errors does not hold, or give ""."""
+    """Say why the usual formula for standard errors does not hold, or return ""."""
     on = fit.objective
     if terms := penalty(fit):
         return f"The fit is penalized by {terms}. Being biased, it has no standard errors."
     if not isinstance(on.loss, Squares | Log):
         return "Standard errors are given only for squares and for the log loss."
-    if not _failure(fit) and on.is_held_back(fit.solution.end):
+    if not _failure(fit) and on.is_on_general_boundary(fit.solution.end):
         return "The best fit lies on a constraint’s boundary, so it has no standard errors."
     return ""

@@ -12,14 +12,14 @@ from thalweg.fitting.objective import Objective
 from thalweg.fitting.projection import Projection
 
 _UNDETERMINED = 1e-14
-"""A singular value of J, its columns scaled alike, below this share of the greatest.
+"""A singular value below this share of the greatest counts as 0, once J's columns have length 1.
 
-On a long table the rounding of QR is greater, and takes its place.
+On a long table the rounding error of QR is greater, and is used instead.
 """
 
 
 class Uncertainty(NamedTuple):
-    """Of a model's own parameters."""
+    """How well the data determine each of a model's parameters."""
 
     errors: Array
     """The standard errors. NaN if undetermined, on a bound, or with no rows to spare."""
@@ -33,10 +33,10 @@ class Uncertainty(NamedTuple):
 
 @np.errstate(all="ignore")
 def uncertainty(objective: Objective, p: Array) -> Uncertainty:
-    """Give the roots of the diagonal of s²(JᵀJ)⁻¹, with s = 1 for error bars and the log loss.
+    """Return the standard errors at p, and which parameters are undetermined.
 
-    A parameter on its bound is held fixed. A ridge is left out, so that what is undetermined is so
-    by the data.
+    The errors are the roots of the diagonal of s²(JᵀJ)⁻¹, with s = 1 for error bars and the log
+    loss. A parameter on its bound is held fixed. A ridge is left out, so only the data count.
     """
     r, by_position = objective.reduced(p, with_ridge=False)
     free, rows = ~objective.on_bounds(p), objective.y.size
@@ -52,18 +52,20 @@ def uncertainty(objective: Objective, p: Array) -> Uncertainty:
     _, values, vectors = np.linalg.svd(jacobian[:, free])
     least = max(_UNDETERMINED, 4 * EPSILON * math.sqrt(rows), 10 * objective.output.slope_error)
     rank = int(np.sum(values > least * values[0]))
-    ways = np.eye(len(p))[:, free] @ (vectors.T / scales[free, None])
-    undetermined = _row_norms(ways[:, rank:]) > 1e-6 * _row_norms(ways)
+    directions = np.eye(len(p))[:, free] @ (vectors.T / scales[free, None])
+    undetermined = _row_norms(directions[:, rank:]) > 1e-6 * _row_norms(directions)
     spare = rows - rank
     if objective.loss.classifies or objective.weights is not None:
         variance = objective.share
     else:
         variance = float(r @ r) / spare if spare else math.nan
-    spreads, blur = ways[:, :rank] / values[:rank], np.zeros(len(p))
+    spreads, by_rounding = directions[:, :rank] / values[:rank], np.zeros(len(p))
     errors = math.sqrt(variance) * _row_norms(spreads)
     rounding = 8 * EPSILON * norm((column_norms(by_position) * p)[free])
-    blur[free] = rounding * _row_norms(unscaling @ spreads[free])
-    return Uncertainty(np.where(undetermined | ~free, np.nan, errors), undetermined, spare, blur)
+    by_rounding[free] = rounding * _row_norms(unscaling @ spreads[free])
+    return Uncertainty(
+        np.where(undetermined | ~free, np.nan, errors), undetermined, spare, by_rounding
+    )
 
 
 def _scaled_alike(objective: Objective, parameters: Array, jacobian: Array) -> tuple[Array, Array]:
@@ -72,18 +74,20 @@ def _scaled_alike(objective: Objective, parameters: Array, jacobian: Array) -> t
     A nonlinear parameter that moves the model by no more than rounding gets a column of zeros.
     """
     scales = column_norms(jacobian)
-    is_felt = scales * np.maximum(np.abs(parameters), 1) > 1e3 * EPSILON * norm(scales * parameters)
-    is_felt[list(objective.output.amplitudes)] = True
-    scales = np.where(is_felt & (scales > 0), scales, 1.0)
-    return is_felt * jacobian / scales, scales
+    has_effect = scales * np.maximum(np.abs(parameters), 1) > 1e3 * EPSILON * norm(
+        scales * parameters
+    )
+    has_effect[list(objective.output.amplitudes)] = True
+    scales = np.where(has_effect & (scales > 0), scales, 1.0)
+    return has_effect * jacobian / scales, scales
 
 
 @np.errstate(all="ignore")
 def has_run_off(objective: Objective, p: Array) -> bool:
-    """Tell whether the data leave parameters open at p only because some went toward a limit.
+    """Return whether parameters are undetermined at p only because some tend to a limit.
 
-    A redundant model lacks rank everywhere, and one with an amplitude of 0 or two equal terms
-    regains it close by. One that has run off lacks, all around p, a rank that it has elsewhere.
+    The test is J's rank near p against its rank elsewhere. A redundant model has a low rank
+    everywhere, and one with an amplitude of 0 or two equal terms only at p itself.
     """
     on, p = objective.plain(), objective.parameters(p)
     reach = math.sqrt(2 * on.baseline) / column_norms(on.reduced(p)[1])

@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 from typing import Any
 
 from thalweg.basics.arrays import Array
-from thalweg.basics.inputs import shown
+from thalweg.basics.inputs import InputError, shown
 from thalweg.formulas import brackets, parsing
 from thalweg.formulas.derivatives import gradient, hessian
 from thalweg.formulas.graph import Term
@@ -62,9 +62,12 @@ class Model:
             raise fault(_instead_of_r(str(text)), 0, len(str(text)))
         if not (self.targets and 0 < len(self.parameters) <= MOST_PARAMETERS):
             raise fault(self._what_is_missing(), 0, len(str(text)))
-        # A lone parameter asks for the mean. In anything longer, a column was probably mistyped.
-        if not self.features and len(right) > 1 and not {*self.parameters} <= {*decided}:
-            raise fault(self._without_columns(columns), right[0].start, right[-1].end)
+        # A lone parameter asks for the mean, unless it looks like a column. In anything longer, a
+        # column was probably mistyped.
+        if not self.features and not {*self.parameters} <= {*decided}:
+            others = [name for name in columns if name not in self.targets]
+            if len(right) > 1 or self._likely_column(others):
+                raise self._without_columns(others, right)
         self.left, self.right = (
             Expression("f", variables, parsing.parse(brackets.paired(side), str(text)), {})
             for variables, side in [(self.targets, left), (self.parameters + self.features, right)]
@@ -81,17 +84,27 @@ class Model:
             return f"A model can have {MOST_PARAMETERS} parameters, not {len(self.parameters)}."
         return "Every name is a column, so there is nothing to fit. Add parameters: y = a + b x."
 
-    def _without_columns(self, columns: Sequence[str]) -> str:
-        """Return the message for a right side that uses no column, with a likely correction."""
-        others = [name for name in columns if name not in self.targets]
+    def _likely_column(self, others: Sequence[str]) -> str:
+        """Return a question about the first parameter that looks like a column, or ""."""
         slips = (
             f" Did you mean {column} for {name}?"
             for name in self.parameters
             for column in others
             if column.lower().startswith(name.lower()) or get_close_matches(name, [column])
         )
+        return next(slips, "")
+
+    def _without_columns(self, others: Sequence[str], right: list[Token]) -> InputError:
+        """Return the error for a right side that uses no column, with a likely correction."""
         listed = f" The table has {brief(', '.join(others))}." if others else ""
-        return f"The right side uses no column.{listed}{next(slips, '')}"
+        question = f"The right side uses no column.{listed}{self._likely_column(others)}"
+        if len(right) > 1:
+            return fault(question, right[0].start, right[-1].end)
+        name = right[0].text
+        error = right[0].fault(f'{question} To fit a constant, pass names=["{name}"].')
+        readings = [{"label": f"{name} as a constant to fit", "names": [name]}]
+        vars(error).update(question=question, readings=readings)
+        return error
 
     def observed(self, columns: Mapping[str, Array]) -> Any:
         """Evaluate the left side."""

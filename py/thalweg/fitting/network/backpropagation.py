@@ -15,11 +15,11 @@ class Activation(NamedTuple):
 
     value: Callable[[Array], Array]
     slope: Callable[[Array], Array]
-    bend: Callable[[Array], Array]
+    curvature: Callable[[Array], Array]
 
 
 def forward(layers: list[Layer], activation: Activation, x: Array) -> list[Array]:
-    """Give what each layer takes in, and last the output."""
+    """Return each layer's input, and last the output."""
     values = [x]
     for W, b in layers[:-1]:
         values.append(activation.value(W @ values[-1] + b))
@@ -57,11 +57,11 @@ def hessian_product(
     activation: Activation,
     values: list[Array],
     delta: Array,
-    bent: Callable[[Array], Array],
+    times_curvature: Callable[[Array], Array],
 ) -> Array:
     """Differentiate both passes along a move of the weights, which gives H times that move.
 
-    `bent` multiplies by ∂delta/∂output. This is Pearlmutter's method (1994), which is exact.
+    `times_curvature` multiplies by ∂delta/∂output. This is Pearlmutter's method (1994).
     """
     slopes = [activation.slope(a) for a in values[1:-1]]
     dz, da = [], [np.zeros_like(values[0])]
@@ -69,13 +69,13 @@ def hessian_product(
         dz.append(dW @ values[k] + W @ da[k] + db)
         if k < len(slopes):
             da.append(slopes[k] * dz[k])
-    change, product = bent(dz[-1]), list[Array]()
+    change, product = times_curvature(dz[-1]), list[Array]()
     for k in reversed(range(len(layers))):
         (W, _), (dW, _), a = layers[k], moves[k], values[k]
         product = [(change @ a.T + delta @ da[k].T).ravel(), change.sum(axis=1), *product]
         if k > 0:
             back = W.T @ delta
             change = (W.T @ change + dW.T @ delta) * slopes[k - 1]
-            change += back * activation.bend(a) * dz[k - 1]
+            change += back * activation.curvature(a) * dz[k - 1]
             delta = back * slopes[k - 1]
     return np.concatenate(product)

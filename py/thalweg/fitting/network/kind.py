@@ -1,4 +1,4 @@
-"""From a data set and some layers to a landscape."""
+"""`network`, which makes a landscape of a data set and the sizes of some layers."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -129,7 +129,7 @@ def _sizes(hidden: object) -> tuple[int, ...]:
 
 
 def usable(given: "Columns") -> dict[str, "Label"]:
-    """Give the label of each column that a network can use, by its short name."""
+    """Return the label of each column that a network can use, by its short name."""
     from thalweg.fitting.rows import TextError
 
     found = {}
@@ -163,7 +163,7 @@ def classifiable(table: "Table") -> list[str]:
 
 
 def used(given: "Columns", target: object, inputs: object, data: object) -> list[str]:
-    """List the inputs, and then the target."""
+    """Return the short names of the input columns, and then that of the target."""
     labels = usable(given)
 
     def found(what: str, wanted: object) -> str:
@@ -196,7 +196,7 @@ def used(given: "Columns", target: object, inputs: object, data: object) -> list
 
 
 def has_classes(table: "Rows", decided: bool | None) -> bool:
-    """Tell whether the target is words, or numbers for classes. Raises a Question if in doubt."""
+    """Return whether the target is words, or numbers for classes. Raises a Question if in doubt."""
     from thalweg.data import Question
 
     *_, (name, label) = table.labels.items()

@@ -35,14 +35,17 @@ Parts = list[tuple[Array, Array]]
 
 
 class Reading(NamedTuple):
-    """What one pass over the training rows tells of a position, besides its gradient."""
+    """The loss and the gradient's length at a position, kept from its backward pass."""
 
     loss: float
     slope: float
 
 
 class Network(Landscape):
-    """A position lists each layer's weights by rows and then its biases, as PyTorch does."""
+    """A fully connected network's loss.
+
+    A position lists each layer's weights by rows and then its biases, as PyTorch does.
+    """
 
     trains = True
     lowest = 0.0
@@ -81,7 +84,7 @@ class Network(Landscape):
         self.input_units = Units.of(self._training.x)
         self.target_units = Units(0.0, 1.0) if self.classifies else Units.of(self._training.y)
         self.x, self.y = self._standardized(self._training)
-        """The training rows as the network meets them."""
+        """The training rows, standardized."""
 
         self.sizes = (len(x), *hidden, outputs)
         self._cuts, names = list[tuple[slice, tuple[int, int], slice]](), list[str]()
@@ -105,7 +108,7 @@ class Network(Landscape):
         self.safe_step = two_digits(min(0.5, 1 / max(float(sharpest), 1e-9)))
 
     def _standardized(self, rows: Examples) -> tuple[Array, Array]:
-        return self.input_units.inward(rows.x), self.target_units.inward(rows.y)[None]
+        return self.input_units.standardized(rows.x), self.target_units.standardized(rows.y)[None]
 
     def _drawn(self, seed: int) -> Point:
         """Draw weights that keep each layer's signal about as large as the one before."""
@@ -125,7 +128,7 @@ class Network(Landscape):
         ]
 
     def _passes(self, p: Array, parts: Parts) -> tuple[float, Array]:
-        """Give the mean loss and its gradient."""
+        """Return the mean loss and its gradient."""
         layers, activation = self.layers(p), self._activation
         total, rows, gradients = 0.0, 0, []
         for x, y in parts:
@@ -142,7 +145,7 @@ class Network(Landscape):
         return total / sum(y.size for _, y in parts)
 
     def _gradient(self, p: Array) -> Array:
-        """Note the loss and the slope on the way, so that a path is never evaluated twice."""
+        """Return the gradient, and keep a `Reading` so that a path is never evaluated twice."""
         loss, g = self._passes(p, self._everything)
         if len(self._readings) >= _MOST_REMEMBERED:
             self._readings.clear()
@@ -177,17 +180,17 @@ class Network(Landscape):
         return backpropagation.backward(layers, activation, values, delta) / len(rows)
 
     def batch_loss(self, p: Array, rows: Counts) -> float:
-        """Give the loss of which `batch_grad` is the gradient, at one position."""
+        """Return the loss of which `batch_grad` is the gradient, at one position."""
         return self._loss(p, [(self.x[:, rows], self.y[:, rows])])
 
     def hessian_times(self, p: Array, parts: Parts | None = None) -> Callable[[Array], Array]:
-        """Give the function v ↦ Hv at one position, without forming H."""
+        """Return the function v ↦ Hv at one position, without forming H."""
         layers, activation, among = self.layers(p), self._activation, parts or self._everything
 
         def passes() -> Iterator[tuple[list[Array], Array, Callable[[Array], Array]]]:
             for x, y in among:
                 values = forward(layers, activation, x)
-                yield values, self.loss.slopes(values[-1], y), self._bent(values[-1], y)
+                yield values, self.loss.slopes(values[-1], y), self._times_curvature(values[-1], y)
 
         kept = list(passes()) if len(among) == 1 else None
 
@@ -199,26 +202,26 @@ class Network(Landscape):
 
         return times
 
-    def _bent(self, m: Array, y: Array) -> Callable[[Array], Array]:
+    def _times_curvature(self, m: Array, y: Array) -> Callable[[Array], Array]:
         if isinstance(self.loss, CrossEntropy):
-            return partial(self.loss.bent, m)
-        return partial(np.multiply, self.loss.bends(m, y))
+            return partial(self.loss.times_curvature, m)
+        return partial(np.multiply, self.loss.curvatures(m, y))
 
     @cached_property
     def probe(self) -> Array:
-        """A unit vector with some of every direction in it."""
+        """A fixed random unit vector, from which Lanczos iterations start."""
         v = np.random.RandomState(0).standard_normal(len(self.names))
         return np.asarray(v / norm(v))
 
     @np.errstate(all="ignore")
     def curvatures(self, p: Array) -> Spectrum:
-        """Estimate the least and the greatest only, at one position."""
+        """Estimate the Hessian's least and greatest eigenvalues only, at one position."""
         return extremes(self.hessian_times(np.array(p, float)), self.probe, 40)
 
     def sharpness(self, points: Array) -> Iterator[float]:
         direction = self.probe
         for p in points:
-            # The probe keeps a rival direction in sight, which may overtake the last one.
+            # Start from the last eigenvector, plus the probe in case another has overtaken it.
             with np.errstate(all="ignore"):
                 found = extremes(self.hessian_times(p), direction + 0.3 * self.probe, 12, 0.01)
             direction = found.vectors[-1] * math.copysign(1, found.vectors[-1] @ self.probe)
@@ -228,7 +231,7 @@ class Network(Landscape):
     def _output(self, p: Array, inputs: Array) -> Array:
         layers, parts = self.layers(np.asarray(p, float)), []
         for first in range(0, inputs.shape[1], _ROWS_AT_ONCE):
-            x = self.input_units.inward(inputs[:, first : first + _ROWS_AT_ONCE])
+            x = self.input_units.standardized(inputs[:, first : first + _ROWS_AT_ONCE])
             parts.append(forward(layers, self._activation, x)[-1])
         m: Array = np.hstack(parts)
         return m if len(m) > 1 else m[0]
@@ -238,7 +241,7 @@ class Network(Landscape):
         m = self._output(p, inputs)
         if m.ndim > 1:
             return softmax(m)
-        return sigmoid(m) if self.loss.classifies else self.target_units.outward(m)
+        return sigmoid(m) if self.loss.classifies else self.target_units.restored(m)
 
     @cached_property
     def predictor(self) -> Predictor:
@@ -255,7 +258,7 @@ class Network(Landscape):
         )
 
     def predictions(self, p: Position) -> Array:
-        """Give each training row its predicted value, or its chance of the later of two classes.
+        """Return each training row's predicted value, or its chance of the later of two classes.
 
         With more classes a row has a chance for each, in the order of `classes`.
         """
@@ -281,7 +284,7 @@ class Network(Landscape):
 
 
 def _inputs(table: Rows) -> tuple[tuple[Label, ...], Array]:
-    """Give the inputs. A text column has an indicator for each word but the first: the bias's."""
+    """Return the inputs. Text gets an indicator for each word but the first, left to the bias."""
     labels, columns = list[Label](), list[Array]()
     for name, label in [*table.labels.items()][:-1]:
         values = table.values[name]
@@ -304,5 +307,5 @@ def _in_parts(x: Array, y: Array) -> Parts:
 
 
 def _key(p: Array) -> tuple[int, float]:
-    """Name a position briefly. In the browser a hash has only 32 bits, so it gets company."""
+    """Return a short key. In the browser a hash has only 32 bits, so one weight is added."""
     return hash(p.tobytes()), p.item(-1)

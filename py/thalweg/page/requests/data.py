@@ -107,7 +107,7 @@ def _modelled(
         offer = choices.Offer.of_scene(source["landscape"])
         measured = offer.measured or offer.names
         pair = measured[0], measured[-1]
-    text, model = choices.wished(offer, pair, wish, present)
+    text, model = choices.chosen_model(offer, pair, wish, present)
     x, y = (*model.features, pair[0])[0], model.targets[0]
     yield cast(
         "schema.Reading", offer.menus(text, wish["x"] if wish.get("x") not in (None, y) else x, y)
