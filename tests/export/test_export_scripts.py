@@ -186,6 +186,8 @@ def scenes():
     yield from constrained()
     loop, short = ball.from_code(LOOP), ball.from_code(LOOP, {"count": 7})
     yield "loops", tw.Scene(valley, [loop, short])
+    wild = ball.from_code(LOOP, {"step": 0.25, "count": 30})
+    yield "a loop that leaves", tw.Scene(tw.formula("x^2 + 10y^2"), [wild, short], (1, 1))
     wall = tw.formula("(x - 3)^2 + 10(y - 3)^2", subject_to="x + y <= 3")
     yield "loops at a wall", tw.Scene(wall, [loop, short], noise=0.1, max_steps=40)
     averaged = ball.from_code(source_of(loops.schedule_free))
@@ -200,6 +202,8 @@ def scenes():
 
 
 SCENES = dict(scenes())
+WITH_MULTIPLIERS = ("SQP", "AugmentedLagrangian", "Barrier")
+FOR_TORCH = {name: scene for name, scene in SCENES.items() if name not in WITH_MULTIPLIERS}
 
 
 def script(scene, library):
@@ -234,7 +238,7 @@ print(json.dumps(found))
 
 @pytest.mark.skipif(not TORCH, reason="Set THALWEG_TORCH_PYTHON to a Python that has PyTorch.")
 def test_the_torch_script_follows_the_same_paths_to_the_same_endings():
-    texts = json.dumps({name: script(scene, "torch") for name, scene in SCENES.items()})
+    texts = json.dumps({name: script(scene, "torch") for name, scene in FOR_TORCH.items()})
     env = os.environ | {"PYTHONPATH": str(Path(tw.__file__).parents[1])}
     # That interpreter borrows Thalweg, and the parser that its formulas need.
     command = [TORCH, "-c", IN_TORCH, str(Path(lark.__file__).parents[1])]
@@ -243,7 +247,7 @@ def test_the_torch_script_follows_the_same_paths_to_the_same_endings():
     )
     assert done.returncode == 0, done.stderr
     found, endings = json.loads(done.stdout), set()
-    for name, scene in SCENES.items():
+    for name, scene in FOR_TORCH.items():
         for run, (ball, path, status) in zip(scene.run(trust_code=True), found[name], strict=True):
             assert ball[3:] == run.scheduler.optimizer.name
             assert (status, len(path) - 1) == (run.status, run.steps), (name, run)
@@ -254,7 +258,13 @@ def test_the_torch_script_follows_the_same_paths_to_the_same_endings():
     assert np.abs(np.subtract(right[1], slipped[1])).max() > 0.05
 
 
-@pytest.mark.parametrize("name", SCENES)
+@pytest.mark.parametrize("name", WITH_MULTIPLIERS)
+def test_a_method_with_multipliers_has_no_torch_script(name):
+    with pytest.raises(tw.InputError, match="Take the Python script instead"):
+        script(SCENES[name], "torch")
+
+
+@pytest.mark.parametrize("name", FOR_TORCH)
 def test_the_torch_script_imports_thalweg_only_for_what_torch_lacks(name):
     nodes = list(ast.walk(ast.parse(script(SCENES[name], "torch"))))
     modules = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}

@@ -21,7 +21,7 @@ _IN_TORCH = {
 
 
 def is_model(land: Landscape) -> bool:
-    """Tell whether a landscape is a typed model's loss."""
+    """Return whether a landscape is a typed model's loss."""
     return "model" in (land.spec or {})
 
 
@@ -36,7 +36,10 @@ def table(land: Any, write: Callable[[ArrayLike], str] = source.numbers) -> str:
 
 
 def data_arguments(land: Any, options: dict[str, Any]) -> list[source.Verbatim]:
-    """Pass DATA in the place of the options' data. Labels stay if they say more than its keys."""
+    """Remove the data from `options`, and return the argument that passes DATA instead.
+
+    The columns' labels stay in `options` only if they differ from DATA's keys.
+    """
     if options.pop("data") is None:
         return []
     if options["columns"] != [{"name": name} for name in land.table.labels]:
@@ -46,7 +49,7 @@ def data_arguments(land: Any, options: dict[str, Any]) -> list[source.Verbatim]:
 
 
 def in_torch(land: Any) -> tuple[list[str], list[str]]:
-    """Give the constants and the lines of f(p, rows), in PyTorch."""
+    """Return the constant definitions and the body of f(p, rows), in PyTorch."""
     model, on, names = land.model, land.objective, list(land.table.values)
     above = [table(land, source.tensor), "X = torch.stack(list(DATA.values())).T"]
     left_out = np.setdiff1d(np.arange(land.table.values[names[0]].size), land.table.training)

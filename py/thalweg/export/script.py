@@ -32,7 +32,7 @@ def script(scene: Scene) -> str:
     """Write a script that prints each ball's result, and leaves the paths in `paths`."""
     data, land = scene.to_data(), scene.landscape
     parts = [source.heading(scene, "A scene from the Thalweg lab."), "import thalweg as tw"]
-    spec = spelled_out(data.pop("landscape"))
+    spec = spelled_out(data["landscape"])
     if land.code is not None:
         parts.append(f"FUNCTION = {source.long_text(land.code)}")
     elif spec.get("x"):
@@ -42,22 +42,28 @@ def script(scene: Scene) -> str:
 
     coded = [ball for ball in scene.balls if ball.code is not None]
     parts += [f"{source.code_name(ball)} = {source.long_text(ball.code or '')}" for ball in coded]
-    rows = zip(scene.balls, data.pop("balls"), strict=True)
+    rows = zip(scene.balls, data["balls"], strict=True)
     balls = [ball_call(ball, plain["settings"], n) for n, (ball, plain) in enumerate(rows, 1)]
+    lines = [
+        f"land = {landscape(land)}",
+        f"balls = {source.bracketed('[', balls, ']')}",
+        f"scene = {scene_call(scene, 'balls')}",
+        f"runs = scene.run({'trust_code=True' if coded else ''})",
+        _ENDING.replace("VARIABLES", str(len(land.names))) + _PARAMETERS * fits.is_model(land),
+    ]
+    return "\n\n".join([*parts, "\n".join(lines)])
+
+
+def scene_call(scene: Scene, balls: str) -> Verbatim:
+    """Write the call that makes a scene from `land` and the code for a list of balls."""
+    land = scene.landscape
+    data = {k: v for k, v in scene.to_data().items() if k not in ("landscape", "balls")}
     # A function's own start is whatever its code gives, which may be drawn at random.
     is_usual = scene.start == land.start and land.code is None
     data["start"] = None if is_usual else source.vector(scene.start)
     data["max_steps"] = None if data["max_steps"] == land.usual_steps else data["max_steps"]
     data["stop"] = None if data["stop"] == land.usual_stop and land.code is None else data["stop"]
-    shared = _unusual(Scene, data)
-    lines = [
-        f"land = {landscape(land)}",
-        f"balls = {source.bracketed('[', balls, ']')}",
-        f"scene = {call('tw.Scene', Verbatim('land'), Verbatim('balls'), named=shared)}",
-        f"runs = scene.run({'trust_code=True' if coded else ''})",
-        _ENDING.replace("VARIABLES", str(len(land.names))) + _PARAMETERS * fits.is_model(land),
-    ]
-    return "\n\n".join([*parts, "\n".join(lines)])
+    return call("tw.Scene", Verbatim("land"), Verbatim(balls), named=_non_default(Scene, data))
 
 
 def landscape(land: Landscape) -> Verbatim:
@@ -74,7 +80,7 @@ def landscape(land: Landscape) -> Verbatim:
     elif options.get("columns") and options.get("data"):
         options["data"] = Verbatim(source.numbers(options["data"]).replace("nan", "None"))
     options = {name: tuple(v) if isinstance(v, list) else v for name, v in options.items()}
-    options = _unusual(ALL_KINDS[kind].make, options)
+    options = _non_default(ALL_KINDS[kind].make, options)
     return call(f"tw.{kind}", *typed, named={name: _wrapped(v) for name, v in options.items()})
 
 
@@ -94,12 +100,12 @@ def _function(options: Mapping[str, Any]) -> Verbatim:
 def method(optimizer: object) -> Verbatim:
     """Write the call that makes a built-in method."""
     kind = type(optimizer)
-    return call(f"tw.{kind.__name__}", named=_unusual(kind, settings_of(optimizer)))
+    return call(f"tw.{kind.__name__}", named=_non_default(kind, settings_of(optimizer)))
 
 
 def _schedule(schedule: Schedule) -> Verbatim:
     fields = asdict(schedule)
-    return call("tw.Schedule", fields.pop("shape"), named=_unusual(Schedule, fields))
+    return call("tw.Schedule", fields.pop("shape"), named=_non_default(Schedule, fields))
 
 
 def _wrapped(value: object) -> object:
@@ -131,7 +137,7 @@ def ball_call(ball: Ball, settings: Mapping[str, Any], place: int | None) -> str
     return call("tw.Ball", optimizer, named=extras) if extras else optimizer
 
 
-def _unusual(function: Callable[..., object], arguments: Mapping[str, Any]) -> dict[str, Any]:
+def _non_default(function: Callable[..., object], arguments: Mapping[str, Any]) -> dict[str, Any]:
     """Keep the arguments that differ from their defaults."""
     usual = inspect.signature(function).parameters
     return {name: value for name, value in arguments.items() if value != usual[name].default}

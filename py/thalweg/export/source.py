@@ -1,4 +1,4 @@
-"""Pieces of generated Python. Someone's text gets into a script only through these."""
+"""Helpers that write Python source. A visitor's text enters a script only through these."""
 
 import keyword
 from collections.abc import Callable, Mapping, Sequence
@@ -27,7 +27,7 @@ class Verbatim(str):
 
 
 def comment(text: str) -> str:
-    """Write a comment, which nothing in the text can end."""
+    """Write a one-line comment. Line breaks and control characters cannot get through."""
     return f"# {printable(text)}".rstrip()
 
 
@@ -128,7 +128,7 @@ def code_name(ball: Ball) -> Verbatim:
 
 
 def heading(scene: Scene, summary: str) -> str:
-    """Open a script: what it is, a warning if it holds someone's code, and the scene's captions."""
+    """Write a script's docstring, with a warning if it holds a visitor's code, and captions."""
     land = scene.landscape
     names = ["FUNCTION"] * (land.code is not None)
     names += [code_name(ball) for ball in scene.balls if ball.code is not None]

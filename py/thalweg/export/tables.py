@@ -47,7 +47,7 @@ def _estimates(run: Run) -> dict[str, Any]:
 
 
 def results(scene: Scene, runs: Sequence[Run]) -> dict[str, Any]:
-    """Give a scene and its results as plain data. What is not finite is None."""
+    """Return a scene and its results as plain data. What is not finite is None."""
     balls = [
         {
             "ball": ball.number,

@@ -44,11 +44,11 @@ def script(scene: Scene) -> str:
             "instead."
         )
     function = (network if scene.landscape.trains else landscape).function(scene.landscape)
-    runs, rules = ending.foresee(scene), balls.definitions(scene)
+    runs, rules = ending.run_beforehand(scene), balls.definitions(scene)
     parts = [
         function,
         region.definition(scene.landscape),
-        region.left_over(scene.landscape),
+        region.proximal_gradient(scene.landscape),
         ending.definition(scene, runs),
         *rules,
         *balls.wrappers(scene),

@@ -1,4 +1,4 @@
-"""The balls as PyTorch optimizers: torch.optim's twin, or else Thalweg's own rule."""
+"""Writes each ball as a PyTorch optimizer: its torch.optim equivalent ("twin"), or our rule."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -15,7 +15,7 @@ Settings = Mapping[str, Any]
 
 _RULE = '''
 class Autograd(Function):
-    """f as a Thalweg method meets it: in NumPy arrays, with derivatives from autograd."""
+    """f for a Thalweg method: NumPy arrays in and out, with derivatives from autograd."""
 
     def __init__(self, parameter, closure):
         self.parameter, self.closure = parameter, closure
@@ -88,6 +88,12 @@ _LANDING = """\
 _ENDED = """\
         self.ended = isinstance(self.method, Loop) and self.memory.ended
 """
+_LEAVES = '''
+def leaves(ball):
+    """Run the ball in Thalweg, which lets it cross the fence only on its way to a minimum."""
+{run}
+    return run.status == "left"
+'''
 _SNAPSHOTS = """
     @property
     def epoch(self):
@@ -133,18 +139,18 @@ _MOST_SHOWN = 6
 
 
 def twin_of(ball: Ball) -> Twin | None:
-    """Give the class in torch.optim that is this ball's method."""
+    """Return the class in torch.optim that is this ball's method."""
     return traits_of(ball.optimizer).twin if ball.code is None else None
 
 
 def wrappers(scene: Scene) -> list[str]:
-    """Define the classes that stand between the loop and a twin."""
+    """Return the classes that adapt a twin that cannot take the position as one vector."""
     used = {twin.name for twin in map(twin_of, scene.balls) if twin}
     return [text for name, text in _WRAPPERS.items() if name in used]
 
 
 def definitions(scene: Scene) -> list[str]:
-    """Define what drives the methods that have no twin."""
+    """Return the code that runs Thalweg's rules, for the methods that torch.optim lacks."""
     if all(map(twin_of, scene.balls)):
         return []
     coded = [ball for ball in scene.balls if ball.code is not None]
@@ -173,13 +179,17 @@ def definitions(scene: Scene) -> list[str]:
         loaded = script.ball_call(ball, ball.to_data()["settings"], ball.number)
         parts.append(
             f"{name} = {source.long_text(ball.code or '')}\n"
-            f"method_{ball.number} = {loaded}.trusted(land).optimizer"
+            f"ball_{ball.number} = {loaded}.trusted(land)\n"
+            f"method_{ball.number} = ball_{ball.number}.optimizer"
         )
+    if coded and scene.criteria.fence and not scene.landscape.known.fence_is_final:
+        run = source.indented(f"[run] = {script.scene_call(scene, '[ball]')}.run(trust_code=True)")
+        parts.append(_LEAVES.format(run=run))
     return parts
 
 
 def race(scene: Scene, runs: ending.Runs) -> str:
-    """Roll every ball, and print how each ended."""
+    """Write the code that runs every ball and prints how each ended."""
     entries = [
         _entry(ball, {**drawn(scene, ball), **ending.rules_for(scene, ball, runs)})
         for ball in scene.balls
@@ -192,7 +202,7 @@ def race(scene: Scene, runs: ending.Runs) -> str:
 
 
 def drawn(scene: Scene, ball: Ball) -> Settings:
-    """Give the arguments of descend(...) that draw one ball's mini-batches, if it has any."""
+    """Return the arguments of descend(...) that draw one ball's mini-batches, if it has any."""
     noise = ending.noise_on(scene, ball)
     return {"batch": noise.batch, "shuffle": noise.shuffle} if noise.batch else {}
 
@@ -219,7 +229,7 @@ def _entry(ball: Ball, rules: Settings) -> str:
 
 
 def _schedule(schedule: Schedule) -> Verbatim:
-    """Write the share of η as a function of the step's number."""
+    """Write the schedule's factor on η as a function of the step k."""
     shape, k = SHAPES[schedule.shape], Verbatim("k")
     settings = {name: getattr(schedule, name) for name in shape.settings}
     factor = call(f"lambda k: {shape.factor.__name__}", k, named=settings)

@@ -1,7 +1,7 @@
-"""When a ball's run ends, in PyTorch.
+"""Writes the stopping rules for a PyTorch script.
 
-The lab finds some minima only from a run, and lets a ball cross the fence on its way to one. A
-script is told what the lab found.
+The lab finds some minima only during a run, and lets a ball cross the fence on its way to one. So
+the scene is run here first, and the script is given what that run found.
 """
 
 import math
@@ -22,15 +22,15 @@ Runs = Mapping[int | None, Trajectory]
 """By ball number."""
 
 
-def foresee(scene: Scene) -> Runs:
-    """Roll the balls that hold no code, if only a run can tell how they end."""
+def run_beforehand(scene: Scene) -> Runs:
+    """Run the balls that hold no code, if the minima or the fence depend on the runs."""
     if scene.landscape.known.lists_every_minimum and scene.landscape.known.fence_is_final:
         return {}
     return {b.number: scene.descent(b).finish(Trajectory) for b in scene.balls if b.code is None}
 
 
 def noise_on(scene: Scene, ball: Ball) -> Noise:
-    """Give the noise and the mini-batches that reach a ball."""
+    """Return the noise and the mini-batches that reach a ball."""
     return scene.noise_for(ball).on(ball.optimizer, scene.landscape)
 
 
@@ -39,21 +39,24 @@ def _is_noisy(scene: Scene) -> bool:
 
 
 def stay_for(scene: Scene, ball: Ball) -> int:
-    """Give the fewest steps that a ball must stay to arrive, if it has mini-batches and can."""
+    """Return the steps for which a mini-batch ball must stay to arrive, or 0 for other balls."""
     noise = noise_on(scene, ball)
     must_stay = noise.batch and _can_finish(scene, ball)
     return least_stay(noise.epoch(scene.landscape), scene.criteria.max_steps) if must_stay else 0
 
 
 def rules_for(scene: Scene, ball: Ball, runs: Runs) -> dict[str, object]:
-    """Give the arguments of ending(...) that are one ball's own."""
+    """Return the arguments of ending(...) that are one ball's own."""
     land, rules = scene.landscape, dict[str, object]()
     if scene.criteria.fence and not land.known.fence_is_final:
         reach = float(np.abs(np.subtract(ball.start or scene.start, land.center)).max())
-        if ball.number not in runs or _returns(runs[ball.number]):
+        fence = 2 * reach if reach > land.known.fence else float(land.known.fence)
+        if ball.code is not None:
+            rules["fence"] = Verbatim(f"{fence!r} if leaves(ball_{ball.number}) else math.inf")
+        elif _returns(runs[ball.number]):
             rules["fence"] = Verbatim("math.inf")
         elif reach > land.known.fence:
-            rules["fence"] = 2 * reach
+            rules["fence"] = fence
     traits = traits_of(ball.optimizer)
     if _can_finish(scene) and not traits.needs_gradient:
         rules["takes_gradient"] = False
@@ -68,13 +71,14 @@ def rules_for(scene: Scene, ball: Ball, runs: Runs) -> dict[str, object]:
 
 
 def _returns(run: Trajectory) -> bool:
+    """Return whether a ball crossed the fence and yet did not count as having left."""
     return run.status != "left" and bool(
         np.abs(run.path - run.land.center).max() > run.land.known.fence
     )
 
 
 def _can_finish(scene: Scene, *only: Ball) -> bool:
-    """Tell whether any ball can arrive or come to rest."""
+    """Return whether any ball can arrive or come to rest."""
     quiet = any(not noise_on(scene, ball).sigma for ball in only or scene.balls)
     return quiet and scene.criteria.stop != "never"
 
@@ -89,9 +93,9 @@ def definition(scene: Scene, runs: Runs) -> str:
     if _can_finish(scene):
         parameters += ["takes_gradient=True"] * slope_free + ["noisy=False"] * _is_noisy(scene)
     if land.l1 is not None:
-        tests = [*[_OUTSIDE] * bool(land.region), *tests, "g = left_over(p)"]
+        tests = [*[_OUTSIDE] * bool(land.region), *tests, "g = proximal_gradient(p)"]
     elif land.region:
-        tests = [_OUTSIDE, *tests, "g = p - project(p - g)  # What the constraints leave of it."]
+        tests = [_OUTSIDE, *tests, "g = p - project(p - g)  # The projected gradient."]
     if _is_noisy(scene):
         tests.append("# A noisy ball passes any point by chance, so being there is not arriving.")
     if _can_finish(scene):
@@ -107,7 +111,7 @@ def definition(scene: Scene, runs: Runs) -> str:
     if _can_finish(scene):
         held = " and takes_gradient" if slope_free else ""
         slope = "(q - project(q - gradient(q)))" if land.region else "gradient(q)"
-        slope = slope if land.l1 is None else "left_over(q)"
+        slope = slope if land.l1 is None else "proximal_gradient(q)"
         negligible = map(float, criteria.negligible_on(land))
         rests = _RESTING.format(*negligible, held=held, slope=slope, streak=STREAK)
         if any(traits_of(ball.optimizer).patience_in(1) for ball in scene.balls):
@@ -118,7 +122,7 @@ def definition(scene: Scene, runs: Runs) -> str:
         parameters += ["may_rest=False"] * has_batches
         tests.append(_unless_noisy(scene, rests, but * has_batches))
     body = [
-        '"""Tell how the run has ended, if it has."""',
+        '"""Return how the run has ended, or None if it goes on."""',
         "p = path[-1]",
         "value, g = f(p), gradient(p)",
         *tests,
@@ -169,7 +173,7 @@ def _measure(scene: Scene, runs: Runs) -> tuple[str | None, list[str]]:
 
 _OUTSIDE = """\
 if len(path) == 1 and not torch.allclose(p, project(p), rtol=1e-13, atol=0):
-    return None  # The first step brings it in."""
+    return None  # The first step projects it onto the constraints."""
 _RESTING = """\
 if len(path) == 1 and not g.any(){held}:
     return "stationary"

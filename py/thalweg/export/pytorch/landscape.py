@@ -59,6 +59,7 @@ def _traced(land: Any) -> tuple[list[str], list[str]]:
 
 
 def _offered(land: Any) -> list[str]:
+    """Return the body of f for a landscape that can write itself as Python."""
     typed = land.python("torch", [f"p[{i}]" for i in range(len(land.names))])
     if not _ELEMENT.search(typed):
         typed += " + 0 * p[0]"  # Autograd refuses a constant.

@@ -11,7 +11,7 @@ from thalweg.scenes.scene import Scene
 
 _POSITION = '''
 def position(optimizer, p):
-    """Give the lab's position. PyTorch's Nesterov keeps the look-ahead point p + βv instead."""
+    """Return the lab's position. PyTorch's Nesterov keeps the look-ahead point p + βv instead."""
     group = optimizer.param_groups[0]
     buffer = optimizer.state[p].get("momentum_buffer")
     if group.get("nesterov") and buffer is not None:
@@ -30,13 +30,13 @@ def batches(size, shuffle, random):
             yield torch.tensor((random.random_sample(size) * len(X)).astype(int))
 '''
 _STAYING = """\
-if stay:  # With mini-batches it arrives by staying, for as long as it took to get there.
+if stay:  # With mini-batches, a ball must stay for as long as it took to get there.
     since = since if ending(path[-1:]) == "arrived" else k + 1
     if since <= {cap:_} and k + 1 - since >= max(stay, since):
         return torch.stack(path[: since + 1]), "arrived\""""
 _KEEP_VELOCITY = '''
 def keep_velocity(optimizer, p, path):
-    """Carry the last hop over to the present settings, as the lab does.
+    """Keep the last step as the velocity when the settings change, as the lab does.
 
     The lab has η inside the velocity: v = βv − ηg. PyTorch keeps η outside: b = βb + g, and
     v = −ηb, so a new η rescales the whole velocity. Leave this out to get PyTorch's convention.
@@ -101,8 +101,8 @@ def _descend(scene: Scene, runs: Runs, *, looks_ahead: bool, keeps_velocity: boo
     closure += [f"loss = f(p{rows})", "loss.backward()"]
     if noise.sigma:
         before.append(f"noise = np.random.RandomState({noise.seed})")
-        each.append(f"jolt = torch.tensor({noise.sigma!r} * noise.standard_normal(len(p)))")
-        closure.append("p.grad += jolt")
+        each.append(f"draw = torch.tensor({noise.sigma!r} * noise.standard_normal(len(p)))")
+        closure.append("p.grad += draw")
 
     there = "position(optimizer, p)" if looks_ahead else "p" if region else "p.detach().clone()"
     each.append("optimizer.step(closure)")

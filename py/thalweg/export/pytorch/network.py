@@ -18,7 +18,7 @@ torch.nn.utils.vector_to_parameters(torch.tensor(START), model.parameters())
 
 
 def f(p, rows=slice(None)):
-    """Give the model's loss with the weights p, in the order of model.parameters()."""
+    """Return the model's loss with the weights p, in the order of model.parameters()."""
     named = dict(model.named_parameters())
     pieces = p.split([like.numel() for like in named.values()])
     weights = {{name: piece.view_as(named[name]) for name, piece in zip(named, pieces)}}

@@ -1,4 +1,4 @@
-"""The constraints, in PyTorch: bounds are a clamp, and any other projection is Thalweg's own."""
+"""Constraints in PyTorch: bounds become a clamp, and any other projection calls Thalweg."""
 
 from thalweg.export import script, source
 from thalweg.problems import Landscape
@@ -9,26 +9,26 @@ UPPER = {upper}
 
 
 def project(p):
-    """Give the nearest point that meets the bounds."""
+    """Return the nearest point that meets the bounds."""
     return p.detach().clamp(LOWER, UPPER)'''
 _BORROWED = '''\
 REGION = {land}.region
 
 
 def project(p):
-    """Give the nearest point that meets the constraints."""
+    """Return the nearest point that meets the constraints."""
     return torch.tensor(REGION.project(p.detach().numpy()))'''
-_LEFT_OVER = '''\
+_PROXIMAL_GRADIENT = '''\
 L1 = {l1}
 
 
-def left_over(p):
-    """Give the proximal gradient, which vanishes at a minimum even on the penalty's kinks."""
+def proximal_gradient(p):
+    """Return the proximal gradient, which vanishes at a minimum even on the penalty's kinks."""
     aimed = p - (gradient(p) - L1 * p.sign())
     return p - {landed}'''
 
 
-def left_over(land: Landscape) -> str:
+def proximal_gradient(land: Landscape) -> str:
     """Define the proximal gradient, if there is an L1 penalty."""
     if land.l1 is None:
         return ""
@@ -37,11 +37,11 @@ def left_over(land: Landscape) -> str:
         landed = "torch.tensor(REGION.prox(aimed.numpy(), L1.numpy()))"
     elif land.region:
         landed = f"project{landed}"
-    return _LEFT_OVER.format(l1=source.tensor(land.l1), landed=landed)
+    return _PROXIMAL_GRADIENT.format(l1=source.tensor(land.l1), landed=landed)
 
 
 def needs_thalweg(land: Landscape) -> bool:
-    """Tell whether PyTorch has no projection for these constraints."""
+    """Return whether PyTorch has no projection for these constraints."""
     return land.region is not None and not land.region.is_box
 
 

@@ -37,8 +37,8 @@ class Traced(np.ndarray[Any, Any]):
     node: ast.expr
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *args: Any, **named: Any) -> Any:
-        if (ufunc, method, named) == (np.add, "reduce", {}):
-            return self.sum(axis=0)
+        if (ufunc, method) == (np.add, "reduce") and named.keys() <= {"axis"}:
+            return self.sum(axis=named.get("axis", 0))
         if method != "__call__" or named.keys() - {"out"}:
             raise UntraceableError(f"{ufunc.__name__}.{method}")
         plain = list(map(_plain, args))
@@ -141,7 +141,7 @@ def _call(name: str, args: tuple[Any, ...], named: dict[str, Any]) -> ast.expr:
 
 
 def written(result: Any) -> tuple[list[str], list[str]]:
-    """Give the constant arrays and the lines of a function that returns a traced result."""
+    """Return the constant arrays and the lines of a function that returns a traced result."""
     root, uses = _node(result), Counter[ast.AST]()
     tables: list[str] = []
     lines: list[str] = []
