@@ -45,39 +45,39 @@ export function nudgeSetting(names, direction) {
  * Settings that Python has yet to accept together, such as a c₁ above c₂. They stay in their fields,
  * and are tried again with the next one.
  */
-const held = signal(/** @type {Settings} */ ({}));
+const unaccepted = signal(/** @type {Settings} */ ({}));
 const refusal = signal("");
 const owner = stable(() => [selectedBall.value.number, selectedBall.value.method]);
-/** The scene's own values of the settings that a choice governs. */
+/** The scene's own values of the settings that depend on a menu. */
 const ownSettings = stable(() =>
   Object.entries(selectedControls.value).map(
-    ([name, control]) => governor(control) && ballNow.value.settings[name],
+    ([name, control]) => dependsOn(control) && ballNow.value.settings[name],
   ),
 );
 
 /** @param {Settings} settings */
 async function proposeTogether(settings) {
-  const tried = { ...held.value, ...settings };
-  held.value = tried;
+  const tried = { ...unaccepted.value, ...settings };
+  unaccepted.value = tried;
   const why = await propose(retune(ballNow.value.number, tried));
-  if (held.value === tried) {
+  if (unaccepted.value === tried) {
     batch(() => {
       refusal.value = why && `${why} Until then the ball keeps its earlier values.`;
-      if (!why) held.value = {};
+      if (!why) unaccepted.value = {};
     });
   }
   return "";
 }
 
-/** @param {Control} control The choice under which alone it matters, if there is one. */
-const governor = (control) => (control.widget === "slider" && control.onlyWith?.[0]) || "";
+/** @param {Control} control The result names the menu that decides whether it applies, or is "". */
+const dependsOn = (control) => (control.widget === "slider" && control.onlyWith?.[0]) || "";
 
 // Undo, a link or another ball puts the scene's own values back.
 effect(() => {
   owner.value;
   scenesOpened.value;
   ownSettings.value;
-  held.value = {};
+  unaccepted.value = {};
   refusal.value = "";
 });
 
@@ -86,12 +86,15 @@ function Setting({ name, control }) {
   const ball = ballNow.value;
   const edit = (/** @type {any} */ value) => retune(ball.number, { [name]: value });
   const isTied =
-    governor(control) || Object.values(selectedControls.value).some((c) => governor(c) === name);
+    dependsOn(control) || Object.values(selectedControls.value).some((c) => dependsOn(c) === name);
   return (
-    <div class={governor(control) ? "governed" : undefined} hidden={!matters(control, held.value)}>
+    <div
+      class={dependsOn(control) ? "governed" : undefined}
+      hidden={!matters(control, unaccepted.value)}
+    >
       <Field
         control={control}
-        value={{ ...ball.settings, ...held.value }[name] ?? control.suggested}
+        value={{ ...ball.settings, ...unaccepted.value }[name] ?? control.suggested}
         disabled={!allows(name) && !isFree(ball)}
         propose={(value) => (isTied ? proposeTogether({ [name]: value }) : propose(edit(value)))}
         set={isTied ? undefined : (value) => apply(edit(value))}
@@ -113,10 +116,10 @@ const showsMore = signal(false);
 
 export function BallSettings() {
   const controls = selectedControls.value;
-  /** @param {boolean} folded What a choice in plain sight brings with it is in plain sight too. */
+  /** @param {boolean} folded A setting that depends on a menu is folded only if that menu is. */
   const settings = (folded) =>
     Object.entries(controls)
-      .filter(([, control]) => Boolean((controls[governor(control)] ?? control).folded) === folded)
+      .filter(([, control]) => Boolean((controls[dependsOn(control)] ?? control).folded) === folded)
       .map(([name, control]) => <Setting key={name} name={name} control={control} />);
   return (
     <>
@@ -127,9 +130,7 @@ export function BallSettings() {
       <details
         class="more"
         open={showsMore.value}
-        onToggle={(event) => {
-          showsMore.value = event.currentTarget.open;
-        }}
+        onToggle={(event) => (showsMore.value = event.currentTarget.open)}
       >
         <summary>
           More<span class="visually-hidden"> for this ball</span>

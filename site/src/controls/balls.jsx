@@ -43,7 +43,7 @@ const MOST_CHANGES_NAMED = 2;
 const METHODS = Object.entries(catalog.methods);
 
 /**
- * What tells a ball from another of its method while its sliders are out of sight.
+ * Summarize a ball's main settings, for a card whose sliders are hidden.
  * @param {Ball} ball
  */
 function mainSettings(ball) {
@@ -153,7 +153,7 @@ function Summary({ number, isSelected }) {
   /** @param {MouseEvent} event */
   function select({ detail: clicks }) {
     selectedNumber.value = number;
-    // The button goes, so a keyboard needs another place.
+    // Selecting removes the button, so the keyboard's focus moves to the menu.
     if (!clicks) setTimeout(() => byId("balls").querySelector("select")?.focus());
   }
   return (
@@ -194,9 +194,7 @@ function Card({ ball }) {
           aria-label={alone}
           title={alone}
           aria-pressed={soloed.value}
-          onClick={() => {
-            soloed.value = !soloed.value;
-          }}
+          onClick={() => (soloed.value = !soloed.value)}
         >
           Alone
         </Button>
@@ -209,13 +207,7 @@ function Card({ ball }) {
   );
 }
 
-const Cards = () => (
-  <>
-    {scene.value.balls.map((ball) => (
-      <Card key={ball.number} ball={ball} />
-    ))}
-  </>
-);
+const Cards = () => scene.value.balls.map((ball) => <Card key={ball.number} ball={ball} />);
 
 function Actions() {
   const { number } = selectedBall.value;

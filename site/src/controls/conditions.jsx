@@ -11,7 +11,7 @@ import { allows } from "../state/locks.js";
 import { isNoisy, landscapeInfo, scene } from "../state/scene.js";
 import { showsCloud } from "../state/views.js";
 import { Button, LinkButton } from "../widgets/basics.jsx";
-import { ChoiceField, Field, NumberField, SwitchField } from "../widgets/field.jsx";
+import { boundTo, ChoiceField, Field, NumberField, SwitchField } from "../widgets/field.jsx";
 import { shapeBinding } from "./shape.js";
 import { StartFields } from "./start.jsx";
 
@@ -60,13 +60,7 @@ function Noise() {
         </div>
       )}
       {isNoisy.value && pictures.includes("map") && (
-        <SwitchField
-          label="Show a cloud of such balls"
-          value={showsCloud.value}
-          set={(on) => {
-            showsCloud.value = on;
-          }}
-        />
+        <SwitchField label="Show a cloud of such balls" {...boundTo(showsCloud)} />
       )}
     </div>
   );
@@ -144,8 +138,8 @@ function Stopping() {
   );
 }
 
-/** What differs from the usual, which must not go unnoticed while the conditions are closed. */
-function departures() {
+/** Name the conditions that differ from their defaults, to show while the form is closed. */
+function nonDefaults() {
   const { start, balls, noise } = scene.value;
   /** @type {(keyof Scene)[]} */
   const stopping = ["stop", "tolerance", "max_steps", "fence"];
@@ -168,7 +162,7 @@ export function closeOnEscape({ key }) {
 }
 
 export function ConditionsButton() {
-  const set = departures().join(", ");
+  const set = nonDefaults().join(", ");
   function toggle() {
     showsConditions.value = !showsConditions.value;
     if (showsConditions.value) byId("noise-fields").scrollIntoView({ block: "nearest" });

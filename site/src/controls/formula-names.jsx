@@ -2,10 +2,9 @@
 
 import { useSignal } from "@preact/signals";
 import { useMemo, useRef } from "preact/hooks";
-import { useOwned } from "../lib/hooks.js";
 import { clamp } from "../lib/numbers.js";
 import { holds } from "../lib/windows.js";
-import { PRIORITY, query } from "../python/ask.js";
+import { PRIORITY, useQuery } from "../python/ask.js";
 import { enterInPlace } from "../state/landscape.js";
 import { landscapeInfo } from "../state/scene.js";
 import { Button } from "../widgets/basics.jsx";
@@ -20,7 +19,7 @@ import { shapeBinding } from "./shape.js";
 /** @returns {Constants} */
 const constants = () => landscapeInfo.value.spec.constants ?? {};
 
-/** @type {Map<string, number>} What a name was worth when it last became a variable. */
+/** @type {Map<string, number>} The value that each constant had when it last became a variable. */
 const lastValues = new Map();
 
 /**
@@ -57,7 +56,7 @@ function sliderAround(symbol, value) {
 }
 
 /**
- * A constraint is seen to move only while the map holds still, so it does while it shows the answer.
+ * Keep the map's window while it still shows the solution, so that a constraint is seen to move.
  * @param {LandscapeInfo} next
  */
 function inSameWindow(next) {
@@ -69,19 +68,20 @@ function inSameWindow(next) {
 
 /** @param {{ name: string, before: import("@preact/signals").Signal<number> }} props */
 function Price({ name, before }) {
-  const answer = useOwned(() => {
-    const question = () => {
-      const { spec } = landscapeInfo.value;
-      return spec.text ? { landscape: spec, name, before: before.value } : null;
-    };
-    return query("formula.price", question, { priority: PRIORITY.edit, subject: () => name });
+  const priceArgs = () => {
+    const { spec } = landscapeInfo.value;
+    return spec.text ? { landscape: spec, name, before: before.value } : null;
+  };
+  const answer = useQuery("formula.price", priceArgs, {
+    priority: PRIORITY.edit,
+    subject: () => name,
   });
   const text = answer.value.value?.text;
   return text ? <p class="aside price">{text}</p> : null;
 }
 
 /** @param {{ name: string, inScene: number }} props */
-export function Constant({ name, inScene }) {
+function Constant({ name, inScene }) {
   const problem = useSignal("");
   const shape = useMemo(() => {
     // By its turn in the queue, the name may be a variable again.
@@ -127,6 +127,12 @@ export function Constant({ name, inScene }) {
   );
 }
 
+/** @param {{ values: Constants }} props */
+export const ConstantSliders = ({ values }) =>
+  Object.keys(values)
+    .sort()
+    .map((name) => <Constant key={name} name={name} inScene={values[name]} />);
+
 /**
  * `defaults` are the constants that the formula's own text sets.
  * @param {{ defaults: Constants, choose: (constants: () => Constants | null) => unknown }} props
@@ -134,7 +140,7 @@ export function Constant({ name, inScene }) {
 export function Names({ defaults, choose }) {
   const variables = landscapeInfo.value.names;
   const fixed = Object.keys(constants()).filter((name) => !Object.hasOwn(defaults, name));
-  const values = { ...defaults, ...constants() };
+
   const isLast = variables.length === 1;
   const hasChoice = !isLast || fixed.length > 0;
 
@@ -164,11 +170,7 @@ export function Names({ defaults, choose }) {
           {[...variables, ...fixed].map(toggle)}
         </fieldset>
       </div>
-      {Object.keys(values)
-        .sort()
-        .map((name) => (
-          <Constant key={name} name={name} inScene={values[name]} />
-        ))}
+      <ConstantSliders values={{ ...defaults, ...constants() }} />
     </>
   );
 }

@@ -4,7 +4,7 @@ import { computed } from "@preact/signals";
 import { PRIORITY, query } from "../python/ask.js";
 import { enterInPlace, enterLandscape, reshape } from "../state/landscape.js";
 import { landscapeInfo } from "../state/scene.js";
-import { LinkButton, MathML, Scroller, Terms } from "../widgets/basics.jsx";
+import { LinkButton, MathML, scrollable, Terms } from "../widgets/basics.jsx";
 import { NumberField, SwitchField } from "../widgets/field.jsx";
 import { earlierAnswer, Readings } from "../widgets/readings.jsx";
 import { Names, withConstants } from "./formula-names.jsx";
@@ -34,7 +34,7 @@ const details = query("formula.details", () => spec.value && { landscape: spec.v
 let latestText;
 
 /**
- * The constants, the center or the constraints may be those of other names.
+ * Have Python drop the constants, center or constraints that belonged to the old formula's names.
  * @type {NonNullable<Parameters<typeof reshape>[2]>}
  */
 async function carryOver(landscape, askHere) {
@@ -48,9 +48,9 @@ async function carryOver(landscape, askHere) {
 }
 
 /**
- * A refusal leaves the last good landscape.
+ * Change the formula or its options. If Python refuses, the landscape stays as it is.
  * @param {Changes} changes
- * @param {() => Changes} [later] More, which build on the changes that wait before these.
+ * @param {() => Changes} [later] Further changes, read once the earlier edits in the queue are done.
  * @returns {Promise<void>}
  */
 async function revise(changes, later = () => ({})) {
@@ -85,7 +85,7 @@ async function constrain(text, answer) {
 }
 
 /** @param {import("./typed-box.jsx").Refused} refused */
-function waysOn({ text, error }) {
+function fixesFor({ text, error }) {
   const { undeclared = [] } = error;
   const runAsFunction = async () => (await import("../state/function.js")).chooseFunction(text);
   const declare = () =>
@@ -142,7 +142,7 @@ export function FormulaForm() {
   const hasFailed = checks.some(({ passed }) => !passed);
   return (
     <>
-      <TypedBox typed={formula} label="Function" action="Plot" offers={waysOn} />
+      <TypedBox typed={formula} label="Function" action="Plot" offers={fixesFor} />
       <TypedBox
         typed={constraints}
         label="subject to"
@@ -151,7 +151,7 @@ export function FormulaForm() {
           <Readings refusal={error} choose={(answer) => constrain(text, answer)} />
         )}
       />
-      <Scroller class="echo" label="As understood">
+      <div class="echo" {...scrollable("As understood")}>
         {found && <Terms tree={found.echo} />}
         {found && found.constraints.length > 0 && (
           <p>
@@ -161,7 +161,7 @@ export function FormulaForm() {
             ))}
           </p>
         )}
-      </Scroller>
+      </div>
       <Names
         defaults={found?.defaults ?? {}}
         choose={(constants) => revise({}, () => ({ constants: constants() }))}

@@ -7,7 +7,7 @@ import { landscapeInfo } from "../state/scene.js";
 import { withChoice } from "../state/table-sources.js";
 import { SwitchField } from "../widgets/field.jsx";
 import { ReadingCard, TableInput } from "../widgets/table-input.jsx";
-import { Constant } from "./formula-names.jsx";
+import { ConstantSliders } from "./formula-names.jsx";
 import { PenaltyField } from "./penalty.jsx";
 import { TypedBox, typedText } from "./typed-box.jsx";
 
@@ -33,11 +33,7 @@ export function FunctionForm() {
     tickColumns(reading.source, (old) => (isOn ? [...old, name] : old.filter((n) => n !== name)));
   return (
     <>
-      {Object.keys(constants)
-        .sort()
-        .map((name) => (
-          <Constant key={name} name={name} inScene={constants[name]} />
-        ))}
+      <ConstantSliders values={constants} />
       <details>
         <summary>Penalty and constraints</summary>
         <div class="fields">

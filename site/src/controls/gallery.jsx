@@ -12,7 +12,7 @@ import { goToBox, goToConstraints, goToEditor, goToFunction } from "./own-proble
 
 /** @import { ComponentChildren } from "preact" */
 
-/** @type {Record<string, string>} What stands for a box, where no picture could. */
+/** @type {Record<string, string>} The text shown in place of a thumbnail, for each kind of own problem. */
 export const EMBLEMS = {
   formula: "f(x)",
   data: "x, y",
@@ -93,13 +93,7 @@ const Gallery = () => (
     ))}
     <Group title="Ready scenes" class="scenes">
       {catalog.ready.map(({ link, ...tile }) => (
-        <Tile
-          key={link}
-          {...tile}
-          choose={() => {
-            location.hash = `${link}&play`;
-          }}
-        />
+        <Tile key={link} {...tile} choose={() => (location.hash = `${link}&play`)} />
       ))}
     </Group>
   </div>

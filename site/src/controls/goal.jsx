@@ -1,4 +1,4 @@
-/** The game's goal and score: the first rungs of the ladder, which are set on the opening scene. */
+/** The opening game: a series of goals, called rungs, on the opening scene, and the best score. */
 
 import { computed, effect, signal } from "@preact/signals";
 import { render } from "preact";
@@ -7,6 +7,7 @@ import { catalog } from "../lib/catalog.js";
 import { byId } from "../lib/dom.js";
 import { whole } from "../lib/numbers.js";
 import { same } from "../lib/reactive.js";
+import { readStored, writeStored } from "../lib/storage.js";
 import { PRIORITY, query } from "../python/ask.js";
 import { ballNow } from "../state/ball-now.js";
 import { place } from "../state/deck-place.js";
@@ -21,18 +22,12 @@ const { rungs, next } = JSON.parse(byId("ladder").textContent ?? "");
 const STORE = "thalweg:game";
 const [openingBall] = catalog.scene.balls;
 
-/** @returns {{ best: number, goalsMet: number }} With a best of 0 until a ball has arrived. */
-function storedScore() {
-  try {
-    const [best, goalsMet] = JSON.parse(localStorage.getItem(STORE) ?? "");
-    if (Number.isInteger(best) && goalsMet in [...rungs, next]) return { best, goalsMet };
-  } catch {
-    // Nothing is stored, or storage is denied.
-  }
-  return { best: 0, goalsMet: 0 };
-}
+/** @type {(stored: number[]) => { best: number, goalsMet: number } | null} */
+const scoreIn = ([best, goalsMet]) =>
+  Number.isInteger(best) && goalsMet in [...rungs, next] ? { best, goalsMet } : null;
 
-const score = signal(storedScore());
+/** `best` is 0 until a ball has arrived. */
+const score = signal(readStored("localStorage", STORE, scoreIn) ?? { best: 0, goalsMet: 0 });
 /** The scene that last met a goal. */
 const winningScene = signal(/** @type {unknown} */ (null));
 
@@ -71,11 +66,7 @@ effect(() => {
   const goalsMet = Math.min(before.goalsMet + Number(value.met), rungs.length);
   if (goalsMet > before.goalsMet) winningScene.value = scene.peek();
   score.value = { best, goalsMet };
-  try {
-    localStorage.setItem(STORE, JSON.stringify([best, goalsMet]));
-  } catch {
-    // The score then lasts as long as the page.
-  }
+  writeStored("localStorage", STORE, [best, goalsMet]);
 });
 
 export function Goal() {

@@ -1,3 +1,5 @@
+/** The keyboard shortcuts. */
+
 import { byId } from "../lib/dom.js";
 import { isShortcut } from "../lib/keyboard.js";
 import { reset } from "../state/edits.js";
@@ -31,13 +33,13 @@ function usesKey(focused, key) {
   return focused.closest("input, select") !== null;
 }
 
-/** Once the map has mostly scrolled away, the keys are for reading. */
+/** Once the map has mostly scrolled away, the keys scroll the page as usual. */
 function mapIsInView() {
   const { top, bottom, height } = byId("picture").getBoundingClientRect();
   return Math.min(bottom, innerHeight) - Math.max(top, 0) > 0.6 * Math.min(height, innerHeight);
 }
 
-/** A text box has its own undo to do from the first keystroke until its text is accepted. */
+/** Ctrl+Z undoes the scene, except in a text box whose typing has not been submitted. */
 function listenForUndo() {
   /** @type {EventTarget | null} */
   let typedIn = null;

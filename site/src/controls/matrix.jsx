@@ -14,8 +14,8 @@ import { Button } from "../widgets/basics.jsx";
 import { Labelled, Problem } from "../widgets/field.jsx";
 
 const [a, b, refusal] = [signal(""), signal(""), signal("")];
-/** @type {unknown} The landscape that the boxes spell already, in the visitor's own way. */
-let spelled = null;
+/** @type {unknown} The landscape that the boxes already hold, so that their text is not rewritten. */
+let inBoxes = null;
 /** Whether b is still the sample's, which must not stand in the way of a matrix of another size. */
 const bIsSample = signal(false);
 
@@ -29,18 +29,18 @@ const details = query("matrix.details", () => spec.value && { landscape: spec.va
 
 effect(() => {
   const { value, args, current } = details.value;
-  if (!value || !current || same(args?.landscape, spelled)) return;
-  const isFirst = spelled === null;
-  spelled = args?.landscape;
-  // Typing that began before Python first spelled the scene's matrix out is not written over.
+  if (!value || !current || same(args?.landscape, inBoxes)) return;
+  const isFirst = inBoxes === null;
+  inBoxes = args?.landscape;
+  // Typing that began before Python first sent the scene's matrix is not written over.
   if (isFirst && (a.peek() || b.peek())) return;
   [a.value, b.value, refusal.value] = [value.a, value.b, ""];
-  bIsSample.value = catalog.landscapes.some(({ spec }) => same(spec, spelled));
+  bIsSample.value = catalog.landscapes.some(({ spec }) => same(spec, inBoxes));
 });
 
 /** @param {import("../types.js").LandscapeInfo} next */
 function enter(next) {
-  spelled = next.spec;
+  inBoxes = next.spec;
   enterLandscape(next);
 }
 

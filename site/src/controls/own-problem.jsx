@@ -1,4 +1,4 @@
-/** The forms for a visitor's own formula, matrix, data or network, and the ways to them. */
+/** The forms for a visitor's own formula, matrix, data or network, and the functions that open them. */
 
 import { computed } from "@preact/signals";
 import { render } from "preact";
@@ -21,7 +21,7 @@ const limitsOf = ({ l1, subject_to }) =>
   [l1 && `L1 penalty ${l1}`, subject_to && `subject to ${subject_to}`].filter(Boolean);
 
 /**
- * `line` stands for the form while it is folded.
+ * `line` gives the summary that shows while the form is folded.
  * @type {Record<string, { title: string, line?: (spec: any) => string, Fields: import("preact").FunctionComponent }>}
  */
 const FORMS = {
@@ -78,7 +78,7 @@ function focusWhenThere(host, selector, then) {
   look();
 }
 
-/** @param {string} name Of a form. The scene goes to its landscape, as the visitor left that. */
+/** @param {string} name The form to open. Its landscape comes back as the visitor left it. */
 export async function goToBox(name, selector = "textarea") {
   const samples = catalog.landscapes.filter(({ box }) => box === name);
   // The visitor's own tables are fitted by a model.

@@ -4,7 +4,8 @@ import { signal } from "@preact/signals";
 import { reshape } from "../state/landscape.js";
 
 /**
- * Bind a slider to a value that Python must build a landscape for, which a drag outruns.
+ * Bind a slider to a parameter of the landscape. Python rebuilds the landscape for each value,
+ * more slowly than a drag changes it.
  * @param {() => any} inScene
  * @param {(latest: any) => object} changes
  * @param {Parameters<typeof reshape>[1]} [enter]

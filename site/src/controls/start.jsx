@@ -37,7 +37,7 @@ function startAt(point) {
  */
 function readPoint(text, count) {
   const bare = text.replace(/^[\w\s.=]*[[({]|[[\](){}]/g, " ").trim();
-  // A comma between digits is a decimal one, where something else parts the numbers.
+  // A comma between digits is a decimal one, where something else separates the numbers.
   const readings = [/[\s;]*,?[\s;]+|,$/, /[\s,;]+/].map((gap) => bare.split(gap).filter(Boolean));
   const entries = readings.find(({ length }) => length === count) ?? readings[0];
   const isOne = entries.length === 1 && readings[1].length <= 2;

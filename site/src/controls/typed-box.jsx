@@ -1,4 +1,4 @@
-/** A box for mathematics as on paper. A refusal points into the text, which stays as typed. */
+/** A text box for a formula or constraints. An error points into the text, which stays as typed. */
 
 import { effect, signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
@@ -23,7 +23,7 @@ export function typedText(accepted, submit) {
   const text = signal("");
   const refused = signal(/** @type {Refused | null} */ (null));
   let [sent, isOverwritten] = ["", false];
-  /** @type {string | undefined} It is not written back, as the visitor may have typed on. */
+  /** @type {string | undefined} The box's own text as it enters the scene. It is not copied back, as typing may have gone on. */
   let arriving;
   const typed = {
     text,
@@ -131,7 +131,7 @@ export function TypedBox({ typed, label, action, panel, placeholder, offers }) {
             {refused && (
               <>
                 {pointsHere && <Excerpt {...refused} />}
-                {/* A question's cure is its buttons, and not the one that Python's message names. */}
+                {/* A question is answered by its buttons. The message says how to answer in Python. */}
                 {refused.error.question ?? refused.error.message}
                 {offers?.(refused)}
               </>

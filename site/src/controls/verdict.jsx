@@ -6,7 +6,7 @@ import { ballColor, isWide } from "../lib/appearance.js";
 import { catalog } from "../lib/catalog.js";
 import { byId } from "../lib/dom.js";
 import { whole } from "../lib/numbers.js";
-import { stable } from "../lib/reactive.js";
+import { after, stable } from "../lib/reactive.js";
 import { python } from "../python/ask.js";
 import { codeOf } from "../python/trust.js";
 import { place } from "../state/deck-place.js";
@@ -66,7 +66,7 @@ const standing = computed(() =>
 
 const note = computed(() => (standing.value ? raceNote.value : ""));
 
-/** What is left out for the eye, which has the ball's card, is still read aloud. */
+/** `spoken` is for screen readers only, since the ball's card already shows it. */
 function headline() {
   const runner = selectedRunner.value;
   if (standing.value) {
@@ -100,7 +100,7 @@ function advice(runner) {
 }
 
 /**
- * The one thing to do about how the selected ball fared, if there is one.
+ * Return the action to offer for the selected ball's result or error, if there is one.
  * @returns {{ label: string, take: () => unknown } | undefined}
  */
 function remedyOf() {
@@ -186,7 +186,6 @@ export function mountVerdict() {
     const { winner, own } = standing.value ?? {};
     const reason = `${advice(selectedRunner.value)} ${note.value}`.trim();
     const results = [winner, own, ...runners.value.map(named), reason].filter(Boolean).join(". ");
-    const timer = setTimeout(() => announce(results), 400);
-    return () => clearTimeout(timer);
+    return after(400, () => announce(results));
   });
 }

@@ -25,7 +25,7 @@ export const inks = computed(() => {
   const style = getComputedStyle(document.documentElement);
   const read = (/** @type {string} */ name) => style.getPropertyValue(name).trim();
   return {
-    theme: theme.value,
+    theme: /** @type {"light" | "dark"} */ (theme.value),
     ink: read("--ink"),
     muted: read("--muted"),
     line: read("--line"),

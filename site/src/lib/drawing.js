@@ -1,5 +1,6 @@
 /** Strokes and marks that the pictures share. Everything here is in pixels. */
 
+import { inks } from "./appearance.js";
 import { clamp } from "./numbers.js";
 
 /**
@@ -33,6 +34,12 @@ export function stroke(context, strokeStyle, lineWidth, dash = []) {
   context.setLineDash([]);
 }
 
+/** @type {(context: CanvasRenderingContext2D, points: number[][], color: string, width: number, dash?: number[]) => void} */
+export function drawLine(context, points, color, width, dash) {
+  trace(context, points);
+  stroke(context, color, width, dash);
+}
+
 /** @type {(x: number, y: number, reach?: number) => number[][][]} The two lines of an ×. */
 export const cross = (x, y, reach = 4) =>
   [-reach, reach].map((rise) => [-1, 1].map((side) => [x + side * reach, y + side * rise]));
@@ -60,6 +67,24 @@ export function disc(context, x, y, radius, fill, rim) {
   if (!rim) return;
   context.strokeStyle = rim;
   context.stroke();
+}
+
+/**
+ * Set the page's typeface at a size and weight, such as "600 12px", and how text is aligned.
+ * @type {(context: CanvasRenderingContext2D, style: string, align?: CanvasTextAlign, baseline?: CanvasTextBaseline) => void}
+ */
+export function setFont(context, style, textAlign = "center", textBaseline = "middle") {
+  Object.assign(context, { font: `${style} ${inks.value.font}`, textAlign, textBaseline });
+}
+
+/**
+ * Write the number of a ball or a trial in the middle of its disc.
+ * @type {(context: CanvasRenderingContext2D, number: number | string, x: number, y: number, color: string, size?: number) => void}
+ */
+export function writeNumber(context, number, x, y, color, size = 10) {
+  setFont(context, `700 ${size}px`);
+  context.fillStyle = color;
+  context.fillText(`${number}`, x, y + 0.5);
 }
 
 /**

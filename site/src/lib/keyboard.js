@@ -21,10 +21,3 @@ export function onArrows(element, move) {
     move(ARROWS[event.key], event.shiftKey);
   });
 }
-
-/**
- * The attributes of a box that scrolls, which the keyboard must be able to reach.
- * @param {string} label
- */
-export const scrollable = (label) =>
-  /** @type {const} */ ({ role: "group", tabIndex: 0, "aria-label": label });

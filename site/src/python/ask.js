@@ -1,4 +1,5 @@
 import { computed, effect, signal } from "@preact/signals";
+import { useOwned } from "../lib/hooks.js";
 import { standIn } from "./recording.js";
 import { codeIn, Router } from "./router.js";
 import { objectionTo } from "./trust.js";
@@ -143,3 +144,6 @@ export function query(name, argsNow, { priority, afterDraft, subject = () => nul
     },
   );
 }
+
+/** @type {typeof query} A query that lasts as long as its component. */
+export const useQuery = (...given) => useOwned(() => query(...given));

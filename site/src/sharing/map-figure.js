@@ -1,4 +1,4 @@
-/** The big picture as a figure: the same layers as on the page, drawn once onto one canvas. */
+/** The stage's picture as a figure to save: the same layers as on the page, drawn on one canvas. */
 
 import { inks, theme } from "../lib/appearance.js";
 import { bitmap } from "../lib/canvas.js";
@@ -7,12 +7,12 @@ import { mapped, slice, sliceLegend } from "../state/plane.js";
 import { hasInset, layer, viewport } from "../state/views.js";
 import { geometryNote } from "../views/geometry/geometry.js";
 import { PICTURES } from "../views/layers.jsx";
+import { drawBackground } from "../views/map/background.js";
 import { basins } from "../views/map/basins.js";
 import { cloudIsOn, cloudLegend, drawCloud } from "../views/map/cloud.js";
 import { frameOf, windowArguments } from "../views/map/frame.js";
-import { drawAxes, drawContours, drawLandmarks, drawPicture } from "../views/map/ground.js";
 import { drawMoment, trails } from "../views/map/moment.js";
-import { drawRegion, regionLegend } from "../views/map/region.js";
+import { regionLegend } from "../views/map/region.js";
 import { drawRecent, drawTrails } from "../views/map/strokes.js";
 import { drawTrail } from "../views/map/trails.js";
 import { PICTURE_HEIGHT, SLIDE } from "../views/slide.js";
@@ -25,7 +25,7 @@ const SIDE = PICTURE_HEIGHT;
 export async function mapFigure(ask = answerTo) {
   const [window, shown] = [viewport.value, mapped.value];
   if (!shown) throw new Error("The picture is not ready yet. Try again in a moment.");
-  const { pixels, region, ...contours } = await ask("landscape.picture", {
+  const rendered = await ask("landscape.picture", {
     landscape: shown.spec,
     plane: slice.value?.plane,
     ...windowArguments(window),
@@ -37,12 +37,8 @@ export async function mapFigure(ask = answerTo) {
   const frame = frameOf(window, SIDE);
   /** @param {CanvasRenderingContext2D} context */
   const draw = (context) => {
-    const picture = basins.value?.picture ?? { image: bitmap(pixels), window };
-    drawPicture(context, frame, picture.image, picture.window);
-    drawContours(context, frame, contours, window, inks.value);
-    drawRegion(context, frame, region, window, inks.value);
-    drawLandmarks(context, frame, shown, inks.value);
-    drawAxes(context, frame, shown.axes, inks.value);
+    const relief = basins.value?.picture ? null : bitmap(rendered.pixels);
+    drawBackground(context, frame, shown, { ...rendered, relief, window }, inks.value);
     if (drawInset) drawInset(context);
     drawTrails(context, frame, trails(), drawTrail, cloudIsOn.value ? 0.2 : 1);
     if (!cloudIsOn.value) drawRecent(context, frame, trails());
@@ -54,7 +50,7 @@ export async function mapFigure(ask = answerTo) {
     name: slice.value ? "slice" : "map",
     width: SIDE,
     draw,
-    notes: [colors, cloudLegend(), sliceLegend(), regionLegend(region), geometryNote()],
+    notes: [colors, cloudLegend(), sliceLegend(), regionLegend(rendered.region), geometryNote()],
     moment: true,
   };
 }

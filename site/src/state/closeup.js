@@ -1,4 +1,4 @@
-/** The selected ball's next step, taken apart. */
+/** The details of the selected ball's next step: its parts, its trial points and their geometry. */
 
 import { computed } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
@@ -8,12 +8,6 @@ import { cursor, ended, filming, playing, step } from "./playback.js";
 import { aboutSelectedBall } from "./runs.js";
 import { scene } from "./scene.js";
 import { layer, panelIsOpen } from "./views.js";
-
-/**
- * @typedef {import("../types.js").StepShape} Shape
- *
- * @typedef {import("../types.js").Closeup} Closeup
- */
 
 const isOpen = panelIsOpen("inspector");
 const isFlat = computed(() => ["map", "basins", "slice", "curve", "strip"].includes(layer.value));
@@ -26,12 +20,12 @@ const isGame = computed(() => {
 
 const isLesson = computed(() => place.value?.kind === "lesson");
 
-/** Whoever stops in mid-run is looking at one step. The game and the lessons stay plain. */
+/** Whether the visitor has paused in mid-run, other than in the opening game or a lesson. */
 const isStudying = computed(
   () => cursor.value > 0 && !(playing.value || ended.value || isGame.value || isLesson.value),
 );
 
-/** At the end, constraints show how they hold the ball. */
+/** Whether a constrained run has ended, when the forces of its constraints are drawn. */
 const isHeld = computed(() => ended.value && scene.value.landscape.subject_to);
 
 const answer = aboutSelectedBall(
@@ -44,9 +38,9 @@ const answer = aboutSelectedBall(
     },
 );
 
-export const closeup = computed(() => /** @type {Closeup | null} */ (answer.value.value));
+export const closeup = computed(() => answer.value.value);
 
-/** What the stage draws. A lone arrow says no more than the path does, so it must be asked for. */
+/** What the stage draws. A single arrow adds nothing to the path, so it shows only when asked for. */
 export const geometry = computed(() => {
   const isOnPlane = Boolean(answer.value.args?.plane) === Boolean(slice.value);
   const shown = closeup.value;

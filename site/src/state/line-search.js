@@ -5,15 +5,9 @@ import { step } from "./playback.js";
 import { aboutSelectedBall, selectedRunner } from "./runs.js";
 import { layer, panelIsOpen, searches } from "./views.js";
 
-/**
- * @typedef {import("../types.js").SearchPlot} Profile
- *
- * @typedef {import("../types.js").SearchProfile} LineSearch
- */
-
 const inspecting = panelIsOpen("inspector");
 
-/** Whether the Step tab has room for it, which it leaves to the stage when that shows it. */
+/** Whether the Step tab shows it, which it does unless the stage is showing it. */
 export const isInset = computed(
   () => searches.value && inspecting.value && layer.value !== "search",
 );
@@ -25,5 +19,5 @@ const answer = aboutSelectedBall("searching.profile", () => {
 
 export const lineSearch = computed(() => {
   const { value, error } = answer.value;
-  return /** @type {LineSearch} */ (value ?? { sentence: error?.message ?? "", plot: null });
+  return value ?? { sentence: error?.message ?? "", plot: null };
 });

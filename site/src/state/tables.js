@@ -19,7 +19,7 @@ import {
 } from "./table-sources.js";
 
 /**
- * @import { Preview } from "../generated/types.js"
+ * @import { Preview } from "../types.js"
  * @import { Refusal } from "../python/engine.js"
  * @import { LandscapeSpec } from "../types.js"
  * @import { AskHere } from "./queues.js"

@@ -6,7 +6,7 @@ import { base64Of, saveFile } from "../lib/files.js";
 import { answerTo } from "../python/ask.js";
 import { supplyDataset } from "../state/datasets.js";
 import { deck } from "../state/decks.js";
-import { Button } from "../widgets/basics.jsx";
+import { Button, scrollable } from "../widgets/basics.jsx";
 import { Dialog, reporting, showDialog, TextField } from "../widgets/dialogs.jsx";
 import { boundTo, Problem } from "../widgets/field.jsx";
 import { FileButton } from "../widgets/file-button.jsx";
@@ -91,8 +91,7 @@ function Marks({ sheet: { set, choices, table, firstAdded } }) {
           </div>
         </div>
       )}
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: It scrolls, so the keyboard must reach it. */}
-      <section class="marks-table" tabIndex={0} aria-label="Marks">
+      <div class="marks-table" {...scrollable("Marks")}>
         <table>
           <thead>
             <tr>
@@ -114,7 +113,7 @@ function Marks({ sheet: { set, choices, table, firstAdded } }) {
             ))}
           </tbody>
         </table>
-      </section>
+      </div>
     </>
   );
 }

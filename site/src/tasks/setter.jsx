@@ -2,10 +2,9 @@
 
 import { computed, signal } from "@preact/signals";
 import { portableLink, saveDeck } from "../decks/files.js";
-import { useOwned } from "../lib/hooks.js";
 import { readNumber } from "../lib/numbers.js";
 import { same } from "../lib/reactive.js";
-import { answerTo, PRIORITY, query } from "../python/ask.js";
+import { answerTo, PRIORITY, useQuery } from "../python/ask.js";
 import { addressOf } from "../sharing/link.js";
 import { ballNow } from "../state/ball-now.js";
 import { sceneIsIn } from "../state/exporting.js";
@@ -65,7 +64,7 @@ function formFor(scene, offers) {
 function Setter({ form, keepLabel, keep, close }) {
   const { scene, offers, ticked, is, draft } = form;
   const asked = () => (typeof draft.value === "string" ? null : draft.value);
-  const answer = useOwned(() => query("tasks.describe", asked, { priority: PRIORITY.edit }));
+  const answer = useQuery("tasks.describe", asked, { priority: PRIORITY.edit });
   const { done, error, value, args } = answer.value;
   const refusal = typeof draft.value === "string" ? draft.value : error?.message;
   const deck = done &&

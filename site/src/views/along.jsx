@@ -2,7 +2,7 @@
 
 import { computed } from "@preact/signals";
 import { inks } from "../lib/appearance.js";
-import { disc, pairs, rimmedText, stroke, trace } from "../lib/drawing.js";
+import { disc, drawLine, pairs, rimmedText, setFont, writeNumber } from "../lib/drawing.js";
 import { PRIORITY, query } from "../python/ask.js";
 import { expiring } from "../state/expiring.js";
 import { step } from "../state/playback.js";
@@ -21,14 +21,21 @@ const SLIDE_WIDTH = 560;
 /** A ball this near, in half-widths of the map, is on the curve. */
 const ON_THE_CURVE = 0.01;
 
-const asked = () => ({ landscape: landscapeInfo.value.spec, ...windowArguments(viewport.value) });
+const pictureArgs = () => ({
+  landscape: landscapeInfo.value.spec,
+  ...windowArguments(viewport.value),
+});
 const answer = expiring(
-  query("along.picture", () => (layer.value === "along" && sceneIsKnown.value ? asked() : null), {
-    priority: PRIORITY.picture,
-    subject: ({ landscape }) => [landscape.kind],
-  }),
+  query(
+    "along.picture",
+    () => (layer.value === "along" && sceneIsKnown.value ? pictureArgs() : null),
+    {
+      priority: PRIORITY.picture,
+      subject: ({ landscape }) => [landscape.kind],
+    },
+  ),
 );
-const shown = computed(() => /** @type {Along | null} */ (answer.value.value));
+const shown = computed(() => answer.value.value);
 
 /**
  * The balls that are on the curve at the timeline's step, each with the index of its nearest place.
@@ -50,7 +57,7 @@ function ballsOn(places) {
 
 /** @type {(context: CanvasRenderingContext2D, along: Along, width: number, height: number) => void} */
 function draw(context, { line, places, extent, extrema }, width, height) {
-  const { ink, card, font } = inks.value;
+  const { ink, card } = inks.value;
   const [, length, bottom, top] = extent;
   const box = { right: width - 14, top: 14, bottom: height - 44 };
   const axes = { x: { label: "length along the curve" }, y: { label: "f", spacing: 40 } };
@@ -60,21 +67,20 @@ function draw(context, { line, places, extent, extrema }, width, height) {
   drawGrid(context, plot, inks.value);
   drawAxes(context, plot, inks.value);
   clipTo(context, plot);
-  trace(context, pixels);
-  stroke(context, ink, 2.2);
+  drawLine(context, pixels, ink, 2.2);
   context.restore();
-  Object.assign(context, { font: `700 14px ${font}`, textAlign: "center", lineWidth: 2 });
+  setFont(context, "700 14px");
+  context.lineWidth = 2;
   for (const { at, isTop, words } of extrema) {
     const [x, y] = pixelOf(at);
     disc(context, x, y, 4.5, card, ink);
     rimmedText(context, words[0], x, y + (isTop ? -17 : 19), ink, card);
   }
-  context.font = `700 11px ${font}`;
+
   for (const { index, color, label } of ballsOn(pairs(places))) {
     const [x, y] = pixels[index];
     disc(context, x, y, 8, color, card);
-    context.fillStyle = card;
-    context.fillText(label, x, y + 0.5);
+    writeNumber(context, label, x, y, card, 11);
   }
 }
 
@@ -113,7 +119,7 @@ export function Picture() {
 
 /** @type {import("./slide.js").AsFigure} */
 export async function asFigure(ask) {
-  const along = await ask("along.picture", asked());
+  const along = await ask("along.picture", pictureArgs());
   const notes = along.extrema.map(
     ({ words: [letter, kind, at, f, λ] }) =>
       `${letter}: ${kind} at ${at}, f\u00a0=\u00a0${f}, λ\u00a0=\u00a0${λ}`,

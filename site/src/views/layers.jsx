@@ -3,16 +3,16 @@
 import { computed, effect, signal } from "@preact/signals";
 import { render } from "preact";
 import { byId } from "../lib/dom.js";
-import { chosenLayer, layer, layers } from "../state/views.js";
+import { chosenLayer, hasInset, layer, layers } from "../state/views.js";
 import { Button } from "../widgets/basics.jsx";
-import { LoadFailure } from "../widgets/lazy.jsx";
+import { LoadFailure, lazy } from "../widgets/lazy.jsx";
 import { mapLegend } from "./map/map.js";
 
 /**
  * @typedef {object} View What a picture's module exports.
  * @property {import("preact").FunctionComponent} [Picture]
  * @property {() => string} [legend] The words under the picture.
- * @property {import("./slide.js").AsFigure} [asFigure] To be saved.
+ * @property {import("./slide.js").AsFigure} [asFigure] Makes the picture for a PNG, an SVG or a video.
  *
  * @typedef {object} Picture
  * @property {string} title
@@ -47,22 +47,17 @@ const views = signal(/** @type {Record<string, View>} */ ({}));
 /** The words under the picture. */
 export const legend = computed(() => views.value[shown.value]?.legend?.() ?? "");
 
-const Choices = () => (
-  <>
-    {layers.value.map((name) => (
-      <Button
-        key={name}
-        value={name}
-        aria-pressed={layer.value === name}
-        onClick={() => {
-          chosenLayer.value = name;
-        }}
-      >
-        {PICTURES[name].title}
-      </Button>
-    ))}
-  </>
-);
+const Choices = () =>
+  layers.value.map((name) => (
+    <Button
+      key={name}
+      value={name}
+      aria-pressed={layer.value === name}
+      onClick={() => (chosenLayer.value = name)}
+    >
+      {PICTURES[name].title}
+    </Button>
+  ));
 
 /** @param {string} name */
 async function loadPicture(name) {
@@ -79,7 +74,12 @@ async function loadPicture(name) {
   host.ariaBusy = null;
 }
 
+/** On the map of a model's two parameters, a corner shows the model itself. */
+const Inset = lazy(async () => (await import("./model/inset.jsx")).Inset);
+const Corner = () => hasInset.value && <Inset />;
+
 export function mountLayers() {
+  render(<Corner />, byId("inset"));
   const begun = new Set();
   render(<Choices />, byId("layers"));
   effect(() => {

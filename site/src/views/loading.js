@@ -1,3 +1,5 @@
+/** Shows Python's start-up: its progress, a failure, and the recording that plays meanwhile. */
+
 import { effect } from "@preact/signals";
 import { byId } from "../lib/dom.js";
 import { python } from "../python/ask.js";
@@ -7,7 +9,7 @@ import { sceneIsKnown } from "../state/scene.js";
 
 export function mountLoading() {
   byId("retry").onclick = () => python.start();
-  // Not before the address has been read, which stops the timeline.
+  // Repeat an early press of Go, but only after the address is read, since that stops playback.
   if ("pressedEarly" in byId("go").dataset) setTimeout(goOrPause);
   const stopWatching = effect(() => {
     if (!(cursor.value > 0 && length.value > 0)) return;

@@ -5,7 +5,7 @@ import { render } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { byId } from "../lib/dom.js";
 import { figure } from "../lib/numbers.js";
-import { stable } from "../lib/reactive.js";
+import { after, stable } from "../lib/reactive.js";
 import { takeSuggestions } from "../state/edits.js";
 import { notice } from "../state/notice.js";
 import { landscapeInfo, setup } from "../state/scene.js";
@@ -32,11 +32,7 @@ function Offer() {
   const isRead = useSignal(false);
   useLayoutEffect(() => {
     isRead.value = false;
-    if (!text) return;
-    const timer = setTimeout(() => {
-      isRead.value = true;
-    }, readingMs(text));
-    return () => clearTimeout(timer);
+    if (text) return after(readingMs(text), () => (isRead.value = true));
   }, [text]);
   return (
     <div id="offer" class={isRead.value ? "offer read" : "offer"} hidden={!text}>

@@ -1,6 +1,6 @@
 /** The scales, ticks and axes that every picture shares. */
 
-import { rimmedText, stroke, trace } from "../lib/drawing.js";
+import { rimmedText, setFont, stroke, trace } from "../lib/drawing.js";
 import { clamp, figure, powerOfTen, whole } from "../lib/numbers.js";
 
 /**
@@ -82,7 +82,7 @@ export function scale([low, high], [from, to], axis = {}) {
 
 /**
  * A box with a scale along each side.
- * @param {Omit<Box, "left"> & { left?: number }} box With no `left`, the upright axis takes what it needs.
+ * @param {Omit<Box, "left"> & { left?: number }} box With no `left`, the vertical axis takes what it needs.
  * @param {ArrayLike<number>} extent The values at its left, right, bottom and top.
  * @param {{ x?: Axis, y?: Axis }} [axes]
  */
@@ -110,7 +110,7 @@ export function writeUpright(context, text, x, { top, bottom }) {
 }
 
 /**
- * The ticks of a level axis whose numbers fit between two pixels without touching.
+ * Return the ticks of a horizontal axis whose numbers fit between two pixels without touching.
  * @param {CanvasRenderingContext2D} context
  * @param {Scale} x
  * @param {number} from
@@ -142,8 +142,8 @@ export function drawGrid(context, { left, right, top, bottom, x, y }, inks) {
  */
 export function drawAxes(context, plot, inks) {
   const { left, right, bottom, x, y } = plot;
-  Object.assign(context, { font: `12px ${inks.font}`, fillStyle: inks.muted });
-  Object.assign(context, { textBaseline: "middle", textAlign: "right" });
+  setFont(context, "12px", "right");
+  context.fillStyle = inks.muted;
   let lastWritten = Infinity;
   for (const { value, text } of y.ticks) {
     if (Math.abs(y(value) - lastWritten) < 12) continue;
@@ -167,14 +167,13 @@ export function drawAxes(context, plot, inks) {
 export function drawInnerAxes(context, { right, bottom, x, y }, inks) {
   /** @type {(text: string, x: number, y: number) => void} */
   const write = (text, x, y) => rimmedText(context, text, x, y, inks.ink, inks.card);
-  context.font = `italic 600 13px ${inks.font}`;
-  Object.assign(context, { textBaseline: "middle", textAlign: "right" });
+  setFont(context, "italic 600 13px", "right");
   write(x.label, right - 10, bottom - 14);
   const labelBegins = right - 10 - context.measureText(x.label).width;
   context.textAlign = "left";
   write(y.label, 10, 16);
 
-  context.font = `11px ${inks.font}`;
+  setFont(context, "11px", "left");
   for (const { value, text } of y.ticks) {
     if (y(value) < 34 || y(value) > bottom - 34) continue;
     write(text, 9, y(value));

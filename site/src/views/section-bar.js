@@ -1,4 +1,7 @@
-/** On a small screen: which section is under the stage, and a focused field kept clear of it. */
+/**
+ * Moving between the page's sections. On a small screen, also marks the current one in the bar,
+ * and keeps a focused field clear of the stage.
+ */
 
 import { byId } from "../lib/dom.js";
 
@@ -14,6 +17,22 @@ function hasArrived(section) {
   return section.getBoundingClientRect().top < place + 60;
 }
 
+/**
+ * Scroll to a section without changing the fragment, which holds the scene. Like any link, this
+ * adds to the history, so that Back returns.
+ * @param {MouseEvent} event
+ */
+function followSectionLink(event) {
+  const link = /** @type {Element} */ (event.target).closest("a[href^='#']");
+  const section = document.getElementById(link?.getAttribute("href")?.slice(1) ?? "");
+  if (!(link instanceof HTMLElement) || !section) return;
+  event.preventDefault();
+  history.pushState(history.state, "");
+  addEventListener("popstate", () => link.focus({ preventScroll: true }), { once: true });
+  section.focus({ preventScroll: true });
+  section.scrollIntoView();
+}
+
 export function mountSectionBar() {
   const [lab, stage, bar] = [byId("lab"), byId("stage"), byId("section-bar")];
   const links = [...bar.querySelectorAll("a")];
@@ -23,7 +42,7 @@ export function mountSectionBar() {
     const shown = links.filter((link) => link.offsetHeight);
     const current = shown.findLast(({ hash }) => hasArrived(byId(hash.slice(1)))) ?? shown[0];
     for (const link of links) link.ariaCurrent = link === current ? "true" : null;
-    // With its margin, the stage is equally tall whether it is drawn in or not.
+    // With its margin, the stage is equally tall whether it has shrunk or not.
     const margin = Number.parseFloat(getComputedStyle(stage).marginBottom);
     const [balls, edge] = [byId("race"), stage].map((one) => one.getBoundingClientRect().bottom);
     lab.classList.toggle("past-balls", balls < edge + margin);
@@ -43,6 +62,7 @@ export function mountSectionBar() {
     if (scale === 1 && document.activeElement?.matches("[type=text], textarea")) revealFocus();
   }
 
+  document.addEventListener("click", followSectionLink);
   addEventListener("scroll", markSection, { passive: true });
   visualViewport?.addEventListener("resize", fitViewport);
   lab.addEventListener("focusin", revealFocus);

@@ -2,7 +2,7 @@
 
 import { ballColor, inks } from "../lib/appearance.js";
 import { blank } from "../lib/canvas.js";
-import { disc } from "../lib/drawing.js";
+import { disc, writeNumber } from "../lib/drawing.js";
 import { saveFile } from "../lib/files.js";
 import { whole } from "../lib/numbers.js";
 import { answerTo } from "../python/ask.js";
@@ -12,6 +12,8 @@ import { runners } from "../state/runs.js";
 import { nameOf, scene, selectedBall } from "../state/scene.js";
 import { soloed } from "../state/views.js";
 import { setEquation } from "./equation.js";
+
+/** @import { Captions } from "../types.js" */
 
 /**
  * @typedef {object} Figure
@@ -26,7 +28,7 @@ import { setEquation } from "./equation.js";
  * @typedef {typeof answerTo} Ask
  * @typedef {(ask: Ask) => Promise<Figure>} AsFigure
  * @typedef {import("../widgets/basics.jsx").MathTree} MathTree
- * @typedef {{ title: string, equation: MathTree | null, conditions: string, balls: string[] }} Captions
+ *
  * @typedef {{ text: string, size: number, color: string, gap?: number, bold?: boolean, ball?: number, swatch?: string }} Paragraph
  */
 
@@ -138,9 +140,7 @@ function drawLegend(context, paragraphs, width, height) {
     }
     if (!ball) continue;
     disc(context, 9 * scale, y, 9 * scale, ballColor(ball));
-    context.font = `700 ${11 * scale}px ${inks.value.font}`;
-    Object.assign(context, { fillStyle: inks.value.card, textAlign: "center" });
-    context.fillText(`${ball}`, 9 * scale, y + 0.5);
+    writeNumber(context, ball, 9 * scale, y, inks.value.card, 11 * scale);
   }
 }
 
@@ -165,7 +165,6 @@ function drawEquation(context, equation, width) {
  * @param {Figure} figure
  */
 export async function drawSlide(context, figure, ask = answerTo) {
-  /** @type {Captions} */
   const captions = await ask("export.captions", { scene: scene.value });
   context.fillStyle = inks.value.card;
   context.fillRect(0, 0, SLIDE.width, SLIDE.height);

@@ -1,4 +1,6 @@
-/** The toolbar's buttons that change the view. The stage's size and picture decide which it holds. */
+/**
+ * The toolbar's zoom and height buttons. Which of them fit depends on the stage's size and picture.
+ */
 
 import { batch, computed, effect } from "@preact/signals";
 import { sizeOf } from "../lib/canvas.js";
@@ -56,7 +58,7 @@ export function mountTools() {
     const hasTwoLines = Math.min(width, height) >= 2 * PITCH.rail;
     const wraps = hasTwoLines && slots < 6 && !(isSliced.value && height > width);
     const free = slots - tools - (wraps ? 0 : layers.value.length);
-    // Short of room, two buttons share a place. That does not depend on the picture, or it would move.
+    // Short of room, `fit` and `home` share a place, on every picture so that they do not jump about.
     const shared = slots < 8;
     byId("zoom").hidden = !zooms;
     trueHeights.hidden = layer.value !== "surface";

@@ -112,10 +112,8 @@ export function Terms({ tree: [, ...items] }) {
 }
 
 /**
- * A box that scrolls, which the keyboard must therefore be able to reach.
- * @param {{ label: string, class: string, children: ComponentChildren }} props
+ * Return the attributes by which the keyboard can reach a box that scrolls.
+ * @param {string} label
  */
-export const Scroller = ({ label, ...rest }) => (
-  // biome-ignore lint/a11y: It groups no controls, and takes the focus only to be scrolled.
-  <div tabIndex={0} role="group" aria-label={label} {...rest} />
-);
+export const scrollable = (label) =>
+  /** @type {const} */ ({ role: "group", tabIndex: 0, "aria-label": label });

@@ -1,4 +1,4 @@
-/** One variable: puts the curve's layers together, and keeps each in step with what it shows. */
+/** The picture of a function of one variable: stacks its canvases, and redraws each on demand. */
 
 import { computed, effect } from "@preact/signals";
 import { inks, theme } from "../../lib/appearance.js";
@@ -17,29 +17,29 @@ import { listenForGestures } from "../map/gestures.js";
 import { ballAt } from "../map/picking.js";
 import { drawTrails, mountTrails } from "../map/strokes.js";
 import { PICTURE_HEIGHT } from "../slide.js";
+import { drawBackground } from "./background.js";
 import { curveFrame } from "./frame.js";
-import { drawGround } from "./ground.js";
 import { drawHops, inFlight } from "./hops.js";
-import { drawMoment, modelsQuestion, showsOwnModel, startPixel, trails } from "./moment.js";
+import { drawMoment, modelsArgs, showsOwnModel, startPixel, trails } from "./moment.js";
 
-/** @import { Graph } from "./frame.js" */
+/** @import { CurvePicture } from "../../types.js" */
 
 const isShown = computed(
   () => sceneIsKnown.value && landscapeInfo.value.pictures.includes("curve"),
 );
-const question = () => ({
+const pictureArgs = () => ({
   landscape: landscapeInfo.value.spec,
   ...windowArguments(viewport.value),
   theme: theme.value,
   starts: scene.value.balls.flatMap(startOf),
 });
 
-const picture = query("curve.picture", () => (isShown.value ? question() : null), {
+const picture = query("curve.picture", () => (isShown.value ? pictureArgs() : null), {
   priority: PRIORITY.edit,
   subject: ({ landscape }) => landscape.kind,
 });
-const graph = computed(() => /** @type {Graph | null} */ (picture.value.value));
-const models = query("curve.models", () => (isShown.value ? modelsQuestion() : null), {
+const graph = computed(() => picture.value.value);
+const models = query("curve.models", () => (isShown.value ? modelsArgs() : null), {
   priority: PRIORITY.ball,
   subject: ({ landscape, curved }) => [landscape, curved],
 });
@@ -52,7 +52,7 @@ export function legend() {
   return `${tangent} The dashed parabola has the same slope and curvature there.`;
 }
 
-/** @param {Graph} shown */
+/** @param {CurvePicture} shown */
 function description({ minima }) {
   const { title, axes, sign } = landscapeInfo.value;
   const places = minima.flatMap(({ at, lowest }) => (lowest ? figure(at[0]) : [])).join(" and ");
@@ -62,14 +62,13 @@ function description({ minima }) {
 
 /** @type {import("../slide.js").AsFigure} */
 export async function asFigure(ask) {
-  const sampled = await ask("curve.picture", question());
-  const about = modelsQuestion();
+  const sampled = await ask("curve.picture", pictureArgs());
+  const about = modelsArgs();
   const taylor = about && (await ask("curve.models", about));
   const frame = curveFrame(viewport.value, PICTURE_HEIGHT, sampled);
   /** @param {CanvasRenderingContext2D} context */
   const draw = (context) => {
-    const shown = { graph: sampled, strip: basins.value?.picture, land: landscapeInfo.value };
-    drawGround(context, frame, shown, inks.value);
+    drawBackground(context, frame, sampled, inks.value);
     drawTrails(context, frame, trails(), drawHops);
     drawMoment(context, frame, taylor, inks.value);
   };
@@ -84,15 +83,13 @@ export async function asFigure(ask) {
 
 /** @param {HTMLDivElement} host */
 function paint(host) {
-  const [ground, receded, hops, balls] = host.querySelectorAll("canvas");
+  const [background, receded, hops, balls] = host.querySelectorAll("canvas");
   const [handle] = host.querySelectorAll("button");
   const size = sizeOf(byId("picture"));
   const frame = computed(() => curveFrame(viewport.value, size.value.width, graph.value));
   effect(() => {
-    const context = blank(ground, size.value);
-    if (!graph.value) return;
-    const shown = { graph: graph.value, strip: basins.value?.picture, land: landscapeInfo.value };
-    drawGround(context, frame.value, shown, inks.value);
+    const context = blank(background, size.value);
+    if (graph.value) drawBackground(context, frame.value, graph.value, inks.value);
   });
   const shown = () => (graph.value ? trails() : []);
   mountTrails({ receded, front: hops }, size, frame, shown, drawHops);

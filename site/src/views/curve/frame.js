@@ -1,19 +1,17 @@
-/** From x and f to pixels. Unlike the map's, the two scales differ. */
+/** Converts x and f to pixels. Unlike on the map, the two axes have different scales. */
 
 import { clamp } from "../../lib/numbers.js";
 import { frameOf } from "../map/frame.js";
 
 /**
- * @import { MapWindow } from "../../types.js"
+ * @import { CurvePicture, MapWindow } from "../../types.js"
  * @import { Frame } from "../map/frame.js"
- *
- * @typedef {import("../../types.js").CurvePicture} Graph
  */
 
 /**
  * @param {MapWindow} window
  * @param {number} size
- * @param {Graph | null} graph
+ * @param {CurvePicture | null} graph
  * @returns {Frame}
  */
 export function curveFrame(window, size, graph) {
@@ -25,7 +23,7 @@ export function curveFrame(window, size, graph) {
     window,
     y,
     pointAt: (px) => flat.pointAt(px, 0).slice(0, 1),
-    // Heights soon dwarf x, so a pointer that aimed from the middle would always stand above it.
+    // f grows much faster than x, so an arrow aimed from the center would always point up.
     towards: (px, py, inset) => {
       const [right, down] = [px, py].map((at) => Math.sign(at - clamp(at, 0, size)));
       // In a corner it keeps clear of the axes' names.

@@ -1,4 +1,7 @@
-/** The paths on a curve. A chord would hide in the curve, so each step is an arc through the air. */
+/**
+ * The paths on a curve. A straight chord would be hidden by the graph, so each step is drawn as
+ * an arc, called a hop.
+ */
 
 import { cross, disc, trace } from "../../lib/drawing.js";
 import { clipped } from "../map/frame.js";
@@ -78,7 +81,7 @@ export function strokeHop(context, [[x0, y0], [cx, cy], [x1, y1]], size) {
 }
 
 /**
- * Show halfway along a hop which way it goes.
+ * Draw an arrowhead halfway along a hop.
  * @param {CanvasRenderingContext2D} context
  * @param {Frame} frame
  * @param {number[]} from
@@ -97,13 +100,13 @@ function arrowhead(context, frame, from, to) {
 }
 
 /**
- * A step to where f has no value has no height to land at. It stays level, and ends in a cross.
+ * Draw a step to where f is undefined: a level, dashed arc that ends in a cross.
  * @param {CanvasRenderingContext2D} context
  * @param {Frame} frame
  * @param {number[]} from
  * @param {number} x
  */
-function misstep(context, frame, from, x) {
+function drawUndefinedStep(context, frame, from, x) {
   const y = from[1];
   context.save();
   context.setLineDash([3, 4]);
@@ -129,7 +132,7 @@ export function drawHops(context, frame, stroke, from = stroke.from, budget = In
     const next = iterateOf(frame, path, k);
     // An iterate within a fraction of a pixel of the last one drawn would add nothing.
     if (Math.hypot(next[0] - last[0], next[1] - last[1]) < 0.3 && k < upTo) continue;
-    if (!Number.isFinite(next[1])) misstep(context, frame, last, next[0]);
+    if (!Number.isFinite(next[1])) drawUndefinedStep(context, frame, last, next[0]);
     else spent += strokeHop(context, hop(last, next, frame.size), frame.size);
     const isMarked = !plain && k <= DOTTED_STEPS;
     if (isMarked) arrowhead(context, frame, last, next);

@@ -1,7 +1,9 @@
-/** What the curve shows at the timeline's step: the balls, and what the selected one feels. */
+/**
+ * What the curve shows at the timeline's step: the balls, and f's Taylor models at the selected one.
+ */
 
 import { ballColor, reducedMotion } from "../../lib/appearance.js";
-import { pairs, stroke, trace } from "../../lib/drawing.js";
+import { drawLine, pairs } from "../../lib/drawing.js";
 import { geometry } from "../../state/closeup.js";
 import { cursor, step } from "../../state/playback.js";
 import { selectedRunner } from "../../state/runs.js";
@@ -16,10 +18,10 @@ import { TRAIL_WIDTH } from "../map/trails.js";
 import { drawHops, hop, iterateOf, strokeHop } from "./hops.js";
 
 /**
+ * @import { TaylorModels } from "../../types.js"
  * @import { Runner } from "../../state/runs.js"
  * @import { Frame } from "../map/frame.js"
  * @import { Inks } from "../../lib/appearance.js"
- * @typedef {import("../../types.js").TaylorModels} Models
  */
 
 export function trails() {
@@ -67,7 +69,7 @@ export function showsOwnModel() {
 }
 
 /** The arguments that ask for f's Taylor models at the selected ball, or null. */
-export function modelsQuestion() {
+export function modelsArgs() {
   const [k, curve] = [lastStep(selectedRunner.value), selectedRunner.value.run?.curve];
   if (!curve || k < 0) return null;
   return {
@@ -80,10 +82,10 @@ export function modelsQuestion() {
 }
 
 /**
- * Draw the tangent, the parabola, and the plumb line from that to the next iterate.
+ * Draw the tangent, the parabola, and the vertical line from the parabola to the next iterate.
  * @param {CanvasRenderingContext2D} context
  * @param {Frame} frame
- * @param {Models} models
+ * @param {TaylorModels} models
  * @param {Inks} inks
  */
 function drawModels(context, frame, { tangent, parabola, plumb }, inks) {
@@ -93,8 +95,7 @@ function drawModels(context, frame, { tangent, parabola, plumb }, inks) {
   if (!frame.shows(x, y)) return;
   const angle = Math.atan2(y1 - y, x1 - x);
   const [dx, dy] = [Math.cos(angle), Math.sin(angle)].map((part) => 0.2 * frame.size * part);
-  trace(context, pairs([x - dx, y - dy, x + dx, y + dy]));
-  stroke(context, inks.muted, 1.4);
+  drawLine(context, pairs([x - dx, y - dy, x + dx, y + dy]), inks.muted, 1.4);
 
   /** @type {(line: Float64Array, dash: number[]) => void} */
   const strokeInSight = (line, dash) => {
@@ -102,8 +103,7 @@ function drawModels(context, frame, { tangent, parabola, plumb }, inks) {
     const pieces = pixels.slice(1).flatMap(([x1, y1], i) => {
       return clipped(pixels[i][0], pixels[i][1], x1, y1, frame.size) ?? [Number.NaN, Number.NaN];
     });
-    trace(context, pairs(pieces));
-    stroke(context, ballColor(selectedRunner.value.ball.number), 1.4, dash);
+    drawLine(context, pairs(pieces), ballColor(selectedRunner.value.ball.number), 1.4, dash);
   };
   strokeInSight(parabola, [6, 5]);
   strokeInSight(plumb, [1, 4]);
@@ -112,7 +112,7 @@ function drawModels(context, frame, { tangent, parabola, plumb }, inks) {
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Frame} frame
- * @param {Models | null} models
+ * @param {TaylorModels | null} models
  * @param {Inks} inks
  */
 export function drawMoment(context, frame, models, inks) {

@@ -2,19 +2,17 @@
 
 import { pairs } from "../../lib/drawing.js";
 
-/**
- * @import { Closeup } from "../../state/closeup.js"
- * @import { Point } from "../../types.js"
- */
+/** @import { Closeup, Point } from "../../types.js" */
 
-/** As shares of the picture's width. */
+/** A step smaller than SMALLEST is enlarged to MAGNIFIED. Both are fractions of the picture's width. */
 const SMALLEST = 0.085;
 const MAGNIFIED = 0.14;
 /** Beyond this a step is rounding error. */
 const MOST_MAGNIFIED = 1e12;
 
 /**
- * Find how far the step reaches from the ball, the points that are about as near, and its arrows' ends.
+ * Return how far the step reaches from the ball, the shapes' points within three times that
+ * distance, and the ends of the arrows.
  * @param {Closeup} closeup
  * @param {number} axes 1 on a curve, where heights do not count.
  */

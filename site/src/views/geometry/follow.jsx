@@ -17,7 +17,7 @@ const followed = signal(/** @type {MapWindow | null} */ (null));
 const axes = computed(() => viewport.value.center.length);
 const extent = computed(() => geometry.value && extentOf(geometry.value, axes.value));
 
-/** The view stays while it serves, since every move of it costs the eye its bearings. */
+/** Move the view only if the step leaves it or is too small to read, since every move disorients. */
 function keepInView() {
   if (!extent.value?.reach) return;
   const [{ points }, now] = [extent.value, viewport.value];
@@ -46,7 +46,7 @@ function follow() {
     if (isOn.value && extent.value) untracked(keepInView);
   });
   effect(() => {
-    // Any other move of the view is the visitor taking it back.
+    // Following stops when the visitor moves the view.
     if (!same(viewport.value, followed.peek())) followed.value = null;
   });
 }

@@ -7,14 +7,13 @@ import { around } from "../../lib/windows.js";
 import { geometry } from "../../state/closeup.js";
 import { mapped, slice } from "../../state/plane.js";
 import { nameOf, scene, selectedBall } from "../../state/scene.js";
-import { sideOfName } from "../map/ground.js";
+import { sideOfName } from "../map/background.js";
 import { extentOf, legibleFactor } from "./extent.js";
 import { boxAround, drawLabels, drawPlate } from "./labels.js";
 import { drawLens, drawShape, segmentsOf } from "./shapes.js";
 
 /**
- * @import { Closeup } from "../../state/closeup.js"
- * @import { Point } from "../../types.js"
+ * @import { Closeup, Point } from "../../types.js"
  * @import { Frame } from "../map/frame.js"
  * @import { Inks } from "../../lib/appearance.js"
  * @import { Placed } from "./shapes.js"
@@ -39,7 +38,8 @@ const onMap = (closeup, frame, times) =>
   }));
 
 /**
- * Lengths would hide each other on a line, so each gets a level of its own. Only they are magnified.
+ * Place the shapes on a curve. Arrows and regions would overlap in one dimension, so each is drawn
+ * at a height of its own. Only those are magnified.
  * @param {Closeup} closeup
  * @param {Frame} frame
  * @param {number} times
@@ -113,9 +113,9 @@ export function drawGeometry(context, frame, balls, inks) {
   const axes = window.center.length;
   const isInView = shows(frame.x(closeup.at[0]), frame.y(closeup.at[1]));
   const { reach, points } = extentOf(closeup, axes);
-  // A course belongs to the ground, and magnified would seem to leave its region.
-  const isTrue = !isInView || closeup.shapes.some(({ role }) => role === "course");
-  const times = isTrue ? 1 : legibleFactor(reach, window);
+  // A course is drawn to the map's scale: magnified, it would seem to leave the feasible region.
+  const isToScale = !isInView || closeup.shapes.some(({ role }) => role === "course");
+  const times = isToScale ? 1 : legibleFactor(reach, window);
   const shapes = (axes === 1 ? onCurve : onMap)(closeup, frame, times);
   context.save();
   Object.assign(context, { lineCap: "round", lineJoin: "round" });
@@ -138,7 +138,7 @@ export function drawGeometry(context, frame, balls, inks) {
   ];
   for (const { at, lowest } of mapped.value?.minima ?? []) {
     const [x, y] = frame.pixelOf(at);
-    // The ground has written "minimum" there.
+    // Keep clear of the word "minimum" in the background.
     if (lowest)
       taken.push(boxAround([x, y], 9), {
         x: x + 38 * sideOfName(frame, at[0]),

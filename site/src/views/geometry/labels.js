@@ -1,6 +1,6 @@
-/** Names beside shapes, each where it covers least. */
+/** Places each shape's label where it covers least. */
 
-import { pairs, stroke, trace } from "../../lib/drawing.js";
+import { drawLine, pairs, setFont } from "../../lib/drawing.js";
 import { clamp } from "../../lib/numbers.js";
 
 /**
@@ -23,7 +23,7 @@ const overlap = (a, b) =>
   Math.abs(a.y - b.y) < a.halfHeight + b.halfHeight;
 
 /**
- * Find a place that is clear of what is taken, near an anchor, and over little ink.
+ * Return a place near an anchor that overlaps no `taken` box, and as few `inked` dots as it can.
  * @param {Point[]} anchors
  * @param {{ halfWidth: number, halfHeight: number }} half
  * @param {{ size: number, taken: Box[], inked: Box[] }} room
@@ -58,12 +58,15 @@ function placeFor(anchors, { halfWidth, halfHeight }, { size, taken, inked }) {
  * @param {Inks} inks
  */
 export function drawLabels(context, labels, room, inks) {
-  const type = room.size > 700 ? 15 : 12;
+  const fontSize = room.size > 700 ? 15 : 12;
   const taken = [...room.taken];
-  context.font = `600 ${type}px ${inks.font}`;
-  Object.assign(context, { textAlign: "center", textBaseline: "middle", fillStyle: inks.ink });
+  setFont(context, `600 ${fontSize}px`);
+  context.fillStyle = inks.ink;
   for (const { text, anchors } of labels) {
-    const half = { halfWidth: context.measureText(text).width / 2 + 2, halfHeight: type / 2 + 2 };
+    const half = {
+      halfWidth: context.measureText(text).width / 2 + 2,
+      halfHeight: fontSize / 2 + 2,
+    };
     const place = placeFor(anchors, half, { ...room, taken });
     if (!place) continue;
     const { box, anchor, gap } = place;
@@ -71,14 +74,12 @@ export function drawLabels(context, labels, room, inks) {
     if (gap === GAPS.at(-1)) {
       const x = clamp(anchor[0], box.x - box.halfWidth, box.x + box.halfWidth);
       const y = clamp(anchor[1], box.y - box.halfHeight, box.y + box.halfHeight);
-      trace(context, [anchor, [x, y]]);
-      stroke(context, inks.ink, 0.7);
+      drawLine(context, [anchor, [x, y]], inks.ink, 0.7);
     }
     // A plate hides any line that would strike the label through, such as a constraint's wall.
-    const reach = Math.max(box.halfWidth - type / 3, 0.1);
-    trace(context, pairs([box.x - reach, box.y, box.x + reach, box.y]));
+    const reach = Math.max(box.halfWidth - fontSize / 3, 0.1);
     context.globalAlpha = 0.9;
-    stroke(context, inks.card, type + 3);
+    drawLine(context, pairs([box.x - reach, box.y, box.x + reach, box.y]), inks.card, fontSize + 3);
     context.globalAlpha = 1;
     context.fillText(text, box.x, box.y);
   }
@@ -94,14 +95,12 @@ export function drawLabels(context, labels, room, inks) {
  * @returns {Box}
  */
 export function drawPlate(context, text, size, y, inks) {
-  const type = size > 700 ? 16 : 12;
-  context.font = `600 ${type}px ${inks.font}`;
+  const fontSize = size > 700 ? 16 : 12;
+  setFont(context, `600 ${fontSize}px`);
   const [x, half] = [size / 2, Math.min(context.measureText(text).width, size - 90) / 2];
   context.globalAlpha = 0.92;
-  trace(context, pairs([x - half, y, x + half, y]));
-  stroke(context, inks.card, 2 * type);
-  Object.assign(context, { textAlign: "center", textBaseline: "middle" });
+  drawLine(context, pairs([x - half, y, x + half, y]), inks.card, 2 * fontSize);
   Object.assign(context, { fillStyle: inks.ink, globalAlpha: 1 });
   context.fillText(text, x, y + 0.5, 2 * half);
-  return { x, y, halfWidth: half + type, halfHeight: type };
+  return { x, y, halfWidth: half + fontSize, halfHeight: fontSize };
 }

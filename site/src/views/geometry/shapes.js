@@ -4,21 +4,20 @@ import { circle, cross, disc, trace } from "../../lib/drawing.js";
 import { clipped } from "../map/frame.js";
 
 /**
- * @import { Shape } from "../../state/closeup.js"
- * @import { Point } from "../../types.js"
+ * @import { Point, StepShape } from "../../types.js"
  * @import { Inks } from "../../lib/appearance.js"
  *
- * @typedef {Omit<Shape, "points"> & { pixels: Point[] }} Placed
+ * @typedef {Omit<StepShape, "points"> & { pixels: Point[] }} Placed
  */
 
-/** @type {Record<Shape["role"], { width: number, dash?: number[], tinted?: boolean, wash?: number }>} */
+/** @type {Record<StepShape["role"], { width: number, dash?: number[], tinted?: boolean, fillOpacity?: number }>} */
 const STYLES = {
   step: { width: 3, tinted: true },
   part: { width: 2 },
   trial: { width: 1.5 },
   refused: { width: 2, dash: [4, 5] },
-  model: { width: 1.4, dash: [6, 5], wash: 0.2 },
-  region: { width: 1.6, tinted: true, wash: 0.16 },
+  model: { width: 1.4, dash: [6, 5], fillOpacity: 0.2 },
+  region: { width: 1.6, tinted: true, fillOpacity: 0.16 },
   course: { width: 1.8, dash: [8, 5] },
   guide: { width: 1.3, dash: [0.5, 4.5] },
 };
@@ -53,7 +52,7 @@ function traceSegments(context, segments) {
 }
 
 /**
- * Stroke the present path over a rim, so that it reads on any ground.
+ * Stroke a path with an outline, so that it can be seen on any background.
  * @param {CanvasRenderingContext2D} context
  * @param {() => void} path
  * @param {{ color: string, rim: string, width: number, dash?: number[], fill?: string }} pen
@@ -76,7 +75,7 @@ function rimmed(context, path, { color, rim, width, dash = [], fill }) {
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {Shape["role"]} role
+ * @param {StepShape["role"]} role
  * @param {Point} at
  * @param {Inks} inks
  */
@@ -116,16 +115,20 @@ function traceHead(context, [x0, y0, x1, y1], width) {
  */
 export function drawShape(context, shape, size, tint, inks) {
   const { kind, role, pixels } = shape;
-  const { width, dash, tinted, wash } = STYLES[role];
+  const { width, dash, tinted, fillOpacity } = STYLES[role];
   const pen = { color: tinted ? tint : inks.ink, rim: inks.card, width };
   const shows = (/** @type {Point} */ at) => at.every((pixel) => pixel >= 0 && pixel <= size);
   if (kind === "points") {
     for (const at of pixels.filter(shows)) drawMark(context, role, at, inks);
     return;
   }
-  if (kind === "polygon" && wash && pixels.flat().every((x) => Math.abs(x) < FARTHEST_FILLED)) {
+  if (
+    kind === "polygon" &&
+    fillOpacity &&
+    pixels.flat().every((x) => Math.abs(x) < FARTHEST_FILLED)
+  ) {
     trace(context, pixels);
-    Object.assign(context, { fillStyle: tinted ? tint : inks.card, globalAlpha: wash });
+    Object.assign(context, { fillStyle: tinted ? tint : inks.card, globalAlpha: fillOpacity });
     context.fill();
     context.globalAlpha = 1;
   }
@@ -139,7 +142,7 @@ export function drawShape(context, shape, size, tint, inks) {
 }
 
 /**
- * Veil the ground under a magnified step, which is not at the ground's scale.
+ * Fade the map under a magnified step, since the two are not at the same scale.
  * @param {CanvasRenderingContext2D} context
  * @param {Point} center
  * @param {number} radius

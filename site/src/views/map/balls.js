@@ -1,6 +1,6 @@
 /** The balls and their starts. */
 
-import { circle, disc, pairs, stroke, trace } from "../../lib/drawing.js";
+import { circle, disc, drawLine, pairs, setFont, stroke, writeNumber } from "../../lib/drawing.js";
 import { clamp } from "../../lib/numbers.js";
 import { clipped } from "./frame.js";
 import { RECEDED } from "./strokes.js";
@@ -22,7 +22,7 @@ import { TRAIL_WIDTH } from "./trails.js";
  */
 
 /**
- * Find a ball at a fractional step. One whose numbers have overflowed stays at its last iterate.
+ * Interpolate a ball's position at a fractional step. One whose numbers have overflowed stays at its last iterate.
  * @param {Float64Array} path
  * @param {number} cursor
  * @returns {Point[]} That iterate, and the ball.
@@ -48,9 +48,8 @@ export function whereAt(path, cursor) {
 export function drawBalls(context, frame, markers, inks) {
   for (const { start, last, at, color, selected } of markers) {
     const [[x0, y0], [x1, y1]] = [last, at];
-    trace(context, pairs(clipped(x0, y0, x1, y1, frame.size) ?? []));
     context.globalAlpha = selected ? 1 : RECEDED;
-    stroke(context, color, TRAIL_WIDTH);
+    drawLine(context, pairs(clipped(x0, y0, x1, y1, frame.size) ?? []), color, TRAIL_WIDTH);
     context.globalAlpha = 1;
     disc(context, start[0], start[1], 5, inks.card, inks.ink);
   }
@@ -58,16 +57,12 @@ export function drawBalls(context, frame, markers, inks) {
   const front = markers.at(-1);
   const pixels = markers.map(({ at }) => outline(context, frame, at));
   if (front?.name) drawName(context, pixels, front, frame.size, inks);
-  context.font = `700 10px ${inks.font}`;
-  context.textAlign = "center";
-  context.textBaseline = "middle";
   for (const { at, color, label } of markers) {
     const [x, y] = outline(context, frame, at);
     context.fillStyle = color;
     context.fill();
     stroke(context, inks.card, 2);
-    context.fillStyle = inks.card;
-    context.fillText(label, x, y + 0.5);
+    writeNumber(context, label, x, y, inks.card);
   }
 }
 
@@ -84,9 +79,13 @@ let lastSide = 0;
  */
 export function drawName(context, balls, { name, color }, size, inks) {
   context.save();
-  context.font = `700 ${size > 700 ? 16 : 13}px ${inks.font}`;
-  Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
-  Object.assign(context, { fillStyle: color, strokeStyle: inks.card, lineWidth: 4 });
+  setFont(context, size > 700 ? "700 16px" : "700 13px");
+  Object.assign(context, {
+    fillStyle: color,
+    strokeStyle: inks.card,
+    lineWidth: 4,
+    lineJoin: "round",
+  });
   const half = Math.min(context.measureText(name).width, size - 12) / 2;
   const [x, y] = balls[balls.length - 1];
   const places = [

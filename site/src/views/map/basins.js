@@ -1,3 +1,5 @@
+/** The basins of attraction: each start is colored by where the selected ball would end from it. */
+
 import { computed } from "@preact/signals";
 import { theme } from "../../lib/appearance.js";
 import { bitmap } from "../../lib/canvas.js";
@@ -10,14 +12,14 @@ import { windowArguments, windowOf } from "./frame.js";
 const isStrip = computed(() => layer.value === "strip");
 const isShown = computed(() => layer.value === "basins" || isStrip.value);
 
-function question() {
+function basinsArgs() {
   if (!isShown.value || !sceneIsKnown.value) return null;
   // Every start is tried, so moving the ball's own changes nothing.
   const scene = { ...solo(selectedBall.value), start: landscapeInfo.value.start };
   return { scene, ...windowArguments(viewport.value), theme: theme.value };
 }
 
-const answer = query("ensembles.basins", question, {
+const answer = query("ensembles.basins", basinsArgs, {
   priority: PRIORITY.survey,
   subject: ({ scene, theme }) => [scene, theme],
 });

@@ -2,7 +2,7 @@
 
 import { computed } from "@preact/signals";
 import { ballColor } from "../../lib/appearance.js";
-import { pairs, stroke, trace } from "../../lib/drawing.js";
+import { drawLine, pairs } from "../../lib/drawing.js";
 import { PRIORITY } from "../../python/ask.js";
 import { step } from "../../state/playback.js";
 import { aboutSelectedBall } from "../../state/runs.js";
@@ -12,16 +12,6 @@ import { showsCloud } from "../../state/views.js";
 /**
  * @import { Frame } from "./frame.js"
  * @import { Inks } from "../../lib/appearance.js"
- *
- * @typedef {object} Cloud
- * @property {number} members
- * @property {string} withOutline The legend of a frame that has one.
- * @property {string} withoutOutline
- * @property {Float64Array} steps The steps that were kept, one for each frame.
- * @property {Float64Array} frames Each frame's xs, then its ys.
- * @property {Float64Array[]} outlines
- * @property {Float64Array} outlineOf Each frame's outline, or NaN where theory gives none.
- * @property {Float64Array} inside The share of the members inside it.
  */
 
 export const cloudIsOn = computed(
@@ -30,7 +20,6 @@ export const cloudIsOn = computed(
 const answer = aboutSelectedBall("ensembles.cloud", () => cloudIsOn.value && {}, PRIORITY.checks);
 
 const now = computed(() => {
-  /** @type {Cloud | null} */
   const cloud = answer.value.value;
   if (!cloud) return null;
   const { members, frames } = cloud;
@@ -67,6 +56,5 @@ export function drawCloud(context, frame, inks) {
   });
   context.fill();
 
-  trace(context, pairs(outline ?? []).map(frame.pixelOf));
-  stroke(context, inks.ink, 1.8);
+  drawLine(context, pairs(outline ?? []).map(frame.pixelOf), inks.ink, 1.8);
 }

@@ -24,7 +24,7 @@ export function frameOf(window, size) {
     pointAt: (px, py) => [cx + (px - size / 2) / scale, cy - (py - size / 2) / scale],
     /** @type {(px: number, py: number) => boolean} */
     shows: (px, py) => px >= 0 && px <= size && py >= 0 && py <= size,
-    /** @type {(px: number, py: number, inset: number) => number[]} Where a pointer at a pixel out of sight stands, and its angle. */
+    /** @type {(px: number, py: number, inset: number) => number[]} The place and angle of an arrow at the edge that points to a pixel beyond it. */
     towards: (px, py, inset) => {
       const angle = Math.atan2(py - size / 2, px - size / 2);
       const [cos, sin] = [Math.cos(angle), Math.sin(angle)];

@@ -1,6 +1,6 @@
 /**
- * One pointer places the ball, or selects the ball whose trail it taps. On a zoomed map it pans,
- * unless it taps or holds the start.
+ * Gestures with one pointer. A tap places the ball, or selects the ball whose trail it hits.
+ * A drag moves the start, or pans if the map is zoomed and the drag did not begin on the start.
  */
 
 import { onArrows } from "../../lib/keyboard.js";
@@ -56,7 +56,7 @@ export function listenForGestures(frame, map, handle, ballAt) {
     const onlyPans = !canPlace.value && event.pointerType !== "touch";
     const pans = !onHandle && (isZoomed.value || event.shiftKey || onlyPans);
     const ball = ballAt(from, event.pointerType);
-    // A finger on open ground may be about to scroll the page, so it places nothing yet.
+    // A finger on an empty spot may be about to scroll the page, so it places nothing yet.
     const dragging = !ball && (onHandle || (!pans && event.pointerType !== "touch"));
     press = { id: event.pointerId, from, last: from, pans, dragging, ball, onHandle };
     map.setPointerCapture(event.pointerId);

@@ -1,4 +1,4 @@
-/** Puts the map's layers together, and keeps each in step with what it shows. */
+/** The map: stacks its canvases, and redraws each when what it shows changes. */
 
 import { computed, effect } from "@preact/signals";
 import { h, render } from "preact";
@@ -13,14 +13,14 @@ import { canPlace, mapped, slice, sliceLegend, startOnMap } from "../../state/pl
 import { landscapeInfo, sceneIsKnown, selectedBall } from "../../state/scene.js";
 import { layer, sliceVariables, viewport } from "../../state/views.js";
 import { FollowButton } from "../geometry/follow.jsx";
+import { drawBackground, drawCaption } from "./background.js";
 import { basins } from "./basins.js";
 import { cloudIsOn, cloudLegend, drawCloud } from "./cloud.js";
 import { frameOf, windowArguments, windowOf } from "./frame.js";
 import { listenForGestures } from "./gestures.js";
-import { drawAxes, drawCaption, drawContours, drawLandmarks, drawPicture } from "./ground.js";
 import { drawMoment, trails } from "./moment.js";
 import { ballAt } from "./picking.js";
-import { drawRegion, regionLegend } from "./region.js";
+import { regionLegend } from "./region.js";
 import { SliceChoice } from "./slice-choice.jsx";
 import { drawRecent, mountTrails } from "./strokes.js";
 
@@ -69,44 +69,41 @@ const picture = query(
   },
 );
 
-const openingContours = {
+const posterLines = {
   ...catalog.opening,
+  window: opening.window,
   contours: catalog.opening.contours.map((value) => value ?? Number.NaN),
 };
 
-/** The picture from the build stands in until Python has rendered a better one. */
+/** The poster, a picture of the opening scene made by the build, shows until Python has rendered a better one. */
 const posterShows = computed(() => sceneIsKnown.value && !picture.value.done && posterFits.value);
 
 const rendered = computed(() => picture.value.value);
 const relief = computed(() => rendered.value && bitmap(rendered.value.pixels));
 
-function paintGround() {
+/** @param {import("../../types.js").LandscapeInfo} landscape */
+function description({ title, axes, minima, sign }) {
+  const lowest = minima.filter((minimum) => minimum.lowest);
+  const places = lowest.map(({ at }) => `(${figure(at[0])}, ${figure(at[1])})`).join(" and ");
+  const best = places && `, ${sign > 0 ? "lowest" : "highest"} at ${places}`;
+  const sliced = slice.value ? ` (${slice.value.label})` : "";
+  return `Relief map of ${title}${sliced} over ${axes.join(" and ")}${best}`;
+}
+
+function paintBackground() {
   const canvas = byId("ground", HTMLCanvasElement);
   const context = blank(canvas, size.value);
   byId("poster").hidden = !posterShows.value;
   if (!mapped.value) return;
   const { args } = picture.peek();
-  const window = args && !posterShows.value ? windowOf(args) : opening.window;
-  if (relief.value && !posterShows.value) drawPicture(context, frame.value, relief.value, window);
-  const layer = basins.value?.picture;
-  if (layer) drawPicture(context, frame.value, layer.image, layer.window);
-  const lines = posterShows.value ? openingContours : rendered.value;
-  if (lines) drawContours(context, frame.value, lines, window, inks.value);
-  drawRegion(
-    context,
-    frame.value,
-    posterShows.value ? null : rendered.value?.region,
-    window,
-    inks.value,
-  );
-  drawLandmarks(context, frame.value, mapped.value, inks.value);
-  drawAxes(context, frame.value, mapped.value.axes, inks.value);
+  const window = args ? windowOf(args) : opening.window;
+  const layers = posterShows.value
+    ? posterLines
+    : { ...rendered.value, relief: relief.value, window };
+  drawBackground(context, frame.value, mapped.value, layers, inks.value);
   if (slice.value) drawCaption(context, size.value.width, slice.value.label, inks.value);
 
-  const { title, axes, minima, sign } = mapped.value;
-  const lowest = minima.filter((minimum) => minimum.lowest);
-  const places = lowest.map(({ at }) => `(${figure(at[0])}, ${figure(at[1])})`).join(" and ");
-  canvas.ariaLabel = `Relief map of ${title}${slice.value ? ` (${slice.value.label})` : ""} over ${axes.join(" and ")}${places && `, ${sign > 0 ? "lowest" : "highest"} at ${places}`}`;
+  canvas.ariaLabel = description(mapped.value);
 }
 
 function moveHandle() {
@@ -125,7 +122,7 @@ export function mapLegend() {
 }
 
 export function mountMap() {
-  effect(paintGround);
+  effect(paintBackground);
   const [receded, front] = ["receded", "trails"].map((id) => byId(id, HTMLCanvasElement));
   mountTrails({ receded, front }, size, frame, trails);
   effect(() => {

@@ -35,7 +35,7 @@ export function drawMoment(context, frame, inks) {
 }
 
 /**
- * How a ball is told from the others: its color, its number and, if it is selected, its name.
+ * Return what identifies a ball: its color, its number and, if it is selected, its name.
  * @param {import("../../types.js").Ball} ball
  */
 export function badgeOf(ball) {
@@ -44,7 +44,7 @@ export function badgeOf(ball) {
   return {
     color: ballColor(ball.number),
     label: isRace ? `${ball.number}` : "",
-    // Among the labels of a step's geometry it would be in the way, and that names the ball itself.
+    // A step's geometry names the ball in its headline, and needs the room for its labels.
     name: isRace && selected && !geometry.value ? nameOf(ball, step.value) : "",
     selected,
   };

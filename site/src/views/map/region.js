@@ -1,13 +1,12 @@
-/** The constraints: a veil over what they rule out, and the edge of what they leave. */
+/** Draws the constraints: shades the infeasible region, and outlines the feasible one. */
 
-import { pairs, rimmedText, stroke, trace } from "../../lib/drawing.js";
+import { drawLine, pairs, rimmedText, setFont, trace } from "../../lib/drawing.js";
 import { clamp } from "../../lib/numbers.js";
 
 /**
- * @import { MapWindow } from "../../types.js"
+ * @import { MapWindow, RegionOutline } from "../../types.js"
  * @import { Frame } from "./frame.js"
  * @import { Inks } from "../../lib/appearance.js"
- * @typedef {import("../../types.js").RegionOutline} Outline
  */
 
 const EDGE_WIDTH = 2;
@@ -15,7 +14,7 @@ const EDGE_WIDTH = 2;
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Frame} frame
- * @param {Outline | null | undefined} outline
+ * @param {RegionOutline | null | undefined} outline
  * @param {MapWindow} window
  * @param {Inks} inks
  */
@@ -37,11 +36,10 @@ export function drawRegion(context, frame, outline, window, inks) {
     [outline.edge, inks.ink, EDGE_WIDTH, 0.85],
   ])) {
     context.globalAlpha = opacity;
-    trace(context, pixels(lines));
-    stroke(context, color, width);
+    drawLine(context, pixels(lines), color, width);
   }
-  Object.assign(context, { font: `600 13px ${inks.font}`, globalAlpha: 1 });
-  Object.assign(context, { textAlign: "center", textBaseline: "middle" });
+  context.globalAlpha = 1;
+  setFont(context, "600 13px");
   for (const { text, at } of outline.names) {
     const [[x, y], reach] = [pixels(at)[0], context.measureText(text).width / 2 + 6];
     rimmedText(context, text, clamp(x, reach, frame.size - reach), y, inks.ink, inks.card);
@@ -49,7 +47,7 @@ export function drawRegion(context, frame, outline, window, inks) {
   context.restore();
 }
 
-/** @param {Outline | null | undefined} outline */
+/** @param {RegionOutline | null | undefined} outline */
 export function regionLegend(outline) {
   if (outline?.names.length) return "No point in view meets every constraint.";
   return outline?.touching.some(Number.isFinite)
@@ -58,15 +56,15 @@ export function regionLegend(outline) {
 }
 
 /**
- * The same for one variable.
+ * Shade the infeasible intervals of one variable, and mark their ends.
  * @param {CanvasRenderingContext2D} context
  * @param {Frame} frame
  * @param {import("../../types.js").CurveRegion} region
  * @param {Inks} inks
  */
-export function drawStretch(context, { size, x }, { ruledOut, edges, veil }, inks) {
+export function drawCurveRegion(context, { size, x }, { ruledOut, edges, veil }, inks) {
   context.save();
-  Object.assign(context, { font: `12px ${inks.font}`, textAlign: "center" });
+  setFont(context, "12px");
   for (const [left, right] of pairs(ruledOut.map((end) => clamp(x(end), 0, size)))) {
     [context.fillStyle, context.globalAlpha] = veil;
     context.fillRect(left, 0, right - left, size);

@@ -1,4 +1,7 @@
-/** How strongly each part of each trail is drawn, so that a race can be read. */
+/**
+ * Styles the trails so that a race can be read. The selected one is in front. A trail that is long
+ * enough to be a scribble goes on as a faint haze, with only its latest steps drawn in full.
+ */
 
 import { effect } from "@preact/signals";
 import { ballColor, inks } from "../../lib/appearance.js";
@@ -23,7 +26,7 @@ import { drawTrail, TRAIL_WIDTH, trailPainter } from "./trails.js";
 
 /** The opacity of all that is not in front. */
 export const RECEDED = 0.85;
-/** After a line this many pictures long, a trail only scribbles over itself. */
+/** A trail becomes a scribble once it is this many times as long as the picture is wide. */
 export const CLEAR_LENGTH = 5;
 /** A scribble's latest steps are drawn in full, to show where the ball is now. */
 export const RECENT_STEPS = 12;

@@ -27,7 +27,7 @@ export const TRAIL_WIDTH = 1.6;
 /** So many pixels of line fit in a frame with time to spare, even without a graphics card. */
 const PIXELS_PER_FRAME = 100_000;
 const SEGMENTS_PER_STROKE = 64;
-const LOOKS = /** @type {const} */ (["path", "from", "color", "width", "opacity"]);
+const STYLE_KEYS = /** @type {const} */ (["path", "from", "color", "width", "opacity"]);
 
 /**
  * @param {CanvasRenderingContext2D} context
@@ -122,7 +122,7 @@ export function trailPainter(canvas, draw = drawTrail) {
       old.trails.length === trails.length &&
       old.trails.every(
         (stroke, i) =>
-          LOOKS.every((key) => stroke[key] === trails[i][key]) &&
+          STYLE_KEYS.every((key) => stroke[key] === trails[i][key]) &&
           drawn[i] <= Math.max(stroke.from, trails[i].upTo),
       );
     if (!continues) drawn = trails.map(({ from }) => from);
@@ -154,7 +154,7 @@ export function trailPainter(canvas, draw = drawTrail) {
    */
   return (size, frame, trails) => {
     wanted = { size, frame, trails };
-    // A pan cannot wait, or the trails would lag behind the ground.
+    // A pan cannot wait, or the trails would lag behind the background.
     if (shown?.frame !== frame) paint();
     else nextFrame ||= requestAnimationFrame(paint);
   };

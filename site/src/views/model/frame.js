@@ -1,11 +1,13 @@
 /** The axes of a model's picture, and the words around them. */
 
+import { setFont } from "../../lib/drawing.js";
 import { clamp } from "../../lib/numbers.js";
 import { drawAxes, drawGrid, plotIn } from "../plot.js";
 
 /**
+ * @import { ModelPicture } from "../../types.js"
  * @import { Inks } from "../../lib/appearance.js"
- * @import { Model } from "./picture.js"
+ *
  * @typedef {ReturnType<typeof frameOf>} Frame
  */
 
@@ -19,7 +21,7 @@ const KEY = { line: 16, letter: 6.4, marker: 26, longest: 16 };
 const shortened = (name, most) => (name.length > most ? `${name.slice(0, most - 1)}…` : name);
 
 /**
- * Where the key has each class, below `top`. Two classes are told apart in the caption instead.
+ * Lay out the legend of the classes, below `top`. Two classes need none: the caption names them.
  * @type {(names: string[], width: number, top: number) => { text: string, x: number, y: number, end: number }[]}
  */
 function keyOf(names, width, top) {
@@ -34,7 +36,7 @@ function keyOf(names, width, top) {
 }
 
 /**
- * @param {Model} model
+ * @param {ModelPicture} model
  * @param {{ width: number, height: number }} size
  */
 export function frameOf({ axes, extent, classes, heldOut, scores }, { width, height }) {
@@ -55,8 +57,8 @@ export function frameOf({ axes, extent, classes, heldOut, scores }, { width, hei
 }
 
 /**
- * @param {Model} model
- * @param {{ width: number, height: number }} size All of which the plot takes.
+ * @param {ModelPicture} model
+ * @param {{ width: number, height: number }} size The plot fills it, with no room for axes.
  */
 export function bareFrame({ extent }, { width, height }) {
   return plotIn({ left: 0, right: width, top: 0, bottom: height }, extent);
@@ -65,7 +67,7 @@ export function bareFrame({ extent }, { width, height }) {
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Frame} frame
- * @param {Model} model
+ * @param {ModelPicture} model
  * @param {Inks} inks
  */
 export function drawFrame(context, frame, { scores }, inks) {
@@ -78,7 +80,7 @@ export function drawFrame(context, frame, { scores }, inks) {
   const lines = frame.stacked
     ? [scores[0] ?? "", scores.slice(1).join(" · ")]
     : [scores.join(" · ")];
-  Object.assign(context, { font: `600 12px ${inks.font}`, textAlign: "left" });
+  setFont(context, "600 12px", "left");
   const widest = Math.max(...lines.map((line) => context.measureText(line).width));
   const start = clamp(right - widest, 12, left);
   for (const [i, line] of lines.entries()) {

@@ -3,6 +3,7 @@
 import { effect } from "@preact/signals";
 import { inks } from "../../lib/appearance.js";
 import { blank, sizeOf } from "../../lib/canvas.js";
+import { setFont } from "../../lib/drawing.js";
 import { useDrawn } from "../../lib/hooks.js";
 import { stable } from "../../lib/reactive.js";
 import { landscapeInfo, startOf } from "../../state/scene.js";
@@ -10,6 +11,8 @@ import { hasInset, shownRunners, viewport } from "../../state/views.js";
 import { bareFrame } from "./frame.js";
 import { model, stillModel } from "./model.jsx";
 import { drawWithin } from "./picture.js";
+
+/** @import { ModelPicture } from "../../types.js" */
 
 const SAVED = { width: 150, height: 100, padding: 7, caption: 17 };
 const CORNERS = [
@@ -35,7 +38,7 @@ const freeCorner = stable(() => {
   return CORNERS[crowds.indexOf(Math.min(...crowds))];
 });
 
-/** @param {import("./picture.js").Model} shown */
+/** @param {ModelPicture} shown */
 function caption({ equation, axes }) {
   return equation || `${axes[1]} against ${axes[0]}`;
 }
@@ -67,13 +70,13 @@ export async function savedInset(side, ask) {
   const shown = await stillModel(ask);
   const { width, height, padding, caption: below } = SAVED;
   return (context) => {
-    const { card, ink, font } = inks.value;
+    const { card, ink } = inks.value;
     context.save();
     context.translate(east ? side - width - 20 : 48, north ? 36 : side - height - 56);
     context.fillStyle = card;
     context.fillRect(-padding, -padding, width + 2 * padding, height + below + 2 * padding);
-    Object.assign(context, { font: `12px ${font}`, fillStyle: ink });
-    Object.assign(context, { textAlign: "center", textBaseline: "alphabetic" });
+    setFont(context, "12px", "center", "alphabetic");
+    context.fillStyle = ink;
     context.fillText(caption(shown), width / 2, height + below, width);
     drawWithin(context, bareFrame(shown, SAVED), shown, inks.value);
     context.restore();

@@ -12,15 +12,15 @@ import { Canvas } from "../../widgets/canvas.jsx";
 import { PICTURE_HEIGHT } from "../slide.js";
 import { drawModel } from "./picture.js";
 
-/** @import { Model } from "./picture.js" */
+/** @import { ModelPicture } from "../../types.js" */
 
 const SLIDE_WIDTH = 560;
 /** The first steps are played slowly, so the model glides from one to the next, as a ball does. */
-const HOPS = 50;
+const INTERPOLATED_STEPS = 50;
 
 /**
  * @param {import("../../state/runs.js").Runner} runner
- * @param {number} at A step, or a moment in the hop to the next.
+ * @param {number} at A step, which may be fractional.
  */
 function positionOf({ ball, run }, at) {
   const start = startOf(ball);
@@ -34,12 +34,12 @@ function positionOf({ ball, run }, at) {
 
 /** The balls on show with their positions, the selected one last. */
 const moment = computed(() => {
-  const hops = playing.value && !reducedMotion.value && step.value < HOPS;
-  const at = hops ? cursor.value : step.value;
+  const interpolates = playing.value && !reducedMotion.value && step.value < INTERPOLATED_STEPS;
+  const at = interpolates ? cursor.value : step.value;
   return {
     landscape: landscapeInfo.value.spec,
     positions: shownRunners.value.map((runner) => positionOf(runner, at)),
-    scored: hops ? positionOf(selectedRunner.value, step.value) : null,
+    scored: interpolates ? positionOf(selectedRunner.value, step.value) : null,
     numbers: shownRunners.value.map(({ ball }) => ball.number),
     theme: theme.value,
     still: !playing.value,
@@ -55,14 +55,14 @@ const answer = query("model.picture", () => asked.value, {
   subject: ({ landscape }) => landscape.kind,
 });
 
-// A question that superseded the last on every frame might never be answered, so each waits its turn.
+// A request that was replaced at every frame might never be answered, so each waits for the last.
 effect(() => {
   if (!(layer.value === "model" || hasInset.value) || !sceneIsKnown.value) asked.value = null;
   else if (filming.value) return;
   else if (answer.value.current || !asked.peek()) asked.value = moment.value;
 });
 
-export const model = computed(() => /** @type {Model | null} */ (answer.value.value));
+export const model = computed(() => answer.value.value);
 
 export function legend() {
   return model.value?.caption ?? "";
@@ -88,7 +88,7 @@ export function Picture() {
   );
 }
 
-/** @type {(ask: import("../slide.js").Ask) => Promise<Model>} */
+/** @type {(ask: import("../slide.js").Ask) => Promise<ModelPicture>} */
 export function stillModel(ask) {
   return ask("model.picture", { ...moment.value, still: true });
 }

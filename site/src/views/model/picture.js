@@ -2,18 +2,18 @@
 
 import { ballColor } from "../../lib/appearance.js";
 import { bitmap } from "../../lib/canvas.js";
-import { disc, pairs, stroke, trace } from "../../lib/drawing.js";
+import { disc, drawLine, pairs, setFont, stroke, trace, writeNumber } from "../../lib/drawing.js";
 import { clamp } from "../../lib/numbers.js";
 import { clipTo, drawAxes, drawGrid, plotIn } from "../plot.js";
 import { drawFrame, frameOf } from "./frame.js";
 
 /**
+ * @import { ModelPicture, ResidualPlot } from "../../types.js"
  * @import { Inks } from "../../lib/appearance.js"
  * @import { Plot } from "../plot.js"
- * @typedef {import("../../generated/types.js").ModelPicture} Model
  */
 
-/** The number of the best fit, while it stands in front of the balls. */
+/** The ball number that Python gives to the best fit, when that is drawn with the balls. */
 const BEST_FIT = 0;
 
 /** @type {(number: number, inks: Inks) => string} */
@@ -43,7 +43,7 @@ function mark(context, x, y, radius, [corners, star, degrees] = [0, 0, 0]) {
  * Each class has its marker. What is held out is hollow.
  * @param {CanvasRenderingContext2D} context
  * @param {Plot} frame
- * @param {Model} model
+ * @param {ModelPicture} model
  * @param {Float64Array} heights One that is out of the frame is drawn at its edge.
  * @param {string[]} colors By class.
  * @param {Inks} inks
@@ -79,7 +79,7 @@ const pixelsOf = ({ x, y }, line) => pairs(line).map((at) => [x(at[0]), y(at[1])
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Plot} frame
- * @param {Model} model
+ * @param {ModelPicture} model
  * @param {Inks} inks
  */
 function drawResiduals(context, frame, { across, up, balls }, inks) {
@@ -100,7 +100,7 @@ function drawResiduals(context, frame, { across, up, balls }, inks) {
  * Observed values run across a parity plot, and so do their bars.
  * @param {CanvasRenderingContext2D} context
  * @param {Plot} frame
- * @param {Model} model
+ * @param {ModelPicture} model
  * @param {Inks} inks
  */
 function drawErrorBars(context, { x, y }, { kind, across, up, bars, balls }, inks) {
@@ -121,15 +121,14 @@ function drawErrorBars(context, { x, y }, { kind, across, up, bars, balls }, ink
 
 /** @type {(context: CanvasRenderingContext2D, frame: Plot, line: ArrayLike<number>, inks: Inks) => void} */
 function drawDashed(context, frame, line, inks) {
-  trace(context, pixelsOf(frame, line));
-  stroke(context, inks.muted, 1.2, [5, 5]);
+  drawLine(context, pixelsOf(frame, line), inks.muted, 1.2, [5, 5]);
 }
 
 /**
  * In a race each line carries its ball's number, so that color is not the only cue.
  * @param {CanvasRenderingContext2D} context
  * @param {Plot} frame
- * @param {Model} model
+ * @param {ModelPicture} model
  * @param {Inks} inks
  */
 function drawLines(context, frame, { kind, balls }, inks) {
@@ -148,20 +147,18 @@ function drawLines(context, frame, { kind, balls }, inks) {
     );
     return { number, color, at: inside[Math.floor(inside.length * (1 - number / 9))] };
   });
-  Object.assign(context, { font: `700 10px ${inks.font}`, textAlign: "center" });
-  context.textBaseline = "middle";
+
   for (const { number, color, at } of balls.length > 1 ? tags : []) {
     if (!at || number === BEST_FIT) continue;
     disc(context, at[0], at[1], 7, color);
-    context.fillStyle = inks.card;
-    context.fillText(`${number}`, at[0], at[1] + 0.5);
+    writeNumber(context, number, at[0], at[1], inks.card);
   }
 }
 
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Plot} frame
- * @param {Model} model
+ * @param {ModelPicture} model
  * @param {Inks} inks
  */
 function drawParity(context, frame, model, inks) {
@@ -177,14 +174,14 @@ function drawParity(context, frame, model, inks) {
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {Model} model
+ * @param {ModelPicture} model
  * @param {{ width: number, height: number }} size
  * @param {Inks} inks
  */
 export function drawModel(context, model, size, inks) {
   const frame = frameOf(model, size);
   drawFrame(context, frame, model, inks);
-  Object.assign(context, { font: `11px ${inks.font}`, textAlign: "left", textBaseline: "middle" });
+  setFont(context, "11px", "left");
   frame.key.forEach(({ text, x, y }, i) => {
     context.beginPath();
     mark(context, x + 5, y, 4, model.classes?.markers[i]);
@@ -199,7 +196,7 @@ export function drawModel(context, model, size, inks) {
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Plot} frame
- * @param {Model} model
+ * @param {ModelPicture} model
  * @param {Inks} inks
  */
 export function drawWithin(context, frame, model, inks) {
@@ -222,22 +219,21 @@ export function drawWithin(context, frame, model, inks) {
 }
 
 /**
- * Draw what the best fit leaves of each point, around a line at zero.
+ * Draw the residuals of the best fit, around a line at zero.
  * @param {CanvasRenderingContext2D} context
- * @param {import("../../generated/types.js").ResidualPlot} plot
+ * @param {ResidualPlot} plot
  * @param {{ width: number, height: number }} size
  * @param {Inks} inks
  */
 export function drawResidualPlot(context, plot, { width, height }, inks) {
   const axes = { x: { label: plot.axes[0] }, y: { spacing: 18 } };
   const frame = plotIn({ right: width - 16, top: 8, bottom: height - 40 }, plot.extent, axes);
-  const model = /** @type {Model} */ (
+  const model = /** @type {ModelPicture} */ (
     /** @type {unknown} */ ({ ...plot, kind: "curve", classes: null })
   );
   drawGrid(context, frame, inks);
   drawAxes(context, frame, inks);
-  trace(context, pixelsOf(frame, [plot.extent[0], 0, plot.extent[1], 0]));
-  stroke(context, inks.ink, 1);
+  drawLine(context, pixelsOf(frame, [plot.extent[0], 0, plot.extent[1], 0]), inks.ink, 1);
   drawErrorBars(context, frame, model, inks);
   drawPoints(context, frame, model, plot.up, [inks.ink], inks);
 }

@@ -15,7 +15,7 @@ import { strokeTheory, write } from "./layout.js";
  * @param {number} direction
  * @param {number} lastRow
  */
-function trace(context, layout, table, direction, lastRow) {
+function traceColumn(context, layout, table, direction, lastRow) {
   const { curvatures, steps, limits } = layout.modes;
   context.beginPath();
   let isJoined = false;
@@ -49,7 +49,7 @@ export function drawErrors(context, layout, lastRow) {
   const stroke = (directions, lineWidth, globalAlpha) => {
     Object.assign(context, { lineWidth, globalAlpha, lineJoin: "bevel" });
     for (const direction of directions.toReversed()) {
-      trace(context, layout, modes.peaks ?? modes.errors, direction, lastRow);
+      traceColumn(context, layout, modes.peaks ?? modes.errors, direction, lastRow);
       context.strokeStyle = colors[direction];
       context.stroke();
     }
@@ -76,7 +76,7 @@ export function drawErrorsFrame(context, layout, row) {
 
   if (modes.envelopes) {
     for (const direction of bold) {
-      trace(context, layout, modes.envelopes, direction, Infinity);
+      traceColumn(context, layout, modes.envelopes, direction, Infinity);
       strokeTheory(context, layout);
     }
   }
@@ -85,13 +85,7 @@ export function drawErrorsFrame(context, layout, row) {
   for (const direction of bold.toReversed()) {
     const power = (modes.peaks ?? modes.errors)[row * colors.length + direction];
     if (!(power >= low && power <= high)) continue;
-    disc(
-      context,
-      errorChart.x(modes.steps[row]),
-      errorChart.y(power),
-      4.5,
-      colors[direction],
-      inks.card,
-    );
+    const [x, y] = [errorChart.x(modes.steps[row]), errorChart.y(power)];
+    disc(context, x, y, 4.5, colors[direction], inks.card);
   }
 }

@@ -1,18 +1,17 @@
 /** Where the two charts lie in the square, and the color of each direction. */
 
-import { stroke } from "../../lib/drawing.js";
+import { setFont, stroke } from "../../lib/drawing.js";
 import { clamp } from "../../lib/numbers.js";
 import { plotIn, powerTicks, wholeTicks } from "../plot.js";
 
 /**
+ * @import { Modes } from "../../types.js"
  * @import { Inks } from "../../lib/appearance.js"
- *
- * @typedef {import("../../types.js").Modes} Modes
  *
  * @typedef {ReturnType<typeof layoutOf>} Layout
  */
 
-/** From soft to stiff. Blue against orange survives color blindness. */
+/** From the least curvature to the greatest. Blue against orange survives color blindness. */
 const RAMPS = {
   light: ["1456b8", "6a4fc4", "b8449c", "e0574e", "ee9a1c"],
   dark: ["58a6ff", "a08cff", "ea7fcf", "ff8c7a", "ffd166"],
@@ -48,8 +47,7 @@ export function layoutOf(modes, side, inks) {
   /** How far a curvature is from the softest to the stiffest, from 0 to 1. */
   const share = (/** @type {number} */ curvature) =>
     stiffest - softest > 1e-9 ? (Math.log10(curvature) - softest) / (stiffest - softest) : 0.5;
-  const tint = (/** @type {number} */ at) =>
-    colorAt(RAMPS[inks.theme === "dark" ? "dark" : "light"], at);
+  const tint = (/** @type {number} */ at) => colorAt(RAMPS[inks.theme], at);
   const count = Math.min(n, MOST_BOLD);
   const lastStep = Math.max(1, steps[steps.length - 1]);
   const hasRates = side >= LEAST_SIDE_FOR_RATES;
@@ -93,14 +91,13 @@ export function rowAt({ steps }, step) {
  * @param {CanvasTextAlign} textAlign
  */
 export function write(context, { inks }, text, [x, y], textAlign, isTitle = false) {
-  const font = `${isTitle ? "600 13px" : "11px"} ${inks.font}`;
-  const fillStyle = isTitle ? inks.ink : inks.muted;
-  Object.assign(context, { font, fillStyle, textAlign, textBaseline: "middle" });
+  setFont(context, isTitle ? "600 13px" : "11px", textAlign);
+  context.fillStyle = isTitle ? inks.ink : inks.muted;
   context.fillText(text, x, y);
 }
 
 /**
- * Stroke the open path as theory's.
+ * Stroke the current path dashed, as every prediction of theory is.
  * @param {CanvasRenderingContext2D} context
  * @param {Layout} layout
  */

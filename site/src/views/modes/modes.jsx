@@ -1,4 +1,7 @@
-/** A bowl's own picture: the selected ball's error along each eigen-direction, and their rates. */
+/**
+ * "Directions", for a quadratic: the selected ball's error along each eigenvector of the Hessian,
+ * and the factor by which each shrinks per step.
+ */
 
 import { computed, effect } from "@preact/signals";
 import { inks, reducedMotion } from "../../lib/appearance.js";
@@ -16,7 +19,7 @@ import { drawErrors, drawErrorsFrame } from "./errors.js";
 import { layoutOf, rowAt } from "./layout.js";
 import { drawRates } from "./rates.js";
 
-/** @import { Modes } from "./layout.js" */
+/** @import { Modes } from "../../types.js" */
 
 const asked = query(
   "slice.directions",
@@ -29,7 +32,7 @@ const asked = query(
   },
 );
 const answer = expiring(asked);
-const modes = computed(() => /** @type {Modes | null} */ (answer.value.value));
+const modes = computed(() => answer.value.value);
 
 export function legend() {
   const ball = selectedBall.value;
@@ -89,7 +92,7 @@ export function Picture() {
 /** @type {import("../slide.js").AsFigure} */
 export async function asFigure(ask) {
   const ball = selectedBall.value;
-  /** @type {Modes} */
+
   const found = await ask("slice.directions", { scene: solo(ball) });
   const [layout, row] = [layoutOf(found, PICTURE_HEIGHT, inks.value), rowAt(found, step.value)];
   /** @param {CanvasRenderingContext2D} context */

@@ -4,7 +4,7 @@ import { computed, effect, signal } from "@preact/signals";
 import { ballColor, inks } from "../../lib/appearance.js";
 import { catalog } from "../../lib/catalog.js";
 import { figure, whole } from "../../lib/numbers.js";
-import { stable } from "../../lib/reactive.js";
+import { after, stable } from "../../lib/reactive.js";
 import { python } from "../../python/ask.js";
 import { allowed } from "../../state/locks.js";
 import { aboutSelectedBall, runners, selectedRunner } from "../../state/runs.js";
@@ -19,7 +19,7 @@ import { hasBegun } from "./step-chart.jsx";
  * @typedef {object} Part One chart of the card.
  * @property {import("@preact/signals").ReadonlySignal<Chart>} chart
  * @property {() => string} caption
- * @property {(step: number) => string} story
+ * @property {(step: number) => string} description
  */
 
 /** Counts differ widely when the longest run is this many times the shortest. */
@@ -56,7 +56,7 @@ export const isRace = computed(() => kind.value === "race");
 /** @param {Run | null} run */
 const chosenOf = (run) => run?.series.find(({ name }) => name === chosen.value);
 
-/** @param {Run | null | undefined} run What it has spent by each step, unless steps are counted. */
+/** @param {Run | null | undefined} run The result is its cost up to each step, or null if the unit is steps. */
 function spentBy(run) {
   if (!run || unit.value === "step") return null;
   if (unit.value === "evaluation") return run.cost;
@@ -74,10 +74,10 @@ export const stepsAreLog = computed(() => {
 });
 
 /**
- * Lay lines along the axis that the visitor chose. One that names no ball is the selected ball's.
+ * Plot lines against the chosen unit, such as evaluations. A line with no ball is the selected one's.
  * @param {Line[]} lines
  */
-function counted(lines) {
+function againstUnit(lines) {
   const costed = lines.flatMap((line) => {
     if (unit.value === "step") return line;
     const runner = runners.value.find(({ ball }) => ball.number === line.ball);
@@ -90,7 +90,7 @@ function counted(lines) {
   return { lines: costed, unit: unit.value, logSteps: stepsAreLog.value };
 }
 
-/** While a slider is dragged, Python has better things to do than theory's line. */
+/** Return a signal that is true during a drag, when theory's line would only delay the runs. */
 function dragging() {
   const isDragging = signal(false);
   let lastEdit = -Infinity;
@@ -98,10 +98,7 @@ function dragging() {
     scene.value;
     isDragging.value = performance.now() - lastEdit < DRAG_MS;
     lastEdit = performance.now();
-    const timer = setTimeout(() => {
-      isDragging.value = false;
-    }, DRAG_MS);
-    return () => clearTimeout(timer);
+    return after(DRAG_MS, () => (isDragging.value = false));
   });
   return isDragging;
 }
@@ -110,7 +107,7 @@ function dragging() {
  * @param {Line["values"]} values
  * @param {number} step
  */
-function course(values, step) {
+function describeChange(values, step) {
   let last = Math.min(step, values.length - 1);
   while (last > 0 && Number.isNaN(values[last])) last -= 1;
   const first = values.findIndex((value) => !Number.isNaN(value));
@@ -159,7 +156,7 @@ export function raceCharts() {
     const scales = drawn.value.map(({ scale }) => scale);
     return {
       label: series.value.get(chosen.value)?.label ?? "loss",
-      ...counted(lines),
+      ...againstUnit(lines),
       log: scales.includes("log") && !scales.includes("linear"),
     };
   });
@@ -173,9 +170,11 @@ export function raceCharts() {
     const note = series.value.get(chosen.value)?.note;
     return note ?? (unit.value === "evaluation" ? catalog.costRule : "");
   };
-  const story = (/** @type {number} */ step) =>
-    drawn.value.map(({ ball, values }) => `${nameOf(ball, 0)} ${course(values, step)}`).join(". ");
-  return [{ chart, caption, story }];
+  const description = (/** @type {number} */ step) =>
+    drawn.value
+      .map(({ ball, values }) => `${nameOf(ball, 0)} ${describeChange(values, step)}`)
+      .join(". ");
+  return [{ chart, caption, description }];
 }
 
 /** @returns {Part[]} Each variable of the selected ball. Those that end at 0 are gray. */
@@ -191,17 +190,16 @@ export function weightsChart() {
       const ringAt = values.findLastIndex((value) => value !== 0) + 1;
       return { values, color: inks.value.muted, ringAt, thin: true };
     });
-    return { label: series.value.get("weights")?.label ?? "", ...counted(lines) };
+    return { label: series.value.get("weights")?.label ?? "", ...againstUnit(lines) };
   });
   const caption = () => chosenOf(selectedRunner.value.run)?.note ?? "";
-  return [{ chart, caption, story: caption }];
+  return [{ chart, caption, description: caption }];
 }
 
 /** @returns {Part[]} */
 export function offsetCharts() {
   const answer = aboutSelectedBall("closeup.offsets", () => ({}));
   return landscapeInfo.value.names.slice(0, 2).map((_, index) => {
-    /** @type {() => { caption: string, offset: Float64Array, envelope: Float64Array | null } | undefined} */
     const direction = () => answer.value.value?.directions[index];
     const chart = computed(() => {
       const { offset, envelope } = direction() ?? {};
@@ -210,10 +208,14 @@ export function offsetCharts() {
       const lines = bounds.map((values) => ({ values, color: inks.value.muted, dashed: true }));
       const color = ballColor(selectedBall.value.number);
       if (offset) lines.push({ values: offset, color, dotted: true });
-      return { label: "offset", ...counted(lines) };
+      return { label: "offset", ...againstUnit(lines) };
     });
     const caption = () => direction()?.caption.replace("× ", "×\u00a0") ?? "";
-    return { chart, caption, story: (step) => `It ${course(direction()?.offset ?? [], step)}` };
+    return {
+      chart,
+      caption,
+      description: (step) => `It ${describeChange(direction()?.offset ?? [], step)}`,
+    };
   });
 }
 
@@ -227,11 +229,15 @@ export function curvatureChart() {
       ? [{ values: curvature, color: ballColor(selectedBall.value.number) }]
       : [];
     if (limit) lines.push({ values: limit, color: inks.value.ink, dashed: true });
-    return { label: "greatest curvature", ...counted(lines) };
+    return { label: "greatest curvature", ...againstUnit(lines) };
   });
   const caption = () =>
     answer.value.value?.limit ? `Dashed: the stability limit, ${answer.value.value.label}` : "";
   return [
-    { chart, caption, story: (step) => `It ${course(answer.value.value?.curvature ?? [], step)}` },
+    {
+      chart,
+      caption,
+      description: (step) => `It ${describeChange(answer.value.value?.curvature ?? [], step)}`,
+    },
   ];
 }

@@ -1,6 +1,6 @@
 /** Draws a line chart over steps, as far as a given step. */
 
-import { disc, distanceToSegment } from "../../lib/drawing.js";
+import { disc, distanceToSegment, setFont, writeNumber } from "../../lib/drawing.js";
 import { clamp } from "../../lib/numbers.js";
 import { clipTo, drawAxes, drawGrid } from "../plot.js";
 import { NAME_WIDTH } from "./chart-scales.js";
@@ -19,7 +19,7 @@ const UNIT_LABELS = { evaluation: "evals", row: "rows" };
  * @param {Line} line
  * @param {Mark[]} marks
  */
-function drawLine(context, { color, recedes, dashed, broad, dotted, thin }, marks) {
+function drawSeries(context, { color, recedes, dashed, broad, dotted, thin }, marks) {
   context.fillStyle = context.strokeStyle = color;
   context.beginPath();
   for (const { x, most } of marks) context.lineTo(x, most);
@@ -54,7 +54,7 @@ function linesUpTo({ lines, frame }, step) {
 }
 
 /**
- * Name the lines at their heads. Where two names would overlap, the larger value has its own.
+ * Name the lines at their heads. Where two names would overlap, only the line of larger size is named.
  * @param {CanvasRenderingContext2D} context
  * @param {ReturnType<typeof linesUpTo>} shown
  * @param {Inks} inks
@@ -62,8 +62,7 @@ function linesUpTo({ lines, frame }, step) {
 function drawNames(context, shown, inks) {
   const sizeOf = (/** @type {Line} */ { values }) => Math.abs(values[values.length - 1]);
   const taken = /** @type {number[]} */ ([]);
-  context.textAlign = "left";
-  context.font = `10px ${inks.font}`;
+  setFont(context, "10px", "left");
   context.fillStyle = inks.ink;
   for (const { line, x, y } of shown.toSorted((a, b) => sizeOf(b.line) - sizeOf(a.line))) {
     if (!line.name || taken.some((other) => Math.abs(other - y) < 10)) continue;
@@ -89,7 +88,7 @@ export function drawChart(context, plot, step, inks) {
   context.fillText(UNIT_LABELS[plot.unit] ?? plot.unit, left - 14, bottom + 14);
   clipTo(context, { left: left - 3, right: right + 3, top: top - 1, bottom: bottom + 1 });
   context.lineJoin = "round";
-  for (const { line, marks } of shown) drawLine(context, line, marks);
+  for (const { line, marks } of shown) drawSeries(context, line, marks);
   context.restore();
 
   const hasBand = shown.some(
@@ -103,13 +102,11 @@ export function drawChart(context, plot, step, inks) {
     if (ring && ring.step <= step) disc(context, ring.x, ring.y, 3, inks.card, inks.ink);
   }
   context.lineWidth = 1;
-  context.textAlign = "center";
-  context.font = `700 10px ${inks.font}`;
+
   for (const { line, x, y } of shown.filter(({ line }) => !line.dashed && !line.thin)) {
     const [fill, ink] = line.recedes ? [inks.card, line.color] : [line.color, inks.card];
     disc(context, x, y, line.ball ? TAG_RADIUS : 3.5, fill, ink);
-    context.fillStyle = ink;
-    if (line.ball) context.fillText(`${line.ball}`, x, y + 0.5);
+    if (line.ball) writeNumber(context, line.ball, x, y, ink);
   }
 }
 

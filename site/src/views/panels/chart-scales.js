@@ -61,7 +61,7 @@ function extremes({ lines, log }) {
 }
 
 /**
- * The ends of the upright axis: exponents of ten, if it is logarithmic.
+ * Return the ends of the vertical axis: exponents of ten, if it is logarithmic.
  * @param {Chart} chart
  * @param {number} fewestDecades
  */
@@ -108,7 +108,7 @@ function marksOf(values, { x, y, stepAt }) {
 }
 
 /**
- * The step, with its fraction, by which a line has spent so much.
+ * Return the fractional step at which a line's cost reaches `spent`.
  * @param {Line} line
  * @param {number} spent
  */

@@ -77,9 +77,7 @@ function UnitMenu() {
         chosenUnit.value = offeredUnits.value[currentTarget.selectedIndex];
         hasFocus.value = document.activeElement === currentTarget;
       }}
-      onBlur={() => {
-        hasFocus.value = false;
-      }}
+      onBlur={() => (hasFocus.value = false)}
     >
       {offeredUnits.value.map((one) => (
         <option key={one} value={one}>
@@ -90,20 +88,20 @@ function UnitMenu() {
   );
 }
 
-/** A screen reader is not told of every frame. */
+/** The step that a screen reader hears of. It stands still during playback. */
 const stepTold = signal(0);
 effect(() => {
   stepTold.value = playing.value ? Math.max(1, stepTold.peek()) : step.value;
 });
 
-/** @param {{ make: () => Part[], shown: { current: Part[] } }} props `shown` is told the parts. */
+/** @param {{ make: () => Part[], shown: { current: Part[] } }} props `shown` receives the parts, for saving. */
 function Parts({ make, shown }) {
   shown.current = useOwned(make);
   return (
     <div class="chart-parts">
-      {shown.current.map(({ chart, caption, story }) => (
+      {shown.current.map(({ chart, caption, description }) => (
         <>
-          <StepChart chart={chart} story={story(stepTold.value)} />
+          <StepChart chart={chart} description={description(stepTold.value)} />
           <p class="caption">{hasBegun.value && caption()}</p>
         </>
       ))}
@@ -124,9 +122,7 @@ export function ChartCard() {
         <select
           aria-label="Quantity"
           value={chosen.value}
-          onChange={({ currentTarget }) => {
-            chartMeasure.value = currentTarget.value;
-          }}
+          onChange={({ currentTarget }) => (chartMeasure.value = currentTarget.value)}
         >
           {offered.value.map(([value, text]) => (
             <option key={value} value={value}>
@@ -138,9 +134,7 @@ export function ChartCard() {
         <SwitchField
           label="Log steps"
           value={stepsAreLog.value}
-          set={(on) => {
-            logSteps.value = on;
-          }}
+          set={(on) => (logSteps.value = on)}
         />
         <SaveButton make={figure} />
       </header>

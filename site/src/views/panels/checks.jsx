@@ -5,28 +5,17 @@ import { render } from "preact";
 import { reducedMotion } from "../../lib/appearance.js";
 import { catalog } from "../../lib/catalog.js";
 import { byId } from "../../lib/dom.js";
+import { after } from "../../lib/reactive.js";
 import { PRIORITY, python, query } from "../../python/ask.js";
 import { recording } from "../../python/recording.js";
 import { Button } from "../../widgets/basics.jsx";
 
-/**
- * @typedef {object} CheckResult
- * @property {string} name
- * @property {string} claim
- * @property {boolean} passed
- * @property {string} error How far the measured value is from the expected one.
- * @property {string} measured
- * @property {string} expected
- * @property {string} tolerance
- * @property {string} detail
- */
-
-/** The checks take less time than the eye needs, so their ticks are spaced out. */
+/** The checks finish too fast to be seen, so their ticks appear one by one. */
 const TICK_MS = 260;
 const MARKS = { waiting: "○", running: "…", passed: "✓", failed: "✗" };
 
 const answer = query("checks.run", () => ({ recording }), { priority: PRIORITY.checks });
-const results = computed(() => /** @type {CheckResult[]} */ (answer.value.value?.results ?? []));
+const results = computed(() => answer.value.value?.results ?? []);
 const running = computed(() => python.health.value.state === "ready");
 
 const total = catalog.checks.length;
@@ -83,11 +72,7 @@ const List = ({ checks }) => (
 
 export function Checks() {
   useSignalEffect(() => {
-    if (!resultOf(leading[ticked.value]?.name)) return;
-    const timer = setTimeout(() => {
-      ticked.value += 1;
-    }, TICK_MS);
-    return () => clearTimeout(timer);
+    if (resultOf(leading[ticked.value]?.name)) return after(TICK_MS, () => (ticked.value += 1));
   });
   const failures = catalog.checks.filter(({ name }) => resultOf(name)?.passed === false);
   const first = [...new Set([...failures, ...leading])];

@@ -3,8 +3,7 @@
 import { useSignal } from "@preact/signals";
 import { catalog } from "../../lib/catalog.js";
 import { byId } from "../../lib/dom.js";
-import { useOwned } from "../../lib/hooks.js";
-import { PRIORITY, query } from "../../python/ask.js";
+import { PRIORITY, useQuery } from "../../python/ask.js";
 import { codeOf, objectionTo, trust } from "../../python/trust.js";
 import { draftKey, drafts, keepDraft, OF_FUNCTION } from "../../state/drafts.js";
 import { cursor } from "../../state/playback.js";
@@ -15,22 +14,20 @@ import { lazy } from "../../widgets/lazy.jsx";
 import { Listing } from "./listing.jsx";
 
 const FunctionEditor = lazy(async () => (await import("./function.jsx")).FunctionEditor);
-const Workbench = lazy(async () => (await import("./workbench.jsx")).Workbench);
+const OwnMethodEditor = lazy(async () => (await import("./own-method.jsx")).OwnMethodEditor);
 
 /** @param {{ onCopy: () => void, children: import("preact").ComponentChildren }} props */
 function BuiltIn({ onCopy, children }) {
-  const answer = useOwned(() =>
-    query(
-      "code.source",
-      () =>
-        selectedBall.value.method in catalog.methods ? { method: selectedBall.value.method } : null,
-      { priority: PRIORITY.panel, subject: (args) => args },
-    ),
+  const answer = useQuery(
+    "code.source",
+    () =>
+      selectedBall.value.method in catalog.methods ? { method: selectedBall.value.method } : null,
+    { priority: PRIORITY.panel, subject: (args) => args },
   );
   const { source, template } = answer.value.value ?? {};
   function copy() {
     if (!template) return;
-    // The button goes with its click, so the panel takes the focus until the editor is there.
+    // The click removes the button, so the panel takes the focus until the editor is there.
     byId("panel-code").focus({ preventScroll: true });
     onCopy();
     trust(template);
@@ -61,7 +58,7 @@ function BuiltIn({ onCopy, children }) {
 }
 
 function NetworkPasses() {
-  const answer = useOwned(() => query("network.source", () => ({}), { priority: PRIORITY.panel }));
+  const answer = useQuery("network.source", () => ({}), { priority: PRIORITY.panel });
   const title = "The network’s forward and backward passes";
   return (
     <div class="code">
@@ -124,7 +121,7 @@ export function Code() {
           )}
         </BuiltIn>
       ) : (
-        <Workbench isNewCopy={isNewCopy} />
+        <OwnMethodEditor isNewCopy={isNewCopy} />
       )}
       {isNetwork && <NetworkPasses />}
       <StrayDrafts />

@@ -1,4 +1,4 @@
-/** "Compare with…": where the visitor's method parts from a built-in one, and why. */
+/** "Compare with…": the step at which the visitor's method first differs from a built-in one, and why. */
 
 import { computed, signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";

@@ -2,9 +2,9 @@
 
 import { networkOnTable, reading as networkReading, tableFacts } from "../../state/network.js";
 import { reading } from "../../state/tables.js";
-import { Scroller } from "../../widgets/basics.jsx";
+import { scrollable } from "../../widgets/basics.jsx";
 
-/** @import { Preview } from "../../generated/types.js" */
+/** @import { Preview } from "../../types.js" */
 
 /** @param {Preview["columns"][number]} props */
 const Heading = ({ name, short, measure, role }) => (
@@ -28,7 +28,7 @@ function TablePreview({ summary, numbering, columns, rows, notes, remarks, leftO
       {remarks.map((remark) => (
         <p class="remark">{remark}</p>
       ))}
-      <Scroller class="grid" label={summary}>
+      <div class="grid" {...scrollable(summary)}>
         <table>
           <thead>
             <tr>
@@ -47,7 +47,7 @@ function TablePreview({ summary, numbering, columns, rows, notes, remarks, leftO
             ))}
           </tbody>
         </table>
-      </Scroller>
+      </div>
       {notes.map((note) => (
         <p class="aside">{note}</p>
       ))}

@@ -1,8 +1,7 @@
 /** The visitor's own function: the editor, Run, its errors, its derivatives and what it prints. */
 
 import { computed } from "@preact/signals";
-import { useOwned } from "../../lib/hooks.js";
-import { PRIORITY, query } from "../../python/ask.js";
+import { PRIORITY, useQuery } from "../../python/ask.js";
 import { objectionTo } from "../../python/trust.js";
 import { drafts, keepDraft, OF_FUNCTION } from "../../state/drafts.js";
 import {
@@ -21,32 +20,20 @@ import { CodeEditor } from "../../widgets/code-editor.jsx";
 import { Printed } from "./listing.jsx";
 import { RunHeader } from "./run-header.jsx";
 
-/** These are quick, and must not wait for a slow function’s map. */
-const priority = PRIORITY.edit;
+/** @import { LandscapeSpec } from "../../types.js" */
+
+/** These requests are quick, and must not wait for a slow function’s map. */
+const ABOUT_SOURCE = {
+  priority: PRIORITY.edit,
+  subject: (/** @type {{ landscape: LandscapeSpec }} */ { landscape }) => landscape.source,
+};
 const isEdited = computed(() => drafts.value.has(draftName.value));
 /** The last Run, for as long as the editor has its text. */
 const tried = computed(() => (attempt.value?.source === functionText.value ? attempt.value : null));
 
-function askAboutFunction() {
-  const derivatives = query(
-    "functions.derivatives",
-    () => functionSpec.value && { landscape: functionSpec.value },
-    { priority, subject: ({ landscape }) => landscape.source },
-  );
-  const printed = query(
-    "functions.printed",
-    () => {
-      const [spec, own] = [functionSpec.value, tried.value];
-      return spec && { landscape: own ? { ...spec, source: own.source, constants: null } : spec };
-    },
-    { priority, subject: ({ landscape }) => landscape.source },
-  );
-  const check = query(
-    "functions.check_autograd",
-    () => (derivatives.value.value?.byAutograd ? {} : null),
-    { priority: PRIORITY.checks },
-  );
-  return { derivatives, printed, check };
+function printedArgs() {
+  const [spec, own] = [functionSpec.value, tried.value];
+  return spec && { landscape: own ? { ...spec, source: own.source, constants: null } : spec };
 }
 
 /** Run allows all of a scene's code at once, so all of it is shown. */
@@ -89,7 +76,17 @@ const StrayDrafts = () =>
     });
 
 export function FunctionEditor() {
-  const { derivatives, printed, check } = useOwned(askAboutFunction);
+  const derivatives = useQuery(
+    "functions.derivatives",
+    () => functionSpec.value && { landscape: functionSpec.value },
+    ABOUT_SOURCE,
+  );
+  const printed = useQuery("functions.printed", printedArgs, ABOUT_SOURCE);
+  const check = useQuery(
+    "functions.check_autograd",
+    () => (derivatives.value.value?.byAutograd ? {} : null),
+    { priority: PRIORITY.checks },
+  );
   const [name, text] = [draftName.value, functionText.value];
   const inScene =
     derivatives.value.error ?? runners.value.find((one) => one.functionError)?.functionError;

@@ -8,7 +8,7 @@ import { nameOf, selectedBall } from "../../state/scene.js";
 import { FactTable, LinkButton } from "../../widgets/basics.jsx";
 import { SearchInset } from "../search/search.jsx";
 
-/** The button goes with its click, so the panel takes the focus. */
+/** The click removes the button, so the panel takes the focus. */
 function rewind() {
   moveTo(0);
   byId("panel-inspector").focus({ preventScroll: true });

@@ -1,6 +1,6 @@
 import { classHighlighter, highlightCode } from "@lezer/highlight";
 import { parser } from "@lezer/python";
-import { scrollable } from "../../lib/keyboard.js";
+import { scrollable } from "../../widgets/basics.jsx";
 
 /**
  * Python to read, in the editor's colors.

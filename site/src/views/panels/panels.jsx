@@ -116,8 +116,8 @@ export function revealPanel(name) {
   byId("panels").scrollIntoView({ block: "nearest" });
 }
 
-/** @param {string} name A panel, or "" for the picture. */
-function giveStage(name) {
+/** @param {string} name The panel to show on the stage, or "" to bring back the picture. */
+function enlarge(name) {
   const moved = name || enlargedPanel.value;
   enlargedPanel.value = name;
   // The focus goes with the panel, or to its tab if another has been opened meanwhile.
@@ -191,7 +191,7 @@ function Tabs({ shown, enlarged }) {
             <Button
               class="link enlarge"
               aria-label="Enlarge on the stage"
-              onClick={() => giveStage(shown)}
+              onClick={() => enlarge(shown)}
             >
               Enlarge
             </Button>
@@ -220,7 +220,7 @@ function Enlarged({ name }) {
     <>
       <header>
         {name === "chart" ? "Chart" : PANELS[name].title}
-        <LinkButton title="Esc" onClick={() => giveStage("")}>
+        <LinkButton title="Esc" onClick={() => enlarge("")}>
           Back to the picture
         </LinkButton>
       </header>
@@ -257,6 +257,6 @@ export function mountPanels() {
   });
   document.addEventListener("keydown", ({ key, defaultPrevented }) => {
     const isTaken = defaultPrevented || document.querySelector("dialog[open]");
-    if (key === "Escape" && enlargedPanel.value && !isTaken) giveStage("");
+    if (key === "Escape" && enlargedPanel.value && !isTaken) enlarge("");
   });
 }

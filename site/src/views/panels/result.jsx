@@ -1,12 +1,10 @@
 /** A fit's answer: its equation, its parameters with their errors, and its residuals. */
 
-import { effect, signal, useSignal } from "@preact/signals";
+import { signal, useSignal } from "@preact/signals";
 import { inks } from "../../lib/appearance.js";
-import { blank, canvasSize } from "../../lib/canvas.js";
 import { catalog } from "../../lib/catalog.js";
-import { useDrawn, useOwned } from "../../lib/hooks.js";
 import { whole } from "../../lib/numbers.js";
-import { PRIORITY, query } from "../../python/ask.js";
+import { PRIORITY, useQuery } from "../../python/ask.js";
 import { ballPosition, details, detailsAreCurrent } from "../../state/fit-details.js";
 import { askForForm } from "../../state/forms.js";
 import { allowed } from "../../state/locks.js";
@@ -16,28 +14,27 @@ import { addMethod, hasRoom } from "../../state/race.js";
 import { refusalOfMethod, scene } from "../../state/scene.js";
 import { fitSpec, hasOwnTable, reading } from "../../state/tables.js";
 import { showPanel } from "../../state/views.js";
-import { CopyButton, LinkButton, Scroller, Terms } from "../../widgets/basics.jsx";
+import { CopyButton, LinkButton, scrollable, Terms } from "../../widgets/basics.jsx";
+import { Canvas } from "../../widgets/canvas.jsx";
 import { Classify } from "../../widgets/classify.jsx";
 import { Problem } from "../../widgets/field.jsx";
 import { drawResidualPlot } from "../model/picture.js";
 
-/** @import { FitDetails } from "../../generated/types.js" */
+/** @import { FitDetails } from "../../types.js" */
 
 const showsAllDigits = signal(false);
 
 /** @param {{ fit: FitDetails }} props */
 function Parameters({ fit: { parameters, best, rounded, scores, isLocal } }) {
-  const standing = useOwned(() =>
-    query("fitting.standing", ballPosition, {
-      priority: PRIORITY.ball,
-      subject: ({ landscape, ball }) => [landscape, ball],
-    }),
-  );
+  const standing = useQuery("fitting.standing", ballPosition, {
+    priority: PRIORITY.ball,
+    subject: ({ landscape, ball }) => [landscape, ball],
+  });
   const ball = standing.value.value;
   const shown = showsAllDigits.value ? best : rounded;
   const hasErrors = best?.some(([, error]) => error);
   return (
-    <Scroller class="grid" label="Parameters">
+    <div class="grid" {...scrollable("Parameters")}>
       <table>
         <thead>
           <tr>
@@ -48,7 +45,7 @@ function Parameters({ fit: { parameters, best, rounded, scores, isLocal } }) {
                 ± std. error
               </th>
             )}
-            <th scope="col" title="Its light digits are not the best fit’s.">
+            <th scope="col" title="Digits that differ from the best fit’s are lighter.">
               {ball ? `ball, step\u00a0${whole(ball.step)}` : "ball"}
             </th>
           </tr>
@@ -82,30 +79,26 @@ function Parameters({ fit: { parameters, best, rounded, scores, isLocal } }) {
           ))}
         </tfoot>
       </table>
-    </Scroller>
+    </div>
   );
 }
 
 function Residuals() {
-  const answer = useOwned(() =>
-    query("model.residuals", () => fitSpec.value && { landscape: fitSpec.value }, {
-      priority: PRIORITY.panel,
-      subject: ({ landscape }) => landscape,
-    }),
-  );
-  const canvas = useDrawn((/** @type {HTMLCanvasElement} */ element) => {
-    const size = canvasSize(element);
-    effect(() => {
-      const plot = answer.value.value?.plot;
-      if (plot && size.value.width)
-        drawResidualPlot(blank(element, size.value), plot, size.value, inks.value);
-    });
+  const answer = useQuery("model.residuals", () => fitSpec.value && { landscape: fitSpec.value }, {
+    priority: PRIORITY.panel,
+    subject: ({ landscape }) => landscape,
   });
+
+  /** @type {Parameters<typeof Canvas>[0]["draw"]} */
+  const draw = (context, size) => {
+    const plot = answer.value.value?.plot;
+    if (plot) drawResidualPlot(context, plot, size, inks.value);
+  };
   const plot = answer.value.value?.plot;
   return (
     <figure class="residuals" hidden={!plot}>
       <figcaption class="aside">{plot?.caption}</figcaption>
-      <canvas ref={canvas} role="img" aria-label={`The residuals against ${plot?.axes[0]}`} />
+      <Canvas draw={draw} label={`The residuals against ${plot?.axes[0]}`} />
     </figure>
   );
 }
@@ -144,9 +137,9 @@ export function Result() {
   const { slips = [], preview } = reading.value ?? {};
   return (
     <div class="fitted" aria-busy={!detailsAreCurrent.value}>
-      <Scroller class="equation" label="Equation">
+      <div class="equation" {...scrollable("Equation")}>
         <Terms tree={fit.equation} />
-      </Scroller>
+      </div>
       {[...slips, ...(preview?.remarks ?? [])].map((doubt) => (
         <p class="remark">{doubt}</p>
       ))}

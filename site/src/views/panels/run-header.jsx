@@ -1,4 +1,4 @@
-/** What stands above an editor: how its code fares, Revert and Run, and any warning or error. */
+/** The header above an editor: the code's status, Revert and Run, and any warning or error. */
 
 import { python } from "../../python/ask.js";
 import { LinkButton } from "../../widgets/basics.jsx";
@@ -7,7 +7,7 @@ import { LinkButton } from "../../widgets/basics.jsx";
  * @param {object} props
  * @param {boolean} props.isNew Whether the editor's text has yet to be run.
  * @param {string | false} props.unread What to read before pressing Run, if code waits for that.
- * @param {string} props.status Otherwise, how the code fares.
+ * @param {string} props.status Shown when none of those applies.
  * @param {string | false} [props.problem]
  * @param {(() => void) | false} props.onRevert
  * @param {() => unknown} props.onRun

@@ -17,7 +17,7 @@ import { plotOf } from "./chart-scales.js";
 /** A press that moves further than this, in pixels, is a drag. */
 const SLACK = 4;
 
-/** Until then a chart tells nothing of how the run will go. */
+/** Whether a step has been played. Until then a chart must not reveal how the run goes. */
 export const hasBegun = computed(() => cursor.value >= 1);
 
 /**
@@ -66,13 +66,13 @@ function animate(canvas, chart) {
   };
 }
 
-/** @param {{ chart: ReadonlySignal<Chart>, story: string }} props A screen reader hears the story. */
-export function StepChart({ chart, story }) {
+/** @param {{ chart: ReadonlySignal<Chart>, description: string }} props A screen reader hears the description. */
+export function StepChart({ chart, description }) {
   const { label, lines } = chart.value;
   const waiting = lines.length ? "" : "No steps to show yet.";
   const note = hasBegun.value ? waiting : "Press Go to draw it.";
   return (
-    <div class="chart" role="img" aria-label={`Chart of the ${label}. ${note || story}`}>
+    <div class="chart" role="img" aria-label={`Chart of the ${label}. ${note || description}`}>
       <canvas ref={useDrawn((/** @type {HTMLCanvasElement} */ canvas) => animate(canvas, chart))} />
       <p class="chart-note">{note}</p>
     </div>

@@ -4,14 +4,13 @@ import { computed, effect, useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { sizeOf } from "../../lib/canvas.js";
 import { useDrawn, useOwned } from "../../lib/hooks.js";
-import { scrollable } from "../../lib/keyboard.js";
 import { clamp } from "../../lib/numbers.js";
 import { PRIORITY } from "../../python/ask.js";
 import { rowsIn, wholeTable } from "../../state/iterates.js";
 import { moveTo, step } from "../../state/playback.js";
 import { aboutSelectedBall, selectedRunner } from "../../state/runs.js";
 import { nameOf } from "../../state/scene.js";
-import { CopyButton } from "../../widgets/basics.jsx";
+import { CopyButton, scrollable } from "../../widgets/basics.jsx";
 
 const ROW_PIXELS = 26;
 /** Python is asked for the page of rows in view, and the one on each side of it. */

@@ -1,7 +1,7 @@
 /** Draws the tuning map: a heat map over two settings, or a curve over one. */
 
 import { bitmap } from "../../lib/canvas.js";
-import { disc, rimmedText, stroke, trace } from "../../lib/drawing.js";
+import { disc, drawLine, rimmedText, stroke } from "../../lib/drawing.js";
 import { drawAxes, plotIn, writeUpright } from "../plot.js";
 
 /**
@@ -121,8 +121,7 @@ export function drawTuningMap(context, size, picture, inks) {
       .map((share, i) => [share, ys[i]])
       .filter((p) => p.every((s) => s >= 0 && s <= 1));
     const pixels = points.map(([across, up]) => [x(across), y(up)]);
-    trace(context, pixels);
-    stroke(context, inks.ink, 1.5, [5, 4]);
+    drawLine(context, pixels, inks.ink, 1.5, [5, 4]);
     const [across, up] = points[Math.floor(points.length / 8)] ?? [1, 0];
     context.textAlign = "left";
     const label = map.theory.exact ? "unstable" : "locally unstable";

@@ -63,7 +63,7 @@ const budget = computed(
   () => BUDGETS.find((steps) => `${steps}` === tuningChoices.value.steps) ?? BUDGETS[0],
 );
 
-function question() {
+function sweepArgs() {
   if (!isOpen.value || !sceneIsKnown.value || !names.value.length) return null;
   // The swept settings are left out, so that choosing a cell does not begin the sweep again.
   const held = Object.entries(ballNow.value.settings).filter(
@@ -75,7 +75,7 @@ function question() {
   return { scene: { ...alone, max_steps }, names: names.value, theme: theme.value };
 }
 
-const answer = query("tuning.tuning_map", question, {
+const answer = query("tuning.tuning_map", sweepArgs, {
   priority: PRIORITY.survey,
   subject: ({ scene, names }) => [scene.landscape.kind, scene.balls[0].method, names],
 });
@@ -187,7 +187,7 @@ function marks() {
 
 /** @type {import("./save-button.jsx").MakeFigure} */
 async function asFigure(width, height) {
-  await until(() => answer.value.done || !question());
+  await until(() => answer.value.done || !sweepArgs());
   const shown = picture.value;
   return {
     name: "tuning-map",
@@ -243,9 +243,7 @@ function drawAndListen(canvas) {
       event.buttons === 1 &&
         (event.pointerType !== "touch" || Math.abs(event.movementX) > Math.abs(event.movementY)),
     );
-  canvas.onpointerleave = () => {
-    hovered.value = null;
-  };
+  canvas.onpointerleave = () => (hovered.value = null);
   onArrows(canvas, (direction, further) => {
     hovered.value = null;
     choose(position.value.map((cell, i) => Math.round(cell) + direction[i] * (further ? 10 : 2)));

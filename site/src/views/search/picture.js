@@ -1,17 +1,17 @@
 /** Draws φ(α) with a search's conditions and trials. */
 
-import { disc, pairs, rimmedText, stroke, trace } from "../../lib/drawing.js";
+import { disc, drawLine, pairs, rimmedText, setFont, writeNumber } from "../../lib/drawing.js";
 import { clamp } from "../../lib/numbers.js";
 import { clipTo, drawAxes, drawGrid, plotIn, powerTicks } from "../plot.js";
 
 /**
- * @import { Profile } from "../../state/line-search.js"
+ * @import { SearchPlot } from "../../types.js"
  * @import { Inks } from "../../lib/appearance.js"
  * @import { Plot } from "../plot.js"
  *
  * @typedef {object} Sheet
  * @property {CanvasRenderingContext2D} context
- * @property {Profile} profile
+ * @property {SearchPlot} profile
  * @property {Inks} inks
  * @property {string} color The ball's.
  * @property {Plot} frame From α and the rise of f to pixels.
@@ -26,12 +26,6 @@ const [FAN, FAN_RADIUS] = ["rgba(47, 158, 110, 0.45)", 32];
 /** @type {Record<string, string>} */
 const SHADE = { light: "#2f9e6e", dark: "#5fd3a0" };
 
-/** @type {(context: CanvasRenderingContext2D, points: number[][], color: string, width: number, dash?: number[]) => void} */
-function line(context, points, color, width, dash) {
-  trace(context, points);
-  stroke(context, color, width, dash);
-}
-
 /** @type {(frame: Plot, y: number) => number[][]} */
 const level = ({ left, right }, y) => pairs([left, y, right, y]);
 
@@ -43,7 +37,7 @@ const level = ({ left, right }, y) => pairs([left, y, right, y]);
  * @param {CanvasTextAlign} textAlign
  */
 function write({ context, inks }, text, x, y, textAlign, color = inks.muted) {
-  Object.assign(context, { font: `12px ${inks.font}`, textAlign, textBaseline: "middle" });
+  setFont(context, "12px", textAlign);
   rimmedText(context, text, x, y, color, inks.card);
 }
 
@@ -67,21 +61,21 @@ function shade({ context, profile: { acceptable }, inks, frame }, x, top, bottom
 }
 
 /** @param {Sheet} sheet */
-function drawGround(sheet) {
+function drawBackground(sheet) {
   const { context, profile, inks, frame } = sheet;
   const { left, right, top, bottom, x, y } = frame;
   const upright = (/** @type {number} */ at) => [top, bottom].map((end) => [at, end]);
   drawGrid(context, frame, inks);
   drawAxes(context, frame, inks);
   write(sheet, "α", right - 3, bottom - 10, "right", inks.ink);
-  line(context, level(frame, bottom), inks.muted, 1);
-  line(context, level(frame, y(0)), inks.line, 1);
+  drawLine(context, level(frame, bottom), inks.muted, 1);
+  drawLine(context, level(frame, y(0)), inks.line, 1);
   shade(sheet, x, top, bottom);
 
   const gap = (right - left) / (profile.curve.length - 1);
   const undefinedAt = [...profile.curve.keys()].filter((i) => Number.isNaN(profile.curve[i]));
   for (const i of undefinedAt.filter((i) => i % 3 === 0)) {
-    line(context, upright(left + i * gap), inks.line, 1.5);
+    drawLine(context, upright(left + i * gap), inks.line, 1.5);
   }
   if (undefinedAt.length * gap > 70) {
     const middle = left + undefinedAt[undefinedAt.length >> 1] * gap;
@@ -99,10 +93,10 @@ function drawLines({ context, profile, inks, color, frame }) {
     const end = Math.min(reach, Math.abs(limits[rate < 0 ? 0 : 1] / rate));
     return [0, end].map((alpha) => [x(alpha), y(rate * alpha)]);
   };
-  line(context, ray(slope), inks.muted, 1.2, [1, 4]);
-  if (demanded !== null) line(context, ray(demanded), inks.ink, 1.3, [6, 5]);
+  drawLine(context, ray(slope), inks.muted, 1.2, [1, 4]);
+  if (demanded !== null) drawLine(context, ray(demanded), inks.ink, 1.3, [6, 5]);
   const points = [...curve].map((rise, i) => [x((reach * i) / (curve.length - 1)), y(rise)]);
-  line(context, points, color, 2.5);
+  drawLine(context, points, color, 2.5);
   context.restore();
 }
 
@@ -122,12 +116,12 @@ function drawKey(sheet) {
     );
   }
   if (profile.steepest !== null) entries.push(["slopes allowed", FAN, 9, []]);
-  context.font = `12px ${inks.font}`;
+  setFont(context, "12px");
   let [x, y] = [frame.left, frame.top];
   for (const [text, color, width, dash] of entries) {
     const taken = context.measureText(text).width + 21;
     if (x + taken > frame.right + 8) [x, y] = [frame.left, y + KEY_ROW];
-    line(context, pairs([x + width / 2, y, x + 16 - width / 2, y]), color, width, dash);
+    drawLine(context, pairs([x + width / 2, y, x + 16 - width / 2, y]), color, width, dash);
     write(sheet, text, x + 21, y, "left");
     x += taken + 10;
   }
@@ -153,7 +147,7 @@ function drawSlope({ context, profile, inks, frame }, { x, y, index }) {
   context.fillStyle = FAN;
   context.fill();
   const [dx, dy] = [Math.cos(own), Math.sin(own)].map((part) => part * FAN_RADIUS);
-  line(context, pairs([x - dx, y - dy, x + dx, y + dy]), inks.ink, 1.3);
+  drawLine(context, pairs([x - dx, y - dy, x + dx, y + dy]), inks.ink, 1.3);
 }
 
 /**
@@ -178,13 +172,12 @@ function apart(spots, taken, gap) {
  */
 function drawTrials({ context, profile: { taken, rises }, inks, color }, spots) {
   for (const { x, y } of spots) disc(context, x, y, 2, inks.ink);
-  Object.assign(context, { font: `700 10px ${inks.font}`, textAlign: "center", lineWidth: 1.3 });
+  context.lineWidth = 1.3;
   for (const { x, y, index } of apart(spots, taken, 1.8 * TAG).toReversed()) {
     const [fill, ink] = index === taken ? [color, inks.card] : [inks.card, inks.ink];
     context.setLineDash(Number.isNaN(rises[index]) ? [1, 3] : []);
     disc(context, x, y, index === taken ? TAG + 1.5 : TAG, fill, ink);
-    context.fillStyle = ink;
-    context.fillText(`${index + 1}`, x, y + 0.5);
+    writeNumber(context, index + 1, x, y, ink);
   }
   context.setLineDash([]);
 }
@@ -211,9 +204,10 @@ function markCurve(sheet, hasRuler) {
         const out = TAG + 6 - Math.abs(side);
         return [at.x + dx * out + dy * side, at.y + dy * out + dx * side];
       });
-      line(context, chevron, inks.ink, 1.3);
+      drawLine(context, chevron, inks.ink, 1.3);
     }
-    if (index === profile.taken) line(context, pairs([at.x, at.y, at.x, frame.bottom]), color, 1.3);
+    if (index === profile.taken)
+      drawLine(context, pairs([at.x, at.y, at.x, frame.bottom]), color, 1.3);
     return { ...at, index };
   });
   const onCurve = spots.filter((spot) => spot.y === y(profile.rises[spot.index]));
@@ -225,7 +219,7 @@ function markCurve(sheet, hasRuler) {
 }
 
 /**
- * Every trial on a logarithmic scale, for those that differ by orders of size.
+ * Every trial on a logarithmic scale, for those that differ by orders of magnitude.
  * @param {Sheet} sheet
  */
 function drawRuler(sheet) {
@@ -237,7 +231,7 @@ function drawRuler(sheet) {
   const ruler = plotIn(box, [low, high, 0, 1], { x: { ticks: powerTicks }, y: { ticks: [] } });
   drawGrid(context, ruler, inks);
   drawAxes(context, ruler, inks);
-  line(context, level(frame, base), inks.muted, 1);
+  drawLine(context, level(frame, base), inks.muted, 1);
   shade(sheet, (alpha) => ruler.x(Math.log10(alpha)), base - 24, base);
   write(sheet, "every trial, on a log scale", left, base - 35, "left");
   drawTrials(
@@ -248,7 +242,7 @@ function drawRuler(sheet) {
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {Profile} profile
+ * @param {SearchPlot} profile
  * @param {{ width: number, height: number }} size
  * @param {Inks} inks
  * @param {string} color
@@ -265,7 +259,7 @@ export function drawProfile(context, profile, { width, height }, inks, color) {
     return { context, profile, inks, color, frame };
   };
   const sheet = sheetFrom(margin + 25 + drawKey(sheetFrom(margin + 27)));
-  drawGround(sheet);
+  drawBackground(sheet);
   drawLines(sheet);
   write(sheet, profile.label, left, margin + 7, "left", inks.ink);
   const hasRoom = context.measureText(`${profile.label}   ${profile.start}`).width < right - left;

@@ -9,13 +9,15 @@ import { Canvas } from "../../widgets/canvas.jsx";
 import { PICTURE_HEIGHT } from "../slide.js";
 import { drawProfile } from "./picture.js";
 
+/** @import { SearchPlot } from "../../types.js" */
+
 /** From this width on, the drawing is magnified rather than stretched. */
 const FULL_WIDTH = 440;
 const SLIDE_WIDTH = 620;
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {import("../../state/line-search.js").Profile} plot
+ * @param {SearchPlot} plot
  * @param {{ width: number, height: number }} size
  */
 function draw(context, plot, { width, height }) {
@@ -61,7 +63,7 @@ export function SearchInset() {
 /** @type {import("../slide.js").AsFigure} */
 export async function asFigure(ask) {
   const ball = selectedBall.value;
-  /** @type {import("../../state/line-search.js").LineSearch} */
+
   const { sentence, plot } = await ask("searching.profile", {
     scene: solo(ball),
     // A clip ends on the last search.

@@ -1,10 +1,10 @@
 /** The floor and the two far walls, behind the surface, and their scales, in front of it. */
 
-import { rimmedText, trace } from "../../lib/drawing.js";
+import { rimmedText, setFont, trace } from "../../lib/drawing.js";
 import { clamp } from "../../lib/numbers.js";
 import { roundTicks } from "../plot.js";
 
-/** @import { Sight } from "./surface.jsx" */
+/** @import { FrameData } from "./surface.jsx" */
 
 /** Tick labels keep this many pixels apart, across and down. */
 const ROOM = [8, 13];
@@ -12,13 +12,12 @@ const ROOM = [8, 13];
 /**
  * Make a writer that leaves out any label that would touch an earlier one or is out of sight.
  * @param {CanvasRenderingContext2D} context
- * @param {Sight} sight
+ * @param {FrameData} frameData
  */
 function labeler(context, { view: { size }, inks }) {
   /** @type {number[][]} */
   const taken = [];
-  context.textAlign = "center";
-  context.textBaseline = "middle";
+
   /** @type {(text: string, at: number[], away: number[], gap: number) => void} */
   return (text, at, away, gap) => {
     const half = context.measureText(text).width / 2;
@@ -36,10 +35,10 @@ function labeler(context, { view: { size }, inks }) {
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {CanvasRenderingContext2D} front Where the labels go.
- * @param {Sight} sight
+ * @param {FrameData} frameData
  */
-export function drawAxes(context, front, sight) {
-  const { view, ground, window, names, inks } = sight;
+export function drawAxes(context, front, frameData) {
+  const { view, ground, window, names, inks } = frameData;
   const { camera } = view;
   const near = [camera.position.x, camera.position.y].map((side) => (side < 0 ? -1 : 1));
   const [nx, ny] = near;
@@ -49,7 +48,7 @@ export function drawAxes(context, front, sight) {
     [-nx, -ny, height],
     [-nx, ny, height],
   ];
-  const write = labeler(front, sight);
+  const write = labeler(front, frameData);
 
   trace(context, [...farWalls(0), [nx, ny, 0]].map(view.pixel));
   context.closePath();
@@ -71,7 +70,7 @@ export function drawAxes(context, front, sight) {
 
   const [left, back, right] = farWalls(0).sort((a, b) => view.pixel(a)[0] - view.pixel(b)[0]);
   for (const [x, y] of [left, back, right]) rule([x, y, 0], [x, y, 1]);
-  front.font = `11px ${inks.font}`;
+  setFont(front, "11px");
   for (const { text, height } of ground.ticks) {
     rule(...farWalls(height));
     write(text, view.pixel([left[0], left[1], height]), [-1, 0], 7);
@@ -87,7 +86,7 @@ export function drawAxes(context, front, sight) {
     const outward = Math.sign(dx * (beyond[1] - edge[1]) - dy * (beyond[0] - edge[0]));
     const away = [-dy, dx].map((part) => (outward * part) / Math.hypot(dx, dy));
 
-    front.font = `11px ${inks.font}`;
+    setFont(front, "11px");
     const ticks = roundTicks(middle - window.halfWidth, middle + window.halfWidth, 6);
     for (const { value, text } of ticks) {
       const along = (value - middle) / window.halfWidth;
@@ -95,7 +94,7 @@ export function drawAxes(context, front, sight) {
       write(text, view.pixel(onFloor(along, 1)), away, 5);
     }
     const widest = Math.max(...ticks.map(({ text }) => front.measureText(text).width));
-    front.font = `italic 600 13px ${inks.font}`;
+    setFont(front, "italic 600 13px");
     write(names[axis], edge, away, 21 + Math.abs(away[0]) * (widest - 4));
   }
 }

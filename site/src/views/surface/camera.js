@@ -1,4 +1,4 @@
-/** Where the visitor stands, and where a point of the surface falls on the screen. */
+/** The 3-D camera, and the projection of a point of the surface onto the screen. */
 
 import { PerspectiveCamera, Vector3 } from "three";
 

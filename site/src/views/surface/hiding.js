@@ -1,9 +1,9 @@
-/** Tells which points lie behind the ground, so that their marks can be drawn faintly. */
+/** Finds which points the surface hides, so that their marks can be drawn faintly. */
 
 import { STRETCH } from "./camera.js";
 
 /**
- * @import { Ground } from "./answers.js"
+ * @import { Ground } from "../../types.js"
  * @import { View } from "./camera.js"
  */
 

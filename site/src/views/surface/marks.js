@@ -1,16 +1,24 @@
-/** What is drawn in front of the surface, so that a hill at most dims it: landmarks, balls, caption. */
+/** Critical points, balls and the caption, drawn over the surface so that a hill only dims them. */
 
 import { ballColor } from "../../lib/appearance.js";
-import { circle, cross, rimmedText, stroke, trace } from "../../lib/drawing.js";
+import {
+  circle,
+  cross,
+  rimmedText,
+  setFont,
+  stroke,
+  trace,
+  writeNumber,
+} from "../../lib/drawing.js";
+import { drawCaption } from "../map/background.js";
 import { drawName } from "../map/balls.js";
-import { drawCaption } from "../map/ground.js";
 import { ballAt } from "../map/picking.js";
 import { RECEDED } from "../map/strokes.js";
 import { DOTTED_STEPS } from "../map/trails.js";
 import { isHidden } from "./hiding.js";
-import { OPACITY_BEHIND_GROUND, TRAIL_WIDTH } from "./trails.js";
+import { OPACITY_WHEN_HIDDEN, TRAIL_WIDTH } from "./trails.js";
 
-/** @import { Sight } from "./surface.jsx" */
+/** @import { FrameData } from "./surface.jsx" */
 
 /**
  * @param {number} sign −1 where f is maximized, and the surface is that of −f.
@@ -27,9 +35,9 @@ const pointOf = (points, index) => points.subarray(3 * index, 3 * index + 3);
 /** @type {(point: ArrayLike<number>) => boolean} */
 const isInside = (point) => Math.abs(point[0]) <= 1 && Math.abs(point[1]) <= 1;
 
-/** @type {(sight: Pick<Sight, "ground" | "view">, point: ArrayLike<number>) => number} */
+/** @type {(frameData: Pick<FrameData, "ground" | "view">, point: ArrayLike<number>) => number} */
 const opacityAt = ({ ground, view }, point) =>
-  isHidden(ground, view, point) ? OPACITY_BEHIND_GROUND : 1;
+  isHidden(ground, view, point) ? OPACITY_WHEN_HIDDEN : 1;
 
 /**
  * Find a ball at a fractional step, on the straight line from one iterate to the next.
@@ -46,7 +54,7 @@ function whereAt(points, cursor) {
 
 /**
  * The number of the ball whose trail is under a pointer.
- * @param {Sight} sight
+ * @param {FrameData} frameData
  * @param {PointerEvent} event
  */
 export function ballUnder({ trails, step, view }, { offsetX, offsetY, pointerType }) {
@@ -61,11 +69,11 @@ export function ballUnder({ trails, step, view }, { offsetX, offsetY, pointerTyp
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {Sight} sight
+ * @param {FrameData} frameData
  */
-function drawLandmarks(context, { view, ground, sign, inks }) {
+function drawCriticalPoints(context, { view, ground, sign, inks }) {
   /**
-   * The ground behind a mark may be any color, so each stroke has a rim.
+   * The surface behind a mark may be any color, so each stroke has a rim.
    * @param {ArrayLike<number>} at
    */
   function strokeRimmed(at) {
@@ -102,7 +110,7 @@ function drawLandmarks(context, { view, ground, sign, inks }) {
 /**
  * The start, a dot on each early step, and the part of a step that is under way.
  * @param {CanvasRenderingContext2D} context
- * @param {Sight} sight
+ * @param {FrameData} frameData
  */
 function drawSteps(context, { view, ground, trails, cursor, inks }) {
   context.lineWidth = TRAIL_WIDTH;
@@ -127,7 +135,7 @@ function drawSteps(context, { view, ground, trails, cursor, inks }) {
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {Sight} sight
+ * @param {FrameData} frameData
  * @returns {number[]} The numbers of the balls that are not in the picture.
  */
 function drawBalls(context, { view, trails, cursor, badges, inks }) {
@@ -139,8 +147,7 @@ function drawBalls(context, { view, trails, cursor, badges, inks }) {
   const inside = balls.filter(({ at }) => isInside(at));
   const [front, pixels] = [inside.at(-1), inside.map(({ at }) => view.pixel(at))];
   if (front?.name) drawName(context, pixels, front, view.size, inks);
-  context.font = `700 10px ${inks.font}`;
-  context.textAlign = "center";
+
   for (const { number, at, label = "" } of inside) {
     const [x, y] = view.pixel(at);
     const gloss = context.createRadialGradient(x - 3, y - 3.5, 0, x - 1, y - 1, 10);
@@ -152,31 +159,33 @@ function drawBalls(context, { view, trails, cursor, badges, inks }) {
       context.fillStyle = paint;
       context.fill();
     }
-    context.fillStyle = context.strokeStyle = inks.card;
-    context.lineWidth = 1.5;
-    context.stroke();
-    context.fillText(label, x, y + 0.5);
+    stroke(context, inks.card, 1.5);
+    writeNumber(context, label, x, y, inks.card);
   }
   return balls.filter(({ at }) => !isInside(at)).map(({ number }) => number);
 }
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {Sight} sight
+ * @param {FrameData} frameData
  */
-export function drawMarks(context, sight) {
-  const { inks, trails, sign, ground, view } = sight;
+export function drawMarks(context, frameData) {
+  const { inks, trails, sign, ground, view } = frameData;
   drawCaption(context, view.size, captionFor(sign, ground.logarithmic), inks);
-  context.font = `12px ${inks.font}`;
-  context.textAlign = "left";
-  context.textBaseline = "middle";
-  drawLandmarks(context, sight);
-  drawSteps(context, sight);
-  const absent = drawBalls(context, sight);
+  setFont(context, "12px", "left");
+  drawCriticalPoints(context, frameData);
+  drawSteps(context, frameData);
+  const absent = drawBalls(context, frameData);
 
-  context.font = `12px ${inks.font}`;
-  context.textAlign = "left";
   if (!absent.length) return;
+  setFont(context, "12px", "left");
   const who = trails.length > 1 ? `ball ${absent.join(", ")}` : "the ball";
-  rimmedText(context, `out of the picture: ${who}`, 12, sight.view.size - 14, inks.ink, inks.card);
+  rimmedText(
+    context,
+    `out of the picture: ${who}`,
+    12,
+    frameData.view.size - 14,
+    inks.ink,
+    inks.card,
+  );
 }

@@ -1,4 +1,4 @@
-/** Walking around the surface by mouse, fingers and keys. */
+/** Turning and zooming the 3-D view by mouse, touch and keys. */
 
 import { computed } from "@preact/signals";
 import { isShortcut, onArrows } from "../../lib/keyboard.js";
@@ -17,7 +17,7 @@ const ASIDE = 0.09;
 
 /**
  * @param {HTMLElement} canvas
- * @param {ReadonlySignal<number>} bearing The one that suits the ground, until the visitor moves.
+ * @param {ReadonlySignal<number>} bearing The default for this surface, until the visitor moves.
  * @param {(event: PointerEvent) => void} onTap
  */
 export function orbit(canvas, bearing, onTap) {
@@ -28,7 +28,7 @@ export function orbit(canvas, bearing, onTap) {
   const reset = () => setCamera(null);
 
   /**
-   * Turn the ground as if it were dragged right and down, and magnify it.
+   * Turn the surface as if it were dragged right and down, and magnify it.
    * @param {number} right
    * @param {number} down
    */

@@ -2,11 +2,11 @@
 
 import { Scene, WebGLRenderer } from "three";
 import { STRETCH } from "./camera.js";
-import { groundMesh } from "./ground.js";
+import { surfaceMesh } from "./mesh.js";
 import { trailLines } from "./trails.js";
 
 /**
- * @import { Sight } from "./surface.jsx"
+ * @import { FrameData } from "./surface.jsx"
  * @typedef {NonNullable<ReturnType<typeof openRenderer>>} Renderer
  */
 
@@ -25,21 +25,21 @@ export function openRenderer(canvas) {
   renderer.setClearAlpha(0);
   renderer.setSize(1, 1, false);
 
-  const [ground, trails] = [groundMesh(), trailLines()];
+  const [ground, trails] = [surfaceMesh(), trailLines()];
   const world = new Scene().add(ground.mesh, trails.group);
   world.scale.z = STRETCH;
 
   return {
     canvas,
-    /** @type {(sight: Sight, wantedDensity: number) => void} */
-    render(sight, wantedDensity) {
-      const { size, camera } = sight.view;
+    /** @type {(frameData: FrameData, wantedDensity: number) => void} */
+    render(frameData, wantedDensity) {
+      const { size, camera } = frameData.view;
       const density = Math.min(wantedDensity, MOST_PIXELS / size);
       if (canvas.width !== Math.floor(size * density) || renderer.getPixelRatio() !== density) {
         renderer.setDrawingBufferSize(size, size, density);
       }
-      ground.update(sight.ground, sight.colors, sight.outline, sight.inks, density);
-      trails.update(sight.trails, sight.step, size);
+      ground.update(frameData.ground, frameData.colors, frameData.outline, frameData.inks, density);
+      trails.update(frameData.trails, frameData.step, size);
       renderer.render(world, camera);
     },
     dispose() {

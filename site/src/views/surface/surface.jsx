@@ -10,16 +10,16 @@ import { landscapeInfo, scene, selectedNumber } from "../../state/scene.js";
 import { heights, viewport } from "../../state/views.js";
 import { Button } from "../../widgets/basics.jsx";
 import { badgeOf } from "../map/moment.js";
-import { askAboutSurface } from "./answers.js";
 import { drawAxes } from "./axes.js";
 import { viewFrom } from "./camera.js";
 import { ballUnder, captionFor, drawMarks } from "./marks.js";
 import { orbit } from "./orbit.js";
 import { openRenderer } from "./renderer.js";
+import { askAboutSurface } from "./requests.js";
 
 /**
  * @import { Renderer } from "./renderer.js"
- * @typedef {NonNullable<typeof sight.value>} Sight
+ * @typedef {NonNullable<typeof frameData.value>} FrameData
  */
 
 const newCanvas = (className = "") =>
@@ -44,8 +44,8 @@ const isLogarithmic = computed(() =>
 );
 const view = computed(() => viewFrom(pose.value, size.value.width));
 
-/** Everything that one frame shows. Null while hidden, when it follows nothing else. */
-const sight = computed(() => {
+/** Everything that one frame shows. While the view is hidden it is null, and reads no other signal. */
+const frameData = computed(() => {
   if (!ground.value.value || !colors.value.value || !size.value.width) return null;
   return {
     view: view.value,
@@ -65,23 +65,23 @@ const sight = computed(() => {
 
 /** @param {PointerEvent} event */
 function selectTapped(event) {
-  const number = sight.value && ballUnder(sight.value, event);
+  const number = frameData.value && ballUnder(frameData.value, event);
   if (number) selectedNumber.value = number;
 }
 
 function paint() {
-  if (!sight.value || !renderer.value) return;
+  if (!frameData.value || !renderer.value) return;
   const marks = blank(front, size.value);
-  drawAxes(blank(back, size.value), marks, sight.value);
-  renderer.value.render(sight.value, size.value.density);
-  drawMarks(marks, sight.value);
+  drawAxes(blank(back, size.value), marks, frameData.value);
+  renderer.value.render(frameData.value, size.value.density);
+  drawMarks(marks, frameData.value);
 }
 
 /** Paint once in the next frame, however many things change before it. */
 function paintOnDemand() {
   let isDue = false;
   effect(() => {
-    if (!sight.value || !renderer.value || isDue) return;
+    if (!frameData.value || !renderer.value || isDue) return;
     isDue = true;
     requestAnimationFrame(() => {
       isDue = false;
@@ -133,7 +133,7 @@ function description() {
   return `3-D surface of ${title} over ${axes.join(" and ")}, with each ball’s path; ${captionFor(sign, isLogarithmic.value)}. ${keys}`;
 }
 
-const isWaiting = computed(() => !sight.value);
+const isWaiting = computed(() => !frameData.value);
 
 export function Picture() {
   const ref = useDrawn((/** @type {HTMLDivElement} */ host) => {
@@ -163,7 +163,7 @@ export function Picture() {
  * @returns {HTMLCanvasElement | null} Null unless the view is showing.
  */
 export function surfaceSnapshot(pixels) {
-  if (!sight.value || !renderer.value) return null;
+  if (!frameData.value || !renderer.value) return null;
   const side = size.value.width;
   const [canvas, overlay] = [newCanvas(), newCanvas()];
   const [context, marks] = [canvas, overlay].map((layer) =>
@@ -171,10 +171,10 @@ export function surfaceSnapshot(pixels) {
   );
   context.fillStyle = getComputedStyle(byId("picture")).backgroundColor;
   context.fillRect(0, 0, side, side);
-  drawAxes(context, marks, sight.value);
-  renderer.value.render(sight.value, pixels / side);
+  drawAxes(context, marks, frameData.value);
+  renderer.value.render(frameData.value, pixels / side);
   context.drawImage(renderer.value.canvas, 0, 0, side, side);
-  drawMarks(marks, sight.value);
+  drawMarks(marks, frameData.value);
   context.drawImage(overlay, 0, 0, side, side);
   paint();
   return canvas;

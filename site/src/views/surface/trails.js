@@ -12,10 +12,10 @@ import {
 import { ballColor } from "../../lib/appearance.js";
 import { CLEAR_LENGTH, RECEDED, RECENT_STEPS } from "../map/strokes.js";
 
-/** @import { Trail } from "./answers.js" */
+/** @import { Trail } from "./requests.js" */
 
 export const TRAIL_WIDTH = 1.8;
-export const OPACITY_BEHIND_GROUND = 0.42;
+export const OPACITY_WHEN_HIDDEN = 0.42;
 
 /** About half a pixel. An iterate this near the last one drawn would add nothing. */
 const SHORTEST = 0.002;
@@ -95,7 +95,7 @@ function ribbonsOf(points) {
   return { points, geometry, drawnBy, clear };
 }
 
-/** One ball's line. It is drawn twice: faintly through the ground, and fully where in sight. */
+/** One ball's line. It is drawn twice: faintly through the surface, and fully where in sight. */
 function trailLine() {
   const uniforms = {
     color: { value: new Color() },
@@ -103,7 +103,7 @@ function trailLine() {
     scribble: { value: [0, 0] },
     strengths: { value: [1, 1] },
   };
-  const passes = [OPACITY_BEHIND_GROUND, 1].map((opacity) => {
+  const passes = [OPACITY_WHEN_HIDDEN, 1].map((opacity) => {
     const material = new ShaderMaterial({
       uniforms: { ...uniforms, opacity: { value: opacity } },
       vertexShader,
@@ -131,7 +131,7 @@ function trailLine() {
       const count = drawnBy[last];
       geometry.setDrawRange(0, TRIANGLES.length * count);
       for (const [index, pass] of passes.entries()) {
-        // Only the selected trail shows through the ground, which halves the work in a race.
+        // Only the selected trail shows through the surface, which halves the work in a race.
         const visible = count > 0 && (selected || index > 0);
         Object.assign(pass, { geometry, visible, renderOrder: index + 2 * Number(selected) });
       }

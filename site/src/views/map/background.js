@@ -1,13 +1,14 @@
-/** The layers that change only with the landscape: relief, contours, landmarks and axes. */
+/** The map's background: relief, contours, constraints, critical points and axes. */
 
-import { circle, cross, rimmedText, stroke, trace } from "../../lib/drawing.js";
+import { circle, cross, rimmedText, setFont, stroke, trace } from "../../lib/drawing.js";
 import { drawInnerAxes, plotIn } from "../plot.js";
+import { basins } from "./basins.js";
+import { drawRegion } from "./region.js";
 
 /**
- * @import { MapWindow, LandscapeInfo } from "../../types.js"
+ * @import { ContourLabel, LandscapeInfo, MapWindow, RegionOutline } from "../../types.js"
  * @import { Frame } from "./frame.js"
  * @import { Inks } from "../../lib/appearance.js"
- * @typedef {{ text: string, right: number, up: number, angle: number }} ContourLabel
  *
  * @typedef {object} Contours Places run from −1 to 1 across their window.
  * @property {ArrayLike<number>} contours x and y, with NaN between lines.
@@ -25,7 +26,7 @@ const CAPTION_HEIGHT = 46;
  * @param {CanvasImageSource} image
  * @param {MapWindow} window
  */
-export function drawPicture(context, frame, image, { center, halfWidth }) {
+function drawPicture(context, frame, image, { center, halfWidth }) {
   const half = halfWidth * frame.scale;
   const [x, y] = frame.pixelOf(center);
   context.drawImage(image, x - half, y - half, 2 * half, 2 * half);
@@ -38,13 +39,13 @@ export function drawPicture(context, frame, image, { center, halfWidth }) {
  * @param {MapWindow} window
  * @param {Inks} inks
  */
-export function drawContours(context, frame, { contours, labels = [] }, window, inks) {
+function drawContours(context, frame, { contours, labels = [] }, window, inks) {
   const [x0, y0] = frame.pixelOf(window.center);
   const half = window.halfWidth * frame.scale;
-  const type = frame.size > 700 ? 13 : frame.size > 400 ? 11 : 10;
+  const fontSize = frame.size > 700 ? 13 : frame.size > 400 ? 11 : 10;
   context.save();
-  Object.assign(context, { font: `${type}px ${inks.font}`, fillStyle: inks.ink });
-  Object.assign(context, { textAlign: "center", textBaseline: "middle", globalAlpha: 0.8 });
+  setFont(context, `${fontSize}px`);
+  Object.assign(context, { fillStyle: inks.ink, globalAlpha: 0.8 });
   // A picture that has been zoomed far out would crowd its labels until the next one comes.
   const most = half > 0.35 * frame.size ? frame.size / PIXELS_PER_LABEL : 0;
   const written = labels.filter(({ up }) => y0 - up * half > CAPTION_HEIGHT).slice(0, most);
@@ -63,7 +64,7 @@ export function drawContours(context, frame, { contours, labels = [] }, window, 
     gaps.some(
       ({ x, y, cos, sin, reach }) =>
         Math.abs((px - x) * cos + (py - y) * sin) < reach &&
-        Math.abs((py - y) * cos - (px - x) * sin) < type / 2,
+        Math.abs((py - y) * cos - (px - x) * sin) < fontSize / 2,
     );
 
   context.beginPath();
@@ -87,8 +88,7 @@ export function drawContours(context, frame, { contours, labels = [] }, window, 
  * @param {Inks} inks
  */
 export function drawCaption(context, size, text, inks) {
-  context.font = `${size < 420 ? 11 : 12}px ${inks.font}`;
-  Object.assign(context, { textAlign: "right", textBaseline: "middle" });
+  setFont(context, size < 420 ? "11px" : "12px", "right");
   // On two lines, so that it clears the axis's name on a phone.
   for (const [row, line] of text.split(/(?<=,) /).entries()) {
     rimmedText(context, line, size - 12, 16 + 15 * row, inks.ink, inks.card);
@@ -111,7 +111,7 @@ export function sideOfName(frame, x) {
  * @param {LandscapeInfo} landscapeInfo
  * @param {Inks} inks
  */
-export function drawLandmarks(context, frame, { minima, saddles, floors, sign }, inks) {
+function drawCriticalPoints(context, frame, { minima, saddles, floors, sign }, inks) {
   context.strokeStyle = "#fff";
   context.fillStyle = "#fff";
   context.lineWidth = 1.5;
@@ -134,19 +134,38 @@ export function drawLandmarks(context, frame, { minima, saddles, floors, sign },
 
   const only = minima.filter(({ lowest }) => lowest);
   if (only.length !== 1) return;
-  context.font = `12px ${inks.font}`;
-  context.textBaseline = "top";
+
   const [x, y] = only[0].at;
   const side = sideOfName(frame, x);
-  context.textAlign = side > 0 ? "left" : "right";
+  setFont(context, "12px", side > 0 ? "left" : "right", "top");
   const word = sign > 0 ? "minimum" : "maximum";
   rimmedText(context, word, frame.x(x) + 9 * side, frame.y(y) + 11, inks.ink, inks.card);
 }
 
 /** @type {(context: CanvasRenderingContext2D, frame: Frame, names: string[], inks: Inks) => void} */
-export function drawAxes(context, { size, window: { center, halfWidth } }, names, inks) {
+function drawAxes(context, { size, window: { center, halfWidth } }, names, inks) {
   const extent = center.flatMap((at) => [at - halfWidth, at + halfWidth]);
   const [x, y] = names.map((label) => ({ label, spacing: size / (size > 500 ? 6 : 5) }));
   const box = { left: 0, right: size, top: 0, bottom: size };
   drawInnerAxes(context, plotIn(box, extent, { x, y }), inks);
+}
+
+/**
+ * Draw the whole background, on the page or in a saved figure.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Frame} frame
+ * @param {LandscapeInfo} landscape
+ * @param {Partial<Contours> & { relief?: CanvasImageSource | null, region?: RegionOutline | null, window: MapWindow }} rendered
+ *   What Python has rendered so far, and of which window.
+ * @param {Inks} inks
+ */
+export function drawBackground(context, frame, landscape, rendered, inks) {
+  const { relief, contours = [], labels, region, window } = rendered;
+  const basinsPicture = basins.value?.picture;
+  if (relief) drawPicture(context, frame, relief, window);
+  if (basinsPicture) drawPicture(context, frame, basinsPicture.image, basinsPicture.window);
+  drawContours(context, frame, { contours, labels }, window, inks);
+  drawRegion(context, frame, region, window, inks);
+  drawCriticalPoints(context, frame, landscape, inks);
+  drawAxes(context, frame, landscape.axes, inks);
 }

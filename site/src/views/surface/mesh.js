@@ -1,4 +1,4 @@
-/** The ground on the graphics card: Python's mesh in the map's colors, with contours. */
+/** The surface in WebGL: Python's mesh in the map's colors, with contours. */
 
 import {
   BufferAttribute,
@@ -14,16 +14,15 @@ import { frameOf } from "../map/frame.js";
 import { drawRegion } from "../map/region.js";
 
 /**
- * @import { Colors, Ground } from "./answers.js"
+ * @import { Ground, RegionOutline, SurfaceColors } from "../../types.js"
  * @import { Inks } from "../../lib/appearance.js"
- * @import { Outline } from "../map/region.js"
  */
 
 const OVERLAY = { side: 512, density: 2, window: { center: [0, 0], halfWidth: 1 } };
 
 /**
  * The map's picture of the constraints, or one clear pixel.
- * @param {Outline | null} outline
+ * @param {RegionOutline | null} outline
  * @param {Inks} inks
  */
 function overlayOf(outline, inks) {
@@ -78,7 +77,7 @@ const fragmentShader = `
     gl_FragColor = vec4(mix(color, ink, max(0.22 * line, 0.4 * rim)), 1.0);
   }`;
 
-export function groundMesh() {
+export function surfaceMesh() {
   const uniforms = {
     palette: { value: new DataTexture() },
     overlay: { value: new DataTexture() },
@@ -91,19 +90,19 @@ export function groundMesh() {
     vertexShader,
     fragmentShader,
     side: DoubleSide,
-    // Pushed back a little, so that a trail lying on the ground counts as in front of it.
+    // Pushed back a little, so that a trail lying on the surface counts as in front of it.
     polygonOffset: true,
     polygonOffsetFactor: 3,
     polygonOffsetUnits: 4000,
   });
   const mesh = new Mesh(new BufferGeometry(), material);
   mesh.frustumCulled = false;
-  /** @type {{ ground?: Ground, colors?: Colors, outline?: Outline | null }} */
+  /** @type {{ ground?: Ground, colors?: SurfaceColors, outline?: RegionOutline | null }} */
   let shown = {};
 
   return {
     mesh,
-    /** @type {(ground: Ground, colors: Colors, outline: Outline | null, inks: Inks, density: number) => void} */
+    /** @type {(ground: Ground, colors: SurfaceColors, outline: RegionOutline | null, inks: Inks, density: number) => void} */
     update(ground, colors, outline, inks, density) {
       if (ground !== shown.ground) {
         mesh.geometry.dispose();
@@ -127,7 +126,7 @@ export function groundMesh() {
       shown = { ground, colors, outline };
       uniforms.ink.value.set(inks.ink).convertLinearToSRGB();
       uniforms.density.value = density;
-      // The dark map's low ground is as dark as the background, against which it must stand here.
+      // In the dark theme the lowest colors would merge with the page, so they are brightened.
       uniforms.exposure.value = inks.theme === "dark" ? 1.3 : 1;
     },
     dispose() {

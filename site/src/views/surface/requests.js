@@ -1,6 +1,7 @@
-/** What the 3-D view asks of Python. While it is hidden it asks nothing. */
+/** The 3-D view's requests to Python. None is sent while the view is hidden. */
 
 import { computed } from "@preact/signals";
+import { strFromU8 } from "fflate";
 import { theme } from "../../lib/appearance.js";
 import { catalog } from "../../lib/catalog.js";
 import { PRIORITY, query } from "../../python/ask.js";
@@ -11,36 +12,14 @@ import { windowArguments } from "../map/frame.js";
 
 /**
  * @import { ReadonlySignal } from "@preact/signals"
- * @import { Answer } from "../../python/ask.js"
- * @import { LandscapeSpec, Point } from "../../types.js"
- *
- * @typedef {{ landscape: LandscapeSpec, center: Point, half_width: number, heights?: string | null }} Place
- * @typedef {{ pixels: Uint8Array, shades: number }} Colors
+ * @import { ArgsOf } from "../../types.js"
  * @typedef {{ number: number, points: Float32Array, selected: boolean }} Trail
- *
- * @typedef {object} Ground Each list of points holds x and y from −1 to 1, then a height near 0 to 1.
- * @property {Float32Array} points
- * @property {Float32Array} normals
- * @property {Uint8Array} triangles The bytes of 32-bit indices.
- * @property {Float32Array} minima
- * @property {boolean[]} lowest
- * @property {Float32Array} saddles
- * @property {{ text: string, height: number }[]} ticks
- * @property {boolean} logarithmic
- * @property {number} bearing The direction from which the ground is best seen.
+ *   Points are triples: x and y from −1 to 1, then a height from about 0 to 1.
  */
 
-const BYTES_PER_CALL = 8192;
-
 /** @param {Float64Array} numbers */
-function base64(numbers) {
-  const bytes = new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength);
-  let text = "";
-  for (let at = 0; at < bytes.length; at += BYTES_PER_CALL) {
-    text += Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + BYTES_PER_CALL));
-  }
-  return btoa(text);
-}
+const base64 = ({ buffer, byteOffset, byteLength }) =>
+  btoa(strFromU8(new Uint8Array(buffer, byteOffset, byteLength), true));
 
 /** @param {ReadonlySignal<boolean>} canDraw */
 export function askAboutSurface(canDraw) {
@@ -52,7 +31,7 @@ export function askAboutSurface(canDraw) {
       heights: heights.value,
     };
   });
-  /** @param {Place} asked */
+  /** @param {ArgsOf<"surface.ground">} args */
   const subject = ({ landscape, center, half_width, heights }) => [
     landscape.kind,
     center,
@@ -60,18 +39,15 @@ export function askAboutSurface(canDraw) {
     heights,
   ];
 
-  /** @type {ReadonlySignal<Answer<Ground, Place>>} */
   const ground = query("surface.ground", () => place.value, {
     priority: PRIORITY.picture,
     subject,
   });
 
-  /** @type {ReadonlySignal<Answer<Colors, unknown>>} */
   const colors = query("surface.colors", () => place.value && { theme: theme.value }, {
     priority: PRIORITY.ball,
   });
 
-  /** @type {ReadonlySignal<Answer<{ outline: import("../map/region.js").Outline | null }, unknown>>} */
   const region = query(
     "surface.region",
     () => {

@@ -1,16 +1,16 @@
-/** What changes only with the landscape: the ground under the curve, its minima and the axes. */
+/** The background of a curve: its graph and the fill under it, its minima and its axes. */
 
-import { circle, disc, rimmedText, stroke, trace } from "../../lib/drawing.js";
+import { circle, disc, rimmedText, setFont, stroke, trace } from "../../lib/drawing.js";
 import { clamp } from "../../lib/numbers.js";
-import { drawStretch } from "../map/region.js";
+import { landscapeInfo } from "../../state/scene.js";
+import { basins } from "../map/basins.js";
+import { drawCurveRegion } from "../map/region.js";
 import { drawGrid, drawInnerAxes, plotIn } from "../plot.js";
 
 /**
- * @import { LandscapeInfo, MapWindow } from "../../types.js"
+ * @import { CurvePicture, MapWindow } from "../../types.js"
  * @import { Frame } from "../map/frame.js"
  * @import { Inks } from "../../lib/appearance.js"
- * @import { Graph } from "./frame.js"
- * @typedef {{ image: HTMLCanvasElement, window: MapWindow }} Strip
  */
 
 const STRIP_PIXELS = 28;
@@ -18,7 +18,7 @@ const STRIP_PIXELS = 28;
 /**
  * The unbroken pieces of the curve, in pixels.
  * @param {Frame} frame
- * @param {Graph} graph
+ * @param {CurvePicture} graph
  */
 function piecesOf(frame, { x, y }) {
   /** @type {number[][][]} */
@@ -34,13 +34,12 @@ function piecesOf(frame, { x, y }) {
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Frame} frame
- * @param {Graph} graph
+ * @param {CurvePicture} graph
  * @param {Inks} inks
  */
-function drawGaps(context, frame, { undefined: ends }, inks) {
+function hatchUndefined(context, frame, { undefined: ends }, inks) {
   const { size } = frame;
-  Object.assign(context, { font: `12px ${inks.font}`, textAlign: "center" });
-  Object.assign(context, { strokeStyle: inks.line, lineWidth: 2, textBaseline: "middle" });
+  setFont(context, "12px");
   for (let i = 0; i < ends.length; i += 2) {
     const [left, right] = [ends[i], ends[i + 1]].map((x) => clamp(frame.x(x), 0, size));
     const stripes = Array.from({ length: (size + right - left) / 12 }, (_, k) => [
@@ -48,29 +47,30 @@ function drawGaps(context, frame, { undefined: ends }, inks) {
       [right, 12 * k - (right - left)],
     ]);
     trace(context, ...stripes);
-    context.stroke();
+    stroke(context, inks.line, 2);
     if (right - left < 110) continue;
     rimmedText(context, "f is undefined", (left + right) / 2, size / 3, inks.muted, inks.card);
   }
 }
 
 /**
- * Fill the ground with the map's colors by height, or with the colors of the basins.
+ * Draw the graph, and fill the area under it with the map's colors by height, or with the colors of the basins.
  * @param {CanvasRenderingContext2D} context
  * @param {Frame} frame
- * @param {Graph} graph
- * @param {Strip | undefined} strip
+ * @param {CurvePicture} graph
+ *
  * @param {Inks} inks
  */
-function drawCurve(context, frame, graph, strip, inks) {
+function drawCurve(context, frame, graph, inks) {
   const { size } = frame;
+  const strip = basins.value?.picture;
   const pieces = piecesOf(frame, graph);
   const closed = pieces.map((line) => [
     [line[0][0], size + 1],
     ...line,
     [line[line.length - 1][0], size + 1],
   ]);
-  /** @type {(strip: Strip, top: number) => void} */
+  /** @type {(strip: { image: HTMLCanvasElement, window: MapWindow }, top: number) => void} */
   const drawStrip = ({ image, window: { center, halfWidth } }, top) => {
     const left = frame.x(center[0] - halfWidth);
     context.drawImage(image, left, top, 2 * halfWidth * frame.scale, size - top);
@@ -99,13 +99,13 @@ function drawCurve(context, frame, graph, strip, inks) {
  * A target on each lowest minimum, and a small ring on the others.
  * @param {CanvasRenderingContext2D} context
  * @param {Frame} frame
- * @param {Graph} graph
+ * @param {CurvePicture} graph
  * @param {number} sign
  * @param {Inks} inks
  */
 function drawMinima(context, frame, { minima }, sign, inks) {
   const isOnly = minima.filter(({ lowest }) => lowest).length === 1;
-  Object.assign(context, { font: `12px ${inks.font}`, textAlign: "center", textBaseline: "top" });
+  setFont(context, "12px", "center", "top");
   for (const { at, lowest } of minima) {
     const [x, y] = [frame.x(at[0]), frame.y(at[1])];
     if (!frame.shows(x, y)) continue;
@@ -122,14 +122,15 @@ function drawMinima(context, frame, { minima }, sign, inks) {
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Frame} frame
- * @param {{ graph: Graph, strip?: Strip, land: LandscapeInfo }} shown
+ * @param {CurvePicture} graph
  * @param {Inks} inks
  */
-export function drawGround(context, frame, { graph, strip, land }, inks) {
+export function drawBackground(context, frame, graph, inks) {
+  const { axes, sign } = landscapeInfo.value;
   const { size } = frame;
   const { center, halfWidth } = frame.window;
   const extent = [center[0] - halfWidth, center[0] + halfWidth, graph.bottom, graph.top];
-  const [x, y] = [land.axes[0], `f(${land.axes[0]})`].map((label) => ({
+  const [x, y] = [axes[0], `f(${axes[0]})`].map((label) => ({
     label,
     spacing: size / 8,
   }));
@@ -137,9 +138,9 @@ export function drawGround(context, frame, { graph, strip, land }, inks) {
   context.fillStyle = inks.card;
   context.fillRect(0, 0, size, size);
   drawGrid(context, plot, inks);
-  drawGaps(context, frame, graph, inks);
-  drawCurve(context, frame, graph, strip, inks);
-  drawStretch(context, frame, graph.region, inks);
-  drawMinima(context, frame, graph, land.sign, inks);
+  hatchUndefined(context, frame, graph, inks);
+  drawCurve(context, frame, graph, inks);
+  drawCurveRegion(context, frame, graph.region, inks);
+  drawMinima(context, frame, graph, sign, inks);
   drawInnerAxes(context, plot, inks);
 }

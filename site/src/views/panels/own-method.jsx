@@ -3,7 +3,7 @@
 import { computed, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useOwned } from "../../lib/hooks.js";
-import { PRIORITY, query } from "../../python/ask.js";
+import { PRIORITY, useQuery } from "../../python/ask.js";
 import { trust } from "../../python/trust.js";
 import { draftKey, drafts, keepDraft } from "../../state/drafts.js";
 import { allowed } from "../../state/locks.js";
@@ -29,11 +29,9 @@ const isEdited = computed(() => drafts.value.has(draftKey(selectedBall.value)));
 
 /** Each joins the race as a ball of its own, so the visitor's code and draft stay as they are. */
 function ReadyLoops() {
-  const answer = useOwned(() =>
-    query("ready_loops.offered", () => ({ landscape: scene.value.landscape }), {
-      priority: PRIORITY.panel,
-    }),
-  );
+  const answer = useQuery("ready_loops.offered", () => ({ landscape: scene.value.landscape }), {
+    priority: PRIORITY.panel,
+  });
   const loops = (answer.value.current && answer.value.value?.loops) || [];
   return (
     <select
@@ -69,7 +67,7 @@ function PrintedByBall() {
 }
 
 /** @param {{ isNewCopy: import("@preact/signals").Signal<boolean> }} props */
-export function Workbench({ isNewCopy }) {
+export function OwnMethodEditor({ isNewCopy }) {
   const ball = selectedBall.value;
   const { current, error, waits, line } = selectedRunner.value;
   const key = draftKey(ball);
@@ -118,7 +116,7 @@ export function Workbench({ isNewCopy }) {
       <PrintedByBall />
       <Comparison isEdited={isEdited} run={run} />
       <p class="aside">
-        {/* Told from the text, as code that fails needs its help most. */}
+        {/* Decided from the text and not by running it, since failing code needs the help most. */}
         {/^class .*(Optimizer|Method)\)/m.test(text) ? CLASS_HELP : LOOP_HELP} Comparing adds the
         built-in method to the race.
       </p>
