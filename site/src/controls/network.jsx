@@ -5,13 +5,13 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { PRIORITY, query } from "../python/ask.js";
 import { reshape } from "../state/landscape.js";
 import {
+  columnRolesOf,
   reading,
   refused,
   tableFacts,
   trainOnFile,
   trainOnTable,
   trainWithChoice,
-  wishOf,
 } from "../state/network.js";
 import { landscapeInfo } from "../state/scene.js";
 import { ChoiceField, Labelled, NumberField, Problem } from "../widgets/field.jsx";
@@ -87,11 +87,11 @@ function Layers({ text }) {
   );
 }
 
-/** @param {Partial<import("../state/network.js").Wish>} changes */
+/** @param {Partial<import("../state/network.js").ColumnRoles>} changes */
 async function retrain(changes) {
   const source = reading.value?.source ?? { landscape: spec.value };
-  const wish = { ...wishOf(spec.value), ...changes };
-  refusal.value = (await trainOnTable(source, wish))?.problem ?? "";
+  const roles = { ...columnRolesOf(spec.value), ...changes };
+  refusal.value = (await trainOnTable(source, roles))?.problem ?? "";
 }
 
 /**
@@ -181,7 +181,7 @@ export function NetworkForm() {
           <ReadingCard reading={refused.value ?? reading.value} choose={trainWithChoice} />
         </>
       )}
-      {network.columns && <Columns names={wishOf(network).inputs} target={network.target} />}
+      {network.columns && <Columns names={columnRolesOf(network).inputs} target={network.target} />}
       <div class="pair">
         {network.hidden.length > 0 && (
           <Setting label="activation" name="activation" options={offered.activations} />

@@ -1,3 +1,8 @@
+/**
+ * Sending requests to Python: `ask` and `answerTo` send one, and `query` sends it again whenever
+ * its arguments change. A newer request replaces an older one on the same channel.
+ */
+
 import { computed, effect, signal } from "@preact/signals";
 import { useOwned } from "../lib/hooks.js";
 import { standIn } from "./recording.js";
@@ -33,7 +38,7 @@ function newChannel() {
 const waiting = new Map();
 
 /**
- * Ask once. The answer is empty if the request is withdrawn, or a newer one takes its channel.
+ * Send one request. The reply is empty if the request is withdrawn, or a newer one takes its channel.
  * @template {RequestName} N
  * @param {N} name
  * @param {ArgsOf<N>} args
@@ -65,7 +70,7 @@ export function withdraw(channel) {
 }
 
 /**
- * Ask once, and throw its refusal.
+ * Send one request, and return its result or throw its error.
  * @template {RequestName} N
  * @param {N} name
  * @param {ArgsOf<N>} args
@@ -83,13 +88,13 @@ export async function answerTo(name, args) {
  * @property {A | null} args What `value` is the answer to.
  * @property {Refusal | null} error
  * @property {boolean} current Whether that is the request as it stands now.
- * @property {boolean} recorded Whether the value is the build's, and Python has yet to give its own.
+ * @property {boolean} recorded Whether the value was recorded by the build, and Python has yet to give its own.
  * @property {boolean} done Whether the value is current and no draft.
  */
 
 /**
- * Keep an answer in step with a request. During a drag the last answer stays up until the next
- * arrives, but only as long as its `subject` is unchanged.
+ * Return a signal of Python's answer, asking again whenever a signal that `argsNow` reads changes.
+ * The old answer stays until the new one arrives, as long as `subject` of the arguments is unchanged.
  * @template {RequestName} N
  * @template {ArgsOf<N>} A
  * @param {N} name
@@ -103,8 +108,8 @@ export function query(name, argsNow, { priority, afterDraft, subject = () => nul
     return args && JSON.stringify(args);
   });
   const topic = computed(() => asked.value && JSON.stringify([subject(JSON.parse(asked.value))]));
-  /** @typedef {{ objection: Refusal | null, asked: string, topic: unknown, args: A, draft?: ReplyTo<N>, final?: ReplyTo<N>, error?: Refusal, recorded?: boolean }} Heard */
-  const heard = signal(/** @type {Heard | null} */ (null));
+  /** @typedef {{ objection: Refusal | null, asked: string, topic: unknown, args: A, draft?: ReplyTo<N>, final?: ReplyTo<N>, error?: Refusal, recorded?: boolean }} Received */
+  const received = signal(/** @type {Received | null} */ (null));
 
   /** The same request is asked anew when its code is allowed to run, or stopped. */
   const objection = computed(() => objectionTo(...codeIn({ name, args: asked.value ?? "" })));
@@ -119,7 +124,7 @@ export function query(name, argsNow, { priority, afterDraft, subject = () => nul
     };
     const request = { channel, name, args: asked.value, priority, afterDraft };
     const listen = (/** @type {Reply} */ reply) => {
-      heard.value = { ...about, ...reply };
+      received.value = { ...about, ...reply };
     };
     python.send(
       request,
@@ -130,7 +135,7 @@ export function query(name, argsNow, { priority, afterDraft, subject = () => nul
 
   return computed(
     /** @returns {Answer<ReplyTo<N>, A>} */ () => {
-      const last = heard.value?.topic === topic.value ? heard.value : null;
+      const last = received.value?.topic === topic.value ? received.value : null;
       const current =
         last !== null && last.asked === asked.value && last.objection === objection.value;
       return {

@@ -6,25 +6,25 @@ import { batch, signal } from "@preact/signals";
  * @typedef {{ draft?: any, final?: any, error?: Refusal, recorded?: boolean }} Reply
  * @typedef {{ state: "loading" | "ready" | "failed", share?: number, message?: string }} Health
  *
- * @typedef {object} Line A worker, or something that stands for one.
+ * @typedef {object} Line A worker, or the sandbox's stand-in for one.
  * @property {((event: MessageEvent) => void) | null} onmessage
  * @property {((event: ErrorEvent) => void) | null} onerror
  * @property {(message: object) => void} postMessage
  * @property {() => void} terminate
  *
- * @typedef {object} Death
- * @property {"silence" | "toil" | "memory" | "nonsense" | "error"} [cause]
- * @property {string} [message] The worker's own account.
+ * @typedef {object} Failure
+ * @property {"silence" | "timeout" | "memory" | "nonsense" | "error"} [cause]
+ * @property {string} [message] The worker's own error message.
  * @property {Request} [culprit] The request that it was working on.
  *
  * @typedef {object} Options
  * @property {number} [patience] The seconds of silence that a request may cause.
- * @property {(request: Request, reply: unknown) => Reply} [screen] Throws on a reply that is unfit.
- * @property {(death: Death) => void} [onDeath]
+ * @property {(request: Request, reply: unknown) => Reply} [screen] Validates a reply, and throws if it is invalid.
+ * @property {(failure: Failure) => void} [onFailure]
  */
 
 const PATIENCE_SECONDS = 30;
-/** How long one turn may last, if all the while a visitor's function keeps returning. */
+/** How long one slice of a request may last, even if a visitor's function keeps sending heartbeats. */
 export const LONGEST_TURN_SECONDS = 120;
 const LONGEST_HOLD_MS = 120;
 const DIED = "Python could not start, or stopped unexpectedly. Your scene is safe.";
@@ -57,7 +57,7 @@ export class Engine {
   /** @type {Map<number, { request: Request, listen: (reply: Reply) => void }>} */
   #open = new Map();
   /** @type {Map<string, Request>} */
-  #standing = new Map();
+  #briefings = new Map();
   #requestsMade = 0;
   #launch;
   #options;
@@ -65,13 +65,13 @@ export class Engine {
   #worker;
   /** @type {Request | undefined} */
   #running;
-  /** Unpacking a pack or taking in a briefing may take long, and is no request's fault. */
+  /** True while the worker unpacks a pack or reads a briefing, which no request is blamed for. */
   #isHousekeeping = true;
   /** Whether the worker may still be stuck in a request that was cancelled. */
   #mayBeStuck = false;
   #silentSeconds = 0;
-  /** Since the last message that was more than a beat. */
-  #toilSeconds = 0;
+  /** Seconds since the last message that was not just a heartbeat. */
+  #sliceSeconds = 0;
   #timer = 0;
   /** @type {{ request: Request, reply: Reply }[]} */
   #held = [];
@@ -95,8 +95,8 @@ export class Engine {
       event.preventDefault();
       this.#die({ cause: "error" });
     };
-    this.#review();
-    for (const request of this.#standing.values())
+    this.#updateWatchdog();
+    for (const request of this.#briefings.values())
       this.#worker.postMessage({ type: "request", request });
     for (const { request } of this.#open.values())
       this.#worker.postMessage({ type: "request", request });
@@ -105,9 +105,9 @@ export class Engine {
   /** End the worker, and forget its briefings. Open requests wait for the next start. */
   stop() {
     this.#end();
-    this.#standing.clear();
+    this.#briefings.clear();
     this.health.value = { state: "loading", share: 0 };
-    this.#review();
+    this.#updateWatchdog();
   }
 
   #end() {
@@ -127,12 +127,12 @@ export class Engine {
     this.#requestsMade += 1;
     const request = { ...details, id: this.#requestsMade };
     this.#open.set(request.id, { request, listen });
-    this.#review();
+    this.#updateWatchdog();
     this.#worker?.postMessage({ type: "request", request });
   }
 
   /**
-   * Tell Python something that later requests rely on, now and after every restart.
+   * Send a briefing: a request that later ones rely on, and that is repeated after every restart.
    * @param {string} name
    * @param {string} args
    */
@@ -141,7 +141,7 @@ export class Engine {
     this.#requestsMade += 1;
     const channel = `${name} ${this.#requestsMade}`;
     const request = { id: 0, channel, name, args, priority: Number.MAX_SAFE_INTEGER };
-    this.#standing.set(name, request);
+    this.#briefings.set(name, request);
     this.#worker?.postMessage({ type: "request", request });
   }
 
@@ -150,7 +150,7 @@ export class Engine {
     if (!this.#forget(channel, Infinity)) return;
     this.#worker?.postMessage({ type: "cancel", channel });
     this.#mayBeStuck = true;
-    this.#review();
+    this.#updateWatchdog();
   }
 
   unanswered() {
@@ -168,34 +168,34 @@ export class Engine {
       this.#open.delete(request.id);
       listen({ error });
     }
-    this.#review();
+    this.#updateWatchdog();
   }
 
-  /** Keep watch only while something is owed, so that an idle page has no timer. */
-  #review() {
+  /** Run the watchdog only while a reply is due, so that an idle page has no timer. */
+  #updateWatchdog() {
     const owed = this.#open.size > 0 || this.#mayBeStuck;
     if (owed && this.health.peek().state === "ready") {
-      this.#timer ||= setInterval(() => this.#listenForLife(), 1000);
+      this.#timer ||= setInterval(() => this.#checkAlive(), 1000);
     } else {
       clearInterval(this.#timer);
       this.#timer = 0;
-      this.#silentSeconds = this.#toilSeconds = 0;
+      this.#silentSeconds = this.#sliceSeconds = 0;
     }
     this.busy.value = this.#open.size > 0;
   }
 
   /** Counts ticks and not the clock, which also runs while a device sleeps. */
-  #listenForLife() {
+  #checkAlive() {
     const patience = (!this.#isHousekeeping && this.#options.patience) || PATIENCE_SECONDS;
     this.#silentSeconds += 1;
-    this.#toilSeconds += 1;
+    this.#sliceSeconds += 1;
     const culprit = this.#running;
     const isWanted =
       culprit === this.unanswered().findLast(({ channel }) => channel === culprit?.channel);
     if (this.#silentSeconds > patience) this.#die({ cause: "silence", culprit });
-    else if (this.#toilSeconds > LONGEST_TURN_SECONDS) this.#die({ cause: "toil", culprit });
+    else if (this.#sliceSeconds > LONGEST_TURN_SECONDS) this.#die({ cause: "timeout", culprit });
     // Python cannot be interrupted, and the visitor has gone on to something else.
-    else if (this.#toilSeconds > 2 * patience && !isWanted) this.start();
+    else if (this.#sliceSeconds > 2 * patience && !isWanted) this.start();
     else this.#worker?.postMessage({ type: "ping" });
   }
 
@@ -214,7 +214,7 @@ export class Engine {
   /** @param {any} message */
   #receive(message) {
     this.#silentSeconds = 0;
-    if (message.type !== "beat") this.#toilSeconds = 0;
+    if (message.type !== "beat") this.#sliceSeconds = 0;
     if (message.type === "progress") this.health.value = { state: "loading", share: message.share };
     if (message.type === "ready") this.health.value = { state: "ready" };
     if (message.type === "pong") this.#mayBeStuck = false;
@@ -225,7 +225,7 @@ export class Engine {
     if (message.type === "failed") this.#die({ message: message.message });
     if (message.type === "died") this.#die({ cause: message.cause, culprit: this.#running });
     if (message.type === "reply") this.#take(message);
-    this.#review();
+    this.#updateWatchdog();
   }
 
   /** @param {{ id: number, text: string, buffers: ArrayBuffer[] }} message */
@@ -247,7 +247,7 @@ export class Engine {
         this.#held.some(({ request }) => request.name === name) &&
         this.#held.every(({ request }) => request.channel !== channel),
     );
-    // A press sends what was typed before it, and the answer could move the button from under it.
+    // Pressing a button submits the box that had the focus, and the reply could move the button.
     const isPressing = document.querySelector("button:active") !== null;
     if (reply.draft || !(moreIsComing || isPressing)) this.#deliver();
     else this.#holdTimer ||= setTimeout(() => this.#deliver(), LONGEST_HOLD_MS);
@@ -263,15 +263,15 @@ export class Engine {
         entry?.listen(reply);
       }
     });
-    this.#review();
+    this.#updateWatchdog();
   }
 
-  /** @param {Death} death */
-  #die(death) {
+  /** @param {Failure} failure */
+  #die(failure) {
     this.#deliver();
     this.#end();
-    this.health.value = { state: "failed", message: death.message ?? DIED };
-    this.#review();
-    this.#options.onDeath?.(death);
+    this.health.value = { state: "failed", message: failure.message ?? DIED };
+    this.#updateWatchdog();
+    this.#options.onFailure?.(failure);
   }
 }

@@ -3,10 +3,10 @@
 // Visitors' code cannot reach in here, so this is also where floods and huge messages stop.
 
 /**
- * A worker that has found its walls standing, before any visitor's code is in it.
+ * Start a worker, and return it only if it confirms that it is isolated. It has run no code yet.
  * @param {string} script
  */
-async function walledWorker(script) {
+async function isolatedWorker(script) {
   const urls = [
     `data:text/javascript,${encodeURIComponent(script)}`,
     // WebKit lets a data: worker import nothing. One from a blob has this frame's opaque origin.
@@ -30,7 +30,7 @@ addEventListener("message", async ({ source, data, ports: [page] }) => {
   const MOST_BUFFERS = 64;
   const MOST_BYTES = 48e6;
   const BURST = 5000;
-  const worker = await walledWorker(data);
+  const worker = await isolatedWorker(data);
   if (!worker) {
     const message = "This browser cannot make a sandbox for your code, so it is not run here.";
     return page.postMessage({ type: "failed", message });

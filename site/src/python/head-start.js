@@ -4,7 +4,7 @@ import { launchAhead } from "./launch.js";
 
 launchAhead();
 
-// On a slow line Go shows before its script is here. views/loading.js takes such a press up.
+// On a slow connection Go shows before its script has loaded. views/loading.js repeats the press.
 addEventListener("click", ({ target }) => {
   if (target instanceof HTMLElement && target.id === "go" && !target.onclick) {
     target.dataset.pressedEarly = "";

@@ -12,7 +12,7 @@ const shared = /** @type {any} */ (globalThis);
 export function launchAhead() {
   /** @type {NonNullable<typeof shared.headStart>} */
   const ahead = { worker: newWorker() };
-  // Before its first request a worker only says how its start goes, so the last word is enough.
+  // Before its first request a worker only reports its start-up, so the last message is enough.
   ahead.worker.onmessage = ahead.worker.onerror = (/** @type {Event} */ event) => {
     event.preventDefault();
     ahead.last = event;

@@ -1,4 +1,7 @@
-// The two Pythons behind one face. A request that would run a visitor's code goes to the sandbox.
+/**
+ * Routes each request to one of two Pythons: the sandbox if it would run a visitor's code, and
+ * otherwise the page's own worker.
+ */
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { RUNS_CODE } from "../generated/routes.js";
@@ -7,7 +10,7 @@ import { launchWorker } from "./launch.js";
 import { codeOf, halt, objectionTo } from "./trust.js";
 
 /**
- * @import { Death, Reply } from "./engine.js"
+ * @import { Failure, Reply } from "./engine.js"
  * @import { Request } from "./scheduler.js"
  */
 
@@ -16,7 +19,7 @@ const SANDBOX_PATIENCE_SECONDS = 4;
 
 const CAUSES = {
   silence: `Your code was stopped after ${SANDBOX_PATIENCE_SECONDS} seconds without an answer. Is there a loop that never ends?`,
-  toil: `Your code was stopped because one step took over ${LONGEST_TURN_SECONDS} seconds.`,
+  timeout: `Your code was stopped because one step took over ${LONGEST_TURN_SECONDS} seconds.`,
   memory: "Your code was stopped because it wanted more than 512 MB of memory.",
   nonsense: "Your code was stopped because it gave an answer that the page cannot use.",
   error: "The Python that runs your code stopped unexpectedly.",
@@ -40,7 +43,7 @@ export class Router {
   #sandbox = new Engine(() => this.#loaded().launchSandbox(), {
     patience: SANDBOX_PATIENCE_SECONDS,
     screen: (request, reply) => this.#loaded().screened(request, reply),
-    onDeath: (death) => this.#recover(death),
+    onFailure: (failure) => this.#recover(failure),
   });
 
   /** @type {Map<Engine, string>} The table that each was given last. */
@@ -53,15 +56,15 @@ export class Router {
   health = this.#main.health;
   /** Whether any request is unanswered. */
   busy = computed(() => this.#main.busy.value || this.#sandbox.busy.value);
-  /** Whether Python has answered all that a visit asks first. Work that can wait, waits for this. */
-  hasRested = signal(false);
+  /** Whether Python has been idle since it started. Work that is not urgent waits for this. */
+  hasBeenIdle = signal(false);
   sandboxIsStarting = computed(
     () => this.#sandbox.busy.value && this.#sandbox.health.value.state !== "ready",
   );
 
   constructor() {
     effect(() => {
-      if (this.health.value.state === "ready" && !this.busy.value) this.hasRested.value = true;
+      if (this.health.value.state === "ready" && !this.busy.value) this.hasBeenIdle.value = true;
     });
   }
 
@@ -104,7 +107,7 @@ export class Router {
   }
 
   /**
-   * Another scene is coming. Unless the sandbox has run only that scene's code, replace it.
+   * Before another scene opens, replace the sandbox, unless it has run only that scene's code.
    * @param {Parameters<typeof codeOf>[0]} scene
    */
   changeScene(scene) {
@@ -145,7 +148,7 @@ export class Router {
 
   /**
    * Stop the code that is to blame, or else all that was waiting, and let the rest carry on.
-   * @param {Death} death
+   * @param {Failure} failure
    */
   #recover({ cause = "error", message = CAUSES[cause], culprit }) {
     this.#sandboxIsUp = false;

@@ -94,7 +94,7 @@ function downloadBootFiles(files, onProgress) {
   }
 
   const core = { wasm: get(files.wasm), glue: get(files.glue), stdlib: get(files.stdlib) };
-  // The interpreter gets the line first, so that it can start while NumPy downloads.
+  // The interpreter gets the bandwidth first, so that it can start while NumPy downloads.
   const later = (/** @type {RuntimeFile} */ file) => core.wasm.then(() => get(file));
   return { ...core, numpy: later(files.numpy), thalweg: later(files.thalweg) };
 }

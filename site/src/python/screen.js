@@ -8,13 +8,13 @@ import { progress, refusal, replies } from "../generated/validators.js";
  * @import { Request } from "./scheduler.js"
  */
 
-/** Each draft redraws a view, so a request gets only so many. The search's are a mere number. */
+/** Each draft redraws a view, so a request gets only so many. A search's drafts are only progress. */
 const MOST_DRAFTS = 12;
 /** @type {WeakMap<Request, number>} */
 const draftsHeard = new WeakMap();
 
 /**
- * The reply as the views may see it. Throws if it is not what the request asks for.
+ * Return a reply with only its declared fields. Throws if it does not have the declared shape.
  * @param {Request} request
  * @param {any} reply
  * @returns {Reply}

@@ -20,7 +20,7 @@ export function codeOf({ landscape, balls = [] }) {
 }
 
 /**
- * Why some of this code may not run, or null if all may.
+ * Return why some of this code may not run, or null if all of it may.
  * @param {string[]} sources
  */
 export function objectionTo(...sources) {
@@ -29,7 +29,7 @@ export function objectionTo(...sources) {
 }
 
 /**
- * Only for what the visitor has asked to run.
+ * Allow code to run. Call this only for what the visitor has asked to run.
  * @param {string} code
  */
 export function trust(code) {

@@ -1,7 +1,7 @@
-// Both workers run this script. The page's calls `startFrom`, and the sandbox waits to be fed.
+// Both workers run this script. The page's calls `startFrom`, and the sandbox's waits for its files.
 
-import { isFitSandbox, receivePack, startSandbox } from "./fed.js";
 import { startPython } from "./runtime.js";
+import { isFitSandbox, receivePack, startSandbox } from "./sandbox-worker.js";
 import { Scheduler } from "./scheduler.js";
 
 /** @import { Manifest, Python } from "./runtime.js" */

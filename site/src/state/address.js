@@ -43,7 +43,7 @@ export const linkProblem = computed(() =>
   link.value ? "" : "This scene is too large for a link.",
 );
 
-/** Counts what has been asked for, so that a slow reading never replaces a later one. */
+/** Numbers each opening of a link, so that a slow one never replaces a later one. */
 let readings = 0;
 
 /**
@@ -94,7 +94,7 @@ function holdsScene(given) {
 }
 
 /**
- * Read a place's deck, and give the fragment of the scene that goes with it.
+ * Load the deck of a place, and return the fragment of that slide's scene.
  * @param {Place} asked
  * @param {number} reading
  */
@@ -164,7 +164,7 @@ export function navigate(text) {
 
 export function followAddress() {
   const visit = keptForReload();
-  /** The address as the page last knew it to hold the scene, or to lag just behind it. */
+  /** The hash that the page last wrote, which may lag just behind the scene. */
   let address = visit?.address ?? "";
   /** @type {string | undefined} */
   let earlier;
@@ -183,7 +183,7 @@ export function followAddress() {
   });
   let lastWritten = -Infinity;
   addEventListener("hashchange", ({ newURL }) => {
-    // Until it is written, a reload would not know the new address for this visit's.
+    // Write the new address at once: until then, a reload would not recognize it as this visit's.
     lastWritten = -Infinity;
     scrollTo(0, 0);
     // A write that was waiting its turn may have replaced the location already.

@@ -1,10 +1,12 @@
+/** The selected ball at the timeline's step, and its stability limit. */
+
 import { computed } from "@preact/signals";
 import { stable } from "../lib/reactive.js";
 import { PRIORITY, query } from "../python/ask.js";
 import { step } from "./playback.js";
 import { frozenAt, OWN, sceneIsKnown, selectedBall, solo } from "./scene.js";
 
-/** @import { Control, Limit, Settings } from "../types.js" */
+/** @import { Control, Settings } from "../types.js" */
 
 /** The selected ball as its sliders stand at the timeline's step. */
 export const ballNow = stable(() => frozenAt(selectedBall.value, step.value));
@@ -36,9 +38,7 @@ const answer = query(
 );
 
 /** Its stability limit and its best settings, where theory gives them. */
-export const limit = computed(
-  /** @returns {Limit | null} */ () => {
-    const { value, recorded, current } = answer.value;
-    return recorded && !current ? null : value;
-  },
-);
+export const limit = computed(() => {
+  const { value, recorded, current } = answer.value;
+  return recorded && !current ? null : value;
+});

@@ -1,6 +1,9 @@
-/** What a slide shows in place of the picture, in Present and on a phone: what was chosen, or the tab or chart that it names. */
+/**
+ * A slide's card: the chart or tab that it shows in place of the picture, in Present and on a
+ * phone. That is the one its author chose, or else the one that its views name.
+ */
 
-/** Checks is where the tabs rest, and Step does its drawing on the picture. */
+/** Not Checks, which is open by default, nor Step, which draws on the picture. */
 export const TABS = ["theory", "tuning", "contest", "table", "code"];
 
 /**

@@ -1,4 +1,4 @@
-/** What Python has to say against the selected ball's method in this scene. */
+/** Python's warnings about the selected ball's method in this scene. */
 
 import { computed } from "@preact/signals";
 import { PRIORITY, query } from "../python/ask.js";
@@ -20,7 +20,5 @@ const answer = query(
 );
 
 export const caveats = computed(() =>
-  isLoop(selectedBall.value.number)
-    ? [RESTARTS]
-    : /** @type {string[]} */ (answer.value.value?.caveats ?? []),
+  isLoop(selectedBall.value.number) ? [RESTARTS] : (answer.value.value?.caveats ?? []),
 );

@@ -32,7 +32,6 @@ const judged = query(
 
 /** The entries whose search has ended, in the order of Python's places. */
 export const ranked = computed(() => {
-  /** @type {import("./standings.js").Standing[]} */
   const standings = judged.value.value?.standings ?? [];
   return [...entries.value]
     .filter(([, { results, error }]) => results || error)

@@ -1,4 +1,4 @@
-/** Points too many for a link. The scene names them by a fingerprint, and the browser keeps them. */
+/** Tables too large for a link. The scene names one by a fingerprint, and IndexedDB stores it. */
 
 import { python } from "../python/ask.js";
 
@@ -9,7 +9,7 @@ const MOST_STORED_POINTS = 2_000_000;
 export const DRAFT_DECK = "thalweg:deck";
 
 /**
- * What tells one table from another, whatever the scaling.
+ * Return a key that identifies a landscape's table, whatever its scaling.
  * @param {import("../types.js").LandscapeSpec} spec
  */
 export function tableKey({ x, y, data, columns }) {

@@ -14,7 +14,7 @@ import { clamp } from "../lib/numbers.js";
  */
 
 /**
- * What the build says: where the lessons are, their lengths, and a deck's format.
+ * Written by the build: where the lessons are, their lengths, and a deck's format.
  * @type {{
  *   url: string,
  *   parts: Record<string, number>,

@@ -18,7 +18,7 @@ import { scene, sceneIsKnown } from "./scene.js";
  *
  * @typedef {object} Question
  * @property {string} prompt
- * @property {string} scene The one that settles it.
+ * @property {string} scene The one whose run answers it.
  * @property {Choice[]} choices
  * @property {string} explanation Shown afterwards, beside that scene.
  * @property {string} exercise Shown afterwards, whatever the scene.
@@ -33,7 +33,7 @@ import { scene, sceneIsKnown } from "./scene.js";
  * @import { Place } from "./deck-place.js"
  */
 
-/** How the id of a deck begins that is too large for a link, and is kept by this browser. */
+/** The prefix of the id of a deck that is too large for a link, and so is stored in this browser. */
 export const KEPT = "kept-";
 export const KEPT_DECKS = "thalweg-decks";
 
@@ -91,7 +91,7 @@ export function remember(id, read) {
 }
 
 /**
- * Have a place's deck at hand, or throw why not.
+ * Load and return the deck of a place. Throws if it cannot be read.
  * @param {Place} at
  */
 export async function loadDeck(at) {
@@ -111,7 +111,7 @@ export function deckLink(whole) {
 }
 
 /**
- * Judged by the scene itself, however the visitor came to it.
+ * Return whether the current scene equals this one, however the visitor came to it.
  * @param {Staged} wanted
  */
 export function isOnStage(wanted) {

@@ -1,31 +1,24 @@
 /** Edits that have not been run yet. Each is kept under the ball and the code that it began from. */
 
 import { signal } from "@preact/signals";
+import { readStored, writeStored } from "../lib/storage.js";
 
 /** @import { Ball } from "../types.js" */
 
 const STORE = "thalweg:drafts";
 const MOST_DRAFTS = 20;
 
-/** @returns {Map<string, string>} */
-function stored() {
-  try {
-    /** @type {unknown[][]} */
-    const pairs = JSON.parse(sessionStorage.getItem(STORE) ?? "[]");
-    return new Map(pairs.slice(-MOST_DRAFTS).map(([key, text]) => [`${key}`, `${text}`]));
-  } catch {
-    return new Map();
-  }
-}
+/** @type {(pairs: unknown[][]) => [string, string][]} */
+const draftsIn = (pairs) => pairs.slice(-MOST_DRAFTS).map(([key, text]) => [`${key}`, `${text}`]);
 
-export const drafts = signal(stored());
+export const drafts = signal(new Map(readStored("sessionStorage", STORE, draftsIn)));
 
 /** @param {Ball} ball */
 export function draftKey({ number, code }) {
   return `${number} ${code}`;
 }
 
-/** Begins the key of a function's draft, which goes on with the source that it began from. */
+/** The key of a function's draft is this prefix, then the source that it began from. */
 export const OF_FUNCTION = "f ";
 
 /**
@@ -37,9 +30,5 @@ export function keepDraft(key, text) {
   /** @type {[string, string][]} */
   const all = text === null ? others : [...others, [key, text]];
   drafts.value = new Map(all);
-  try {
-    sessionStorage.setItem(STORE, JSON.stringify(all.slice(-MOST_DRAFTS)));
-  } catch {
-    // Storage is denied or full. The draft still lasts as long as the page.
-  }
+  writeStored("sessionStorage", STORE, all.slice(-MOST_DRAFTS));
 }

@@ -27,16 +27,16 @@ import { ballKey, chosenAfter, keepingChosen, onBall, withValues } from "./value
  * @typedef {object} Edit
  * @property {(scene: Scene) => Scene} change
  * @property {Partial<Pick<Setup, "landscapeInfo" | "ownMethods">>} [described] What Python says of the changed scene.
- * @property {string[]} [sets] The keys of what the visitor sets by it.
+ * @property {string[]} [sets] The keys of the values that the visitor sets with it.
  * @property {boolean} [suggests] Its values replace defaults only. For a chosen one they are an offer.
  * @property {boolean} [followsUp] It completes the edit before it, and is undone with that.
- * @property {"always" | "unless ended"} [rewinds] After an ending, "unless ended" redraws live.
+ * @property {"always" | "unless ended"} [rewinds] When the timeline goes back to step 0.
  */
 
 /** @type {Set<Edit>} Typed values that wait for Python's verdict, oldest first. */
 const waiting = new Set();
 
-/** @param {Edit} edit It outdates any that waits to set the same. */
+/** @param {Edit} edit It cancels any waiting edit that sets the same keys. */
 function outdate({ sets }) {
   for (const other of waiting) if (sets && `${other.sets}` === `${sets}`) waiting.delete(other);
 }

@@ -1,6 +1,7 @@
-/** An answer to an earlier scene bridges a drag, but must not pass for the present one's. */
+/** An outdated answer may stay on screen during a drag, but not for long enough to mislead. */
 
 import { computed, effect, signal } from "@preact/signals";
+import { after } from "../lib/reactive.js";
 
 /**
  * @import { ReadonlySignal } from "@preact/signals"
@@ -22,11 +23,7 @@ export function expiring(answer, remains = () => null) {
   effect(() => {
     const value = outdated.value;
     expired.value = null;
-    if (value === null) return;
-    const timer = setTimeout(() => {
-      expired.value = value;
-    }, GRACE_MS);
-    return () => clearTimeout(timer);
+    if (value !== null) return after(GRACE_MS, () => (expired.value = value));
   });
   return computed(() => {
     const value = outdated.value;

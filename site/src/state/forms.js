@@ -5,7 +5,7 @@ import { signal } from "@preact/signals";
 /** A landscape's `box`, or "" while the form is folded into a line. */
 export const openForm = signal("");
 
-/** Set anew each time that a form is done with. It names the panel that has the answer, if any. */
+/** An event: a form was submitted. It names the panel that has the answer, if any. */
 export const finishedForm = signal(/** @type {{ panel?: string } | null} */ (null));
 
 /** @param {string} [panel] */
@@ -13,7 +13,7 @@ export function finishForm(panel) {
   finishedForm.value = { panel };
 }
 
-/** Set anew each time that the visitor asks to be taken to a control of a form. */
+/** An event: the visitor asks to go to a control of a form. */
 export const wantedForm = signal(/** @type {{ name: string, selector: string } | null} */ (null));
 
 /** @type {(name: string, selector: string) => void} */

@@ -17,7 +17,7 @@ import { landscapeInfo, OWN, setup } from "./scene.js";
 const waiting = new Set();
 
 /**
- * From within the queue, have Python describe a landscape, and go there.
+ * Have Python describe a landscape, and switch to it. Call this only within `queueLandscapeEdit`.
  * @param {LandscapeSpec} landscape
  * @param {AskHere} askHere
  * @returns {Promise<Refusal | undefined>}
@@ -100,7 +100,7 @@ export function withWaitingShapes(scene) {
  * Replace the balls that belong to another kind of problem by one that can run here. A ball that is
  * refused for a lesser reason stays, and says why.
  * @param {Ball[]} balls
- * @param {LandscapeInfo} land
+ * @param {LandscapeInfo} info
  * @returns {Ball[]}
  */
 function ableToRun(balls, { refusals, offered, racers: [method], methods }) {
@@ -117,7 +117,7 @@ function ableToRun(balls, { refusals, offered, racers: [method], methods }) {
 /**
  * Go to a landscape that Python has described, and suggest the values that depend on it.
  * @param {LandscapeInfo} next
- * @param {string[]} [sets] Keys of what else it replaces at no loss.
+ * @param {string[]} [sets] The keys of other values that it replaces on purpose.
  */
 export function enterLandscape(next, sets = []) {
   const previous = landscapeInfo.value;
@@ -133,7 +133,7 @@ export function enterLandscape(next, sets = []) {
     const placed = { ...ball, start, batch: size || null };
     // The sandbox has yet to say what it suggests here: own.js follows up.
     if (ball.method === OWN) return placed;
-    const [was, now] = [previous, next].map((land) => suggestions(land.methods[ball.method]));
+    const [was, now] = [previous, next].map((info) => suggestions(info.methods[ball.method]));
     const differing = Object.entries(now).filter(([name, value]) => value !== was[name]);
     return { ...placed, settings: { ...ball.settings, ...Object.fromEntries(differing) } };
   };
@@ -168,7 +168,7 @@ export function enterLandscape(next, sets = []) {
 }
 
 /**
- * Take a new constant or window with all else as it is, so that the runs can be compared.
+ * Switch to a landscape with a new constant or window, and change nothing else, so that the runs can be compared.
  * @param {LandscapeInfo} next
  * @param {string[]} [sets]
  */

@@ -22,7 +22,7 @@ export function allows(control) {
   return allowed.value?.includes(control) ?? true;
 }
 
-/** @param {Ball} ball Whoever may choose such a method may also tune it. */
+/** @param {Ball} ball All its settings are unlocked if the task lets its method be chosen. */
 export function isFree(ball) {
   return allows(ball.code === undefined ? "method" : "code");
 }

@@ -1,4 +1,4 @@
-/** Putting a network on a visitor's table. */
+/** Training a network on a visitor's table. */
 
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
@@ -20,8 +20,8 @@ import {
 
 /**
  * @import { Choice, Reading, Source } from "./table-sources.js"
- * @typedef {{ target: string | null, inputs?: string[], classes?: boolean }} Wish
- *   As Python's `network.on_table` takes it.
+ * @typedef {{ target: string | null, inputs?: string[], classes?: boolean }} ColumnRoles
+ *   Which columns to use, as Python's `network.on_table` takes them.
  */
 
 /** The scene's network, if it is on a visitor's table. */
@@ -43,8 +43,8 @@ function accept(spec, found) {
   accepted.value = new Map(accepted.peek()).set(tableKey(spec), found);
 }
 
-/** @type {(spec: any) => Wish & { inputs: string[] }} */
-export const wishOf = ({ target, columns, classes }) => ({
+/** @type {(spec: any) => ColumnRoles & { inputs: string[] }} */
+export const columnRolesOf = ({ target, columns, classes }) => ({
   target,
   inputs: columns.map((/** @type {{ name: string }} */ { name }) => name),
   classes,
@@ -56,11 +56,11 @@ export const wishOf = ({ target, columns, classes }) => ({
  */
 async function catchUp(spec) {
   const source = await sourceOf(spec);
-  const asked = { source: forPython(source), ...wishOf(spec) };
+  const asked = { source: forPython(source), ...columnRolesOf(spec) };
   const { final } = await ask("network.on_table", asked, { priority: PRIORITY.panel });
-  const { table, packed, ...said } = final ?? {};
+  const { table, packed, ...about } = final ?? {};
   if (same(table?.data, spec.data) && !accepted.peek().has(tableKey(spec))) {
-    accept(spec, { source, ...said });
+    accept(spec, { source, ...about });
   }
 }
 
@@ -69,7 +69,7 @@ effect(() => {
 });
 
 /** The last reading, if it gave a question or a refusal. */
-export const refused = signal(/** @type {Reading & { wish?: Wish } | null} */ (null));
+export const refused = signal(/** @type {Reading & { roles?: ColumnRoles } | null} */ (null));
 
 export const tableFacts = query(
   "network.table_facts",
@@ -79,18 +79,18 @@ export const tableFacts = query(
 
 /**
  * @param {Source} source
- * @param {Wish} wish
+ * @param {ColumnRoles} roles
  * @returns {Promise<Reading | undefined>} The reading, if it was refused.
  */
-export function trainOnTable(source, wish) {
+export function trainOnTable(source, roles) {
   return queueLandscapeEdit(async (askHere) => {
-    const asked = { source: forPython(source), ...wish };
+    const asked = { source: forPython(source), ...roles };
     const { final, error } = await askHere("network.on_table", asked);
     if (!final) return error && { source, problem: error.message };
-    const { table, packed, ...said } = final;
-    if (!table && !said.question) return { source, ...said };
-    const found = { source, ...said };
-    refused.value = table ? null : { ...found, wish };
+    const { table, packed, ...about } = final;
+    if (!table && !about.question) return { source, ...about };
+    const found = { source, ...about };
+    refused.value = table ? null : { ...found, roles };
     if (table) accept(table, found);
     if (table && packed) await storeDataset(table.data, packed);
     const shape = [landscapeInfo.value, ...catalog.landscapes].find(({ box }) => box === "network");
@@ -101,18 +101,18 @@ export function trainOnTable(source, wish) {
       askHere,
     );
     if (table && !refusal) await keepSource({ kind: "network", ...table }, source);
-    return refusal && { source, offered: said.offered, problem: refusal.message };
+    return refusal && { source, offered: about.offered, problem: refusal.message };
   });
 }
 
 /**
  * @param {Source | null} source A new table.
  * @param {boolean} [staysOpen] Whether the form does, even if the table is taken.
- * @param {Wish} [wish] By default the target is kept, if the table has a column of that name.
+ * @param {ColumnRoles} [roles] By default the target is kept, if the table has a column of that name.
  */
-async function trainOnNew(source, staysOpen, wish) {
+async function trainOnNew(source, staysOpen, roles) {
   const target = landscapeInfo.value.spec.target ?? null;
-  const refusal = source ? await trainOnTable(source, wish ?? { target }) : UNOPENED;
+  const refusal = source ? await trainOnTable(source, roles ?? { target }) : UNOPENED;
   if (refusal) refused.value = refusal;
   if (landscapeInfo.value.box !== "network") return;
   if (refused.value) openForm.value = "network";
@@ -127,12 +127,12 @@ export const trainOnFile = async (blob, text, isBeingTyped) =>
 export function trainWithChoice(choice, value) {
   const latest = refused.value ?? reading.value;
   if (!latest) return undefined;
-  const { wish } = refused.value ?? {};
-  if (wish && choice.keyword === "classes") {
-    return trainOnNew(latest.source, false, { ...wish, classes: Boolean(value) });
+  const { roles } = refused.value ?? {};
+  if (roles && choice.keyword === "classes") {
+    return trainOnNew(latest.source, false, { ...roles, classes: Boolean(value) });
   }
   const isAnswer = choice === latest.question;
-  return trainOnNew(withChoice(latest, choice, value), !isAnswer, isAnswer ? wish : undefined);
+  return trainOnNew(withChoice(latest, choice, value), !isAnswer, isAnswer ? roles : undefined);
 }
 
 /**

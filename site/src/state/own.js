@@ -24,7 +24,7 @@ import { showPanel } from "./views.js";
 /** @import { Ball, Controls, OwnMethod, Settings } from "../types.js" */
 
 /**
- * Suggest settings for the fields that the code has now, where they are new or their defaults are.
+ * Fit a ball's settings to its code. One that is new, or has a new default, takes its default.
  * @param {Ball} ball
  * @param {OwnMethod} method
  * @param {Controls} before
@@ -47,16 +47,16 @@ function fitted(ball, { controls, isLoop }, before) {
 
 /** @param {number} number */
 function followBall(number) {
-  const question = () => {
+  const describeArgs = () => {
     const { method = "", code } = ballNumbered(number) ?? {};
     if (code === undefined || !sceneIsKnown.value) return null;
     return { scene: { landscape: scene.value.landscape, balls: [{ method, code }] } };
   };
-  const answer = query("code.describe", question, { priority: PRIORITY.edit });
+  const answer = query("code.describe", describeArgs, { priority: PRIORITY.edit });
   effect(() => {
     const ball = ballNumbered(number);
     if (ball?.code === undefined) return;
-    const method = /** @type {OwnMethod | null} */ (answer.value.done ? answer.value.value : null);
+    const method = answer.value.done ? answer.value.value : null;
     const known = ownMethods.value[number];
     if (!method) return;
     const fit = (/** @type {Ball} */ old) => fitted(old, method, known?.controls ?? {});
@@ -69,7 +69,7 @@ function followBall(number) {
   });
 }
 
-/** Code that arrives from elsewhere is put before the visitor's eyes. */
+/** Open the editor on any code from a link or a file that waits for Run. */
 function showArrivals() {
   const { source } = scene.value.landscape;
   if (source !== undefined && objectionTo(...codeOf(scene.value))) return showPanel("function");

@@ -20,7 +20,7 @@ import {
 } from "./views.js";
 
 /**
- * @import { Ball, Point, Slice } from "../types.js"
+ * @import { Ball, Point } from "../types.js"
  * @import { Runner } from "./runs.js"
  */
 
@@ -39,7 +39,7 @@ const wanted = stable(() => {
 const subject = ({ landscape, start, variables }) =>
   `${landscape.kind} ${start.length} ${variables}`;
 
-/** The next slice takes after this one, so that the picture does not flip while a slider moves. */
+/** The next slice is oriented like this one, so that the picture does not flip while a slider moves. */
 let shown = { about: "", last: {} };
 
 const answer = query(
@@ -52,7 +52,7 @@ const answer = query(
   { priority: PRIORITY.picture, afterDraft: PRIORITY.longRun, subject },
 );
 
-export const slice = stable(() => /** @type {Slice | null} */ (answer.value.value));
+export const slice = stable(() => answer.value.value);
 export const sliceLegend = () => answer.value.error?.message ?? slice.value?.caption ?? "";
 
 effect(() => {
@@ -116,7 +116,7 @@ effect(() => {
   if (!same(corners, pathCorners.peek())) pathCorners.value = corners;
 });
 
-/** The window that just holds the paths on show. A ball that is lost counts while it is on the map. */
+/** The window that just holds the paths on show. Of a diverging path, only the part on the map counts. */
 export function pathsWindow() {
   const whole = wholeView.value;
   const n = whole.center.length;

@@ -1,3 +1,5 @@
+/** The timeline: where it stands, and playing, pausing and stepping. */
+
 import { batch, computed, effect, signal } from "@preact/signals";
 import { python } from "../python/ask.js";
 import { computedUpTo, length, runners } from "./runs.js";

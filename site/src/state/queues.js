@@ -25,12 +25,13 @@ let departures = 0;
 /** How to drop each edit that waits, oldest first. Each tells whether it was still waiting. */
 export const waitingEdits = signal(/** @type {(() => boolean)[]} */ ([]));
 
+/** How many of a deck's scenes Python is still reading. */
 export const scenesOnTheirWay = signal(0);
 
 /** Whether the stage is about to show another scene, so that it is too soon to judge or save it. */
 export const stageIsChanging = computed(() => scenesOnTheirWay.value > 0 || !sceneIsKnown.value);
 
-/** Make a test of whether the visitor has since opened another landscape or scene. */
+/** Return a function that tells whether the visitor has since opened another landscape or scene. */
 export function watchForDeparture() {
   const before = departures;
   return () => departures !== before;

@@ -1,4 +1,4 @@
-/** Who is in the race. */
+/** Adding balls to the race, and removing them. */
 
 import { batch, computed } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
@@ -25,7 +25,7 @@ import { soloed } from "./views.js";
  */
 
 /** A newcomer draws its batches as the selected ball does, so that the race is fair. */
-function drawn() {
+function batchSettings() {
   const { batch, shuffle } = selectedBall.value;
   return { batch, shuffle };
 }
@@ -37,7 +37,7 @@ function drawn() {
  */
 function newBall(method, number) {
   const settings = suggestions(landscapeInfo.value.methods[method]);
-  return { number, method, settings, start: null, changes: [], schedule: null, ...drawn() };
+  return { number, method, settings, start: null, changes: [], schedule: null, ...batchSettings() };
 }
 
 export const hasRoom = computed(() => scene.value.balls.length < catalog.mostBalls);
@@ -101,7 +101,7 @@ export function addOwnBall(code, { settings = {}, start = null, schedule = null 
     start,
     changes: [],
     schedule,
-    ...drawn(),
+    ...batchSettings(),
   });
 }
 

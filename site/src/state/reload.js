@@ -1,9 +1,11 @@
-/** Carries over a reload what the address does not hold, or does not hold yet. */
+/** Saves across a reload the state that the address does not hold, or does not hold yet. */
+
+import { readStored, writeStored } from "../lib/storage.js";
 
 /**
  * @typedef {object} Visit
  * @property {string} address The hash that it belongs to.
- * @property {string} [earlier] The one that the page wrote before that: a reload keeps the one at which it was begun.
+ * @property {string} [earlier] The hash before that. A reload that began just before a write loads this one.
  * @property {string} fragment The scene, the views and the timeline's step.
  * @property {string | null} hoped The scene with the typed values that Python had yet to accept.
  * @property {Partial<import("./scene.js").Setup>} setup
@@ -15,14 +17,10 @@ const STORE = "thalweg:visit";
 export function keepForReload(visit) {
   const keep = () => {
     const now = visit();
-    try {
-      if (now) sessionStorage.setItem(STORE, JSON.stringify(now));
-    } catch {
-      // Storage is denied or full. The address still holds the scene.
-    }
+    if (now) writeStored("sessionStorage", STORE, now);
   };
   addEventListener("pagehide", keep);
-  // A phone may discard a hidden tab without another word.
+  // A phone may discard a hidden tab without a pagehide event.
   document.addEventListener("visibilitychange", keep);
 }
 
@@ -31,12 +29,8 @@ export function keptForReload() {
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")
   );
-  try {
-    const visit = JSON.parse(sessionStorage.getItem(STORE) ?? "null");
-    const wasOvertaken = navigation?.type === "reload" && visit?.earlier === location.hash;
-    const isHere = visit?.address === location.hash || wasOvertaken;
-    return navigation?.type !== "navigate" && isHere ? visit : null;
-  } catch {
-    return null;
-  }
+  const visit = readStored("sessionStorage", STORE, (stored) => stored);
+  const wasOvertaken = navigation?.type === "reload" && visit?.earlier === location.hash;
+  const isHere = visit?.address === location.hash || wasOvertaken;
+  return navigation?.type !== "navigate" && isHere ? visit : null;
 }

@@ -1,4 +1,6 @@
-/** What a change of the scene costs the visitor, told from the scene before it and after. */
+/**
+ * Compares the scenes before and after a change, to name what work of the visitor's it replaced.
+ */
 
 import { catalog } from "../lib/catalog.js";
 import { whole } from "../lib/numbers.js";

@@ -1,3 +1,5 @@
+/** Each ball's run, as Python computes it. */
+
 import { computed } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
 import { PRIORITY, query } from "../python/ask.js";
@@ -45,7 +47,7 @@ const answers = Array.from({ length: catalog.mostBalls }, (_, index) =>
 ).map((answer) => expiring(answer, (run) => ({ ...run, ending: null })));
 
 /**
- * What still holds of a recording once its ball is changed. Python's answer may be long in coming.
+ * Return the part of a recorded run that comes before the ball's first change, and so is still valid.
  * @param {Run} run
  * @param {Ball} ball
  */
@@ -97,7 +99,7 @@ export const computedUpTo = computed(() =>
 );
 
 /**
- * Keep an answer about the selected ball in step with it. Such a request finishes the ball's run,
+ * Return a query whose scene has only the selected ball. Such a request computes its whole run,
  * so it takes turns with the runs' own requests, whose drafts keep the playback going.
  * @template {RequestName} N
  * @param {N} name

@@ -1,3 +1,5 @@
+/** The current scene, the selected ball, and what follows directly from them. */
+
 import { computed, signal } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";
 
@@ -41,7 +43,7 @@ export const selectedBall = computed(
   () => ballNumbered(selectedNumber.value) ?? scene.value.balls[0],
 );
 
-/** Whether the selected ball meets random draws. */
+/** Whether the selected ball's gradients are random, from noise or mini-batches. */
 export const isNoisy = computed(() => scene.value.noise > 0 || selectedBall.value.batch !== null);
 
 /** The method of a ball with code. */

@@ -1,4 +1,4 @@
-/** The places in a race. Python judges; here they only wait for the timeline to reach them. */
+/** The places in a race. Python ranks the balls, and each place shows once playback has decided it. */
 
 import { computed } from "@preact/signals";
 import { PRIORITY, query } from "../python/ask.js";
@@ -8,14 +8,7 @@ import { length, runners } from "./runs.js";
 import { landscapeInfo, nameOf, startOf } from "./scene.js";
 import { unit } from "./views.js";
 
-/**
- * @import { ReadonlySignal } from "@preact/signals"
- * @import { Answer } from "../python/ask.js"
- *
- * @typedef {import("../types.js").Standing} Standing
- */
-
-function question() {
+function raceArgs() {
   const balls = runners.value
     .filter(({ error }) => !error)
     .map(({ ball, run }) => ({
@@ -34,9 +27,8 @@ function question() {
     : null;
 }
 
-/** @type {ReadonlySignal<Answer<{ standings: Standing[], note: string }, any>>} */
 const answer = expiring(
-  query("race.judge", question, {
+  query("race.judge", raceArgs, {
     priority: PRIORITY.edit,
     subject: ({ balls, unit }) => [unit, balls.map(({ number }) => number)],
   }),
@@ -55,5 +47,5 @@ export function standingShown(number) {
     : null;
 }
 
-/** What the places do not tell. */
+/** Python's remark on the race as a whole. */
 export const raceNote = computed(() => (isOver.value && answer.value.value?.note) || "");

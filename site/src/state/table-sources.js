@@ -48,7 +48,7 @@ export function sourceFrom(blob, text) {
   );
 }
 
-/** @param {Source} source Less what only the page needs. */
+/** @param {Source} source The result leaves out the fields that only the page needs. */
 export const forPython = ({ text, answered, ...source }) => source;
 
 /**

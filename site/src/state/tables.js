@@ -1,4 +1,4 @@
-/** Putting a model on a visitor's table, and what is known of the table that the scene holds. */
+/** Fitting a model to a visitor's table, and what is known of the table that the scene holds. */
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { catalog } from "../lib/catalog.js";

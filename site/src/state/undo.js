@@ -84,7 +84,7 @@ export function commit(after, { sets = [], followsUp = false, offers = {}, arriv
   const isFirstArrival = arrival !== undefined && !hasArrived;
   hasArrived ||= isFirstArrival;
   const isNewStep = !(followsUp || isDrag || changesNothing || isFirstArrival);
-  // What the lab set up is not the visitor's to lose.
+  // Replacing the opening scene or an example loses none of the visitor's work.
   const wasTheirs =
     before.scene !== FIRST_SETUP.scene && !(arrival && before.openedAs === "example");
 
@@ -114,7 +114,7 @@ export function commit(after, { sets = [], followsUp = false, offers = {}, arriv
 }
 
 /**
- * Code may falsify its own scene, but not one that is opened later, nor another problem.
+ * Code could tamper with the sandbox, so a newly opened scene or another problem gets a fresh one.
  * @param {Setup} next
  * @param {unknown} isOpened
  */
@@ -124,7 +124,7 @@ function leaveSandbox({ scene }, isOpened) {
 }
 
 /**
- * Whether the browser's Back should undo an edit, too. A stray tap on a shared scene counts.
+ * Return whether an edit should add to the browser's history. Any edit of a shared scene does.
  * @param {Setup} before
  * @param {Setup} after
  * @param {string[]} lost

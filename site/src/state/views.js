@@ -139,7 +139,7 @@ const framings = signal(0);
 /** @type {{ key: unknown, window: MapWindow } | undefined} */
 let framed;
 
-/** The landscape's window, widened to hold those and the starts. It does not shrink under a drag. */
+/** The landscape's window, widened to hold the starts and `pathCorners`. It does not shrink under a drag. */
 export const wholeView = computed(() => {
   if (isSliced.value) return sliceWindow.value;
   const reached = pathCorners.value.filter((at) => at.length === starts.value[0].length);
@@ -158,7 +158,7 @@ export function frameStarts() {
   framings.value += 1;
 }
 
-/** The stretch of each variable that the picture shows. */
+/** The range of each variable that the picture shows. */
 export const viewport = stable(() =>
   zoom.value && same(zoom.value.home, home.value) ? zoom.value.window : wholeView.value,
 );
@@ -215,12 +215,12 @@ export function chooseHeights(wanted) {
 /** Like a zoom, a pose belongs to the landscape on which it was taken. */
 const pose = signal(/** @type {{ kind: string, pose: Pose } | null} */ (null));
 
-/** Where the visitor stands in the 3-D view, once they have moved. */
+/** The 3-D camera's pose, once the visitor has moved it. */
 export const camera = computed(() =>
   pose.value?.kind === home.value.kind ? pose.value.pose : null,
 );
 
-/** @param {Pose | null} wanted Null goes back to the pose that suits the ground. */
+/** @param {Pose | null} wanted Null goes back to the landscape's default pose. */
 export function setCamera(wanted) {
   pose.value = wanted && {
     kind: home.value.kind,

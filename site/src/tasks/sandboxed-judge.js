@@ -8,7 +8,7 @@ import { launchSandbox, screened } from "../python/sandbox.js";
 const SILENT_SECONDS = 4;
 const CAUSES = {
   silence: `Its code was stopped after ${SILENT_SECONDS} seconds without an answer.`,
-  toil: "Its code took too long over one step.",
+  timeout: "Its code took too long over one step.",
   memory: "Its code wanted too much memory.",
   nonsense: "Its code gave no result.",
   error: "Its code ended the sandbox.",
@@ -31,7 +31,7 @@ export async function judgeInSandbox(attempt, mostSeconds) {
     const engine = new Engine(launch, {
       patience: SILENT_SECONDS,
       screen: screened,
-      onDeath: ({ cause = "error", message }) =>
+      onFailure: ({ cause = "error", message }) =>
         message ? reject(new Error(message)) : resolve({ error: CAUSES[cause] }),
     });
     const key = attempt.scene.landscape.data;

@@ -49,7 +49,7 @@ const picture = query(
     // A picture that only sharpens the poster can wait for the first run and the checks.
     // A model's map is costly, and waits until it is looked at.
     if (layer.value === "model" && landscapeInfo.value.pictures[0] === "model") return null;
-    if (!mapped.value || (posterFits.value && !python.hasRested.value)) return null;
+    if (!mapped.value || (posterFits.value && !python.hasBeenIdle.value)) return null;
     return {
       landscape: landscapeInfo.value.spec,
       plane: slice.value?.plane,

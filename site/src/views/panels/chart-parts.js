@@ -119,7 +119,7 @@ export function raceCharts() {
   const isDragging = dragging();
   const answer = aboutSelectedBall(
     "theory.compare",
-    () => (python.hasRested.value || hasBegun.value) && !isDragging.value && {},
+    () => (python.hasBeenIdle.value || hasBegun.value) && !isDragging.value && {},
   );
   const drawn = computed(() =>
     shownRunners.value.flatMap(({ ball, run }) => {

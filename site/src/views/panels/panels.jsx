@@ -253,7 +253,7 @@ export function mountPanels() {
   });
   effect(() => {
     // Fetched early, so that its first picture comes at once. If that fails, its tab will say so.
-    if (python.hasRested.value) import("./tuning.jsx").catch(() => {});
+    if (python.hasBeenIdle.value) import("./tuning.jsx").catch(() => {});
   });
   document.addEventListener("keydown", ({ key, defaultPrevented }) => {
     const isTaken = defaultPrevented || document.querySelector("dialog[open]");

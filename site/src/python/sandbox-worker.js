@@ -1,4 +1,4 @@
-// The sandbox's side of starting Python: everything comes from the page.
+/** Starts Python inside the sandbox. It has no network, so the page sends it every file. */
 
 import { bootPython, PACKAGE_PACKS, packLoader } from "./boot.js";
 
@@ -15,7 +15,7 @@ export function receivePack({ name, bytes }) {
   awaited.get(name)?.(bytes);
 }
 
-/** The frame's policy forbids this too, and unlike a request it can be tried without a trace. */
+/** Test for the frame's policy. It forbids `eval`, which unlike a request is harmless to try. */
 function refusesEval() {
   try {
     new Function("");
