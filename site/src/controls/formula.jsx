@@ -8,7 +8,7 @@ import { LinkButton, MathML, scrollable, Terms } from "../widgets/basics.jsx";
 import { NumberField, SwitchField } from "../widgets/field.jsx";
 import { earlierAnswer, Readings } from "../widgets/readings.jsx";
 import { Names, withConstants } from "./formula-names.jsx";
-import { PenaltyField } from "./penalty.jsx";
+import { PenaltyField, typedConstraints } from "./penalty.jsx";
 import { TypedBox, typedText } from "./typed-box.jsx";
 
 /** @typedef {{ text?: string, names?: string[] | null, maximize?: boolean, constants?: Record<string, number> | null }} Changes */
@@ -20,10 +20,7 @@ const formula = typedText(
   computed(() => spec.value?.text ?? ""),
   (text) => revise({ text, names: text === spec.value?.text ? spec.value.names : null }),
 );
-const constraints = typedText(
-  computed(() => spec.value?.subject_to ?? ""),
-  constrain,
-);
+const { constraints, constrain } = typedConstraints(spec, carryOver);
 const details = query("formula.details", () => spec.value && { landscape: spec.value }, {
   priority: PRIORITY.panel,
   // The echo stays put while a constant is dragged.
@@ -68,20 +65,6 @@ async function revise(changes, later = () => ({})) {
   // What was refused under the last formula may suit a new one.
   const wereRefused = constraints.refused.value?.text === constraints.text.value;
   if (!error && "text" in changes && wereRefused) constraints.send();
-}
-
-/**
- * @param {string} text
- * @param {Changes} [answer]
- */
-async function constrain(text, answer) {
-  const subject_to = text.trimEnd() || undefined;
-  const error = await reshape(
-    () => ({ subject_to, ...answer }),
-    (next) => constraints.handOver(subject_to ?? "", () => enterLandscape(next)),
-    carryOver,
-  );
-  constraints.refused.value = error ? { text, error } : null;
 }
 
 /** @param {import("./typed-box.jsx").Refused} refused */

@@ -1,27 +1,15 @@
 /** The form for a function's constants, its penalty and constraints, and the columns that it finds in `data`. */
 
-import { computed } from "@preact/signals";
 import { functionSpec, readFunctionTable, tableReading, tickColumns } from "../state/function.js";
-import { enterLandscape, reshape } from "../state/landscape.js";
 import { landscapeInfo } from "../state/scene.js";
 import { withChoice } from "../state/table-sources.js";
 import { SwitchField } from "../widgets/field.jsx";
 import { ReadingCard, TableInput } from "../widgets/table-input.jsx";
 import { ConstantSliders } from "./formula-names.jsx";
-import { PenaltyField } from "./penalty.jsx";
-import { TypedBox, typedText } from "./typed-box.jsx";
+import { PenaltyField, typedConstraints } from "./penalty.jsx";
+import { TypedBox } from "./typed-box.jsx";
 
-const constraints = typedText(
-  computed(() => functionSpec.value?.subject_to ?? ""),
-  async (text) => {
-    const subject_to = text.trimEnd() || undefined;
-    const error = await reshape(
-      () => ({ subject_to }),
-      (next) => constraints.handOver(subject_to ?? "", () => enterLandscape(next)),
-    );
-    constraints.refused.value = error ? { text, error } : null;
-  },
-);
+const { constraints } = typedConstraints(functionSpec);
 
 export function FunctionForm() {
   const [constants, reading] = [functionSpec.value?.constants ?? {}, tableReading.value];

@@ -1,8 +1,12 @@
-/** The L1 penalty on the visitor's own formula or function. */
+/** The L1 penalty and the constraints of the visitor's own formula or function. */
 
-import { enterInPlace, reshape } from "../state/landscape.js";
+import { computed } from "@preact/signals";
+import { enterInPlace, enterLandscape, reshape } from "../state/landscape.js";
 import { landscapeInfo } from "../state/scene.js";
 import { NumberField } from "../widgets/field.jsx";
+import { typedText } from "./typed-box.jsx";
+
+/** @import { LandscapeSpec } from "../types.js" */
 
 export function PenaltyField() {
   const { l1 } = landscapeInfo.value.spec;
@@ -17,4 +21,27 @@ export function PenaltyField() {
       empty={isEach ? "one for each variable" : "none"}
     />
   );
+}
+
+/**
+ * Return the text of a box of constraints, and the function that submits it.
+ * @param {import("@preact/signals").ReadonlySignal<LandscapeSpec | null>} spec
+ * @param {Parameters<typeof reshape>[2]} [fit] As `reshape` takes it.
+ */
+export function typedConstraints(spec, fit) {
+  const constraints = typedText(
+    computed(() => spec.value?.subject_to ?? ""),
+    constrain,
+  );
+  /** @type {(text: string, answer?: object) => Promise<void>} The answer is to a question about a word. */
+  async function constrain(text, answer) {
+    const subject_to = text.trimEnd() || undefined;
+    const error = await reshape(
+      () => ({ subject_to, ...answer }),
+      (next) => constraints.handOver(subject_to ?? "", () => enterLandscape(next)),
+      fit,
+    );
+    constraints.refused.value = error ? { text, error } : null;
+  }
+  return { constraints, constrain };
 }

@@ -21,3 +21,17 @@ export function onArrows(element, move) {
     move(ARROWS[event.key], event.shiftKey);
   });
 }
+
+/**
+ * Zoom on Ctrl+wheel, which is also how a touchpad reports a pinch. A plain wheel scrolls the page.
+ * @param {HTMLElement} element
+ * @param {(event: WheelEvent) => void} zoom
+ */
+export function onZoomWheel(element, zoom) {
+  const listener = (/** @type {WheelEvent} */ event) => {
+    if (!event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    zoom(event);
+  };
+  element.addEventListener("wheel", listener, { passive: false });
+}

@@ -2,6 +2,7 @@
 
 import { batch, effect } from "@preact/signals";
 import { magnification } from "../../lib/canvas.js";
+import { onZoomWheel } from "../../lib/keyboard.js";
 import { clamp } from "../../lib/numbers.js";
 import { startOnMap } from "../../state/plane.js";
 import { selectedBall } from "../../state/scene.js";
@@ -87,12 +88,8 @@ export function listenForZooms(frame, map) {
     map.classList.toggle("zoomed", isZoomed.value);
   });
 
-  // A plain wheel scrolls the page. With Ctrl, which is also how a touchpad pinches, it zooms.
-  const onWheel = (/** @type {WheelEvent} */ event) => {
-    if (!event.ctrlKey && !event.metaKey) return;
-    event.preventDefault();
-    magnify(Math.exp(-clamp(event.deltaY, -30, 30) / 100), frame.value.pointAt(...pixelOf(event)));
-  };
-  map.addEventListener("wheel", onWheel, { passive: false });
+  onZoomWheel(map, (event) =>
+    magnify(Math.exp(-clamp(event.deltaY, -30, 30) / 100), frame.value.pointAt(...pixelOf(event))),
+  );
   listenForPinches(frame, map);
 }

@@ -5,12 +5,13 @@ import { catalog } from "../../lib/catalog.js";
 import { byId } from "../../lib/dom.js";
 import { PRIORITY, useQuery } from "../../python/ask.js";
 import { codeOf, objectionTo, trust } from "../../python/trust.js";
-import { draftKey, drafts, keepDraft, OF_FUNCTION } from "../../state/drafts.js";
+import { draftKey, drafts, OF_FUNCTION } from "../../state/drafts.js";
 import { cursor } from "../../state/playback.js";
 import { addOwnBall, hasRoom } from "../../state/race.js";
 import { frozenAt, landscapeInfo, scene, sceneIsKnown, selectedBall } from "../../state/scene.js";
 import { Button, LinkButton } from "../../widgets/basics.jsx";
 import { lazy } from "../../widgets/lazy.jsx";
+import { StrayDraft } from "./editor-parts.jsx";
 import { Listing } from "./listing.jsx";
 
 const FunctionEditor = lazy(async () => (await import("./function.jsx")).FunctionEditor);
@@ -68,35 +69,25 @@ function NetworkPasses() {
   );
 }
 
-/** Drafts whose ball has gone, as when a link was opened. */
 function StrayDrafts() {
   const present = scene.value.balls.map(draftKey);
   const strays = [...drafts.value].filter(
     ([key]) => !present.includes(key) && !key.startsWith(OF_FUNCTION),
   );
-  if (strays.length === 0 || !sceneIsKnown.value) return null;
-  return (
-    <div class="strays">
-      {strays.map(([key, text]) => {
-        const title = /title = "(.{1,40})"|class (\w{1,40})\(Optimizer/.exec(text);
-        const name = title?.[1] ?? title?.[2] ?? /^def (\w{1,40})/m.exec(text)?.[1];
-        const discard = () => keepDraft(key, null);
-        const restore = () => {
-          addOwnBall(text);
-          discard();
-        };
-        return (
-          <div key={key} class="actions">
-            <span class="aside">Your earlier draft of {name ?? "a method"}</span>
-            <LinkButton disabled={!hasRoom.value} onClick={restore}>
-              Restore
-            </LinkButton>
-            <LinkButton onClick={discard}>Discard</LinkButton>
-          </div>
-        );
-      })}
-    </div>
-  );
+  if (!sceneIsKnown.value) return null;
+  return strays.map(([key, text]) => {
+    const title = /title = "(.{1,40})"|class (\w{1,40})\(Optimizer/.exec(text);
+    const name = title?.[1] ?? title?.[2] ?? /^def (\w{1,40})/m.exec(text)?.[1];
+    return (
+      <StrayDraft
+        key={key}
+        storedAs={key}
+        of={name ?? "a method"}
+        disabled={!hasRoom.value}
+        restore={() => addOwnBall(text)}
+      />
+    );
+  });
 }
 
 export function Code() {

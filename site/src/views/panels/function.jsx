@@ -15,10 +15,9 @@ import {
 import { allowed } from "../../state/locks.js";
 import { runners } from "../../state/runs.js";
 import { scene } from "../../state/scene.js";
-import { LinkButton } from "../../widgets/basics.jsx";
 import { CodeEditor } from "../../widgets/code-editor.jsx";
+import { RunHeader, StrayDraft } from "./editor-parts.jsx";
 import { Printed } from "./listing.jsx";
-import { RunHeader } from "./run-header.jsx";
 
 /** @import { LandscapeSpec } from "../../types.js" */
 
@@ -54,26 +53,18 @@ const WaitingBalls = () =>
       ),
   );
 
-/** Drafts whose function has gone, as when a link was opened. */
 const StrayDrafts = () =>
   [...drafts.value]
     .filter(([key]) => key.startsWith(OF_FUNCTION) && key !== draftName.value)
-    .map(([key, text]) => {
-      const discard = () => keepDraft(key, null);
-      const restore = () => {
-        keepDraft(draftName.value, text);
-        discard();
-      };
-      return (
-        <div key={key} class="actions strays">
-          <span class="aside">Your earlier draft of a function</span>
-          <LinkButton disabled={isEdited.value || Boolean(allowed.value)} onClick={restore}>
-            Restore
-          </LinkButton>
-          <LinkButton onClick={discard}>Discard</LinkButton>
-        </div>
-      );
-    });
+    .map(([key, text]) => (
+      <StrayDraft
+        key={key}
+        storedAs={key}
+        of="a function"
+        disabled={isEdited.value || Boolean(allowed.value)}
+        restore={() => keepDraft(draftName.value, text)}
+      />
+    ));
 
 export function FunctionEditor() {
   const derivatives = useQuery(

@@ -13,8 +13,8 @@ import { aboutSelectedBall, selectedRunner } from "../../state/runs.js";
 import { scene, selectedBall } from "../../state/scene.js";
 import { CodeEditor } from "../../widgets/code-editor.jsx";
 import { Comparison } from "./compare.jsx";
+import { RunHeader } from "./editor-parts.jsx";
 import { Printed } from "./listing.jsx";
-import { RunHeader } from "./run-header.jsx";
 
 const LOOP_HELP =
   "x is the start, a NumPy array, and each yield is one step. A default such as lr=0.05 becomes a " +

@@ -1,7 +1,7 @@
 /** Turning and zooming the 3-D view by mouse, touch and keys. */
 
 import { computed } from "@preact/signals";
-import { isShortcut, onArrows } from "../../lib/keyboard.js";
+import { isShortcut, onArrows, onZoomWheel } from "../../lib/keyboard.js";
 import { clamp } from "../../lib/numbers.js";
 import { goOrPause } from "../../state/playback.js";
 import { camera, setCamera } from "../../state/views.js";
@@ -67,22 +67,12 @@ export function orbit(canvas, bearing, onTap) {
   canvas.onpointercancel = (event) => held.delete(event.pointerId);
   canvas.ondblclick = reset;
 
-  const unlessPassive = { passive: false };
   canvas.addEventListener(
     "touchmove",
     (event) => event.touches.length > 1 && event.cancelable && event.preventDefault(),
-    unlessPassive,
+    { passive: false },
   );
-  canvas.addEventListener(
-    "wheel",
-    (event) => {
-      // A plain wheel scrolls the page. A pinch on a trackpad arrives with Ctrl.
-      if (!event.ctrlKey && !event.metaKey) return;
-      event.preventDefault();
-      move(0, 0, Math.exp(-clamp(event.deltaY, -20, 20) / 100));
-    },
-    unlessPassive,
-  );
+  onZoomWheel(canvas, ({ deltaY }) => move(0, 0, Math.exp(-clamp(deltaY, -20, 20) / 100)));
 
   const zoomIn = () => move(0, 0, KEY_ZOOM);
   const zoomOut = () => move(0, 0, 1 / KEY_ZOOM);

@@ -1,6 +1,7 @@
-/** The header above an editor: the code's status, Revert and Run, and any warning or error. */
+/** What the editors of a method and of a function share: the header with Run, and stray drafts. */
 
 import { python } from "../../python/ask.js";
+import { keepDraft } from "../../state/drafts.js";
 import { LinkButton } from "../../widgets/basics.jsx";
 
 /**
@@ -49,5 +50,26 @@ export function RunHeader({
         {problem}
       </p>
     </>
+  );
+}
+
+/**
+ * A draft whose ball or function has gone, as when a link was opened.
+ * @param {{ storedAs: string, of: string, disabled: boolean, restore: () => void }} props
+ */
+export function StrayDraft({ storedAs, of, disabled, restore }) {
+  const discard = () => keepDraft(storedAs, null);
+  function restoreOnce() {
+    restore();
+    discard();
+  }
+  return (
+    <div class="actions strays">
+      <span class="aside">Your earlier draft of {of}</span>
+      <LinkButton disabled={disabled} onClick={restoreOnce}>
+        Restore
+      </LinkButton>
+      <LinkButton onClick={discard}>Discard</LinkButton>
+    </div>
   );
 }
