@@ -7,7 +7,6 @@ import { byId } from "./dom.js";
  * @property {string} title
  * @property {string} family
  * @property {[string, string] | null} alias A setting, and the method's name while that is zero.
- * @property {boolean} core
  * @property {string[]} mathml The lines of its rule.
  *
  * @typedef {{ shape: string, length: number, warmup: number, final: number, power: number }} Schedule

@@ -102,9 +102,7 @@ export function triesAt({ given, asked }) {
   /** @type {string[] | undefined} */
   let checksums;
   const isHere = (/** @type {Best} */ { task }) => {
-    if (typeof task !== "string") {
-      return [given, withSharedBatch(given)].some((one) => matches({ given: one, asked }, task));
-    }
+    if (typeof task !== "string") return matches({ given, asked }, task);
     checksums ??= unmigrated(given).map((scene) => packed([scene, asked]).slice(-40));
     return checksums.includes(task);
   };
