@@ -184,8 +184,9 @@ class Case:
 
         It is measured on the last steps, and owes nothing to the method's theory.
         """
-        bowl = self.minimum and self.land.known.bowl_at(self.minimum)
-        if not bowl or self.run.noise or not self.steady:
+        if self.run.noise or not (self.steady and self.minimum):
+            return None
+        if not (bowl := self.land.known.bowl_at(self.minimum)):
             return None
         path = self.path[self.since :]
         path = path[-max(6, min(len(path) // 3, 200)) :]

@@ -4,6 +4,7 @@ Under the log loss there may be no minimum, because the labels are separable. Th
 """
 
 import math
+from collections.abc import Callable
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -19,6 +20,7 @@ from thalweg.minima.classify import Place, Shape
 from thalweg.optimizers.gauss_newton import LevenbergMarquardt, free_variables
 
 _MOST_REFUSALS = 100
+_Test: TypeAlias = Callable[[Array], object]
 
 
 class _Reduced(Function):
@@ -40,19 +42,28 @@ class _Reduced(Function):
 
 
 @np.errstate(all="ignore")
-def refined(objective: Objective, p: Array, most_steps: int = 500) -> tuple[Array, bool]:
-    """Descend toward the best fit. Return where that ends, and whether it came to rest."""
+def refined(
+    objective: Objective, p: Array, most_steps: int = 500, is_known: _Test = lambda _: False
+) -> tuple[Array, bool]:
+    """Descend toward the best fit. Return where that ends, and whether it came to rest.
+
+    It may stop early at a point that `is_known` as a minimum.
+    """
     if objective.suits_gauss_newton:
-        return _by_levenberg_marquardt(objective, p, most_steps)
+        return _by_levenberg_marquardt(objective, p, most_steps, is_known)
     return descended(objective, objective.projected(p), most_steps + _MOST_REFUSALS)
 
 
-def _by_levenberg_marquardt(objective: Objective, p: Array, most_steps: int) -> tuple[Array, bool]:
+def _by_levenberg_marquardt(
+    objective: Objective, p: Array, most_steps: int, is_known: _Test
+) -> tuple[Array, bool]:
     method, land, p = LevenbergMarquardt(), _Reduced(objective), objective.projected(p)
     state, lengths = method.init(p), list[float]()
     for k in range(1, most_steps + _MOST_REFUSALS):
         before = p
         p, state = method.step(land, p, state, k)
+        if is_known(p):
+            return p, True
         length = norm(state.scales * state.s)
         if len(lengths) == most_steps or not math.isfinite(length + land.f(p)):
             break

@@ -252,15 +252,15 @@ class _BestFit(Findings, Known):
     def _search(self, point: Point) -> Place | None:
         if self.separable:
             return None
-        end, at_rest = refined(
-            self.land.objective,
-            self.land.projected(np.array(point)),
-            30 if self.land._is_large else 500,
-        )
-        for listed in self.land.minima:
-            if norm((end - listed) / self.scale(listed)) < 0.1 * self.default_tolerance("distance"):
-                return Place("minimum", listed)
-        return settled(self.land.objective, end, at_rest)
+        land, near = self.land, 0.1 * self.default_tolerance("distance")
+
+        def listed_at(p: Array) -> Place | None:
+            found = (m for m in land.minima if norm((p - m) / self.scale(m)) < near)
+            return next((Place("minimum", m) for m in found), None)
+
+        start, most_steps = land.projected(np.array(point)), 30 if land._is_large else 500
+        end, at_rest = refined(land.objective, start, most_steps, listed_at)
+        return listed_at(end) or settled(land.objective, end, at_rest)
 
     @property
     def _can_prove(self) -> bool:
