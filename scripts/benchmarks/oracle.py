@@ -87,7 +87,7 @@ class Oracle:
             is_lower = self.f(lower) < self.f(self.facts.point)
             yield "facts.lower", is_lower and self.problem.slack(lower) > -1e-9
         if run.remedy:
-            yield f"remedy works: {run.remedy.label}", self._is_cured(*run.remedy[1:])
+            yield f"remedy works: {run.remedy.label}", self._is_cured(*run.remedy[1:3])
 
     def _as_minimizing(self, text: str, *, is_template: bool = False) -> str:
         if is_template:

@@ -117,9 +117,12 @@ def each_ball_has_its_own_batch(lab):
     sgd, svrg = lab.scene().run()
     assert (sgd.noise.batch, sgd.noise.shuffle, sgd.diagnosis) == (2, True, "noise_floor")
     lab.says(f"SVRG wins in {svrg.evaluations.rows:,} rows")
+    lab.press("Switch to SVRG")
+    assert lab.scene().balls[0] == tw.Ball(tw.SVRG(0.1), batch=2, shuffle=True)
+    lab.visit(tw.Scene(tw.line_fit(), [tw.Ball(tw.Adam(0.1), batch=2)], max_steps=600))
+    lab.finish()
     lab.press("Use all 20 rows")
-    lab.settle()
-    assert [ball.batch for ball in lab.scene().balls] == [None, 1]
+    assert lab.scene().balls[0].batch is None
 
 
 def the_model_follows_the_timeline_and_the_selected_ball(lab):

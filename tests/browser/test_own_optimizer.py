@@ -212,7 +212,8 @@ def test_the_sandbox_reaches_nothing_and_is_not_believed(page, site_url, bystand
     thrown = []
     page.on("pageerror", thrown.append)
     spoiler = "import thalweg\nthalweg.GradientDescent.step = lambda s, l, p, t, k: (p, t)\n"
-    remedy = '{"label": "Press me", "scene": {"noise": 9, "max_steps": 777}, "settings": {}}'
+    scene = {"noise": 9, "max_steps": 777}
+    remedy = {"label": "Press me", "scene": scene, "settings": {}, "method": None}
     forger = FORGER.format(
         f'reply["ending"] = reply["ending"] and reply["ending"] | {{"remedy": {remedy}}}'
     )

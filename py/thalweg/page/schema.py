@@ -443,6 +443,7 @@ class Remedy(TypedDict):
     label: str
     scene: RemedyScene
     settings: Mapping[str, float]
+    method: Annotated[Literal["SVRG"], Holds("args.scene.balls[0].code === undefined")] | None
 
 
 class Ending(TypedDict):

@@ -117,7 +117,7 @@ function remedyOf() {
   if (remedy && !allowed.value) {
     return {
       label: remedy.label,
-      take: () => propose(adopt(ball.number, remedy.settings, remedy.scene)),
+      take: () => propose(adopt(ball.number, remedy.settings, remedy.scene, remedy.method)),
     };
   }
   if (functionError || (waits && scene.value.landscape.source !== undefined))

@@ -191,15 +191,19 @@ export function retune(number, settings) {
  * @param {number} number
  * @param {Settings} settings
  * @param {Partial<Scene> & { batch?: number | null }} [conditions] Changes to the scene that go with them.
+ * @param {string | null} [method] Another method, whose settings they are.
  * @returns {Edit}
  */
-export function adopt(number, settings, { batch: size, ...conditions } = {}) {
+export function adopt(number, settings, { batch: size, ...conditions } = {}, method = null) {
   const change = onBall(number, (ball) => ({
     ...ball,
-    settings: { ...ball.settings, ...settings },
+    method: method ?? ball.method,
+    settings: method ? settings : { ...ball.settings, ...settings },
     batch: size === undefined ? ball.batch : size,
   }));
-  const own = size === undefined ? settings : { ...settings, "own batch": size };
+  const own = { ...settings };
+  if (size !== undefined) Object.assign(own, { "own batch": size });
+  if (method) Object.assign(own, { "own method": method });
   return {
     change: (old) => ({ ...change(old), ...conditions }),
     sets: [...keysOf(number, own), ...Object.keys(conditions)],

@@ -45,6 +45,8 @@ class Remedy(NamedTuple):
     """Arguments of `descend` to replace, such as {"fence": False} or {"batch": None}."""
     settings: dict[str, Any]
     """The optimizer's settings to replace."""
+    method: str | None = None
+    """The built-in method that takes the optimizer's place, with those settings, if any."""
 
 
 class Finding(NamedTuple):

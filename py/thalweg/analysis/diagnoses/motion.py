@@ -11,6 +11,7 @@ from thalweg.analysis.diagnoses.remedies import (
     MORE_STEPS,
     quicker_steps,
     smaller_steps,
+    with_svrg,
     without_batches,
     without_fence,
 )
@@ -139,8 +140,10 @@ def noise_floor(case: Case) -> Finding | None:
     if not tail.has_no_trend:
         return None
     # A ball that wanders about a minimum has its mean position well inside its own cloud.
-    minimum = case.minimum
-    if minimum and math.dist(tail.middle, minimum) > 0.6 * tail.spread(minimum):
+    # Beside a kink or a wall the cloud is lopsided: for half a normal one, the share is 0.8.
+    minimum, is_lopsided = case.minimum, case.land.kink or case.land.is_constrained
+    share = 0.85 if is_lopsided and run.noise.batch else 0.6
+    if minimum and math.dist(tail.middle, minimum) > share * tail.spread(minimum):
         return None
     spread, expected = tail.spread(minimum or tail.middle), None
     if minimum and not run.noise.batch and case.since <= run.steps - tail.steps:
@@ -153,7 +156,7 @@ def noise_floor(case: Case) -> Finding | None:
         f"{tail.steps:,} steps it stayed about {figure(spread)} from "
         f"{case.goal if minimum else 'its mean position'}"
         + (f" (theory: {figure(expected)})." if expected else "."),
-        without_batches(case),
+        with_svrg(case) + without_batches(case),
     )
 
 
@@ -316,7 +319,7 @@ def out_of_steps(case: Case) -> Finding:
     else:
         text = f"After {counted(run.steps, 'step')} the ball was {where}."
     changes = smaller_steps(case) if limit else [MORE_STEPS, *quicker_steps(case)]
-    changes += without_batches(case)[:1]
+    changes += with_svrg(case) + without_batches(case)[:1]
     return Finding(
         facts, sentences(text, limit, (not run.noise and _bad_scaling(case)) or ""), changes
     )

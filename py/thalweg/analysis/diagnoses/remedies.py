@@ -18,9 +18,10 @@ from thalweg.engine.criteria import Criteria
 from thalweg.engine.descent import Descent
 from thalweg.engine.oracle import Noise
 from thalweg.engine.scheduler import Scheduler
+from thalweg.engine.stepper import refusal
 from thalweg.engine.stopping import STREAK
 from thalweg.engine.trajectory import Trajectory
-from thalweg.optimizers import METHODS
+from thalweg.optimizers import METHODS, SVRG
 from thalweg.optimizers.protocol import checked_settings, retuned, settings_of
 from thalweg.user_code.transcript import Transcript
 
@@ -28,7 +29,7 @@ MORE_STEPS = Remedy("", {}, {})
 """No change but a larger budget of steps, which any proposal gets if it needs one."""
 
 _MOST_STEPS_OFFERED = 100_000
-_TRACED_TRIAL_STEPS, _TRIAL_STEPS, _TRIAL_WORK = 40_000, 1000, 5_000_000
+_TRACED_TRIAL_STEPS, _BATCH_TRIAL_STEPS, _TRIAL_STEPS, _TRIAL_WORK = 40_000, 5000, 1000, 5_000_000
 """A trial is given up after so many steps. On data, it reads at most so many numbers."""
 _FOLLOWED_STEPS = 2048
 
@@ -48,6 +49,15 @@ def without_batches(case: Case) -> list[Remedy]:
         Remedy(f"{label} and s{s.label[1:]}", scene, s.settings) for s in smaller_steps(case)
     ]
     return [Remedy(label, scene, {}), *smaller[:1]]
+
+
+def with_svrg(case: Case) -> list[Remedy]:
+    """Propose SVRG on the same batches, for a built-in method whose η means what SVRG's does."""
+    traits, lr = case.traits, vars(case.optimizer).get("lr")
+    is_alike = lr and (traits.theory or traits.takes_l1) and not traits.for_batches
+    if not (case.run.noise.batch and is_alike) or refusal(SVRG, case.land):
+        return []
+    return [Remedy("Switch to SVRG", {}, {"lr": lr}, SVRG.__name__)]
 
 
 def smaller_steps(case: Case) -> list[Remedy]:
@@ -107,22 +117,27 @@ def first_that_works(
                 break
     if not slower:
         return None
-    steps, (label, scene, settings) = min(slower, key=lambda found: (found[0], found[1].label))
-    label = f"{label} and allow {steps:,} steps" if label else f"Allow {steps:,} steps"
-    return Remedy(label, scene | {"max_steps": steps}, settings)
+    steps, best = min(slower, key=lambda found: (found[0], found[1].label))
+    label = f"{best.label} and allow {steps:,} steps" if best.label else f"Allow {steps:,} steps"
+    return best._replace(label=label, scene=best.scene | {"max_steps": steps})
 
 
 def _steps_to_settle(case: Case, proposal: Remedy) -> Generator[None, None, int | None]:
     """Return the step from which the ball stays at its goal after a change, if it does."""
     run, scheduler = case.run, case.run.scheduler
     if proposal.settings:
+        optimizer = (
+            METHODS[proposal.method](**proposal.settings)
+            if proposal.method
+            else scheduler.optimizer
+        )
         try:
-            settings = checked_settings(type(scheduler.optimizer), proposal.settings)
+            settings = checked_settings(type(optimizer), proposal.settings)
         except InputError:
             return None
         if not scheduler.constant:
             return None
-        scheduler = Scheduler(retuned(scheduler.optimizer, settings))
+        scheduler = Scheduler(retuned(optimizer, settings))
     most = min(max(run.criteria.max_steps, _MOST_STEPS_OFFERED), case.land.most_steps)
     fence = proposal.scene.get("fence", run.criteria.fence)
     criteria = replace(run.criteria, fence=fence, max_steps=most)
@@ -160,7 +175,9 @@ def _allowed(descent: Descent, budget: int) -> int:
 def _steps_in_trial(
     case: Case, scheduler: Scheduler, criteria: Criteria, noise: Noise
 ) -> Generator[None, None, int | None]:
-    budget = min(_TRIAL_STEPS, _TRIAL_WORK // max(case.land.work, 1))
+    work = max(case.land.work // noise.epoch(case.land), 1)
+    is_cheap = noise.batch and case.land.vectorized
+    budget = min(_BATCH_TRIAL_STEPS if is_cheap else _TRIAL_STEPS, _TRIAL_WORK // work)
     descent = None
     while descent is None or not descent.done:
         if descent and descent.taken > _allowed(descent, budget):
