@@ -148,7 +148,8 @@ class Table(Mapping[str, Array]):
             words = {
                 cell for cell in set(column.all_cells) if _LETTER.search(cell) and statistic(cell)
             }
-            labels |= {row: cell for row, cell in enumerate(column.all_cells) if cell in words}
+            if words:
+                labels |= {row: cell for row, cell in enumerate(column.all_cells) if cell in words}
         numbers = [column for column in self.columns if column.kind == "number"]
         if labels and numbers:
             values = np.array([column.reading.values for column in numbers])
