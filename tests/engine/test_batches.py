@@ -8,9 +8,10 @@ import pytest
 
 import thalweg as tw
 from thalweg.analysis.standings import Entrant, finish_of, small_print, standings
-from thalweg.analysis.summaries import facts
+from thalweg.analysis.summaries import best_cell, facts
 from thalweg.engine.oracle import Noise, batches
 from thalweg.page.requests.tuning import tuning_map
+from thalweg.pictures.tuning import heat
 from thalweg.scenes import links
 from thalweg.tasks.marking import mark
 from thalweg.tasks.task import Task, finish
@@ -64,7 +65,20 @@ def test_small_batches_lead_by_rows_read_and_end_at_a_noise_floor(shuffle):
     assert one.loss[100] < ten.loss[10] < whole.loss[2]
     assert [run.diagnosis for run in runs] == ["noise_floor", "noise_floor", "arrived"]
     assert one.facts.spread > 2 * ten.facts.spread
-    assert ten.remedy == ("Use all 50 rows", {"batch": None}, {})
+    assert ten.remedy == ("Switch to SVRG", {}, {"lr": 0.05}, "SVRG")
+    adam = tw.descend(LAND, tw.Adam(0.05), START, max_steps=2000, batch=10, shuffle=shuffle)
+    assert adam.remedy[:2] == ("Use all 50 rows", {"batch": None})
+
+
+def test_svrg_is_offered_at_the_lassos_noise_floor_but_not_at_the_hinges():
+    lasso, given = linear(l1=0.2), {"start": START, "max_steps": 1500, "batch": 5}
+    remedy = tw.descend(lasso, tw.ProximalGradient(0.01), **given).remedy
+    cured = tw.descend(lasso, tw.METHODS[remedy.method](**remedy.settings), **given | remedy.scene)
+    assert (remedy.method, cured.status) == ("SVRG", "arrived")
+    hinge = linear(1.0 * (Y > 4), loss="hinge", ridge=0.1)
+    runs = [tw.descend(hinge, GD(0.1), seed=seed, **given) for seed in range(4)]
+    assert {run.diagnosis for run in runs} == {"noise_floor"}
+    assert runs[0].remedy is None
 
 
 def test_only_svrg_arrives_at_a_constant_step_size_and_wins_by_rows():
@@ -144,15 +158,27 @@ def test_each_cell_of_a_sweep_over_the_batch_is_its_run(stop):
     given = {"start": START, "max_steps": 400, "shuffle": True, "stop": stop, "tolerance": 1e-3}
     rates, sizes = [0.02, 0.06], [25, 3, 50]
     swept = tw.sweep(LAND, tw.SVRG, lr=rates, batch=sizes, **given)
-    runs = [[tw.descend(LAND, tw.SVRG(lr), batch=b, **given) for b in sizes] for lr in rates]
+    equal_rows = [given | {"batch": b, "max_steps": 400 * 3 // b} for b in sizes]
+    runs = [[tw.descend(LAND, tw.SVRG(lr), **each) for each in equal_rows] for lr in rates]
     assert swept.steps.tolist() == [[run.steps for run in row] for row in runs]
     assert {*swept.status.ravel()} == {"arrived", "stopped"}
 
 
-def test_the_tuning_map_sweeps_the_batch():
-    scene = tw.Scene(LAND, [GD(0.05)], max_steps=30).to_data()
-    reply = finish(tuning_map(scene, ["batch", "lr"], "light"))
-    assert reply["axes"][0]["values"].tolist() == [1, 2, 3, 5, 9, 16, 29, 50]
+def test_a_sweep_over_the_batch_ranks_by_rows_and_not_by_steps():
+    swept = tw.sweep(linear(EXACT), GD, lr=0.05, batch=[2, 10], start=START, max_steps=6000)
+    small, large = swept.settled
+    assert 0 < large < small < 5 * large
+    assert best_cell(swept)[1] == f"batch = 2 settles after drawing {2 * small:,} rows"
+    assert heat(swept, "steps").tone.argmin() == 0
+
+
+def test_the_tuning_map_gives_each_batch_the_same_rows():
+    scene = tw.Scene(LAND, [GD(0.05)], max_steps=125).to_data()
+    reply = finish(tuning_map(scene, ["batch"], "light"))
+    sizes = reply["axes"][0]["values"]
+    assert sizes.tolist() == [2, 3, 5, 8, 13, 20, 32, 50]
+    assert reply["cells"]["steps"].tolist() == (250 // sizes).tolist()
+    assert reply["best"].startswith("Best cell within 250 rows")
 
 
 def test_a_stored_scene_hands_its_batch_to_its_balls():

@@ -70,7 +70,9 @@ def run_html(run: Trajectory) -> str:
 def sweep_html(sweep: Outcomes) -> str:
     """Sum up a sweep for a notebook."""
     about, method = sweep.conditions, type(sweep.optimizer)
-    rows = {"conditions": captions.conditions(about.land, about.start, about.noise, about.criteria)}
+    noise = replace(about.noise, batch=None) if sweep.counts_rows else about.noise
+    rows = {"conditions": captions.conditions(about.land, about.start, noise, about.criteria)}
+    rows["each may draw"] = sweep.budget * sweep.counts_rows
     for name, values in sweep.axes.items():
         span = f"from {figure(values.min())} to {figure(values.max())}"
         rows[name] = f"{counted(values.size, 'value')} {span}"
@@ -87,11 +89,15 @@ def best_cell(sweep: Outcomes) -> tuple[dict[str, float], str]:
     If every ball was lost there are no such settings.
     """
     land = sweep.conditions.land
-    scores = Scores.of_sweep(sweep.settled, sweep.late_height, sweep.trap_height)
+    scores = Scores.of_sweep(sweep.cost, sweep.late_height, sweep.trap_height)
     cell, late = scores.order()[0], scores.loss
     if scores.cost[cell] < np.inf:
         where = f" at a local {terms(land.sign).minimum}" if scores.trapped[cell] else ""
-        result = f"settles{where} from step {int(scores.cost[cell]):,}"
+        cost = int(scores.cost[cell])
+        when = (
+            f"after drawing {counted(cost, 'row')}" if sweep.counts_rows else f"from step {cost:,}"
+        )
+        result = f"settles{where} {when}"
     elif not np.isfinite(late[cell]):
         return {}, "none: every ball was lost"
     elif land.known.has_bottom and not goes_below(land, late):

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from thalweg.basics.arrays import Array, Counts, Mask, Point
+from thalweg.basics.words import counted
 from thalweg.engine.checked_steps import is_built_in
 from thalweg.engine.criteria import Criteria
 from thalweg.engine.ensemble import Ensemble
@@ -48,6 +49,12 @@ class Conditions:
         entries = max(8, n * n if traits_of(optimizer).needs_hessian else n, *map(np.size, state))
         return max(_FEWEST_AT_ONCE, _ENTRIES_AT_ONCE // entries)
 
+    def with_batch(self, size: int) -> "Conditions":
+        """Change the batch's size, and the limit on steps so that as many rows are drawn."""
+        steps = self.criteria.max_steps * (self.noise.batch or size) // size
+        criteria = replace(self.criteria, max_steps=steps)
+        return replace(self, criteria=criteria, noise=replace(self.noise, batch=size))
+
     def ensemble(self, optimizer: Optimizer, settings: Mapping[str, Array]) -> Ensemble:
         """Begin one run for each entry of the settings' arrays. All meet the same noise."""
         count = len(next(iter(settings.values()), [0]))
@@ -74,6 +81,25 @@ class Outcomes:
     """The height of the local minimum in which the ball settled, or else NaN."""
 
     @property
+    def counts_rows(self) -> bool:
+        """Whether the cells differ in their batches, and so are compared by the rows drawn."""
+        return sweeps_batch(self.optimizer, self.axes)
+
+    @property
+    def cost(self) -> Counts:
+        """The steps until each ball settled, or else the rows drawn. Negative if it did not."""
+        if not self.counts_rows:
+            return self.settled
+        grids = dict(zip(self.axes, np.ix_(*self.axes.values()), strict=True))
+        return np.asarray(self.settled * grids["batch"], dtype=int)
+
+    @property
+    def budget(self) -> str:
+        """What each ball may spend, in words."""
+        steps, batch = self.conditions.criteria.max_steps, self.conditions.noise.batch or 1
+        return counted(steps * batch, "row") if self.counts_rows else counted(steps, "step")
+
+    @property
     def lost(self) -> Mask:
         """Which balls left the map or became undefined."""
         return np.isin(self.status, STATUS_NAMES[list(LOST)])
@@ -82,7 +108,8 @@ class Outcomes:
 class Sweeper:
     """Runs a sweep a block of steps at a time.
 
-    An axis may be the size of the "batch". The cells of each size then move together, in turn.
+    An axis may be the size of the "batch". The cells of each size then move together, in turn,
+    and all may draw as many rows as the conditions' own batch does.
     """
 
     def __init__(
@@ -93,13 +120,14 @@ class Sweeper:
         grids = np.meshgrid(*axes.values(), indexing="ij")
         cells = {name: grid.ravel() for name, grid in zip(axes, grids, strict=True)}
         numbers = np.arange(math.prod(self._shape))
-        groups = {conditions.noise.batch: numbers}
+        groups = [(conditions, numbers)]
         if sweeps_batch(optimizer, axes):
             sizes = cells.pop("batch")
-            groups = {int(size): numbers[sizes == size] for size in np.unique(sizes)}
+            groups = [
+                (conditions.with_batch(int(b)), numbers[sizes == b]) for b in np.unique(sizes)
+            ]
         self._groups: list[tuple[Counts, Ensemble]] = []
-        for size, own in groups.items():
-            sized = replace(conditions, noise=replace(conditions.noise, batch=size))
+        for sized, own in groups:
             settings = {name: values[own] for name, values in cells.items()}
             self._groups.append((own, sized.ensemble(optimizer, settings)))
 

@@ -53,8 +53,8 @@ def heat(sweep: Outcomes, by: str) -> Heat:
     """Color by the "steps" to settle at the lowest minimum, or by its final "loss"."""
     land, trapped = sweep.conditions.land, ~np.isnan(sweep.trap_height)
     if by == "steps":
-        label = "steps to settle"
-        values = np.where((sweep.settled < 0) | trapped, np.nan, sweep.settled).clip(1)
+        label = "rows drawn to settle" if sweep.counts_rows else "steps to settle"
+        values = np.where((sweep.settled < 0) | trapped, np.nan, sweep.cost).clip(1)
     elif land.known.has_bottom and not goes_below(land, sweep.late_height):
         label, values = (
             f"final {'loss above the minimum' if land.sign > 0 else 'f below the maximum'}",
@@ -113,8 +113,7 @@ def guides(sweep: Outcomes) -> Guides | None:
     """Find the stability boundary and the optimum, where theory gives them."""
     about = sweep.conditions
     prediction = predict(about.land, sweep.optimizer, about.start)
-    has_batches = about.noise.batch or "batch" in sweep.axes
-    if prediction.lr_limit is None or "lr" not in sweep.axes or about.schedule or has_batches:
+    if prediction.lr_limit is None or "lr" not in sweep.axes or about.schedule or about.noise.batch:
         return None
     boundary = {name: values for name, values in sweep.axes.items() if name != "lr"}
     variants = [retuned(sweep.optimizer, {"beta": beta}) for beta in boundary.get("beta", ())]

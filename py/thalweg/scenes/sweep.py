@@ -68,7 +68,8 @@ def sweep(
 
     Each cell is the run that `descend` gives, whose other arguments these are. The axes come in the
     order of the method's fields, and then `batch` if that is a list. A setting that is left out
-    takes its default, or else the value that the page suggests.
+    takes its default, or else the value that the page suggests. Of several batch sizes, the least
+    has `max_steps`, and the others as many steps as draw the same number of rows.
     """
     origin = checked_start(land, start)
     method = method_of(method) if is_function(method) else method
@@ -87,7 +88,8 @@ def sweep(
     if not (batch is None or np.isscalar(batch)):
         if "batch" in controls:
             raise InputError("Rename the method's own setting batch, to sweep the batch size.")
-        axes["batch"], size = _axis("batch", batch), None
+        axes["batch"] = _axis("batch", batch)
+        size = float(axes["batch"].min())
         for each in axes["batch"].tolist():
             Noise(batch=each).require_rows(land)
     if math.prod(values.size for values in axes.values()) > MOST_CELLS:

@@ -41,7 +41,7 @@ _SIDES = {1: (48, 256), 2: (20, 128)}
 """Cells along each axis, in the first picture and in the sharp one, by the number of axes."""
 _SINGLE_SIDES = {1: (16, 64), 2: (8, 18)}
 """The same for a rule that moves one ball at a time."""
-_BATCH_SIZES, _SIDE_BESIDE_BATCHES = 8, 32
+_BATCH_SIZES, _SIDE_BESIDE_BATCHES, _FEWEST_EPOCHS = 8, 32, 5
 _GLIMPSE_SECONDS = 0.025
 """After this long, the cells that are decided are shown without waiting for the slow ones."""
 _MOST_WORK_TO_SEARCH, _MOST_WORK_TO_MAP, _WORK_PER_STEP = 2000, 50_000, 200_000
@@ -72,7 +72,6 @@ def _mapped(setup: Scene, names: list[str], theme: str) -> Gradual[schema.Tuning
     together = works_on_arrays(setup.landscape, setup.balls[0].scheduler(), setup.start)
     offered = sliders_of(optimizer, conditions)
     sliders = {name: offered[name] for name in names if not sweeps_batch(optimizer, [name])}
-    fixed = {"batch": _batch_sizes(setup.landscape.rows)} if sweeps_batch(optimizer, names) else {}
     reply: schema.TuningMap | None = None
     glimpse = Timer(_GLIMPSE_SECONDS)
     balls = min(conditions.affordable(optimizer), _WORK_PER_STEP / (setup.landscape.work or 1))
@@ -82,6 +81,9 @@ def _mapped(setup: Scene, names: list[str], theme: str) -> Gradual[schema.Tuning
         cap = affordable(setup.landscape, _SECONDS, most ** len(names), _FEWEST_STEPS, "This map")
         criteria = replace(setup.criteria, max_steps=min(setup.criteria.max_steps, cap))
         conditions = replace(conditions, criteria=criteria)
+    fixed = {"batch": _batch_sizes(conditions)} if sweeps_batch(optimizer, names) else {}
+    if fixed:
+        conditions = replace(conditions, noise=replace(conditions.noise, batch=fixed["batch"][0]))
     first, sharp = (_SIDES if together else _SINGLE_SIDES)[len(names)]
     sides = {min(first, most // 2), min(sharp, most)}
     # Each size of batch takes its own steps, so a second picture would double the wait.
@@ -103,9 +105,10 @@ def _mapped(setup: Scene, names: list[str], theme: str) -> Gradual[schema.Tuning
     return reply
 
 
-def _batch_sizes(rows: int) -> Array:
-    """Choose a few sizes from one row to all, in about equal ratios."""
-    return np.unique(np.geomspace(1, rows, _BATCH_SIZES).round())
+def _batch_sizes(conditions: Conditions) -> Array:
+    """Choose sizes in about equal ratios, from the least whose steps fill a few epochs to all."""
+    rows, steps = conditions.land.rows, max(conditions.criteria.max_steps, _FEWEST_EPOCHS)
+    return np.unique(np.geomspace(-(-_FEWEST_EPOCHS * rows // steps), rows, _BATCH_SIZES).round())
 
 
 def _ticks(values: Array, slider: Slider | None) -> list[tuple[float, str]]:
@@ -121,7 +124,7 @@ def _pictured(
     pixels = {by: h.pixels(theme) for by, h in heats.items()}
     for picture in pixels.values() if undecided is not None else ():
         picture.reshape(-1, 4)[undecided] = 0
-    theory, budget = guides(sweep), counted(sweep.conditions.criteria.max_steps, "step")
+    theory = guides(sweep)
     best, result = best_cell(sweep) if undecided is None else ({}, "")
     return {
         "axes": [
@@ -139,7 +142,7 @@ def _pictured(
             for by, h in heats.items()
         },
         "suggested": best_coloring(sweep),
-        "best": f"Best cell within {budget}: {result}." if result else "",
+        "best": f"Best cell within {sweep.budget}: {result}." if result else "",
         "best_at": [
             (int(np.argmax(sweep.axes[name] == value)) + 0.5) / sweep.axes[name].size
             for name, value in best.items()

@@ -152,6 +152,7 @@ function Choices() {
     />
   );
   const [across, up = "none"] = names.value;
+  const cost = map.value?.colorings.steps.label ?? "steps to settle";
   const budgets = Object.fromEntries(BUDGETS.map((steps) => [steps, whole(steps)]));
   return (
     <details>
@@ -159,7 +160,7 @@ function Choices() {
       <div class="pair">
         {field("across", "across", across, sliders.value)}
         {field("up", "up", up, { ...sliders.value, none: "nothing: a curve" })}
-        {field("show", "color", colorBy.value, { steps: "steps to settle", loss: "final loss" })}
+        {field("show", "color", colorBy.value, { steps: cost, loss: "final loss" })}
         {field("steps tried", "steps", `${budget.value}`, budgets)}
       </div>
     </details>
