@@ -87,7 +87,7 @@ class Oracle:
             is_lower = self.f(lower) < self.f(self.facts.point)
             yield "facts.lower", is_lower and self.problem.slack(lower) > -1e-9
         if run.remedy:
-            yield f"remedy works: {run.remedy.label}", self._is_cured(*run.remedy[1:3])
+            yield f"remedy works: {run.remedy.label}", self._is_cured(*run.remedy[1:])
 
     def _as_minimizing(self, text: str, *, is_template: bool = False) -> str:
         if is_template:
@@ -129,8 +129,8 @@ class Oracle:
     def stays(self, path: Array, step: float) -> bool:
         return all(map(self.meets, path[int(step) :][:_STREAK:9]))
 
-    def _is_cured(self, scene: dict[str, Any], settings: dict[str, Any]) -> bool:
-        method = replace(self.method, **settings)
+    def _is_cured(self, scene: dict[str, Any], settings: dict[str, Any], name: str | None) -> bool:
+        method = tw.METHODS[name](**settings) if name else replace(self.method, **settings)
         cured = tw.descend(self.run.land, method, **self.conditions | scene)
         if cured.settled is None:
             return False

@@ -1,6 +1,7 @@
 import functools
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -244,7 +245,11 @@ def check_words(run):
 )
 def test_a_remedy_is_offered_only_if_it_works(ball, conditions, remedy):
     run = tw.descend(VALLEY, ball, **conditions)
-    assert run.remedy.label.startswith(remedy) if remedy == "Allow" else run.remedy == remedy
+    assert (
+        run.remedy.label.startswith(remedy)
+        if remedy == "Allow"
+        else run.remedy == (remedy and (*remedy, None))
+    )
     check_remedy(run, conditions)
 
 
@@ -298,8 +303,8 @@ def test_momentum_is_compared_with_the_same_step_size_without_it():
 
 def check_remedy(run, conditions):
     if run.remedy:
-        optimizer = replace(run.scheduler.optimizer, **run.remedy.settings)
-        cured = tw.descend(run.land, optimizer, **conditions | run.remedy.scene)
+        make = tw.METHODS.get(run.remedy.method, partial(replace, run.scheduler.optimizer))
+        cured = tw.descend(run.land, make(**run.remedy.settings), **conditions | run.remedy.scene)
         assert cured.settled is not None
         assert not is_trapped(cured)
 
