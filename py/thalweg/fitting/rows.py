@@ -173,8 +173,9 @@ def _from_words(label: Label, cells: list[object]) -> tuple[Label, Array]:
     if len(classes) > 2:  # A dash is a gap beside two words, and a class beside one.
         classes = [word for word in classes if word in ("none", "nil") or not is_missing(word)]
     if len(classes) != 2:
-        strays = [i for i, w in enumerate(words) if keys[w] not in _GAPS and not _is_number(w)]
-        if len(strays) <= sum(map(_is_number, words)) / 9:
+        numbers = {*filter(_is_number, keys)}
+        strays = [i for i, w in enumerate(words) if w not in numbers and keys[w] not in _GAPS]
+        if len(strays) <= sum(map(numbers.__contains__, words)) / 9:
             row, cell = strays[0] + 1, shown(words[strays[0]])
             raise InputError(f"“{label.name}” holds numbers, but row {row:,} has {cell}.")
     if not 2 <= len(classes) <= MOST_LEVELS:
