@@ -13,8 +13,9 @@ from thalweg.engine.oracle import Noise, batches
 from thalweg.page.requests.tuning import tuning_map
 from thalweg.pictures.tuning import heat
 from thalweg.scenes import links
+from thalweg.scenes.run import finish
 from thalweg.tasks.marking import mark
-from thalweg.tasks.task import Task, finish
+from thalweg.tasks.task import Task
 
 GD = tw.GradientDescent
 _random = np.random.RandomState(1)

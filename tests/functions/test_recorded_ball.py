@@ -11,8 +11,9 @@ from thalweg.analysis.standings import Entrant, finish_of, small_print, standing
 from thalweg.export import pytorch, tables
 from thalweg.export.script import script
 from thalweg.page.requests import recorded, rolling
+from thalweg.scenes.run import finish
 from thalweg.tasks.marking import mark
-from thalweg.tasks.task import Task, finish
+from thalweg.tasks.task import Task
 
 LAND = tw.valley()
 PATH = tw.descend(LAND, tw.GradientDescent(0.0205), max_steps=40, fence=False).path

@@ -16,10 +16,11 @@ import thalweg as tw
 from thalweg.cli import main
 from thalweg.page.requests import marking as requests
 from thalweg.scenes import decks, links
+from thalweg.scenes.run import finish
 from thalweg.tasks import gradebook
 from thalweg.tasks.hand_ins import rows_of, text_of
 from thalweg.tasks.marking import mark
-from thalweg.tasks.task import Task, finish
+from thalweg.tasks.task import Task
 
 SCENE = tw.Scene(tw.valley(), [tw.Momentum(0.019, 0.0)])
 TASK = Task(SCENE, {"kind": "steps", "value": 60}, ["beta"])

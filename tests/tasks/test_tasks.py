@@ -4,9 +4,10 @@ import thalweg as tw
 from thalweg.cli import main
 from thalweg.problems.menu import stored_apart
 from thalweg.scenes import decks, links
+from thalweg.scenes.run import finish
 from thalweg.tasks import marking
 from thalweg.tasks.marking import mark
-from thalweg.tasks.task import Task, finish
+from thalweg.tasks.task import Task
 
 SCENE = tw.Scene(tw.valley(), [tw.Momentum(0.019, 0.0)])
 GOOD = {"lr": 0.03, "beta": 0.68}

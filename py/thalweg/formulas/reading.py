@@ -1,4 +1,4 @@
-"""From text to an expression."""
+"""The entry point: from a formula's text to an Expression."""
 
 from collections.abc import Collection, Mapping
 
@@ -16,14 +16,14 @@ def read(
     text: object,
     constants: Mapping[str, float] | None = None,
     names: object = None,
-    limits: object = None,
+    constraints: object = None,
     field: str = "subject_to",
     earlier: Collection[str] | None = None,
 ) -> Expression:
     """Understand a typed formula, or refuse it with the `position` and `length` of the cause.
 
     Each of its names is a variable, unless `constants` gives it a value. Words in `names` are read
-    as themselves. `limits` are its constraints, typed in `field`, which may bring more names.
+    as themselves. `constraints` are its constraints, typed in `field`, which may bring more names.
 
     After an edit, `earlier` are the variables from before, which are not asked about again. A
     constant is then left out if nothing names it, or if it would leave the function no variable.
@@ -34,9 +34,9 @@ def read(
         checked_names(names),
     )
     try:
-        body = body_of(head, decided, given, lone_letters(limits) if names is None else ())
+        body = body_of(head, decided, given, lone_letters(constraints) if names is None else ())
     except InputError as error:
-        # Beside its names, "min f" is taken for a stored scene, whose switch overrules the word.
+        # With `names`, a scene counts as stored, and its `maximize` would overrule "min".
         for reading in vars(error).get("readings", ()) if outline(text).aim == "min" else ():
             reading["maximize"] = False
         raise
@@ -44,7 +44,7 @@ def read(
     in_formula = {*head.declared, *head.defaults, *(token.text for token in used)}
     if earlier is not None and in_formula and in_formula <= {*given, *head.defaults}:
         given = {c: v for c, v in given.items() if c not in in_formula}
-    is_strict = earlier is None and not limits
+    is_strict = earlier is None and not constraints
     own = {c: v for c, v in given.items() if is_strict or variables.spelling(c, [*in_formula])}
     free, fixed = variables.variables_and_constants(head, used, own, decided)
     if head.language == "Mathematica":
@@ -53,10 +53,10 @@ def read(
     else:
         tree = parsing.parse(brackets.paired(body), str(text))
     formula = Expression("f" if head.name in (*free, *fixed) else head.name, free, tree, fixed)
-    if not limits:
+    if not constraints:
         return formula
     with blaming(field):
-        more = new_names(limits, formula, [*decided, *(earlier or ())], given)
+        more = new_names(constraints, formula, [*decided, *(earlier or ())], given)
         if earlier is not None:
             given = own | {token.text: given[token.text] for token in more if token.text in given}
         free, fixed = variables.variables_and_constants(head, used + more, given, decided)
@@ -74,7 +74,7 @@ def outline(text: object) -> Exercise:
 
 
 def header(text: object) -> Header:
-    """Part the formula from what stands around it."""
+    """Separate the formula from its aim, its constraints and a leading "f(x, y) ="."""
     parts = outline(text)
     plain = blanked(plain_characters(str(text))[: parts.end], 0, parts.start)
     return pasted.code_header(plain) or written_header(plain)
@@ -86,7 +86,7 @@ def body_of(
     constants: Collection[str] = (),
     elsewhere: Collection[str] = (),
 ) -> list[Token]:
-    """Read the words of a formula."""
+    """Return the formula's tokens, with each word resolved to functions and names."""
     known = Known([*constants, *head.defaults, *head.declared, *decided])
     if head.language:
         return resolve_words_in_code(head.body, known, head.language)

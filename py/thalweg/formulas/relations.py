@@ -149,7 +149,7 @@ def lone_letters(text: object) -> set[str]:
 
 
 def _unwrapped(text: str) -> str:
-    """Blank the brackets around whole constraints, as in {x ≥ 0} or (x > 0) && (y > 0)."""
+    """Replace the brackets around whole constraints by spaces, as in (x > 0) && (y > 0)."""
     characters, openings, last_sign = list(text), list[int](), -1
     for mark in _MARKS.finditer(text):
         if mark.lastgroup in _SIGNS:
@@ -211,7 +211,10 @@ def _clauses(text: str) -> Iterator[list[_Chain]]:
 
 
 def _is_decimal(text: str, at: int, *, after_sign: bool) -> bool:
-    """Between digits, a comma parts two constraints only if there is a sign on each side of it."""
+    """Return whether a comma is a decimal mark.
+
+    Between digits, it separates two constraints only if there is a sign on each side of it.
+    """
     if not (text[at - 1 : at].isdigit() and text[at + 1 : at + 2].isdigit()):
         return False
     for mark in _MARKS.finditer(text, at + 1):
@@ -275,6 +278,7 @@ def _without_interval(chain: _Chain) -> _Chain:
 
 
 def _is_no_limit(left: Side, sign: str, right: Side) -> bool:
+    """Return whether a bound is infinite, as in x ≤ ∞."""
     low, high = (left.text, right.text) if sign == "≤" else (right.text, left.text)
     below = _INFINITY.fullmatch(low) and low.startswith("-")
     return sign != "=" and bool(below or (_INFINITY.fullmatch(high) and not high.startswith("-")))
@@ -293,7 +297,7 @@ def _written_out(series: re.Match[str]) -> str:
 
 
 def _trees(side: Side, formula: Expression) -> list[tuple[str, Node]]:
-    """Parse a side. Beside x1 and x2, a lone x or x_i stands for each of them."""
+    """Parse one side. If the variables are x1, x2, …, then x or x_i gives a tree for each."""
     known, placed = [*formula.variables, *formula.constants], " " * side.start
     placed += _SERIES.sub(_written_out, side.text)
     name = as_variable(Token("WORD", side.text, side.start, side.end)).text

@@ -156,7 +156,7 @@ def write_file(deck: Deck, tables: Mapping[str, str]) -> str:
 
 
 def read_file(content: bytes) -> tuple[Deck, dict[str, str]]:
-    """Give the deck in a file, and its packed tables by their fingerprints."""
+    """Return the deck in a file, and its packed tables by their fingerprints."""
     file = files.parsed(content, "deck")
     if not isinstance(file, dict) or file.pop("format", None) != FORMAT:
         raise InputError("This is JSON, but not a Thalweg deck. Save one from My deck in the lab.")

@@ -31,7 +31,7 @@ def opened(path: str | os.PathLike[str], mode: str) -> Iterator[IO[bytes]]:
 
 
 def write(data: Mapping[str, Any], views: str = "") -> str:
-    """Write a scene's data, with all the numbers that it only names."""
+    """Return the text of a scene file. A table that the data name by fingerprint is written out."""
     spec = spelled_out(data["landscape"])
     # The landscape goes last, as its points may be long.
     scene = {name: value for name, value in data.items() if name != "landscape"}
@@ -57,7 +57,7 @@ def laid_out(value: object, margin: str = "") -> str:
 
 
 def read(content: bytes) -> tuple[dict[str, Any], str]:
-    """Give the scene's data in a file, and the link parameters that choose its views."""
+    """Return the scene's data in a file, and the link parameters that choose its views."""
     file = parsed(content)
     if not isinstance(file, dict) or file.get("format") != FORMAT:
         raise InputError("This is JSON, but not a Thalweg scene. Save one with Share in the lab.")
@@ -95,7 +95,7 @@ def parsed(content: bytes, kind: str = "scene") -> object:
 
 
 def checked_views(views: object) -> str:
-    """Give a query string that can follow a link's scene without replacing it."""
+    """Escape a query string of view parameters, and drop any that would replace the scene."""
     if not isinstance(views, str) or len(views) > _MOST_IN_VIEWS:
         raise InputError(f'The views must be short text like "panels=charts", not {shown(views)}.')
     from urllib.parse import quote, unquote_plus

@@ -36,7 +36,7 @@ def packed(data: object, kind: str = "scene") -> str:
 
 
 def fields(url: object) -> dict[str, str]:
-    """Give the parameters of a link or a fragment."""
+    """Return the parameters of a link or a fragment."""
     from urllib.parse import parse_qsl
 
     if not isinstance(url, str):

@@ -11,7 +11,10 @@ T = TypeVar("T")
 
 
 def migrated(scene: T) -> T:
-    """Write out, in place, what an earlier release left unsaid. Damage is left to be refused."""
+    """Add, in place, the fields that an earlier release did not store.
+
+    Damaged data are passed on unchanged, for the reader to refuse.
+    """
     land = scene.get("landscape") if isinstance(scene, dict) else None
     if isinstance(land, dict) and "names" not in land:
         with suppress(InputError):
@@ -36,13 +39,13 @@ def migrated(scene: T) -> T:
 
 
 def released_fit_options(land: Mapping[str, Any]) -> dict[str, Any]:
-    """Give what a stored fit means by the fields that it lacks."""
+    """Return the values that the missing fields of a stored fit had in its release."""
     meant = {"loss": "half_mse", "penalize_intercept": bool(land.get("ridge"))}
     return {k: v for k, v in meant.items() if k not in land} if land.get("kind") == "fit" else {}
 
 
 def _names(scene: Any, land: dict[str, Any]) -> dict[str, Any]:
-    """Give the fields that keep the reading of a formula or a model."""
+    """Return the fields with which a formula or model is read as its release read it."""
     text = land.get("text", land.get("model"))
     if not isinstance(text, str):
         return {}

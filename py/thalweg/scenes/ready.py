@@ -38,7 +38,7 @@ class Ready(NamedTuple):
 
 
 def ready_scenes() -> list[Ready]:
-    """List them."""
+    """Return the gallery's scenes, in order."""
     shrinking = Ball(GradientDescent(0.015), schedule=Schedule("cosine", 1500))
     kinked = formula("abs(x - 1) + 2 abs(y - x^2)")
     fenced = formula("(x - 3)^2 + 10(y - 3)^2", subject_to="x + y <= 3")

@@ -1,4 +1,4 @@
-"""How releases up to 0.2.0 read words. It serves only to write out the names of their scenes."""
+"""How releases up to 0.2.0 split words into names. Only the migration of their scenes uses it."""
 
 import re
 from collections import Counter
@@ -23,9 +23,10 @@ _CUSTOMARY = re.compile(r"[^\W\d_](max|min)|K[adim]|E[ag]|(?:[A-Z]{2}|[eil][cd])
 
 
 def of_formula(text: str, constants: object, *, in_two: bool) -> dict[str, Any]:
-    """Give the `text` and `names` that are read today as the text was then.
+    """Return the `text` and `names` that mean today what the text meant in its release.
 
-    0.1.0 gave a lone name a partner, which shows in a scene that is `in_two` coordinates.
+    0.1.0 added a second variable to a formula of one. `in_two` says that the scene's positions have
+    two coordinates, which is how such a scene is recognized.
     """
     given, text = variables.checked_constants(constants), _in_lower_greek(text)
     if in_two and not given:
@@ -42,7 +43,7 @@ def of_formula(text: str, constants: object, *, in_two: bool) -> dict[str, Any]:
 
 
 def of_model(text: str, labels: Any) -> dict[str, Any]:
-    """Give the `model` and `names` that are read today as the model was then."""
+    """Return the `model` and `names` that mean today what the model meant in its release."""
     if len(text) > MOST_CHARACTERS or not isinstance(labels, list):
         return {}
     table, text = Columns([()] * len(labels), labels), _in_lower_greek(text)
@@ -76,7 +77,7 @@ def _written_out(
     euler: str = "e",
     is_code: bool = False,
 ) -> str:
-    """Keep the text if it is read alike today. Otherwise part its products and respell names."""
+    """Return the text if it is still read the same way, or else with its products spaced out."""
     with suppress(InputError):
         if {token[:3] for token in today()} <= {token[:3] for token in body}:
             return text
@@ -105,14 +106,14 @@ def _written_out(
 
 
 def _in_lower_greek(text: str) -> str:
-    r"""\Delta was δ."""
+    r"""Lower the case of Greek commands, since the releases read \Delta as δ."""
     return re.sub(
         r"(?<=\\)[A-Za-z]+", lambda m: m[0].lower() if m[0].lower() in GREEK else m[0], text
     )
 
 
 def _in_two_variables(text: str) -> str:
-    """Declare the partner of a lone name: x^2 becomes f(x, y) = x^2."""
+    """Declare the second variable that 0.1.0 added: x^2 becomes f(x, y) = x^2."""
     head = reading.header(text)
     if head.language or len(head.declared) > 1:
         return text
@@ -173,7 +174,7 @@ def _named(typed: list[Token], declared: list[str], given: Collection[str]) -> l
 
 
 def _words(typed: list[Token], declared: list[str], given: Collection[str]) -> Words:
-    """A word was a product or a name, by how many other names there were."""
+    """Split each word as the releases did, which depended on the number of other names."""
     words = {word: _split(word, [*declared, *given]) for word in typed if word.kind == "WORD"}
     sure = {*map(identity, given)}
     if len(declared) < 2 and len(_meanings(*words.values()) - sure) <= 2:
@@ -219,7 +220,7 @@ def _is_one_name(word: str, columns: Sequence[str]) -> bool:
 
 
 def _in_model(token: Token, after: Token, text: str, columns: Sequence[str]) -> Token:
-    """E followed the rule for e, and a column of several letters matched in any case."""
+    """Apply the releases' rules for models: E is treated as e, and long names ignore case."""
     if token.kind in {"CONSTANT", "VARIABLE"} and token.text in {"e", "E"}:
         letter = "E" if text[token.start] == "E" else "e"
         token = models.euler_or_name(token._replace(text="e"), after, text, ())

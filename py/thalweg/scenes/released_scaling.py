@@ -1,4 +1,4 @@
-"""Which of a model's equally good fits a released scene was scaled at."""
+"""Migrates a scaled fit: finds which of several equally good fits defined its coordinates."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -14,9 +14,10 @@ from thalweg.fitting.search import mirror_images
 
 @np.errstate(all="ignore")
 def mirror_image(landscape: Mapping[str, Any], start: Any) -> dict[str, Any]:
-    """Give the field `near`, if the stored start tells which fit it was scaled at.
+    """Return {"near": the fit that defined the scaling}, or {} if the start does not show it.
 
-    The release proposed starts of two digits, and only the right scaling turns one back into that.
+    The release proposed starts with two significant digits, and only the right scaling maps the
+    stored start back to such numbers.
     """
     fit = fit_of({**landscape, "scaling": "raw", "ridge": 0})
     raw, position = fit.objective, np.array(fit.position("start", start))

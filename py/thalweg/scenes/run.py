@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 
@@ -25,6 +25,18 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from thalweg.pictures.along import Extremum
+
+T = TypeVar("T")
+
+
+def finish(work: Generator[None, None, T]) -> T:
+    """Run a generator to its end, and return its result."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as end:
+            result: T = end.value
+            return result
 
 
 class Run(Trajectory):
@@ -61,13 +73,7 @@ class Run(Trajectory):
     @cached_property
     def remedy(self) -> Remedy | None:
         """A change with which the ball arrives, if any. Trying one runs the method again."""
-        trials = self.trials()
-        while True:
-            try:
-                next(trials)
-            except StopIteration as end:
-                found: Remedy | None = end.value
-                return found
+        return finish(self.trials())
 
     def trials(self) -> Generator[None, None, Remedy | None]:
         """Look for the remedy, and yield between blocks of steps."""
@@ -84,7 +90,7 @@ class Run(Trajectory):
         return self.states.evaluations()[: self.steps + 1]
 
     def unprojected(self, step: int) -> Array:
-        """Give the point that a step, counted from 1, aimed at before it was projected."""
+        """Return the point that a step, counted from 1, aimed at before it was projected."""
         from thalweg.engine.replay import retake
 
         aimed = retake(self, whole_number("The step", step, 1, self.steps) - 1).to

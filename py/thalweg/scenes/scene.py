@@ -101,7 +101,7 @@ class Ball:
         return cls(Unrun({} if settings is None else settings), code=checked_code(code), **rest)
 
     def trusted(self, land: Landscape) -> Self:
-        """Run the ball's code, if it has any, and give a twin that holds the real optimizer."""
+        """Run the ball's code, if it has any, and return a copy that holds the real optimizer."""
         if self.code is None or not isinstance(self.optimizer, Unrun):
             return self
         method = load(self.code)
@@ -109,7 +109,7 @@ class Ball:
         return replace(self, optimizer=method(**settings))
 
     def scheduler(self) -> Scheduler:
-        """Give the ball's settings at every step."""
+        """Return the Scheduler that gives the ball's settings at each step."""
         if isinstance(self.optimizer, Unrun):
             self.optimizer.refuse()
         return Scheduler(self.optimizer, self.changes, self.schedule)
@@ -177,6 +177,7 @@ class Ball:
 def _placed(
     ball: Ball | Optimizer | Callable[..., Iterator[Any]], land: Landscape, batch: int | None
 ) -> Ball:
+    """Make a Ball of a method or a loop, with the scene's batch and a checked start."""
     if not isinstance(ball, Ball):
         return Ball(as_optimizer(ball), batch=batch)
     if batch is not None and ball.batch is None and ball.path is None:
@@ -188,6 +189,7 @@ def _placed(
 
 
 def _numbered(balls: list[Ball]) -> tuple[Ball, ...]:
+    """Give each ball that has no number the lowest free one."""
     taken = [ball.number for ball in balls if ball.number]
     if len(set(taken)) < len(taken):
         raise InputError("Two balls have the same number. Give each its own.")
@@ -251,7 +253,7 @@ class Scene:
         return replace(self.noise, batch=ball.batch, shuffle=ball.shuffle)
 
     def terms_for(self, ball: Ball) -> tuple[Landscape, Scheduler, Point, Criteria, Noise]:
-        """Return the arguments of one ball's `Descent`. A recorded path meets no noise or fence."""
+        """Return the arguments of one ball's `Descent`. A recorded path has no noise or fence."""
         criteria, noise = self.criteria, self.noise_for(ball)
         if ball.path is not None:
             steps = min(criteria.max_steps, len(ball.path) - 1)
@@ -259,18 +261,18 @@ class Scene:
         return self.landscape, ball.scheduler(), ball.start or self.start, criteria, noise
 
     def descent(self, ball: Ball) -> Descent:
-        """Begin one ball's run."""
+        """Return one ball's run, before its first step."""
         return Descent(*self.terms_for(ball))
 
     def trusted(self) -> Self:
-        """Run the scene's code, with all your rights, and return a twin that can be run."""
-        twin = copy.copy(self)
+        """Run the scene's code, with all your rights, and return a copy that can be run."""
+        trusted = copy.copy(self)
         with own_lines():
             land = self.landscape.trusted()
-            vars(twin).update(
+            vars(trusted).update(
                 landscape=land, balls=tuple(ball.trusted(land) for ball in self.balls)
             )
-        return twin
+        return trusted
 
     def run(self, trust_code: bool = False) -> list[Run]:
         """Roll every ball. A scene with code is refused unless you trust that code."""

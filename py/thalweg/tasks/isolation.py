@@ -15,8 +15,9 @@ from typing import Any
 
 from thalweg.basics.inputs import InputError
 from thalweg.engine.code_errors import own_lines, worded
+from thalweg.scenes.run import finish
 from thalweg.scenes.scene import Scene
-from thalweg.tasks.task import Task, finish
+from thalweg.tasks.task import Task
 
 _MOST_BYTES = 10_000
 

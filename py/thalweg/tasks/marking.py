@@ -10,10 +10,11 @@ from thalweg.basics.inputs import FINITE, InputError, one_of
 from thalweg.basics.words import counted, figure, place, printable
 from thalweg.optimizers import METHODS
 from thalweg.scenes import links
+from thalweg.scenes.run import finish
 from thalweg.scenes.scene import Scene
 from thalweg.tasks.goals import Outcome
 from thalweg.tasks.hand_ins import Row, rows_of
-from thalweg.tasks.task import Task, finish
+from thalweg.tasks.task import Task
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ import contextlib
 import math
 from collections.abc import Generator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,6 @@ from thalweg.scenes.run import Run
 from thalweg.scenes.scene import MOST_BALLS, Ball, Scene
 from thalweg.tasks.goals import Limit, Outcome, goal_on
 from thalweg.user_code.loading import OWN
-
-T = TypeVar("T")
 
 _CONTROLS = {
     "start": "the start",
@@ -255,16 +253,6 @@ class Task:
             descent.advance()
             yield None
         return self.goal.judge(descent.record(Run))
-
-
-def finish(work: Generator[None, None, T]) -> T:
-    """Run a generator to its end, and return its result."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            result: T = end.value
-            return result
 
 
 def _settings(holder: object) -> dict[str, Any]:
