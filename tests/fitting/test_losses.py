@@ -195,6 +195,30 @@ def test_the_hinge_agrees_with_scikit_learn_and_with_a_linear_program(shape):
     assert_agrees(linear_fit(x, labels, loss="hinge", ridge=0.1), [rival.intercept_, rival.coef_])
 
 
+@pytest.mark.parametrize("signs", [(1, 1), (1, -1), (-1, 1), (-1, -1)])
+@pytest.mark.parametrize("l1", [0, 0.1])
+def test_twins_in_an_l1_ball_are_undetermined_whatever_their_signs(signs, l1):
+    u, s, noise = np.random.RandomState(0).randn(3, 40)
+    table = {"u": u, "v": signs[0] * u, "s": s, "y": 3 * signs[1] * u + s + 0.1 * noise}
+    land = tw.fit("y = a u + b v + c s", table, l1=l1, subject_to="|a| + |b| + |c| <= 2")
+    assert land.undetermined == ("a", "b")
+
+
+def test_a_corner_of_an_l1_ball_has_zeros_and_no_standard_errors():
+    x, y, _ = exercise()
+    land = linear_fit(x, y, subject_to="|b1| + ... + |b8| <= 0.5")
+    assert best(land)[1:] == pytest.approx([0.5] + 7 * [0])
+    assert np.isnan(land.standard_errors(best(land))).all()
+    assert "boundary, so it has no standard errors. b2, b3," in land.summary
+    assert "both ways, and there are none on b0." in refusal(tw.FrankWolfe, land)
+
+
+def test_svrg_is_refused_on_the_hinge():
+    x, _, labels = exercise()
+    with pytest.raises(tw.InputError, match="kinks of the hinge"):
+        tw.descend(linear_fit(x, labels, loss="hinge", l1=0.1), tw.SVRG(0.1), batch=5)
+
+
 def test_a_best_fit_is_called_the_only_one_only_if_it_is():
     apart = {"x": [-2, -1, 1, 2], "y": [0, 0, 1, 1]}
     assert tw.fit("y = a + b x", apart, loss="hinge", ridge=0.1).minima == (

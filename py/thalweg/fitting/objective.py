@@ -105,7 +105,9 @@ class Objective(Function):
     def is_on_general_boundary(self, p: Array) -> bool:
         """Return whether p lies on the boundary of a constraint on several entries at once."""
         touched = self.region.active(p, 0 * p) if self.region else ()
-        return any(np.count_nonzero(getattr(c, "a", (1, 1))) > 1 for c, _ in touched)
+        # At a corner of an L1 ball, the tangent plane may look like a bound.
+        bounds = self.region.box.constraints if self.region else ()
+        return any(c not in bounds for c, _ in touched)
 
     def on_bounds(self, p: Array) -> Mask:
         """Return which entries of a position lie on a bound, rounding apart."""

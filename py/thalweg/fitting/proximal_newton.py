@@ -78,13 +78,16 @@ class Step:
         return self._set.solve(g, jacobian)
 
     def _solve_across_orthants(self, g: Array, jacobian: Array) -> bool:
-        """Solve, and flip the sign of each variable whose wall's multiplier shows a gain beyond."""
+        """Pass through each wall of an L1 ball's orthant on whose far side the loss is lower.
+
+        Even if not by enough to pay the ball's price: in the last orthant, any tie then shows.
+        """
         ball, walled = self._on.region and self._on.region.l1_ball, self._walled
         for _ in range(20 * len(g)):
             if not (is_solved := self._solve(g, jacobian)) or not ball:
                 return is_solved
             costs, multipliers = np.array(ball.a) / self._scales, self._set.firm_multipliers
-            prices = 2 * (1 + 1e-9) * multipliers[0] * costs[walled] / norm(costs)
+            prices = (1 + 1e-9) * multipliers[0] * costs[walled] / norm(costs)
             if not (passed := multipliers[1 : 1 + len(walled)] > prices).any():
                 return True
             self._signs[walled[passed]] *= -1

@@ -73,7 +73,7 @@ def remarks(fit: Regression) -> list[str]:
     def those(chosen: Mask) -> list[str]:
         return [] if failure else [*map(str, np.compress(chosen, fit.names))]
 
-    if on.l1 is not None and (zeros := those((solution.end == 0) & (on.l1 > 0))):
+    if zeros := those((solution.end == 0) & fit.sparse):
         said.append(f"{joined(zeros, 6)} {'is' if len(zeros) == 1 else 'are'} exactly 0.")
     if held := those(on.on_bounds(solution.end)):
         said.append(_on_bounds(held, n, has_errors=not without_errors))

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from thalweg.basics.words import joined
 from thalweg.optimizers.geometry import proximal
 from thalweg.optimizers.kit import Array, Function, Optimizer, Real, dot, setting, step_size, switch
 from thalweg.optimizers.traits import Traits
@@ -50,9 +51,14 @@ class ProximalGradient(Optimizer):
 def _lacks_corners(land: Any) -> str:
     if land.region is None:
         return "aims at the corners of a region, so it needs constraints"
-    if not land.region.is_bounded:
-        return "aims at the corners of a region, so it needs limits on every variable, both ways"
-    return ""
+    if land.region.is_bounded:
+        return ""
+    normals = np.abs([each.a for each in land.region.constraints])
+    free = np.compress(~normals.any(axis=0), land.names).tolist()
+    which = f", and there are none on {joined(free, 4)}" if free else ""
+    return (
+        f"aims at the corners of a region, so it needs limits on every variable, both ways{which}"
+    )
 
 
 class Aim(NamedTuple):
