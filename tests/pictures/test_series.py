@@ -70,6 +70,14 @@ def test_weights_that_end_at_zero_are_ringed_where_they_get_there(ax):
     assert "weights" not in series_in_page(tw.Scene(tw.valley(), [tw.Newton()]))
 
 
+def test_the_lassos_weights_are_drawn_without_the_intercept(ax):
+    table = {"u": [1, 1, -1, -1], "v": [1, -1, 1, -1], "y": [102.3, 101.7, 98.3, 97.7]}
+    scene = tw.Scene(tw.fit("y = a + b u + c v", table, l1=0.5), [tw.ProximalGradient(0.5)])
+    assert scene.run()[0].plot(ax, "weights").get_ylim()[1] < 2
+    assert [text.get_text() for text in ax.texts][1:] == ["b"]
+    assert series_in_page(scene)["weights"]["omitted"] == [0]
+
+
 def test_the_axis_counts_rows_and_epochs_where_there_are_data(ax):
     land = tw.line_fit()
     run = tw.descend(land, tw.GradientDescent(0.01), max_steps=5, batch=2)

@@ -1,6 +1,6 @@
 """What can be charted of a run, one value a step. The page and `run.plot` both draw these."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -37,6 +37,8 @@ class Series(NamedTuple):
     scale: Scale | None = None
     """By default it follows from the values."""
     note: str = ""
+    omitted: Sequence[int] = ()
+    """Of a line for each variable: those that are not drawn."""
 
 
 def series_of(
@@ -133,12 +135,16 @@ def above_the_minimum(sign: int) -> str:
 
 
 def _weights(run: Trajectory) -> Series:
-    count, zeros = len(run.land.names), int(np.sum(run.path[-1] == 0))
-    noun = "weight" if run.land.rows else "variable"
+    """Chart each variable but an intercept that no L1 term shrinks, which would dwarf the rest."""
+    land, at = run.land, getattr(run.land, "intercept", None)
+    omitted = [at] if at is not None and land.sparse.any() and not land.sparse[at] else []
+    count, zeros = len(land.names), int(np.sum(np.delete(run.path[-1], omitted) == 0))
+    noun = "weight" if land.rows else "variable"
     title = f"{noun.capitalize()}s" if _FEWEST_WEIGHTS <= count <= _MOST_WEIGHTS else ""
     ends = f"{zeros} end" if zeros > 1 else "One ends" if zeros else "None ends"
     note = f"{ends} at exactly 0{': gray, and ringed' * bool(zeros)}."
-    return Series(title, f"each {noun}", lambda: run.path, "linear", note)
+    note += " No line for the intercept." * len(omitted)
+    return Series(title, f"each {noun}", lambda: run.path, "linear", note, omitted)
 
 
 def counts_of(run: Trajectory) -> dict[str, Array]:

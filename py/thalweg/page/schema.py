@@ -476,6 +476,7 @@ class Series(TypedDict):
     values: _ByStep | None
     scale: Scale
     note: NotRequired[Line]
+    omitted: NotRequired[Annotated[Sequence[int], Most(1)]]
 
 
 class Run(TypedDict):

@@ -137,6 +137,8 @@ def _entry(name: str, series: Series) -> schema.Series:
         "values": values if values.ndim == 1 else None,  # The page has the path already.
         "scale": scale_of(series, values),
     }
+    if series.omitted:
+        entry["omitted"] = series.omitted
     return entry | {"note": series.note} if series.note else entry
 
 

@@ -133,7 +133,8 @@ def _draw_chart(run: Trajectory, ax: Axes, kind: str, count: str, color: Any) ->
     ax.xaxis.set_major_locator(MaxNLocator("auto", integer=across[-1] > 2, steps=[1, 2, 5, 10]))
     if values.ndim > 1:
         style.add_caption(ax, chosen.note)
-        return _draw_weights(run, ax, across, values, color)
+        names = np.delete(run.land.names, chosen.omitted).tolist()
+        return _draw_weights(names, ax, across, np.delete(values, chosen.omitted, axis=1), color)
     # Once any run on it needs a linear axis, the chart cannot be logarithmic.
     needs = {scale_of(chosen, values), *(getattr(drawn, "scale_needed", "") for drawn in ax.lines)}
     logarithmic = "log" in needs and "linear" not in needs and np.any(values > 0)
@@ -149,7 +150,7 @@ def _draw_chart(run: Trajectory, ax: Axes, kind: str, count: str, color: Any) ->
     return line
 
 
-def _draw_weights(run: Trajectory, ax: Axes, across: Array, path: Array, color: Any) -> Line2D:
+def _draw_weights(names: list[str], ax: Axes, across: Array, path: Array, color: Any) -> Line2D:
     """Draw each variable. One that ends at 0 is gray, and ringed where it gets there to stay."""
     lines = ax.plot(across, path, color=color, linewidth=1.2)
     ink = style.INKS[style.theme_of(ax)]
@@ -160,7 +161,7 @@ def _draw_weights(run: Trajectory, ax: Axes, across: Array, path: Array, color: 
             first = np.flatnonzero(values).max(initial=-1) + 1
             ax.plot(across[first], 0, marker="o", ms=5, mfc="none", color=ink, zorder=3)
         elif i in largest and np.isfinite(values[-1]):
-            name, end = style.verbatim(run.land.names[i]), (across[-1], values[-1])
+            name, end = style.verbatim(names[i]), (across[-1], values[-1])
             ax.annotate(name, end, (3, 0), textcoords="offset points", va="center", size=7, c=ink)
     return ax.plot([], [])[0]  # It stands for them all in the legend.
 

@@ -190,7 +190,8 @@ export function weightsChart() {
       const ringAt = values.findLastIndex((value) => value !== 0) + 1;
       return { values, color: inks.value.muted, ringAt, thin: true };
     });
-    return { label: series.value.get("weights")?.label ?? "", ...againstUnit(lines) };
+    const { label = "", omitted = [] } = chosenOf(run) ?? {};
+    return { label, ...againstUnit(lines.filter((_, i) => !omitted.includes(i))) };
   });
   const caption = () => chosenOf(selectedRunner.value.run)?.note ?? "";
   return [{ chart, caption, description: caption }];
