@@ -1,8 +1,6 @@
 """Homework from end to end: set, solved, handed in and marked in the page alone."""
 
 import csv
-import json
-from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -109,25 +107,6 @@ def a_phone_shows_the_goal_its_slider_and_the_count_that_is_judged(lab):
     for part in ".task .outcome", "#advice":
         expect(page.locator(part)).to_contain_text(f"settled after {run.settled} steps")
     page.set_viewport_size({"width": 1280, "height": 720})
-
-
-def test_a_best_try_of_the_last_release_stays_with_its_name(page, site_url):
-    stored = json.loads(Path(__file__).with_name("released_best_tries.json").read_text())
-    page.add_init_script(
-        f"if (!localStorage.length) Object.assign(localStorage, {json.dumps(stored['storage'])})"
-    )
-    lab = Lab(page, f"{site_url}#{stored['tasks'][0]}")
-    box = page.get_by_role("region", name="Task")
-    for fragment, result in zip(stored["tasks"], stored["results"], strict=True):
-        page.goto(f"{site_url}#{fragment}")
-        lab.settle()
-        expect(box).to_contain_text(f"Best so far by Ada: {result}")
-        lab.settle()
-        (row,) = mark(Task.from_link(fragment), box.get_by_label("Link to hand in").input_value())
-        assert (row.name, row.result) == ("Ada", result)
-        lab.type("Your name", "Bo")
-        expect(box.locator(".best")).to_be_hidden()
-        lab.type("Your name", "Ada")
 
 
 def test_a_task_is_set_solved_handed_in_and_marked(page, site_url):

@@ -1,5 +1,6 @@
 """Run by scripts/smoke. No file here has a name that the ordinary run would collect."""
 
+import base64
 import csv
 import io
 import json
@@ -20,8 +21,19 @@ pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")
 EDITOR = "Your optimizer, in Python"
 PLAIN = template_of(tw.GradientDescent)
 STEP = "return p - self.lr"
+FUNCTION = """import numpy as np
+def f(x):
+    return np.cosh(x[0] - 1) + 3 * x[1] ** 2
+start = [2.0, 1.0]
+"""
 BEST_FIT = ".fitted tbody .best"
 REQUEST = "return fetch(arguments[0], { mode: 'no-cors' }).then(() => 'sent', () => 'refused')"
+WATCH = """async (content) => {
+    const video = document.createElement("video");
+    video.src = `data:video/${content.startsWith("GkXf") ? "webm" : "mp4"};base64,${content}`;
+    await new Promise((done, fail) => Object.assign(video, { onloadeddata: done, onerror: fail }));
+    return { duration: video.duration, size: [video.videoWidth, video.videoHeight] };
+}"""
 
 
 def run(visit, code):
@@ -72,6 +84,33 @@ def test_a_typed_formula(driver, site):
     visit.says(scene.run()[0].sentence)
 
 
+def test_a_constraint_is_solved_with_its_multiplier(driver, site):
+    visit = Visit(driver, site.url)
+    visit.press("Change problem")
+    visit.press("Type a formula")
+    visit.type("Function", "maximize 3x + 4y subject to x^2 + y^2 = 4")
+    visit.finish()
+    visit.says(visit.scene().run()[0].sentence)
+    visit.shows("#advice", "f = 10 at (1.2, 1.6)")
+    visit.press("Along")
+    visit.shows("#along", "−1.25")
+
+
+def test_a_function_is_differentiated_in_the_sandbox(driver, site):
+    visit = Visit(driver, site.url)
+    visit.press("Change problem")
+    visit.press("Write a function")
+    visit.shows("#derivatives", "✓ Autograd matches")
+    visit.paste("Your function, in Python", FUNCTION)
+    visit.press("Run")
+    visit.finish()
+    scene = visit.scene()
+    assert scene.landscape.code == FUNCTION
+    visit.says(scene.run(trust_code=True)[0].sentence)
+    visit.shows("#derivatives", "✓ Autograd matches")
+    assert visit.ink("#ground") > 100_000
+
+
 def test_a_table_and_a_workbook_are_fitted(driver, site):
     visit = Visit(driver, site.url)
     visit.drop("a.csv", "Größe;Länge\n1;3\n2;5\n4;9\n".encode("cp1252"))
@@ -108,6 +147,18 @@ def test_the_surface_and_the_exports(driver, site):
     rows = list(csv.DictReader(io.StringIO(visit.save("Paths as CSV").decode("utf-8-sig"))))
     assert [float(row["x"]) for row in rows] == list(scene.run()[0].path[:, 0])
     assert b"torch.optim.SGD" in visit.save("PyTorch script")
+
+
+def test_a_run_is_saved_as_a_video(driver, site):
+    scene = tw.Scene(tw.valley(), [tw.Newton()])
+    visit = Visit(driver, scene.link(site.url))
+    visit.press("Share")
+    content = base64.b64encode(visit.save("Run as video")).decode()
+    driver.get("about:blank")  # The lab's own policy allows no video.
+    clip = driver.execute_script(f"return ({WATCH})(arguments[0])", content)
+    # The one step takes a quarter of a second, between a held start and a held ending.
+    assert clip["duration"] == pytest.approx(0.4 + 0.25 + 1.5, abs=0.15)
+    assert clip["size"] == [1920, 1080]
 
 
 def test_a_deck_is_made_kept_and_presented(driver, site):

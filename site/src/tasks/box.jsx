@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { restore } from "../decks/staging.js";
 import { useOwned } from "../lib/hooks.js";
 import { same } from "../lib/reactive.js";
+import { ask } from "../python/ask.js";
 import { addressOf } from "../sharing/link.js";
 import { place } from "../state/deck-place.js";
 import { propose } from "../state/edits.js";
@@ -12,7 +13,7 @@ import { allows } from "../state/locks.js";
 import { notice } from "../state/notice.js";
 import { selectOwnBall } from "../state/own.js";
 import { ended, moveTo } from "../state/playback.js";
-import { stageIsChanging } from "../state/queues.js";
+import { stageIsChanging, watchForDeparture } from "../state/queues.js";
 import { scene } from "../state/scene.js";
 import { revealPanel } from "../views/panels/panels.jsx";
 import { Button, LinkButton } from "../widgets/basics.jsx";
@@ -91,7 +92,12 @@ function Best({ attempts: { best, own, clearBest }, isHomework }) {
   const whose = kept === own.value ? name && ` by ${name}` : ", without a name";
   async function bringBack() {
     const wanted = sceneOf(kept);
-    notice.value = await propose({ change: () => wanted });
+    const hasLeft = watchForDeparture();
+    // A try that an earlier release stored lacks fields that the task locks. Python fills them in.
+    const { final } = await ask("scenes.check", { scene: wanted });
+    if (hasLeft()) return;
+    const filled = { ...(final?.scene ?? wanted), landscape: wanted.landscape };
+    notice.value = await propose({ change: () => filled });
     moveTo(Infinity);
   }
   return (
