@@ -58,6 +58,8 @@ def normalized(text: str) -> str:
 
 def value_and_error(cell: str) -> tuple[str, str]:
     """Split "2.1 ± 0.1 mm", "(2.1 ± 0.1)e-3" or "2.13(4)" in two. Without an error, that is ""."""
+    if not cell.strip("0123456789.,-"):  # Most cells are plain numbers.
+        return cell, ""
     if concise := _CONCISE.fullmatch(cell.strip()):
         value, mark, decimals, error, after = concise.groups()
         error = error.zfill(len(decimals) + 1)

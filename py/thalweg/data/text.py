@@ -50,7 +50,7 @@ def read_text(content: bytes, encoding: str | None) -> Grid:
     if declared := re.fullmatch(r'(?i)"?sep=([\t;|,])"?[,;\s]*', lines[0]):
         separator, lines[0] = declared[1], ""
     else:
-        separator = _separator(sampled([line for line in lines if line.strip()], 60))
+        separator = _separator(sampled(list(filter(str.strip, lines)), 60))
     rows: list[Row] = []
     starts, reader = [1], _split((f"{line}\n" for line in lines), separator)
     if '"' not in text:
