@@ -18,6 +18,7 @@ import thalweg as tw
 from benchmarks.generated_problems import Problem
 from thalweg.basics.arrays import Array
 from thalweg.basics.words import terms
+from thalweg.optimizers import METHODS
 from thalweg.optimizers.traits import traits_of
 
 _NUMBER = r"−?(?:[\d.]+·)?10[⁻⁰¹²³⁴-⁹]+|−?\d+(?:,\d{3})*(?:\.\d+)?"
@@ -130,7 +131,7 @@ class Oracle:
         return all(map(self.meets, path[int(step) :][:_STREAK:9]))
 
     def _is_cured(self, scene: dict[str, Any], settings: dict[str, Any], name: str | None) -> bool:
-        method = tw.METHODS[name](**settings) if name else replace(self.method, **settings)
+        method = METHODS[name](**settings) if name else replace(self.method, **settings)
         cured = tw.descend(self.run.land, method, **self.conditions | scene)
         if cured.settled is None:
             return False

@@ -39,14 +39,16 @@ def branching(x):
 
 # fmt: off
 STYLES = [
-    (lambda x: np.sum((x[1:] - x[:-1]) ** 2), 2 * np.array([P[0] - P[1], 2 * P[1] - P[0] - P[2], P[2] - P[1]])),
+    (lambda x: np.sum((x[1:] - x[:-1]) ** 2),
+     2 * np.array([P[0] - P[1], 2 * P[1] - P[0] - P[2], P[2] - P[1]])),
     (lambda x: x @ A.T @ A @ x, 2 * A.T @ A @ P),
     (lambda x: np.dot(x, x), 2 * P),
     (np.linalg.norm, P / np.linalg.norm(P)),
     (lambda x: np.sum(np.where(x > 0, x**2, -x)), np.where(P > 0, 2 * P, -1)),
     (looped, 2 * P * [1, 2, 3]),
     (branching, [3 * P[0] ** 2, 0, 0]),
-    (lambda x: np.sum(np.array([x[0] * x[1], x[2]]) ** 2), [2 * P[0] * P[1] ** 2, 2 * P[1] * P[0] ** 2, 2 * P[2]]),
+    (lambda x: np.sum(np.array([x[0] * x[1], x[2]]) ** 2),
+     [2 * P[0] * P[1] ** 2, 2 * P[1] * P[0] ** 2, 2 * P[2]]),
     (lambda x: np.sum(x.reshape(3, 1) * x), 2 * P.sum() * np.ones(3)),
     (lambda x: np.mean(np.log1p(np.exp(-x))), -1 / (1 + np.exp(P)) / 3),
     (lambda x: np.max(np.abs(x)), [0, -1, 0]),
