@@ -352,7 +352,7 @@ CLAIMS: dict[str, Callable[..., Any]] = {
     "on level ground|is level, so": lambda o: o.is_level and o.is_no_minimum,
     "on a slope too gentle": lambda o: o.is_no_minimum,
     "largest number a computer|largest that a computer": lambda o: o.is_huge,
-    "is not defined at|, where .*(?:no|not) ": lambda o: o.lacks_value_at(o.end),
+    "has no finite value at|, where .*(?:no|not) ": lambda o: o.lacks_value_at(o.end),
     "no step is defined from @|At @ the method’s rule gave":
         lambda o, a, b: _is(b if isinstance(a, str) else a, o.end) and len(o.path) <= o.run.steps,
     # Going the wrong way, or too far.

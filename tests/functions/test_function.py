@@ -203,6 +203,13 @@ def test_no_value_means_outside_the_domain(f):
     assert (thrown.status, thrown.steps, thrown.diagnosis) == ("undefined", 1, "undefined")
 
 
+@pytest.mark.parametrize("cosh", [np.cosh, math.cosh])
+def test_an_overflow_is_not_called_a_hole_in_the_domain(cosh):
+    assert tw.descend(lambda x: cosh(x[0]), tw.GradientDescent(3), [2]).sentence.startswith(
+        "f has no finite value at"
+    )
+
+
 def out_of_range(x):
     return x[5]
 

@@ -163,4 +163,4 @@ def _breakdown(run: Trajectory, after: str) -> str:
         origin = position(run.land, as_point(run.path[-2]))
         return f"no step is defined from {origin}, reached after {steps}"
     what = "the gradient" if math.isfinite(run.loss[-1]) else "f"
-    return f"{what} is not defined at {position(run.land, run.end)}, reached {after}"
+    return f"{what} has no finite value at {position(run.land, run.end)}, reached {after}"
