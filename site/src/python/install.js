@@ -23,5 +23,7 @@ export function writeFiles(FS, home, files) {
     Object.keys(files).map((name) => name.slice(0, name.lastIndexOf("/") + 1)),
   );
   for (const folder of folders) FS.mkdirTree(`${home}/${folder}`);
-  for (const [name, bytes] of Object.entries(files)) FS.writeFile(`${home}/${name}`, bytes);
+  for (const [name, bytes] of Object.entries(files)) {
+    FS.writeFile(`${home}/${name}`, bytes, { canOwn: true }); // Without a copy.
+  }
 }

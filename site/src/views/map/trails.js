@@ -26,6 +26,8 @@ export const TRAIL_WIDTH = 1.6;
 
 /** So many pixels of line fit in a frame with time to spare, even without a graphics card. */
 const PIXELS_PER_FRAME = 100_000;
+/** A line of at most one device pixel's width is painted without an outline, and far sooner. */
+const HAIRLINE_COST = 0.25;
 const SEGMENTS_PER_STROKE = 64;
 const STYLE_KEYS = /** @type {const} */ (["path", "from", "color", "width", "opacity"]);
 
@@ -56,7 +58,7 @@ export function drawTrail(context, frame, stroke, from = stroke.from, budget = I
   context.lineWidth = width;
   // Round joins cost far more, and at this width look the same.
   Object.assign(context, { lineJoin: "bevel", lineCap: "butt" });
-  const weight = Math.min(width / TRAIL_WIDTH, 1); // A thin line is quicker to paint.
+  const weight = width * context.getTransform().a <= 1 ? HAIRLINE_COST : 1;
   let [k, spent, segments] = [from, 0, 0];
   /** @type {number[] | null} The last segment of the open path. */
   let last = null;
