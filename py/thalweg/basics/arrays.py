@@ -1,4 +1,4 @@
-"""The shapes that the mathematics passes around, and arithmetic for one ball or many.
+"""Array types, and arithmetic that works alike on one ball and on many.
 
 A vector has the shape (n,) or (n, balls), and a matrix (n, n) or (n, n, balls).
 """
@@ -18,7 +18,7 @@ Counts: TypeAlias = NDArray[np.int_]
 Real: TypeAlias = float | Array
 """One number, or one for each ball."""
 Truth: TypeAlias = bool | np.bool_ | Mask
-"""One answer, or one for each ball."""
+"""One boolean, or one for each ball."""
 Point: TypeAlias = tuple[float, ...]
 
 EPSILON = 2.0**-52
@@ -44,12 +44,12 @@ def as_point(p: ArrayLike) -> Point:
 
 
 def column(vector: ArrayLike, p: Array) -> Array:
-    """Shape one vector so that it meets every ball of p."""
+    """Reshape a vector so that it broadcasts against p, for one ball or many."""
     return np.reshape(np.asarray(vector, float), (-1,) + (1,) * (p.ndim - 1))
 
 
 def shrunk(p: Array, amount: Real) -> Array:
-    """Move each number towards 0 by an amount, and no further: soft thresholding."""
+    """Soft-threshold p: move each entry towards 0 by `amount`, stopping at 0."""
     return np.asarray(p - np.minimum(np.maximum(p, -amount), amount))
 
 
@@ -136,23 +136,27 @@ def difference_steps(p: Array, sizes: Real) -> Array:
 
 
 def spread(count: int, dimensions: int) -> Array:
-    """Scatter points evenly over a unit cube, one a row, by steps of irrational length."""
-    root = 2.0
+    """Return `count` low-discrepancy points in the unit cube, one a row (a Kronecker sequence)."""
+    root = 2.0  # Converges to the generalized golden ratio, which solves x^(d + 1) = x + 1.
     for _ in range(30):
         root = (1 + root) ** (1 / (dimensions + 1))
-    # In many dimensions those strides are nearly equal, and the roots of 2, 3, 5, … are not.
+    # In many dimensions its powers are nearly equal, so the square roots of primes are used.
     strides = root ** -np.arange(1.0, dimensions + 1) if dimensions <= 8 else _roots(dimensions)
     return np.asarray((0.5 + np.arange(count)[:, None] * strides) % 1)
 
 
 def _roots(count: int) -> Array:
+    """Return the square roots of the first `count` primes."""
     numbers = range(2, 20 * count)
     primes = [n for n in numbers if all(n % d for d in range(2, math.isqrt(n) + 1))]
     return np.sqrt(primes[:count])
 
 
 def squared_distance(p: Array, points: Sequence[Point], scales: Sequence[Point] = ()) -> Real:
-    """Measure the squared distance to the nearest of some points, in their scales if given."""
+    """Return the squared distance from p to the nearest of `points`, or infinity if there is none.
+
+    `scales` gives, for each point, the unit in which each variable's offset is measured.
+    """
     least: Any = None
     for number, target in enumerate(points):
         total: Any = None
@@ -173,7 +177,7 @@ def squared_distance(p: Array, points: Sequence[Point], scales: Sequence[Point] 
 
 
 def one_by_one(evaluate: Callable[[Array], Real], p: Array, shape: tuple[int, ...] = ()) -> Array:
-    """Evaluate a function of one position, whose result has this shape, for each ball."""
+    """Apply a function of one position to each ball of p. `shape` is the shape of one result."""
     p = np.asarray(p, float)
     if p.ndim == 1:
         return evaluate(np.ascontiguousarray(p))  # type: ignore[return-value]

@@ -24,7 +24,7 @@ class Slider:
     """How far the − and + buttons move, if further than one notch."""
 
     def at(self, shares: Array) -> Array:
-        """Give the values at shares of the way along, to three digits so that they read well."""
+        """Return the values at fractions of the slider's length, rounded to three digits."""
         if self.step is None:
             values = self.low * (self.high / self.low) ** shares
         else:
@@ -32,7 +32,7 @@ class Slider:
         return np.array([float(f"{value:.3g}") for value in values.tolist()])
 
     def share_of(self, values: Real) -> Array:
-        """Tell how far along the slider values lie."""
+        """Return the fractions of the slider's length at which the values lie."""
         if self.step is None:
             return np.asarray(np.log(values / self.low) / math.log(self.high / self.low))
         return np.asarray((values - self.low) / (self.high - self.low))
@@ -55,7 +55,7 @@ class Number:
     folded: bool = False
     """Whether the page keeps it under "More for this ball"."""
     only_with: tuple[object, ...] | None = None
-    """Another setting, and then each value of it under which this one matters."""
+    """(name, value, …): the setting applies only while setting `name` has one of the values."""
     synonym: str = ""
     """Its other common name."""
 
@@ -64,7 +64,7 @@ class Number:
         return self.bounds.check_each(f"The {self.label} ({name})", value)
 
     def slider_on(self, land: object) -> Slider:
-        """Fit the slider to a landscape."""
+        """Return the slider for a landscape."""
         return self.slider if isinstance(self.slider, Slider) else self.slider(land)
 
     def describe(self, land: object) -> dict[str, Any]:
@@ -108,7 +108,7 @@ def switch(label: str, *, on: bool, folded: bool = False) -> Choice:
 
 
 def tidy(value: float) -> float:
-    """Drop the rounding dust from a product of decimals: 19 × 0.001 is 0.019."""
+    """Round to 12 digits, which removes rounding error: 19 × 0.001 becomes 0.019."""
     return float(f"{value:.12g}")
 
 

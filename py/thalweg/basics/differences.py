@@ -27,7 +27,7 @@ def shorten_until_linear(f: Callable[[Array], Any], p: Array, step: Array) -> Ar
     first, second = np.abs(ahead - behind).max() / 2, np.abs(ahead + behind - 2 * here).max()
     if not second > 0:
         return step
-    # f may be 0 here by accident, so the depth of its parabola counts as a height too.
+    # The scale of f. It may be 0 here by accident, so the local parabola's depth also counts.
     height = max(*(np.abs(value).max() for value in (here, ahead, behind)), first**2 / second)
 
     def second_difference(step: Array) -> float:
@@ -40,7 +40,8 @@ def shorten_until_linear(f: Callable[[Array], Any], p: Array, step: Array) -> Ar
         shorter = second_difference(representable(p, step / 10))
         if math.isclose(longer, 100 * shorter, rel_tol=1e-6):
             break  # Differences are exact on a parabola.
-        # On a smooth f it falls a hundredfold. If not, f has noise or a kink, and no step helps.
+        # A tenth of the step gives a hundredth of the second difference on a smooth f.
+        # If it does not, f has noise or a kink, and a shorter step would not help.
         if longer < _FAR_TOO_LONG and not longer / 300 < shorter < longer / 30:
             break
         step, longer = representable(p, step / 10), shorter

@@ -1,4 +1,4 @@
-"""The curvatures of a Hessian, which are its eigenvalues, and their directions."""
+"""Eigenvalues and eigenvectors of symmetric matrices, such as a Hessian's curvatures."""
 
 from typing import Any, NamedTuple
 
@@ -28,12 +28,12 @@ class Spectrum(NamedTuple):
 
     @property
     def definite(self) -> Truth:
-        """Whether the matrix is positive definite in the units that it came in."""
+        """Whether the matrix is positive definite, judged without rescaling its variables."""
         return self.least > DEFINITE * self.greatest
 
 
 class Curvatures(NamedTuple):
-    """The same for two variables: the eigenvalues lo ≤ hi, and their directions."""
+    """The eigenvalues lo ≤ hi of a symmetric 2 × 2 matrix, and their unit eigenvectors."""
 
     lo: Array
     hi: Array
@@ -56,7 +56,7 @@ def spectrum(matrix: Array) -> Spectrum:
 
 
 def equilibrated(matrix: Array) -> tuple[Array, Array]:
-    """Change units so that each diagonal entry is ±1 or 0. Give the units, and the new matrix."""
+    """Scale a symmetric matrix A so that each diagonal entry is ±1 or 0. Return d and dᵢAᵢⱼdⱼ."""
     diagonal = np.abs(np.moveaxis(np.diagonal(matrix), -1, 0))
     units = 1 / np.sqrt(np.where(diagonal > 0, diagonal, 1.0))
     return units, matrix * outer(units, units)
@@ -69,13 +69,13 @@ def curvatures(hxx: Real, hxy: Real, hyy: Real) -> Curvatures:
 
 
 def plane_spectrum(matrix: Array) -> Spectrum:
-    """Diagonalize 2 × 2 matrices into tuples, which for one ball hold Python's quicker floats."""
+    """Like `spectrum` for 2 × 2 matrices, but in tuples: for one ball, of quicker Python floats."""
     (hxx, hxy), (_, hyy) = matrix.tolist() if matrix.ndim == 2 else matrix
     return Spectrum(*_closed_form(hxx, hxy, hyy))
 
 
 def _closed_form(hxx: Real, hxy: Real, hyy: Real) -> tuple[Any, Any]:
-    """Give both eigenvalues, then both eigenvectors. A diagonal matrix keeps its axes exactly."""
+    """Return a 2 × 2 matrix's eigenvalues and eigenvectors. A diagonal one gets the exact axes."""
     mean, half_gap = (hxx + hyy) / 2, (hxx - hyy) / 2
     radius = norm(half_gap, hxy)
     # mean ± radius cancels in the eigenvalue nearer zero, so that one comes from the determinant.

@@ -13,24 +13,27 @@ if TYPE_CHECKING:
 
 
 class Function:
-    """f, its gradient and its Hessian, spelled for a vector p or by its coordinates.
+    """f, its gradient and its Hessian, as functions of a vector p or of separate coordinates.
 
-    Define one spelling, and the other follows. p has the shape (n,) for one ball, and further axes
-    for many. Write powers as products: a Python float raises on an overflowing `**`, and a ball
-    that flies off must get infinity instead.
+    Define either `f`, `grad` and `hess`, which take p, or `value`, `gradient` and `hessian`, which
+    take (x, y, …). Each set defaults to calling the other. p has the shape (n,) for one ball, and
+    further axes for many.
+
+    Write powers as products: a Python float raises on an overflowing `**`, and a ball that flies
+    off must get infinity instead.
     """
 
     @cached_property
     def shapes(self) -> tuple[tuple[int, ...], ...]:
-        """The shapes of the arrays that make up p, in order, each stored by rows."""
+        """The shapes of the arrays that are flattened into p, in order, each in row-major order."""
         return ((len(getattr(self, "names", ())),),)
 
     l1: Array | None = None
     """Each variable's weight in an L1 penalty. `f` and `grad` include it; `hess` cannot."""
     rows: int = 0
-    """The rows of data, if mini-batches can be drawn from them."""
+    """The number of rows of data from which mini-batches can be drawn, or 0."""
     epoch: int = 1
-    """The steps in which `grad` reads that many rows: more than one under mini-batches."""
+    """The number of steps in one pass over the rows: more than 1 with mini-batches."""
 
     def f(self, p: Array) -> Real:
         """Evaluate f."""
@@ -59,7 +62,7 @@ class Function:
 
     @cached_property
     def constraints(self) -> "Constraints":
-        """The constraints as a function, for a method that meets them by multipliers."""
+        """The constraints as a function of p, for a method that uses Lagrange multipliers."""
         error = InputError("This method needs constraints, and the problem has none.")
         vars(error).update(unsuited=True)
         raise error
@@ -81,9 +84,10 @@ class Function:
         return self.grad(p) if self.l1 is None else self.grad(p) - self.penalty_grad(p)
 
     def least_grad(self, p: Array, signs: Real = 0.0) -> Array:
-        """Evaluate the shortest subgradient: at 0, the penalty cancels what it can.
+        """Return the subgradient of least norm. It differs from `grad` where an L1 weight is at 0.
 
-        A variable that bounds keep to the side of 0 given in `signs` has that side's slope.
+        `signs` is ±1 for a variable that bounds keep on one side of 0, and otherwise 0. At 0, such
+        a variable gets the one-sided derivative on that side.
         """
         g = self.grad(p)
         if self.l1 is None:
@@ -92,11 +96,11 @@ class Function:
         return np.where(p == 0, np.where(signs, g + signs * l1, shrunk(g, l1)), g)
 
     def corner(self, g: Array) -> Array:
-        """Find the allowed point s at which gᵀs is least. It costs no evaluation."""
+        """Return the feasible s that minimizes gᵀs, for Frank-Wolfe. It counts as no evaluation."""
         raise InputError("There is no corner to aim at without constraints.")
 
     def prox(self, p: Array, lr: Real) -> Array:
-        """Find the allowed q that minimizes lr·penalty(q) + ½‖q − p‖². It costs no evaluation."""
+        """Return the proximal point: the feasible q that minimizes lr·penalty(q) + ½‖q − p‖²."""
         return self.projected(p if self.l1 is None else shrunk(p, lr * column(self.l1, p)))
 
     def value(self, *x: Any) -> Any:

@@ -23,7 +23,7 @@ class InputError(ValueError):
 
 
 def shown(value: object) -> str:
-    """Quote a refused value, briefly."""
+    """Return a short repr of a value, for an error message."""
     return _BRIEF.repr(value.tolist() if isinstance(value, np.ndarray | np.generic) else value)
 
 

@@ -1,4 +1,4 @@
-"""The linear least-squares problem of one step, solved by singular values."""
+"""The linear least-squares problem of one Gauss-Newton step, solved by the SVD."""
 
 import numpy as np
 
@@ -6,9 +6,9 @@ from thalweg.basics.arrays import EPSILON, Array, Real, Truth, dot, everywhere, 
 
 
 class LeastSquares:
-    """Make ‖r + Js‖ least, for one ball or many. J has the shape (rows, n) for each.
+    """The problem of minimizing ‖r + Js‖ over s, for one ball or many. J is (rows, n) for each.
 
-    Lengths of steps are measured as ‖Ds‖, with a scale D for each variable.
+    A step's length is measured as ‖Ds‖, where the diagonal matrix D holds the `scales`.
     """
 
     def __init__(self, jacobian: Array, residuals: Array, scales: Array) -> None:
@@ -19,9 +19,7 @@ class LeastSquares:
         # QR first leaves a small triangle, whose singular values cost little.
         triangle = triangle_of(np.where(usable, both, 0).transpose(*range(2, both.ndim), 0, 1))
         left, values, right = np.linalg.svd(triangle[..., :-1], full_matrices=False)
-        balls = range(
-            both.ndim - 2
-        )  # NumPy's solvers take these axes first, and we keep them last.
+        balls = range(both.ndim - 2)  # NumPy's solvers put the ball axes first; we keep them last.
         along = (left * triangle[..., -1:]).sum(axis=-2).transpose(-1, *balls)
         values = values.transpose(-1, *balls)
         # A direction that the data do not determine gets no step.
@@ -31,17 +29,17 @@ class LeastSquares:
         self._vectors = right.transpose(-1, -2, *balls)
 
     def step(self, damping: Real = 0.0) -> Array:
-        """Give the s that makes ‖r + Js‖² + λ‖Ds‖² least."""
-        return -times(self._vectors, self._parts(damping)) / self._scales
+        """Return the s that minimizes ‖r + Js‖² + λ‖Ds‖², where λ is the damping."""
+        return -times(self._vectors, self._components(damping)) / self._scales
 
     def fall(self, damping: Real = 0.0) -> Real:
-        """Give the fall of ½‖r + Js‖² by that step."""
-        change = self._values * self._parts(damping)
+        """Return the decrease of ½‖r + Js‖² that `step(damping)` achieves."""
+        change = self._values * self._components(damping)
         fall: Real = dot(change, self._along - change / 2)
         return fall
 
     def matters(self, size: Real, damping: Real = 0.0) -> Truth:
-        """Tell whether that step changes r by more than rounding would, where ‖Dp‖ is `size`."""
+        """Tell whether `step(damping)` changes r by more than rounding error. `size` is ‖Dp‖."""
         rounding = 4 * EPSILON * (size + self._size)
         matters: Truth = np.logical_not(self.fall(damping) <= rounding**2)
         return matters
@@ -53,7 +51,7 @@ class LeastSquares:
         """
         damping = 0 * self._values[0]
         for _ in range(30):
-            parts = self._parts(damping)
+            parts = self._components(damping)
             length = np.asarray(norm(parts))
             fits = ~(length > 1.1 * radius)
             if everywhere(fits):
@@ -63,20 +61,22 @@ class LeastSquares:
         found: Real = damping[()]
         return found
 
-    def _parts(self, damping: Real) -> Array:
+    def _components(self, damping: Real) -> Array:
+        """Return −Ds in the basis of the right singular vectors."""
         return np.asarray(self._values * self._along / (self._values**2 + damping))
 
 
 def triangle_of(matrix: Array) -> Array:
-    """Give the R of QR."""
+    """Return the upper triangular factor R of a matrix's QR decomposition."""
     return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 
 @np.errstate(all="ignore")
 def triangle_from_gram(gram: Array) -> Array | None:
-    """Return the R of [J r] = QR from [J r]ᵀ[J r], which costs a third as much on many rows.
+    """Return the R of [J r] = QR from the Gram matrix [J r]ᵀ[J r], by Cholesky's method.
 
-    That squares J's condition number, so it is None unless R still has about eleven digits.
+    On many rows this costs a third as much as QR. It squares J's condition number, so it returns
+    None unless R still has about eleven correct digits.
     """
     squares = np.diagonal(gram)[:-1]
     if not (np.isfinite(gram).all() and squares.min() > 1e-200):
@@ -93,5 +93,5 @@ def triangle_from_gram(gram: Array) -> Array | None:
 
 
 def column_norms(jacobian: Array) -> Array:
-    """Measure each of J's columns."""
+    """Return the Euclidean norm of each column of J."""
     return np.asarray(norm(jacobian))

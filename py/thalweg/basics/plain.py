@@ -9,7 +9,10 @@ from numpy.typing import NDArray
 
 
 def plain(value: object, write_array: Callable[[NDArray[Any]], object] | None = None) -> Any:
-    """Make arrays lists, unless `write_array` takes them. A number that is not finite is None."""
+    """Return a value as data for JSON, with None for NaN and infinity.
+
+    Arrays become lists, or whatever `write_array` returns for them.
+    """
     if value is None or type(value) is str:  # Most of a reply.
         return value
     if isinstance(value, np.ndarray) and value.ndim and write_array:

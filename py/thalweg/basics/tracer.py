@@ -25,7 +25,7 @@ _INFIX: dict[Callable[..., Any], str] = {
 
 
 def _sign(u: float) -> float:
-    """As NumPy's, and unlike a formula's on floats, it gives +0 for −0."""
+    """Return `np.sign` of a float. It gives +0 for −0, which a compiled formula's sign does not."""
     return 1.0 if u > 0 else -1.0 if u < 0 else u + 0.0
 
 
@@ -38,7 +38,7 @@ _ON_FLOATS: dict[np.ufunc, Callable[..., Any]] = {
     np.sqrt: math.sqrt,
     np.sign: _sign,
 }
-"""Only those that NumPy and Python round alike."""
+"""The ufuncs that can be traced: only those that NumPy and Python round alike."""
 
 
 def _forward(function: Callable[..., Any]) -> Callable[["Symbol", Any], Any]:
@@ -72,7 +72,7 @@ class Symbol:
 
 
 class Symbols(np.ndarray[Any, Any]):
-    """An array of them."""
+    """A vector of symbols, on which NumPy's arithmetic is traced entry by entry."""
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *args: Any, **named: Any) -> Any:
         if method != "__call__" or named or ufunc not in _ON_FLOATS:
@@ -88,7 +88,11 @@ def symbols(entries: Iterable[Any]) -> Any:
 
 
 class Tracer:
-    """Notes each operation. Constants are kept apart, so that other values share the same code."""
+    """Records operations on symbols, and writes them out as a Python function.
+
+    Constants become arguments of that function, so traces that differ only in their constants share
+    one compiled function.
+    """
 
     def __init__(self) -> None:
         self._operations: list[tuple[str, str, list[str]]] = []
@@ -100,30 +104,28 @@ class Tracer:
         return [Symbol(self, f"{prefix}{i}") for i in range(count)]
 
     def symbol(self, value: Any) -> Symbol:
-        """Let a constant stand among symbols."""
+        """Return a value as a symbol, registering it as a constant if it is not one already."""
         return Symbol(self, self._name(value))
 
     def call(self, function: Callable[..., Any], *args: Any) -> Any:
-        """Note a function of floats."""
+        """Record a call of a function of floats, and return the symbol for its result."""
         if any(isinstance(arg, np.ndarray) for arg in args):
-            return NotImplemented  # The array's own operator takes it apart.
+            return NotImplemented  # Python then tries the array's operator, entry by entry.
         form = _INFIX.get(function) or f"{self._name(function)}({', '.join(['{}'] * len(args))})"
-        return self._noted(form, *args)
+        return self._recorded(form, *args)
 
     def call_on_vector(self, function: Callable[[Any], Any], p: Any) -> Any:
-        """Note a function from vectors to vectors that is called as it is."""
-        vector = self._noted(f"{self._name(np.array)}(({'{}, ' * len(p)}))", *p)
-        found = self._noted(f"{self._name(function)}({{}}).tolist()", vector)
-        return symbols(self._noted(f"{{}}[{i}]", found) for i in range(len(p)))
+        """Record a call of a function from vectors to vectors, without tracing inside it."""
+        vector = self._recorded(f"{self._name(np.array)}(({'{}, ' * len(p)}))", *p)
+        found = self._recorded(f"{self._name(function)}({{}}).tolist()", vector)
+        return symbols(self._recorded(f"{{}}[{i}]", found) for i in range(len(p)))
 
     def refuse_nan(self, values: Sequence[Any]) -> None:
         """Have the code raise if the sum of some values is NaN."""
-        self._guards.append(self._name(functools.reduce(self._added, values)))
+        total = functools.reduce(functools.partial(self.call, operator.add), values)
+        self._guards.append(self._name(total))
 
-    def _added(self, u: Any, v: Any) -> Any:
-        return self.call(operator.add, u, v)
-
-    def _noted(self, form: str, *args: Any) -> Symbol:
+    def _recorded(self, form: str, *args: Any) -> Symbol:
         result = Symbol(self, f"t{len(self._operations)}")
         self._operations.append((result.name, form, list(map(self._name, args))))
         return result
@@ -149,7 +151,10 @@ class Tracer:
         return lines, [inlined.get(name, name) for name in wanted]
 
     def function(self, parameters: Sequence[str], body: Sequence[str]) -> Callable[..., Any]:
-        """Make a function of those lines. No text but this module's and its caller's is in it."""
+        """Compile a function from parameter names and body lines, with the constants bound.
+
+        The source holds only text from this module and its caller, never a visitor's.
+        """
         constants = [f"c{i}" for i in range(len(self._constants))]
         source = "\n ".join([f"def traced({', '.join([*constants, *parameters])}):", *body])
         return functools.partial(_compiled(source), *self._constants)

@@ -20,11 +20,11 @@ def figure(value: float, digits: int = 3) -> str:
     mantissa, power = f"{value:.{digits - 1}e}".split("e")
     exponent = int(power)
     if -4 < exponent < 6:
-        text = _without_idle_zeros(
+        text = _without_trailing_zeros(
             f"{float(f'{mantissa}e{power}') + 0.0:,.{max(0, digits - 1 - exponent)}f}"
         )
     else:
-        factor = _without_idle_zeros(mantissa)
+        factor = _without_trailing_zeros(mantissa)
         lead = {"1": "", "-1": "-"}.get(factor, f"{factor}·")
         text = lead + power_of_ten(exponent)
     return text.replace("-", "−")
@@ -35,7 +35,7 @@ def power_of_ten(exponent: int) -> str:
     return f"10{str(exponent).translate(_SUPERSCRIPT)}"
 
 
-def _without_idle_zeros(text: str) -> str:
+def _without_trailing_zeros(text: str) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
@@ -48,14 +48,14 @@ def figure_apart(value: float, other: float) -> str:
 
 
 def place(point: Point, digits: int = 3) -> str:
-    """Write a position. A coordinate that is rounding dust beside another is 0."""
-    dust = 1e-14 * max(map(abs, point))
-    parts = [figure(0 if abs(value) < dust < math.inf else value, digits) for value in point]
+    """Write a position, with 0 for a coordinate that is only rounding error beside the largest."""
+    negligible = 1e-14 * max(map(abs, point))
+    parts = [figure(0 if abs(value) < negligible < math.inf else value, digits) for value in point]
     return parts[0] if len(parts) == 1 else _bracketed(parts)
 
 
 def _bracketed(parts: list[str]) -> str:
-    parts = [re.sub(r"(?<=\d),(?=\d)", "", part) for part in parts]  # (1,790, 2) would be three.
+    parts = [re.sub(r"(?<=\d),(?=\d)", "", part) for part in parts]  # (1,790, 2) is ambiguous.
     return f"({', '.join(parts if len(parts) <= _MOST_SHOWN else [*parts[:3], '…', parts[-1]])})"
 
 
@@ -82,7 +82,7 @@ def joined(parts: Sequence[str], most: int | None = None) -> str:
 
 
 def cannot_tell(names: Sequence[str]) -> str:
-    """Say which parameters the data leave open, after "the data"."""
+    """Return the words that follow "the data" in a sentence about undetermined parameters."""
     if len(names) == 1:
         return f"do not determine {names[0]}"
     return f"cannot tell {joined(names, _MOST_SHOWN)} apart"

@@ -18,7 +18,7 @@ FAMILIES = {
     f"{__name__}.proximal": "Proximal and Frank-Wolfe",
     f"{__name__}.constrained": "Constrained",
 }
-"""The title of each module, in the order of the menu."""
+"""The menu's heading for each module of methods, in the menu's order."""
 
 
 @functools.cache
@@ -32,7 +32,7 @@ def _defined_in(family: str) -> dict[str, type[Optimizer]]:
 
 
 class _Methods(Mapping[str, type[Optimizer]]):
-    """Imports the families in turn, and only as far as a search goes, so the page starts sooner."""
+    """A lazy mapping, for a quick start: it imports the families in turn until a name is found."""
 
     def __getitem__(self, name: str) -> type[Optimizer]:
         for methods in map(_defined_in, FAMILIES):

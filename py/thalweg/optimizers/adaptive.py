@@ -1,4 +1,4 @@
-"""Methods that scale each coordinate's step by what they have seen of its slope."""
+"""Adaptive methods, which rescale each coordinate's step by the history of its gradient."""
 
 import math
 from dataclasses import dataclass
@@ -51,18 +51,21 @@ _adaptive = partial(
 
 
 def _betas(beta1: float, beta2: float, **rest: float) -> dict[str, object]:
+    """Convert Adam's settings to torch.optim's arguments, which pair the two βs."""
     return {**rest, "betas": (beta1, beta2)}
 
 
 class MeanSquare(NamedTuple):
     s: Array
+    """The running average of the squared gradient, for each coordinate."""
 
 
 @dataclass(frozen=True)
 class RMSprop(Optimizer):
-    """Divide each coordinate's slope by its recent typical size (Tieleman and Hinton, 2012).
+    """Divide each coordinate of the gradient by its recent root mean square.
 
-    As in PyTorch, eps is outside the root. optax puts it inside by default.
+    Tieleman and Hinton, 2012. As in PyTorch, eps is outside the square root. optax puts it inside
+    by default.
     """
 
     title = "RMSprop"
@@ -87,14 +90,17 @@ class RMSprop(Optimizer):
 
 class Moments(NamedTuple):
     m: Array
+    """The running average of the gradient: its first moment."""
     s: Array
+    """The running average of the squared gradient: its second moment."""
 
 
 @dataclass(frozen=True)
 class Adam(Optimizer):
-    """RMSprop on a running average of the gradient (Kingma and Ba, 2015). It equals PyTorch's.
+    """RMSprop on a running average of the gradient (Kingma and Ba, 2015), as in PyTorch.
 
-    Both averages start at zero, so each is divided by the weight that it has gathered so far.
+    Both averages start at zero, which makes them too small at first. Dividing each by 1 − βᵏ
+    corrects that bias.
     """
 
     title = "Adam"
@@ -124,11 +130,15 @@ class Adam(Optimizer):
 
 class Squares(NamedTuple):
     s: Array
+    """The sum of all squared gradients so far, for each coordinate."""
 
 
 @dataclass(frozen=True)
 class AdaGrad(Optimizer):
-    """Divide by the root of all past squared slopes (Duchi et al., 2011). It equals PyTorch's."""
+    """Divide each coordinate of the gradient by the root of the sum of its squares so far.
+
+    Duchi et al., 2011, as in PyTorch. The sum only grows, so the effective step size only shrinks.
+    """
 
     title = "AdaGrad"
     rule = r"s \gets s + g^2; p \gets p - \eta\, g / (\sqrt{s} + \text{eps})"
@@ -148,9 +158,9 @@ class AdaGrad(Optimizer):
 
 @dataclass(frozen=True)
 class AdamW(Optimizer):
-    """Adam with a separate pull towards the origin (Loshchilov and Hutter, 2019), as in PyTorch.
+    """Adam with decoupled weight decay (Loshchilov and Hutter, 2019), as in PyTorch.
 
-    The pull makes it stop a little short of any minimum elsewhere.
+    The decay pulls p towards the origin, so the ball stops a little short of a minimum elsewhere.
     """
 
     title = "AdamW"
@@ -181,11 +191,15 @@ class AdamW(Optimizer):
 
 class Average(NamedTuple):
     m: Array
+    """The running average of the gradient."""
 
 
 @dataclass(frozen=True)
 class Lion(Optimizer):
-    """Move each coordinate by exactly η, by the sign of an average slope (Chen et al., 2023)."""
+    """Move each coordinate by exactly η, against the sign of its averaged gradient.
+
+    Chen et al., 2023. Any weight decay is added to that move.
+    """
 
     title = "Lion"
     rule = (
@@ -213,7 +227,10 @@ class Lion(Optimizer):
 
 
 def orthogonalized(u: Array) -> Array:
-    """Bring the singular values of some matrices near 1, by five steps of Newton-Schulz."""
+    """Return a stack of matrices with their singular values moved close to 1.
+
+    This takes five Newton-Schulz iterations, which need only matrix products.
+    """
     if u.shape[1] > u.shape[2]:
         return orthogonalized(u.swapaxes(1, 2)).swapaxes(1, 2)
     x = u / np.maximum(np.linalg.norm(u.astype(float), axis=(1, 2), keepdims=True), 1e-7)
@@ -232,15 +249,20 @@ _NO_MATRICES = "steps on matrices, so it needs a network, or a function whose st
 
 class Averages(NamedTuple):
     b: Array
+    """Muon's momentum, which the matrices use."""
     m: Array
+    """Adam's first moment, which all other parameters use."""
     s: Array
+    """Adam's second moment."""
 
 
 @dataclass(frozen=True)
 class Muon(Optimizer):
-    """Step each matrix about as far in every direction of its momentum (Jordan et al., 2024).
+    """Momentum whose step is orthogonalized for each weight matrix (Jordan et al., 2024).
 
-    All else takes Adam's step. It is PyTorch's Muon with no weight decay, and in float64.
+    A matrix then moves about equally far along each singular direction of its momentum. Other
+    parameters, such as biases, take Adam's step. The matrices follow PyTorch's Muon, with no weight
+    decay and in float64.
     """
 
     title = "Muon"
@@ -268,6 +290,7 @@ class Muon(Optimizer):
 
     def step(self, land: Function, p: Array, state: Averages, k: int) -> tuple[Array, Averages]:
         g = land.grad(p)
+        # Adam's step for every parameter. The loop below replaces it for those in matrices.
         m, s = 0.9 * state.m + 0.1 * g, 0.999 * state.s + 0.001 * g * g
         move = m / (1 - 0.9**k) / (np.sqrt(s / (1 - 0.999**k)) + 1e-8)
         b = self.beta * state.b + (1 - self.beta) * g

@@ -21,7 +21,7 @@ from thalweg.optimizers.traits import Hint, Limitation, Traits, Trouble
 
 
 class Move(IntEnum):
-    """What became of the worst vertex."""
+    """The ways in which one step can change the simplex."""
 
     REFLECT, EXPAND, CONTRACT_OUTSIDE, CONTRACT_INSIDE, SHRINK = range(1, 6)
 
@@ -30,17 +30,19 @@ class Simplex(NamedTuple):
     vertices: Array
     """n + 1 points, one a row, from the best to the worst."""
     values: Array
+    """The value of f at each vertex."""
     move: Real
+    """The `Move` that the last step made."""
 
 
-def height(land: Function, p: Array) -> Real:
-    """Evaluate f. Where it is undefined counts as worse than anywhere else."""
+def value_at(land: Function, p: Array) -> Real:
+    """Evaluate f, with infinity in place of NaN so that an undefined point is the worst."""
     value = land.f(p)
     return where(value < np.inf, value, np.inf)
 
 
 def ordered(vertices: Array, values: Array) -> tuple[Array, Array]:
-    """Sort from best to worst. A new vertex comes after an old one that is as good."""
+    """Sort the vertices from best to worst. In a tie, the older vertex comes first."""
     order = values.argsort(axis=0, kind="stable")
     if values.ndim == 1:
         return vertices[order], values[order]
@@ -57,9 +59,10 @@ def _hint(trouble: Trouble) -> Hint | None:
 
 @dataclass(frozen=True)
 class NelderMead(Optimizer):
-    """Flip a simplex's worst vertex through the middle c of the others (Nelder and Mead, 1965).
+    """The simplex method of Nelder and Mead (1965), which uses only values of f.
 
-    The ball is the best vertex.
+    It keeps n + 1 points. Each step reflects the worst through the centroid c of the others, and
+    may then expand, contract or shrink the simplex. The ball is the best vertex.
     """
 
     title = "Nelder-Mead"
@@ -91,17 +94,18 @@ class NelderMead(Optimizer):
     def step(self, land: Function, p: Array, state: Simplex, k: int) -> tuple[Array, Simplex]:
         x, f = state.vertices, state.values
         if k == 1:
-            x, f = ordered(x, np.array([height(land, vertex) for vertex in x]))
+            x, f = ordered(x, np.array([value_at(land, vertex) for vertex in x]))
         c, worst = np.add.reduce(x[:-1]) / len(p), x[-1]
         new = c + (c - worst)
-        f_new = height(land, new)
-        poor = where(f_new < f[-1], Move.CONTRACT_OUTSIDE, Move.CONTRACT_INSIDE)
-        move = where(f_new < f[0], Move.EXPAND, where(f_new < f[-2], Move.REFLECT, poor))
+        f_new = value_at(land, new)
+        contract = where(f_new < f[-1], Move.CONTRACT_OUTSIDE, Move.CONTRACT_INSIDE)
+        move = where(f_new < f[0], Move.EXPAND, where(f_new < f[-2], Move.REFLECT, contract))
 
+        # Try a second point. If an expansion fails, reflect; if a contraction fails, shrink.
         if anywhere(move != Move.REFLECT):
-            t = np.array([0, 1, 2, 0.5, -0.5])[np.asarray(move)]
+            t = np.array([0, 1, 2, 0.5, -0.5])[np.asarray(move)]  # Indexed by Move.
             other = c + t * (c - worst)
-            f_other = height(land, other)
+            f_other = value_at(land, other)
             better = (f_other < f_new) & (f_other < f[-1])
             better |= (move == Move.CONTRACT_OUTSIDE) & (f_other == f_new)
             new, f_new = where(better, other, new), where(better, f_other, f_new)
@@ -113,7 +117,7 @@ class NelderMead(Optimizer):
             nearer = x[0] + (x[1:] - x[0]) / 2
             vertices[1:] = np.where(move == Move.SHRINK, nearer, vertices[1:])
             values[1:] = np.where(
-                move == Move.SHRINK, np.array([height(land, v) for v in nearer]), values[1:]
+                move == Move.SHRINK, np.array([value_at(land, v) for v in nearer]), values[1:]
             )
         vertices, values = ordered(vertices, values)
         return vertices[0], Simplex(vertices, values, move)

@@ -1,4 +1,4 @@
-"""Methods that search along a direction made of gradients alone."""
+"""Line-search methods whose direction is built from gradients alone."""
 
 from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple
@@ -27,14 +27,16 @@ from thalweg.optimizers.traits import Traits
 
 class Searched(NamedTuple):
     d: Array
-    """The last direction, the length α that the search accepted, and the slope gᵀd."""
+    """The last search direction."""
     alpha: Real
+    """The step length α that the search accepted."""
     slope: Real
+    """The directional derivative gᵀd at the start of that search."""
 
 
 @dataclass(frozen=True)
 class SteepestDescent(LineSearchMethod):
-    """Go straight downhill, as far as a line search says."""
+    """Move along the negative gradient, by a step length that a line search chooses."""
 
     title = "Steepest descent"
     rule = r"\alpha \gets \text{line search along } {-g(p)}; p \gets p - \alpha\, g(p)"
@@ -60,17 +62,19 @@ class SteepestDescent(LineSearchMethod):
 
 class Conjugate(NamedTuple):
     d: Array
-    """The last direction, and the gradient that it was made of."""
+    """The last search direction."""
     g: Array
+    """The gradient at the start of the last step."""
     beta: Real
     alpha: Real
 
 
 @dataclass(frozen=True)
 class ConjugateGradient(LineSearchMethod):
-    """Go downhill plus a share β of the last direction, so as not to undo the last search.
+    """Search along the negative gradient plus β times the last direction.
 
-    Exact searches then end a quadratic of n variables in n steps (Hestenes and Stiefel, 1952).
+    β is chosen so that a search does not undo the one before it. With exact searches, a quadratic
+    in n variables is minimized in at most n steps (Hestenes and Stiefel, 1952).
     """
 
     title = "Conjugate gradient"
@@ -101,9 +105,9 @@ class ConjugateGradient(LineSearchMethod):
 
     def step(self, land: Function, p: Array, state: Conjugate, k: int) -> tuple[Array, Conjugate]:
         g, last = land.grad(p), dot(state.g, state.g)
-        top = dot(g, g - state.g) if self.formula == "polak-ribiere" else dot(g, g)
-        beta = np.maximum(0, top / where(last > 0, last, np.inf))
-        # Start afresh if that would point uphill, or if the last search came to nothing.
+        numerator = dot(g, g - state.g) if self.formula == "polak-ribiere" else dot(g, g)
+        beta = np.maximum(0, numerator / where(last > 0, last, np.inf))
+        # Restart with β = 0 if d would point uphill, or if the last search made no progress.
         beta = where((dot(g, -g + beta * state.d) < 0) & (state.alpha > 0), beta, 0 * beta)
         d = -g + beta * state.d
         guess = same_fall(state.alpha * dot(state.g, state.d), dot(g, d), d)
@@ -115,7 +119,8 @@ class ConjugateGradient(LineSearchMethod):
 class CoordinateDescent(LineSearchMethod):
     """Minimize over one variable at a time, in turn. On a quadratic this is Gauss-Seidel.
 
-    With an L1 penalty it tries 0 first, and so finds the lasso's exact zeros.
+    With an L1 penalty it first tries setting the variable to 0, where the penalty has its kink. So
+    it finds the lasso's exact zeros.
     """
 
     title = "Coordinate descent"
@@ -137,15 +142,15 @@ class CoordinateDescent(LineSearchMethod):
 
     def step(self, land: Function, p: Array, state: Searched, k: int) -> tuple[Array, Searched]:
         i = (k - 1) % len(p)
-        q = _at_kink(land, p, i) if land.l1 is not None and land.l1[i] else p
+        q = _try_zero(land, p, i) if land.l1 is not None and land.l1[i] else p
         g, d = land.least_grad(q), np.zeros_like(p)
         d[i] = -g[i]
         alpha = step_length(self, land, q, g, d, unit_guess(d))
         return q + alpha * d, Searched(d, alpha, dot(g, d))
 
 
-def _at_kink(land: Function, p: Array, i: int) -> Array:
-    """Set variable i to 0, if f is still falling on getting there."""
+def _try_zero(land: Function, p: Array, i: int) -> Array:
+    """Return p with variable i set to 0 if f falls all the way there, and otherwise p."""
     q = p.copy()
     q[i] = 0.0
     falls = (land.grad(q) + land.penalty_grad(p))[i] * p[i] > 0

@@ -1,4 +1,4 @@
-"""Methods for a fit, whose loss is ½‖r‖²: treat the residuals r as linear, with Jacobian J."""
+"""Methods for a least-squares loss ½‖r‖², which linearize the residuals r by their Jacobian J."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -32,12 +32,18 @@ from thalweg.optimizers.traits import Limitation, Traits
 
 class Solved(NamedTuple):
     d: Array
+    """The last Gauss-Newton direction."""
     alpha: Real
+    """The step length α that was taken along it."""
 
 
 @dataclass(frozen=True)
 class GaussNewton(LineSearchMethod):
-    """Jump to the best fit of the model's linear part (Gauss, 1809)."""
+    """Linearize the residuals at p, and step towards that linear problem's solution (Gauss, 1809).
+
+    r holds the residuals and J their Jacobian. D holds the norms of J's columns, which put all the
+    parameters on one scale.
+    """
 
     title = "Gauss-Newton"
     rule = r"d \gets \arg\min_d \|r + J d\|; p \gets p + \alpha d"
@@ -59,24 +65,33 @@ class GaussNewton(LineSearchMethod):
         r, J = land.linearized(p)
         D = column_norms(J)
         problem = LeastSquares(J, r, D)
-        d = problem.step() * problem.matters(norm(D * p))  # Rounding alone would jitter.
+        # Take no step if it is only rounding error, or the ball would never come to rest.
+        d = problem.step() * problem.matters(norm(D * p))
         alpha = step_length(self, land, p, times(J.swapaxes(0, 1), r), d)
         return p + alpha * d, Solved(d, alpha)
 
 
 class Damped(NamedTuple):
     scales: Array
-    """D: the greatest size that each of J's columns has had."""
+    """D: the greatest norm that each column of J has had so far."""
     radius: Real
+    """The trust radius Δ for the next step."""
     damping: Real
+    """The λ of the last step."""
     ratio: Real
-    """The last step's actual fall over the predicted one."""
+    """ρ: the last step's actual decrease of f, divided by the predicted decrease."""
     s: Array
+    """The last step that was tried."""
 
 
 @dataclass(frozen=True)
 class LevenbergMarquardt(Optimizer):
-    """Gauss-Newton in a trust region: damp the step until ‖Ds‖ is within Δ (Moré, 1978)."""
+    """Gauss-Newton in a trust region (Moré, 1978).
+
+    The damping λ shortens the step s until ‖Ds‖ is about the radius Δ or less, where D scales the
+    parameters. Δ grows if the linearized residuals predicted the decrease of f well, and shrinks if
+    they did not.
+    """
 
     title = "Levenberg-Marquardt"
     rule = (
@@ -103,8 +118,8 @@ class LevenbergMarquardt(Optimizer):
 
     def step(self, land: Function, p: Array, state: Damped, k: int) -> tuple[Array, Damped]:
         f, (r, J) = land.f(p), land.linearized(p)
-        slopes = column_norms(J)
-        D, size = np.maximum(state.scales, slopes), norm(slopes * p)
+        norms = column_norms(J)
+        D, size = np.maximum(state.scales, norms), norm(norms * p)
         radius = state.radius if k > 1 else self.reach * where(size > 0, size, np.inf)
         free = free_variables(land, p, r, J, D, radius)
         problem = LeastSquares(J * free, r, D)
@@ -115,25 +130,28 @@ class LevenbergMarquardt(Optimizer):
             change = times(J, trial - p)
             predicted = where(cut, -dot(change, r + change / 2), predicted)
 
+        # Adding the rounding error to both decreases makes ρ about 1 once they are that small.
         rounding = 10 * EPSILON * (f + norm(r) * size) + 1e-300
         ratio = (f - land.f(trial) + rounding) / (predicted + rounding)
-        # f may be undefined there, or overflow.
+        # A trial at which f is undefined or overflows counts as a failure.
         ratio = where(np.isfinite(ratio) & (predicted >= 0), ratio, 0.0)
         length = norm(D * s)
         grown = where((ratio > 0.75) | (damping == 0), 2 * length, radius)
         radius = where(ratio < 0.25, np.fmin(radius, length) / 2, grown)
-        taken = (ratio > 1e-4) & problem.matters(size, damping)  # Rounding alone would jitter.
+        # Take no step if it is only rounding error, or the ball would never come to rest.
+        taken = (ratio > 1e-4) & problem.matters(size, damping)
         return np.where(taken, trial, p), Damped(D, radius, damping, ratio, s)
 
 
 def free_variables(land: Function, p: Array, r: Array, J: Array, D: Array, radius: Real) -> Array:
-    """Give 0 for each variable that lies on a bound and would cross it, and 1 for the others."""
+    """Return 0 for each variable that lies on a bound and would cross it, and 1 for the others."""
     reach = np.abs(p) + 1
     at_lower, at_upper = land.projected(p - reach) == p, land.projected(p + reach) == p
     free = np.ones_like(p)
     if not anywhere(at_lower | at_upper):
         return free
-    d = -times(J.swapaxes(0, 1), r)  # First the gradient decides, and then the step of the rest.
+    # Fix the variables that −g pushes across a bound, then any that the others' step pushes across.
+    d = -times(J.swapaxes(0, 1), r)
     for _ in p:
         free = free * ~(at_lower & (d < 0) | at_upper & (d > 0))
         problem = LeastSquares(J * free, r, D)

@@ -1,4 +1,4 @@
-"""Methods whose step is a multiple of the gradient, or a sum of such."""
+"""Gradient descent, and the methods that add momentum or variance reduction to it."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from thalweg.optimizers.traits import Hint, Traits, Trouble, Twin
 
 @dataclass(frozen=True)
 class GradientDescent(Optimizer):
-    """Hop straight downhill, further where it is steeper (Cauchy, 1847)."""
+    """Step against the gradient g, by the step size η (lr) times g (Cauchy, 1847)."""
 
     title = "Gradient descent"
     rule = r"p \gets p - \eta\, g(p)"
@@ -34,11 +34,12 @@ class GradientDescent(Optimizer):
 
 class Velocity(NamedTuple):
     v: Array
+    """The last step, as a vector."""
 
 
 @dataclass(frozen=True)
 class Momentum(Optimizer):
-    """The heavy ball: keep a share β of the last hop (Polyak, 1964).
+    """The heavy-ball method: a gradient step plus β times the last step (Polyak, 1964).
 
     PyTorch keeps η outside the velocity, so the two agree only while η is constant.
     """
@@ -73,9 +74,9 @@ def _looked_too_far(trouble: Trouble) -> Hint | None:
 
 @dataclass(frozen=True)
 class Nesterov(Optimizer):
-    """Momentum that measures the slope where the ball is about to be (Nesterov, 1983).
+    """Momentum that takes the gradient at the look-ahead point p + βv (Nesterov, 1983).
 
-    PyTorch and optax keep that look-ahead point, p + βv, as their parameter.
+    PyTorch and optax store that look-ahead point as their parameter, in place of p.
     """
 
     title = "Nesterov"
@@ -103,14 +104,18 @@ class Nesterov(Optimizer):
 
 class Snapshot(NamedTuple):
     q: Array
+    """The position at the start of the epoch."""
     g: Array
+    """The gradient at q, on all the rows."""
 
 
 @dataclass(frozen=True)
 class SVRG(Optimizer):
     """Stochastic variance-reduced gradient (Johnson and Zhang, 2013).
 
-    The snapshot q is renewed each epoch. An L1 penalty is met by shrinking (Xiao and Zhang, 2014).
+    Once an epoch, it takes the full gradient at a snapshot q. Each step corrects that by the
+    difference of one mini-batch's gradients at p and at q, whose noise fades as the two draw
+    together. An L1 penalty is handled by soft thresholding (Xiao and Zhang, 2014).
     """
 
     title = "SVRG"

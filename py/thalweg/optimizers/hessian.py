@@ -1,4 +1,4 @@
-"""A Hessian that can be tested, shifted and solved with, for one ball or many."""
+"""The Hessian for Newton-type methods: its test for definiteness, its shift and its solve."""
 
 import copy
 import functools
@@ -20,18 +20,21 @@ from thalweg.basics.eigen import DEFINITE, Spectrum, equilibrated, plane_spectru
 
 
 class Hessian:
-    """H + λI, kept as eigenvalues and eigenvectors: adding λI to the matrix would lose digits."""
+    """H + λI, for one ball or many, stored as eigenvalues and eigenvectors.
+
+    The shift λ is added to the eigenvalues, as adding λI to the matrix would lose digits.
+    """
 
     def __init__(self, matrix: Array) -> None:
         self.matrix = matrix
         self.shift: Real = np.zeros(matrix.shape[2:]) if matrix.ndim > 2 else 0.0
-        """λ."""
+        """The shift λ, which is 0 until `shifted` sets it."""
         alone = matrix.ndim == 2 and matrix.dtype == float
-        found = _remembered(matrix.tobytes(), len(matrix)) if alone else _decomposed(matrix)
+        found = _decomposed_cached(matrix.tobytes(), len(matrix)) if alone else _decomposed(matrix)
         self._units, self._spectrum, self.positive_definite = found
 
     def shifted(self, margin: Real) -> Self:
-        """Give H + λI with λ = max(0, −least eigenvalue) + margin, where H is not definite."""
+        """Return H + λI with λ = max(0, −least eigenvalue) + margin, or H if positive definite."""
         if everywhere(self.positive_definite):
             return self
         (values, vectors), least = self._spectrum, self._spectrum.least
@@ -42,36 +45,41 @@ class Hessian:
         return twin
 
     def solve(self, g: Array) -> Array:
-        """Give (H + λI)⁻¹g. A direction with no slope gets 0, even if it has no curvature."""
+        """Return (H + λI)⁻¹g, taking 0/0 as 0 along a direction with no slope and no curvature."""
         values, vectors = self._spectrum
         if len(g) == 2:
             ((ax, ay), (cx, cy)), (gx, gy) = vectors, coordinates(g)
-            u, w = _share(ax * gx + ay * gy, values[0]), _share(cx * gx + cy * gy, values[1])
+            u, w = _quotient(ax * gx + ay * gy, values[0]), _quotient(cx * gx + cy * gy, values[1])
             return np.array([ax * u + cx * w, ay * u + cy * w])
         slopes = times(vectors, g if self._units is None else self._units * g)
-        step = times(vectors.swapaxes(0, 1), _share(slopes, values))
+        step = times(vectors.swapaxes(0, 1), _quotient(slopes, values))
         return step if self._units is None else self._units * step
 
     def without_rounding(self, g: Array, p: Array) -> Array:
-        """Give 0 for a gradient that rounding p could cause, at a bottom too flat to aim by."""
+        """Return g, or 0 where H is singular and semidefinite and g is only rounding error.
+
+        At such a flat minimum, dividing that error by the curvature would give a large step.
+        """
         if everywhere(self.positive_definite):
             return g
         least, greatest = self._spectrum.least, self._spectrum.greatest
         flat = np.logical_not(self.positive_definite) & (least >= -DEFINITE * greatest)
-        dust = (np.abs(g) <= 4 * EPSILON * times(np.abs(self.matrix), np.abs(p))).all(axis=0)
-        return np.where(flat & dust, 0.0, g)
+        is_rounding = (np.abs(g) <= 4 * EPSILON * times(np.abs(self.matrix), np.abs(p))).all(axis=0)
+        return np.where(flat & is_rounding, 0.0, g)
 
 
-def _share(slope: Any, curvature: Any) -> Any:
+def _quotient(slope: Any, curvature: Any) -> Any:
+    """Return slope / curvature, with 0/0 as 0."""
     if type(curvature) is float and curvature:
         return slope / curvature
     return slope / np.where(slope == 0, 1.0, curvature)
 
 
 def _decomposed(matrix: Array) -> tuple[Array | None, Spectrum, Truth]:
-    """Give the units to solve in if they matter, the spectrum in them, and whether H is definite.
+    """Return the variables' scale factors (or None), H's spectrum so scaled, and its definiteness.
 
-    Definiteness must not depend on the variables' units, so it is also tried in balanced ones.
+    Definiteness must not depend on the variables' units, so it is also tested on H scaled to a unit
+    diagonal.
     """
     if len(matrix) <= 2:
         # The closed form keeps its digits in any units.
@@ -89,6 +97,6 @@ def _decomposed(matrix: Array) -> tuple[Array | None, Spectrum, Truth]:
 
 
 @functools.lru_cache(maxsize=1)
-def _remembered(entries: bytes, n: int) -> tuple[Array | None, Spectrum, Truth]:
-    """A quadratic has the same Hessian at every step."""
+def _decomposed_cached(entries: bytes, n: int) -> tuple[Array | None, Spectrum, Truth]:
+    """Cache the last decomposition, since a quadratic has the same Hessian at every step."""
     return _decomposed(np.frombuffer(entries).reshape(n, n))

@@ -1,4 +1,4 @@
-"""Everything for writing an optimizer. Code in stored links imports these, so they are public."""
+"""Everything for writing an optimizer. Code in stored links imports these names, so they stay."""
 
 from thalweg.basics.arrays import (
     EPSILON,
@@ -45,7 +45,7 @@ from thalweg.optimizers.settings import (
 )
 
 Ground = Function
-"""The same type, by the name that stored links import."""
+"""An alias of `Function`, which code in stored links imports."""
 
 __all__ = [
     "EPSILON",

@@ -1,4 +1,4 @@
-"""A method as a direction composed with a search, and the settings of that search."""
+"""The base class of the methods that use a line search, and the settings of that search."""
 
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -28,6 +28,7 @@ def line_search(*choices: str | None) -> Any:
 
 
 def _of_search(label: str, symbol: str, slider: Slider, bounds: Bounds, *searches: str) -> Any:
+    """Declare a numeric setting that the page shows only with the given searches."""
     control = Number(label, symbol, slider, bounds, folded=True, only_with=("search", *searches))
     return setting(control, slider.suggested)
 
@@ -44,13 +45,13 @@ def shrink_factor() -> Any:
 
 
 def sufficient_decrease() -> Any:
-    """Declare the share of the promised fall that a search demands: Armijo's c, or Wolfe's c₁."""
+    """Declare Armijo's c, or Wolfe's c₁: f must fall by at least c·α·|gᵀd|."""
     slider = Slider(1e-5, 0.9, 1e-4)
     return _of_search("sufficient decrease", "c₁", slider, _SHARE, "backtracking", "wolfe")
 
 
 def curvature_condition(default: float = 0.9) -> Any:
-    """Declare the share of the slope that a Wolfe search lets remain."""
+    """Declare Wolfe's c₂: the slope along d must shrink in size to c₂ times its first value."""
     slider = Slider(0.01, 0.99, default, step=0.01, nudge=0.05)
     return _of_search("curvature condition", "c₂", slider, _SHARE, "wolfe")
 
@@ -79,7 +80,10 @@ class LineSearchMethod(Optimizer):
 def step_length(
     method: Any, land: Function, p: Array, g: Array, d: Array, guess: Real = 1.0
 ) -> Real:
-    """Search as a method's settings say. A Wolfe search tries `guess` first; no search gives 1."""
+    """Return the α of the step p + αd, by the method's `search`, or 1 if it has none.
+
+    A Wolfe search tries `guess` first.
+    """
     if method.search == "exact":
         return minimize_along(land, p, g, d)
     if method.search == "backtracking":
@@ -90,14 +94,17 @@ def step_length(
 
 
 def unit_guess(d: Array) -> Real:
-    """Guess an α for a direction whose length means nothing yet: at most 1, and at most 1 long."""
-    # `norm` may round one ball's length otherwise than an array's, and a search amplifies that.
+    """Return min(1, 1/‖d‖): a first α to try when nothing is known of f's scale."""
+    # Not `norm`, which may round differently for one ball and for many. A search amplifies that.
     guess: Real = 1 / np.maximum(1.0, np.hypot.reduce(abs(d)))
     return guess
 
 
 def same_fall(fall: Real, slope: Real, d: Array) -> Real:
-    """Guess the α at which this slope promises the same fall, α·gᵀd, as the last step's did."""
+    """Return a first α to try: the one for which α·slope equals `fall`, the last step's change.
+
+    Where that is not positive and finite, return `unit_guess`.
+    """
     guess = fall / where(slope < 0, slope, np.inf)
     is_usable = (guess > 0) & (guess < np.inf)
     return guess if everywhere(is_usable) else where(is_usable, guess, unit_guess(d))

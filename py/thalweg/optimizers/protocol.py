@@ -1,4 +1,4 @@
-"""What an optimizer is. Built-in methods and visitors' own follow the same protocol."""
+"""The `Optimizer` protocol, which built-in and visitors' methods follow, and their settings."""
 
 import copy
 import dataclasses
@@ -33,13 +33,14 @@ class Optimizer(ABC):
 
     title: ClassVar[str]
     rule: ClassVar[str] = ""
-    """The update rule in TeX, its lines parted by semicolons."""
+    """The update rule in TeX, with semicolons between its lines."""
     columns: ClassVar[Mapping[str, str]] = {}
-    """Headings for the state's single numbers that belong in the table of iterates."""
+    """The scalar fields of the state that the table of iterates shows, each with its heading."""
     alias: ClassVar[tuple[str, str] | None] = None
     """A setting, and what the method is called while that setting is zero."""
     is_projected: ClassVar[bool] = True
-    """If not, the rule sees to `land.constraints` itself, and is given one ball at a time."""
+    """Whether the engine projects each step onto the constraints. If not, the rule handles
+    `land.constraints` itself, and is given one ball at a time."""
 
     def __post_init__(self) -> None:
         for name, control in controls_of(type(self)).items():
@@ -76,7 +77,7 @@ def setting(control: Control, default: Any = MISSING) -> Any:
 
 
 def controls_of(method: type) -> dict[str, Control]:
-    """List a method's settings. A plain number or flag gets a control around its default."""
+    """Return the control of each setting. A plain number or flag gets one to suit its default."""
     fields = dataclasses.fields(method) if dataclasses.is_dataclass(method) else ()
     fields = tuple(sorted(fields, key=lambda field: field.kw_only is True))
     controls = {field.name: field.metadata.get("control") or _guessed(field) for field in fields}
@@ -84,6 +85,7 @@ def controls_of(method: type) -> dict[str, Control]:
 
 
 def _guessed(field: "dataclasses.Field[Any]") -> Control | None:
+    """Choose a control for a field that declares none, from its type and its default."""
     default = field.default
     if isinstance(default, bool):
         return switch(field.name, on=default)
@@ -103,7 +105,7 @@ def _guessed(field: "dataclasses.Field[Any]") -> Control | None:
 
 
 def settings_of(optimizer: object) -> dict[str, Any]:
-    """Read an optimizer's settings."""
+    """Return an optimizer's settings by name."""
     return {name: getattr(optimizer, name) for name in controls_of(type(optimizer))}
 
 
@@ -113,19 +115,19 @@ def described(method: type, land: object) -> dict[str, dict[str, Any]]:
 
 
 def suggested(method: type, land: object) -> dict[str, Any]:
-    """Give the settings that show a method fairly on a landscape."""
+    """Return the values at which a method's controls start on a landscape."""
     return {name: control["suggested"] for name, control in described(method, land).items()}
 
 
 def checked_settings(method: type, settings: object) -> dict[str, Any]:
-    """Check some of a method's settings."""
+    """Validate a mapping of some of a method's settings, and return the converted values."""
     controls = controls_of(method)
     given = record(getattr(method, "title", method.__name__), settings, controls)
     return {name: controls[name].check(name, value) for name, value in given.items()}
 
 
 def retuned(optimizer: Method, settings: Mapping[str, Any]) -> Method:
-    """Copy an optimizer with other settings, unchecked: a schedule does this at every step."""
+    """Return a copy with other settings, unvalidated because a schedule does this at every step."""
     twin = copy.copy(optimizer)
     vars(twin).update(settings)
     return twin

@@ -1,4 +1,4 @@
-"""Methods that meet an L1 penalty or a region exactly, and take a gradient only of the rest."""
+"""Methods that handle an L1 penalty or constraints exactly: proximal gradient, Frank-Wolfe."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -15,13 +15,15 @@ class Extrapolation(NamedTuple):
     last: Array
     """The position before the last step."""
     t: Real
+    """FISTA's sequence, which sets the momentum (tₖ₋₁ − 1)/tₖ."""
 
 
 @dataclass(frozen=True)
 class ProximalGradient(Optimizer):
-    """Step down the smooth part of f, then shrink towards 0 and project: ISTA.
+    """ISTA: a gradient step on the smooth part of f, followed by the proximal operator.
 
-    Accelerated, it steps from a point ahead of the ball: FISTA (Beck and Teboulle, 2009).
+    That operator soft-thresholds for an L1 penalty, and projects onto any constraints. With
+    `accelerated` it is FISTA, which steps from a point y ahead of p (Beck and Teboulle, 2009).
     """
 
     title = "Proximal gradient"
@@ -49,6 +51,7 @@ class ProximalGradient(Optimizer):
 
 
 def _lacks_corners(land: Any) -> str:
+    """Return the reason why Frank-Wolfe cannot run, or "" if the region is bounded."""
     if land.region is None:
         return "aims at the corners of a region, so it needs constraints"
     if land.region.is_bounded:
@@ -63,14 +66,17 @@ def _lacks_corners(land: Any) -> str:
 
 class Aim(NamedTuple):
     s: Array
-    """The corner for the next step."""
+    """The feasible point that minimizes gᵀs, which the next step heads for."""
     gap: Real
-    """gᵀ(p − s), which on a convex f is at least f − f*."""
+    """The Frank-Wolfe gap gᵀ(p − s). On a convex f it is an upper bound on f − f*."""
 
 
 @dataclass(frozen=True)
 class FrankWolfe(Optimizer):
-    """Go part of the way to the region's point that the gradient favors (Frank and Wolfe, 1956)."""
+    """Move towards the feasible point s that minimizes gᵀs (Frank and Wolfe, 1956).
+
+    Step k goes 2/(k + 1) of the way. The region is convex, so no projection is needed.
+    """
 
     title = "Frank-Wolfe"
     rule = (

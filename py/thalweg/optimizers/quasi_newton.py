@@ -1,4 +1,4 @@
-"""Newton's method with the curvature learned on the way, from how the gradient changes."""
+"""Quasi-Newton methods, which estimate the inverse Hessian from changes in the gradient."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -39,18 +39,23 @@ _quasi_newton = partial(
 
 class Secant(NamedTuple):
     b: Array
-    """The estimate of the inverse Hessian."""
+    """B, the estimate of the inverse Hessian."""
     d: Array
-    """The last direction, and the gradient that it was made of."""
+    """The last search direction."""
     g: Array
+    """The gradient at the start of the last step."""
     alpha: Real
     f: Real
-    """The height from which the last step began."""
+    """The value of f at the start of the last step."""
 
 
 @dataclass(frozen=True)
 class BFGS(LineSearchMethod):
-    """Correct an estimate B of the inverse Hessian until it explains the last step (1970)."""
+    """Newton's method with an estimate B in place of the inverse Hessian.
+
+    Broyden, Fletcher, Goldfarb and Shanno, 1970. With s the last step and y the change of the
+    gradient over it, B is updated so that it meets the secant equation By = s.
+    """
 
     title = "BFGS"
     rule = (
@@ -73,19 +78,19 @@ class BFGS(LineSearchMethod):
     def step(self, land: Function, p: Array, state: Secant, k: int) -> tuple[Array, Secant]:
         f, g = land.f(p), land.grad(p)
         B, s, y = state.b, state.alpha * state.d, g - state.g
-        # Only ground that curves upwards along the last step may teach B, or B would point uphill.
+        # Skip the update (ρ = 0) unless yᵀs > 0, which keeps B positive definite.
         ys, By = dot(y, s), times(B, y)
         rho = 1 / where(ys > 1e-150, ys, np.inf)
         sBy = outer(s, By)
         B = B - rho * (sBy + sBy.swapaxes(0, 1)) + outer(rho * (1 + rho * dot(y, By)) * s, s)
         d = -times(B, g)
         slope = dot(g, d)
-        # A Wolfe search needs a way downhill, and rounding can ruin B.
+        # A Wolfe search needs a descent direction. If rounding has spoiled B, reset it to I.
         if self.search == "wolfe" and not everywhere(slope < 0):
             B = np.where(slope < 0, B, identity(p))
             d = -times(B, g)
             slope = dot(g, d)
-        # Until B has learned f's scale, expect the last fall again (Nocedal and Wright, 3.60).
+        # First try the α that repeats the last decrease of f, up to 1 (Nocedal and Wright, 3.60).
         guess = unit_guess(d) if k == 1 else same_fall(2.02 * (f - state.f), slope, d)
         alpha = step_length(self, land, p, g, d, where(guess > 1, 1.0, guess))
         return p + alpha * d, Secant(B, d, g, alpha, f)
@@ -95,26 +100,29 @@ class Pairs(NamedTuple):
     pairs: tuple[tuple[Array, Array, Real], ...]
     """The last steps s, newest first, each with its change of gradient y and ρ = 1/yᵀs."""
     gamma: Real
+    """γ = sᵀy/yᵀy. The estimate of the inverse Hessian is built up from γI."""
     d: Array
+    """The last search direction."""
     g: Array
+    """The gradient at the start of the last step."""
     alpha: Real
 
 
 def two_loops(pairs: tuple[tuple[Array, Array, Real], ...], gamma: Real, q: Array) -> Array:
-    """Give Bq, where B is what BFGS would make of γI by learning from the pairs."""
-    shares = []
+    """Return Bq by the two-loop recursion, where B is γI after a BFGS update by each pair."""
+    coefficients = []
     for s, y, rho in pairs:
-        shares.append(rho * dot(s, q))
-        q = q - shares[-1] * y
+        coefficients.append(rho * dot(s, q))
+        q = q - coefficients[-1] * y
     q = gamma * q
     for s, y, rho in reversed(pairs):
-        q = q + (shares.pop() - rho * dot(y, q)) * s
+        q = q + (coefficients.pop() - rho * dot(y, q)) * s
     return q
 
 
 @dataclass(frozen=True)
 class LBFGS(LineSearchMethod):
-    """BFGS without its matrix: remember only the last m steps (Nocedal, 1980)."""
+    """Limited-memory BFGS: store the last m steps in place of the matrix B (Nocedal, 1980)."""
 
     title = "L-BFGS"
     rule = (
@@ -136,14 +144,14 @@ class LBFGS(LineSearchMethod):
         g = land.grad(p)
         s, y = state.alpha * state.d, g - state.g
         ys = dot(y, s)
-        teaches = ys > 1e-150  # If the last step teaches nothing, forget all and start afresh.
-        gamma = where(teaches, ys / where(teaches, dot(y, y), 1.0), state.gamma)
-        pairs = ((s, y, 1 / where(teaches, ys, np.inf)), *state.pairs)
-        if isinstance(self.memory, int) and everywhere(teaches):
+        usable = ys > 1e-150  # Unless yᵀs > 0, discard all the pairs and restart.
+        gamma = where(usable, ys / where(usable, dot(y, y), 1.0), state.gamma)
+        pairs = ((s, y, 1 / where(usable, ys, np.inf)), *state.pairs)
+        if isinstance(self.memory, int) and everywhere(usable):
             pairs = pairs[: self.memory]
-        else:  # A pair with ρ = 0 has no effect, so each ball can forget its own.
+        else:  # Discard a pair by setting its ρ to 0, which works for each ball of a sweep apart.
             aged = enumerate(pairs[: int(np.max(self.memory))])
-            pairs = tuple((s, y, rho * teaches * (age < self.memory)) for age, (s, y, rho) in aged)
+            pairs = tuple((s, y, rho * usable * (age < self.memory)) for age, (s, y, rho) in aged)
         d = -two_loops(pairs, gamma, g)
         alpha = step_length(self, land, p, g, d, unit_guess(d) if k == 1 else 1.0)
         return p + alpha * d, Pairs(pairs, gamma, d, g, alpha)

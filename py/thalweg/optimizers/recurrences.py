@@ -1,6 +1,7 @@
-"""The linear methods' behaviour along one direction of constant curvature.
+"""The exact theory of gradient descent, heavy ball and Nesterov's method on a quadratic.
 
-With z = ηλ, the errors e, e′ and e″ of three successive steps obey e″ = T·e′ − D·e.
+Along an eigenvector of the Hessian with eigenvalue λ, the errors e, e′ and e″ of three successive
+steps obey e″ = T·e′ − D·e. The trace T and the determinant D depend only on z = ηλ and β.
 """
 
 import cmath
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from thalweg.basics.arrays import Array, Counts
 
 _DOUBLE_ROOT = 1e-7
-"""Rounding parts a double root by about √ε, so roots closer than this count as one."""
+"""Rounding splits a double root by about √ε, so roots closer than this count as one."""
 
 
 class Recurrence(NamedTuple):
@@ -27,7 +28,7 @@ class Recurrence(NamedTuple):
 
     @property
     def roots(self) -> tuple[complex, complex]:
-        """The two factors of which the error is a mixture, the larger first."""
+        """The roots of r² − Tr + D, the larger first. The error combines their k-th powers."""
         if not self.determinant:
             return complex(self.trace), 0j
         spread = cmath.sqrt(self.trace * self.trace - 4 * self.determinant)
@@ -36,7 +37,7 @@ class Recurrence(NamedTuple):
 
     @property
     def rings(self) -> bool:
-        """Whether the roots are complex, so that the error swings like a damped spring."""
+        """Whether the roots are complex, so that the error oscillates (is underdamped)."""
         return self.roots[0].imag != 0
 
     @property
@@ -46,7 +47,7 @@ class Recurrence(NamedTuple):
 
     @property
     def factor(self) -> float:
-        """The rate with its sign, where it does not ring. A negative factor is a zigzag."""
+        """The real part of the larger root. If that root is real and negative, the ball zigzags."""
         return self.roots[0].real
 
     def error(self, k: Counts | Array) -> Array:
@@ -62,7 +63,7 @@ class Recurrence(NamedTuple):
             return np.asarray((large**k + (self.first - large) * mixed).real)
 
     def envelope(self, k: Counts | Array) -> Array:
-        """Bound the error's size from above, without its swings."""
+        """Return a smooth upper bound on the error's size after k steps."""
         large, small = self.roots
         excess, rate = self.first - large, np.float64(self.rate)
         with np.errstate(all="ignore"):
@@ -77,13 +78,13 @@ class LinearTheory(NamedTuple):
     """The theory of one method."""
 
     recurrence: Callable[[float, float], Recurrence]
-    """Of z and β."""
+    """Returns the error's recurrence, given z = ηλ and β."""
     stable_below: Callable[[float], float]
-    """The limit on z = ηL, of β."""
+    """Returns the value of z = ηL below which the method is stable, given β."""
     best: Callable[[float, float], dict[str, float]]
-    """The settings with the best rate, of μ and L."""
+    """Returns the settings with the best rate, given the least and greatest curvatures μ and L."""
     limit_formula: str
-    """`stable_below` over η, as it is written for a reader."""
+    """The greatest stable curvature, `stable_below` / η, as text for a sentence."""
 
 
 def _heavy_ball(z: float, beta: float) -> Recurrence:

@@ -1,4 +1,4 @@
-"""How far to go along a direction d. Each search returns the α of the step p + αd.
+"""Line searches. Each returns the step length α of the step p + αd.
 
 They take one ball or an array of balls, and a ball's answer does not depend on the others.
 """
@@ -34,9 +34,9 @@ def backtrack(
     shrink: Real = 0.5,
     c: Real = 1e-4,
 ) -> Real:
-    """Shrink α from `first` until f falls by at least a share c of what the slope promises.
+    """Shrink α from `first` until Armijo's condition holds: f(p + αd) ≤ f(p) + c·α·gᵀd.
 
-    That is Armijo's condition. Where no α meets it, as when d points uphill, α is 0.
+    Where no α meets it, as when d points uphill, return 0.
     """
     f, slope = land.f(p), dot(g, d)
     alpha = where(slope < 0, first, 0.0)
@@ -56,7 +56,7 @@ def _same(p: Array, q: Array) -> Truth:
 
 
 def minimize_along(land: Function, p: Array, g: Array, d: Array) -> Real:
-    """Find the α at which f stops falling: bracket it by doubling, then close in on slope zero."""
+    """Search exactly: bracket a minimum along d by doubling α, then find the slope's zero there."""
     f, slope = land.f(p), dot(g, d)
     ceiling, level = f + 1e-12 * np.abs(f), -1e-12 * slope
 
@@ -105,7 +105,7 @@ class _Trial(NamedTuple):
     slope: Any
 
     def unless(self, condition: Truth, other: "_Trial") -> "_Trial":
-        """Give the other trial for each ball that meets the condition."""
+        """Return `other` for the balls that meet the condition, and this trial for the rest."""
         if not isinstance(condition, np.ndarray):
             return other if condition else self
         return _Trial(*(np.where(condition, b, a) for a, b in zip(self, other, strict=True)))
@@ -115,10 +115,11 @@ class _Trial(NamedTuple):
 def wolfe(land: Function, p: Array, g: Array, d: Array, first: Real, c1: Real, c2: Real) -> Real:
     """Find an α that meets the strong Wolfe conditions (Nocedal and Wright, algorithms 3.5, 3.6).
 
-    f must fall by a share c₁ of what the slope promises, and the slope must flatten to a share c₂.
-    If no α does both, as at a kink or on an endless slope, the best that does the first is taken.
+    With φ(α) = f(p + αd), they are sufficient decrease, φ(α) ≤ φ(0) + c₁αφ′(0), and the curvature
+    condition, |φ′(α)| ≤ c₂|φ′(0)|. If no α meets both, as at a kink or on an endless slope, return
+    the best that meets the first.
     """
-    zero = np.zeros(p.shape[1:])[()]
+    zero = np.zeros(p.shape[1:])[()]  # Adding it gives a NumPy number for each ball.
     start = best = before = _Trial(zero, land.f(p) + zero, dot(g, d) + zero)
     beyond = _Trial(zero + math.inf, zero + math.nan, zero + math.nan)
     searching = start.slope < 0
@@ -148,10 +149,10 @@ def wolfe(land: Function, p: Array, g: Array, d: Array, first: Real, c1: Real, c
 
 
 def _next_trial(before: _Trial, best: _Trial, beyond: _Trial) -> Real:
-    """Interpolate, well inside the bracket. Until there is a bracket, extrapolate."""
-    inward = _bottom(best, beyond)
+    """Return the next α: interpolated well inside the bracket or, with none yet, extrapolated."""
+    inward = _cubic_minimum(best, beyond)
     inward = where(np.isnan(inward), 0.25, clipped(inward, 0.05, 0.9))
-    outward = _bottom(before, best)
+    outward = _cubic_minimum(before, best)
     outward = where(outward > 1, clipped(outward, 1.2, 20.0), 5.0)
     return where(
         beyond.alpha < math.inf,
@@ -160,10 +161,10 @@ def _next_trial(before: _Trial, best: _Trial, beyond: _Trial) -> Real:
     )
 
 
-def _bottom(a: _Trial, b: _Trial) -> Any:
-    """Find the minimum of the cubic through two trials, as a share of the way from a to b.
+def _cubic_minimum(a: _Trial, b: _Trial) -> Any:
+    """Return the minimum of the cubic through two trials, as a fraction of the way from a to b.
 
-    Without b's slope it is a parabola.
+    If b's slope is not known, a parabola is used.
     """
     width, rise = b.alpha - a.alpha, b.value - a.value
     linear = a.slope * width

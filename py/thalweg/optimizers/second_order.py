@@ -43,12 +43,8 @@ def _newton_hint(trouble: Trouble) -> Hint | None:
     H = trouble.problem.hess(trouble.p)
     if trouble.diagnosis in {"no_step", "not_moving"} and not np.isfinite(H).all():
         return _NO_HESSIAN
-    if trouble.optimizer.shift or trouble.diagnosis not in {
-        "uphill",
-        "saddle",
-        "no_step",
-        "not_moving",
-    }:
+    shift_may_help = trouble.diagnosis in {"uphill", "saddle", "no_step", "not_moving"}
+    if trouble.optimizer.shift or not shift_may_help:
         return None
     if Hessian(H).positive_definite and trouble.diagnosis != "uphill":
         return None
@@ -72,16 +68,19 @@ class NewtonState(NamedTuple):
     shift: Real
     """The λ of the last step, which is 0 where the Hessian was positive definite."""
     alpha: Real
+    """The last step length."""
     d: Array
+    """The last Newton direction."""
 
 
 @dataclass(frozen=True)
 class Newton(LineSearchMethod):
-    """Jump to the bottom of the bowl that matches the slope and curvature here.
+    """Step to the minimum of the quadratic that matches f's gradient g and Hessian H at p.
 
-    Where H is not positive definite, that point is a saddle or a summit. The shift λ then raises
-    every curvature until the step goes downhill and is at most `radius` long. A line search may
-    then scale the step by α, which is otherwise 1.
+    Where H is not positive definite, that quadratic has no single minimum, and the plain step may
+    head for a saddle or a maximum. With `shift`, λ is then added to every eigenvalue of H, so that
+    the step goes downhill and is at most `radius` long. A line search may scale the step by α,
+    which is otherwise 1.
     """
 
     title = "Newton"
@@ -117,18 +116,20 @@ class Newton(LineSearchMethod):
 
 class Region(NamedTuple):
     radius: Real
-    """The Δ of the next step."""
+    """The trust radius Δ for the next step."""
     ratio: Real
-    """The last step's actual fall over the predicted one."""
+    """ρ: the last step's actual decrease of f, divided by the predicted decrease."""
     predicted: Real
     cauchy: Array
-    """The model's lowest point straight downhill, its lowest of all, and the step tried."""
+    """The step to the Cauchy point, which minimizes the model along −g."""
     newton: Array
+    """The step to the Newton point, which minimizes the model over all directions."""
     s: Array
+    """The step that was tried."""
 
 
 def dogleg(cauchy: Array, newton: Array, radius: Real) -> Array:
-    """Go to the Cauchy point and on to the Newton point, but no further out than the radius."""
+    """Follow the path to the Cauchy point and on to the Newton point, stopping at the radius."""
     leg = newton - cauchy
     a, b, c = dot(leg, leg), dot(cauchy, leg), dot(cauchy, cauchy) - radius * radius
     share = -c / (b + np.sqrt(b * b - a * c))  # ‖cauchy + share·leg‖ = radius
@@ -138,9 +139,11 @@ def dogleg(cauchy: Array, newton: Array, radius: Real) -> Array:
 
 @dataclass(frozen=True)
 class TrustRegion(Optimizer):
-    """Trust Newton's quadratic model m only within a radius Δ, which follows how well it predicts.
+    """Minimize Newton's quadratic model m within a radius Δ, by Powell's dogleg step (1970).
 
-    The step is Powell's dogleg (1970). Where H is not positive definite it is shifted, as Newton's.
+    ρ is the actual decrease of f divided by the one that m predicts. It decides whether the step is
+    taken, and whether Δ grows or shrinks. Where H is not positive definite, it is shifted as in
+    Newton's method.
     """
 
     title = "Trust region"
@@ -171,14 +174,15 @@ class TrustRegion(Optimizer):
         f, H = land.f(p), Hessian(land.hess(p))
         g = H.without_rounding(land.grad(p), p)
         H = H.shifted(margin=norm(g) / state.radius)
-        bend = dot(g, times(H.matrix, g) + H.shift * g)
-        cauchy, newton = -g * dot(g, g) / where(bend > 0, bend, np.inf), -H.solve(g)
+        gHg = dot(g, times(H.matrix, g) + H.shift * g)
+        cauchy, newton = -g * dot(g, g) / where(gHg > 0, gHg, np.inf), -H.solve(g)
         s = dogleg(cauchy, newton, state.radius)
 
         predicted = -dot(s, g + times(H.matrix, s) / 2)
+        # Adding the rounding error to both decreases makes ρ about 1 once they are that small.
         rounding = 10 * EPSILON * np.abs(f) + 1e-300
         ratio = (f - land.f(p + s) + rounding) / np.add(predicted, rounding)
-        ratio = where(np.isfinite(ratio), ratio, 0.0)  # f is undefined there, or overflows.
+        ratio = where(np.isfinite(ratio), ratio, 0.0)  # f may be undefined there, or overflow.
         grown = where(ratio > self.grow_above, np.maximum(state.radius, 2 * norm(s)), state.radius)
         radius = where(ratio < self.shrink_below, np.fmin(state.radius, norm(s)) / 4, grown)
         to = np.where(ratio > self.take_above, p + s, p)

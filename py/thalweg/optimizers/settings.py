@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def step_size(share: float = 1.0) -> Any:
-    """Declare an η that multiplies the gradient, starting at a share of the safe step."""
+    """Declare an η that multiplies the gradient. Its slider starts at `share` × the safe step."""
 
     def slider(land: "Landscape") -> Slider:
         full = land.step_slider
@@ -22,7 +22,7 @@ def step_size(share: float = 1.0) -> Any:
 
 
 def stride(share: float) -> Any:
-    """Declare an η that is a length on the map, starting at a share of the map's half-width."""
+    """Declare an η that is a distance, as Adam's is. Its slider starts at `share` × half-width."""
 
     def slider(land: "Landscape") -> Slider:
         decade = power_of_ten_below(land.half_width)
@@ -32,7 +32,7 @@ def stride(share: float) -> Any:
 
 
 def length(label: str, symbol: str, default: float, *, folded: bool = True) -> Any:
-    """Declare a distance that starts at the map's order of size."""
+    """Declare a distance. Its slider is scaled to the map's order of magnitude."""
 
     def slider(land: "Landscape") -> Slider:
         decade = power_of_ten_below(land.half_width)
@@ -48,29 +48,29 @@ def count(label: str, symbol: str, default: int, most: int) -> Any:
 
 
 def momentum(symbol: str = "β", default: Any = MISSING) -> Any:
-    """Declare the share of its velocity that a ball keeps from one step to the next."""
+    """Declare a momentum β: the fraction of the velocity that is kept from one step to the next."""
     start = 0.8 if default is MISSING else default
     slider = Slider(0, 0.95, start, step=0.01, nudge=0.05)
     return setting(Number("momentum", symbol, slider, FRACTION), default)
 
 
 def memory(label: str, symbol: str, default: float) -> Any:
-    """Declare the share of a running average that each step keeps."""
+    """Declare the decay of a running average: the fraction of it that each step keeps."""
     slider = Slider(0, 0.999, default, step=0.001, nudge=0.01)
     return setting(Number(label, symbol, slider, FRACTION, folded=True), default)
 
 
 def guard(default: float = 1e-8) -> Any:
-    """Declare the small number that keeps a division by zero away."""
+    """Declare eps, the small number that is added to a denominator to avoid dividing by zero."""
     slider = Slider(1e-12, 1, default)
     return setting(Number("guard", "eps", slider, NOT_NEGATIVE, folded=True), default)
 
 
 def weight_decay(default: float) -> Any:
-    """Declare the strength of a pull towards the origin."""
+    """Declare the weight decay w: each step also moves p by −η·w·p."""
 
     def slider(land: "Landscape") -> Slider:
-        # The pull is η·w·p, and must stay gentle beside a stride of η however far out the map lies.
+        # η·w·p must stay small compared with a step of η, however far from 0 the map lies.
         unit = 1 / power_of_ten_below(land.half_width + max(map(abs, land.center)))
         return Slider(
             0, tidy(0.2 * unit), tidy(default * unit), tidy(0.001 * unit), tidy(0.01 * unit)

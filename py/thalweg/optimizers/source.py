@@ -1,4 +1,4 @@
-"""The source of a method, cut from the file that is running."""
+"""The source of a method as the page shows it, extracted from the module that really runs."""
 
 import ast
 import inspect
@@ -36,13 +36,17 @@ def source_of(method: Callable[..., Any]) -> str:
 
 
 def template_of(method: type) -> str:
-    """Give the source under a title of its own, less what an edit would make untrue."""
+    """Return the source for a visitor to edit: retitled "My …", without `rule` and `alias`.
+
+    An edit could make those two untrue.
+    """
     title = vars(method)["title"]
     text = _without(source_of(method), method, "rule", "alias")
     return text.replace(f'title = "{title}"', f'title = "My {title}"')
 
 
 def _without(text: str, method: Callable[..., Any], *attributes: str) -> str:
+    """Return a module's text without some attributes of one class."""
     lines = text.splitlines()
     [definition] = (node for node in ast.parse(text).body if _name_of(node) == method.__name__)
     assert isinstance(definition, ast.ClassDef | ast.FunctionDef)

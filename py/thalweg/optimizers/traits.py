@@ -1,4 +1,4 @@
-"""What a method says of itself, so that no other file asks for its class."""
+"""Facts that each method declares about itself, so that no other module tests for its class."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -14,11 +14,11 @@ class Twin(NamedTuple):
 
     name: str
     arguments: Callable[..., Mapping[str, Any]] = dict
-    """Turns our settings into its arguments."""
+    """Converts our settings to that class's keyword arguments."""
 
 
 class Trouble(NamedTuple):
-    """What a method is told of a finished run, so that it can add a reason of its own."""
+    """The facts of a finished run that are passed to a method's `hint`."""
 
     diagnosis: str
     optimizer: Any
@@ -30,7 +30,7 @@ class Trouble(NamedTuple):
 
 
 class Hint(NamedTuple):
-    """A method's own reason for a diagnosis, and perhaps settings to try under a label."""
+    """A method's own explanation of a diagnosis, and any settings to try, with a button's label."""
 
     sentence: str
     label: str = ""
@@ -38,40 +38,44 @@ class Hint(NamedTuple):
 
 
 class Limitation(NamedTuple):
-    """The constraints that a method cannot run under."""
+    """Why a method cannot run under constraints."""
 
     reason: str
     """Follows the method's name, as in "Newton aims by the curvature, so…"."""
     takes_bounds: bool = False
+    """Whether it can still run if the constraints are all bounds on single variables."""
 
 
 @dataclass(frozen=True)
 class Traits:
-    """Facts about a rule. A subclass or an edited copy may change the rule, and so has none.
+    """Facts about a method. They are not inherited, as a subclass may change the rule.
 
-    In a sentence, a field of `Terms` in braces, such as {minimum}, follows the problem's sense.
+    A sentence may hold a field of `Terms` in braces: {minimum} reads "maximum" when maximizing.
     """
 
     # What it needs.
     needs_gradient: bool = True
-    """If not, noise does not reach it, and a level start does not hold it."""
+    """If not, gradient noise does not affect it, and it can leave a start where the gradient is
+    0."""
     needs_hessian: bool = False
     needs_residuals: bool = False
-    """Whether it works on a fit's residuals, all of them, which noise does not reach."""
+    """Whether it works on a fit's residuals. It reads every row, so noise does not affect it."""
     quadratic_cost: str = ""
-    """What it does that grows as the square of the variables, with {n} for their number."""
+    """Its O(n²) work or memory, if any, worded to follow its name. {n} is the number of
+    variables."""
     refuses: Callable[[Any], str] | None = None
-    """Gives any other reason why it cannot run on a landscape, worded to follow its name, or ""."""
+    """Given a landscape, returns any other reason why it cannot run (to follow its name), or ""."""
     suits: Callable[[Any], bool] | None = None
-    """For a specialist: whether the page's menu lists it on a landscape. It may run elsewhere."""
+    """Given a landscape, returns whether the page's menu lists the method. None means always."""
 
     # What it handles.
     at_a_kink: str = ""
-    """How a kink would mislead it, worded to follow its name. It is then refused where one is."""
+    """Why it fails where f is not smooth, worded to follow its name. If set, such an f is
+    refused."""
     takes_l1: bool = False
     """Whether it treats an L1 penalty exactly, and so finds exact zeros."""
     constraints: Limitation | None = None
-    """Without one, its steps may be projected onto any region."""
+    """None if the method works with its steps projected onto any region."""
     is_loop: bool = False
     """Whether its state is a generator: one ball, fixed settings, and no step taken twice."""
     is_recorded: bool = False
@@ -79,26 +83,28 @@ class Traits:
     patience: int = 0
     """Consecutive null steps before its run is called stalled. With 0 it never is."""
     patience_per_variable: int = 0
+    """Added to `patience` for each variable."""
 
     # What to say of it.
     summary: str = ""
-    """How it finds its way, said when it has arrived."""
+    """A sentence on how the method works, shown when it has arrived."""
     for_batches: str = ""
     """If it is made for mini-batches: how it deals with their noise."""
     diagnosis: str = "arrived"
-    """The key of that explanation."""
+    """The diagnosis that is reported together with `summary`."""
     hint: Callable[[Trouble], Hint | None] | None = None
+    """Returns the method's own explanation of what went wrong in a run, if it has one."""
     geometry: Callable[[Step], Geometry] | None = None
     """Describes a step. Without it, a step is shown as the arrows that add up to it."""
     theory: LinearTheory | None = None
-    """Its law on a quadratic, if that is linear."""
+    """Its exact theory on a quadratic, if its error obeys a linear recurrence."""
     no_theory: str = "Thalweg has no formula for this method’s rate or step-size limit."
     core: bool = False
     """Whether it is one of the six that race by default."""
 
     # How its rule is built, for comparing a visitor's code with it and for exporting it.
     velocity: bool = False
-    """Whether it keeps a velocity v that holds η."""
+    """Whether its state has a velocity v that includes the factor η, so that the step is p + v."""
     looks_ahead: bool = False
     """Whether it takes the gradient at p + βv."""
     corrects_bias: bool = False
@@ -120,7 +126,7 @@ def traits_of(method: object) -> Traits:
 
 
 def recurrence_of(optimizer: object, curvature: float) -> Recurrence | None:
-    """Give the law that a method's error obeys at this curvature, if it has one."""
+    """Return the recurrence of a method's error along a direction of this curvature, or None."""
     theory = traits_of(optimizer).theory
     return theory and theory.recurrence(vars(optimizer)["lr"] * curvature, _beta_of(optimizer))
 

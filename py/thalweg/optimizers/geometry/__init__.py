@@ -1,1 +1,1 @@
-"""What each method's step looks like. A method names its description in its `Traits`."""
+"""Drawings and descriptions of one step of each method. `Traits.geometry` names a method's own."""

@@ -1,4 +1,4 @@
-"""Steps that come of a quadratic model of f."""
+"""Drawings of the steps that minimize a quadratic model: Newton, quasi-Newton, trust region."""
 
 from collections.abc import Callable
 
@@ -13,15 +13,15 @@ from thalweg.optimizers.hessian import Hessian
 Inverse = Callable[[Array], Array]
 """Multiplies a vector by the inverse of the model's Hessian."""
 
-_TURN = np.linspace(0, 2 * np.pi, 241)[:, None]
-_BRANCH = np.append(np.linspace(-4, 4, 120), np.nan)[:, None]
+_ANGLES = np.linspace(0, 2 * np.pi, 241)[:, None]
+_HYPERBOLIC_ANGLES = np.append(np.linspace(-4, 4, 120), np.nan)[:, None]
 
 
 def _model(step: Step, d: Array, inverse: Inverse) -> tuple[list[Shape], str]:
-    """Trace the model's contour through p, about its level point p + d, and say what that point is.
+    """Return the model's contour through p, and what kind of stationary point p + d is.
 
-    In more than two variables the contour is a surface. This is the ring on it that passes through
-    p and is widest in the picture. In one variable it is the parabola itself.
+    In more than two variables the contour is a surface, and the curve on it is drawn that passes
+    through p and is widest in the picture. In one variable the parabola itself is drawn.
     """
     p, depth = step.p, -float(step.answer("grad") @ d)  # dᵀHd
     lowest, highest = ("minimum", "maximum")[:: int(step.sign)]
@@ -38,13 +38,17 @@ def _model(step: Step, d: Array, inverse: Inverse) -> tuple[list[Shape], str]:
     ratio = np.divide(depth, w @ across / norm(across))
     w = w * np.sqrt(abs(ratio))
     if ratio > 0:
-        return [Shape("polygon", "model", p + d - np.cos(_TURN) * d + np.sin(_TURN) * w)], name
-    branch = np.cosh(_BRANCH) * d + np.sinh(_BRANCH) * w
+        return [Shape("polygon", "model", p + d - np.cos(_ANGLES) * d + np.sin(_ANGLES) * w)], name
+    # At a saddle the contour is a hyperbola.
+    branch = np.cosh(_HYPERBOLIC_ANGLES) * d + np.sinh(_HYPERBOLIC_ANGLES) * w
     return [Shape("path", "model", p + d + np.concatenate([-branch, branch]))], "saddle"
 
 
 def _towards(step: Step, inverse: Inverse, origin: str, *, definite: bool = True) -> Geometry:
-    """Describe a step towards a model's level point, and the search along it."""
+    """Describe a step towards the model's stationary point, and the line search along it.
+
+    `origin` is the clause that says where the model comes from.
+    """
     d = step.after.d
     shapes, name = _model(step, d, inverse)
     if not definite and step.p.size > 2:
@@ -54,11 +58,11 @@ def _towards(step: Step, inverse: Inverse, origin: str, *, definite: bool = True
         height = None if bottom is None else bottom[len(bottom) // 2, None]
         shapes.append(point("model", step.p + d, f"model’s {name}")._replace(heights=height))
     verb = "jumps to" if step.optimizer.search is None else "heads for"
-    sentence = f"The ball {verb} the {name} of a quadratic model, {origin}.{_key(step, shapes)}"
+    sentence = f"The ball {verb} the {name} of a quadratic model, {origin}.{_legend(step, shapes)}"
     return Geometry(shapes, sentence).plus(along_ray(step))
 
 
-def _key(step: Step, model: list[Shape]) -> str:
+def _legend(step: Step, model: list[Shape]) -> str:
     if not model or step.p.size == 1:
         return ""
     return " The dashed line is the model’s contour through the ball."
@@ -76,7 +80,7 @@ def newton(step: Step) -> Geometry:
 
 
 def learned(inverse: Callable[..., Array]) -> Callable[[Step], Geometry]:
-    """Describe a quasi-Newton method, whose `inverse(state, q)` is Bq."""
+    """Return the `geometry` function of a quasi-Newton method, given `inverse(state, q)` = Bq."""
 
     def describe(step: Step) -> Geometry:
         origin = "whose curvature is learned from the steps so far"
@@ -88,7 +92,7 @@ def learned(inverse: Callable[..., Array]) -> Callable[[Step], Geometry]:
 
 
 def _ratio_test(step: Step, fall: str) -> str:
-    """Set ρ against the thresholds that lie on either side of it."""
+    """Return a sentence that compares ρ with the method's thresholds."""
     method, ratio = step.optimizer, float(step.after.ratio)
     take, shrink, grow = map(figure, (method.take_above, method.shrink_below, method.grow_above))
     if ratio <= method.take_above:
@@ -113,7 +117,7 @@ def trust_region(step: Step) -> Geometry:
         region = Shape("path", "region", np.array([p - radius, p + radius]), "trusted")
         legs = [point("guide", full, "Newton")]
     else:
-        rim = p + radius * np.hstack([np.cos(_TURN), np.sin(_TURN)]) @ step.plane
+        rim = p + radius * np.hstack([np.cos(_ANGLES), np.sin(_ANGLES)]) @ step.plane
         region = Shape("polygon", "region", rim, f"Δ = {figure(radius)}")
         legs = [
             Shape("path", "guide", np.array([p, cauchy, full])),
@@ -144,6 +148,6 @@ def trust_region(step: Step) -> Geometry:
         *([("actual / predicted ρ", figure(state.ratio))] if np.isfinite(actual) else []),
         ("radius Δ", f"{figure(radius)} → {figure(state.radius)}"),
     ]
-    sentence = f"{how} {test} {verdict}, and the region {change}.{_key(step, model)}"
+    sentence = f"{how} {test} {verdict}, and the region {change}.{_legend(step, model)}"
     headline = f"{'Taken' if taken else 'Refused'}, region {change}"
     return Geometry([region, *model, *legs, move], sentence, rows, headline)

@@ -1,4 +1,4 @@
-"""A gradient step and the shrinking after it, and the corner that Frank-Wolfe aims at."""
+"""Drawings of a proximal gradient step and of a Frank-Wolfe step."""
 
 import numpy as np
 
@@ -39,7 +39,7 @@ def shrinking(step: Step) -> Geometry:
 
 
 def towards_corner(step: Step) -> Geometry:
-    """Show the corner, the way to it, and the share of it that is taken."""
+    """Show the corner that Frank-Wolfe aims at, the line to it, and the step along that line."""
     p, s = step.p, step.before.s if step.k > 1 else step.to
     shapes = [
         Shape("path", "guide", np.array([p, s])),

@@ -1,4 +1,4 @@
-"""Steps along a direction: the ray, its trials, and where the direction came from."""
+"""Drawings of line-search steps: the ray, the points tried on it, and the direction's parts."""
 
 import numpy as np
 
@@ -29,7 +29,7 @@ def along_ray(step: Step) -> Geometry:
 
 
 def steepest(step: Step) -> Geometry:
-    """Describe a search at right angles to the contour."""
+    """Describe a step of steepest descent."""
     way = "downhill" if step.sign > 0 else "uphill"
     return Geometry([], f"The direction is straight {way}.").plus(along_ray(step))
 
@@ -40,8 +40,8 @@ def one_coordinate(step: Step) -> Geometry:
     name = getattr(step.land, "names", ())[i]
     told, q = Geometry([], f"Only {name} may change.", headline=f"Along {name}"), step.p.copy()
     q[i] = 0.0
-    is_plain = step.to[i] and np.array_equal(step.to, step.p + step.after.alpha * step.after.d)
-    if is_plain or step.land.l1 is None or not step.land.l1[i]:
+    is_on_ray = step.to[i] and np.array_equal(step.to, step.p + step.after.alpha * step.after.d)
+    if is_on_ray or step.land.l1 is None or not step.land.l1[i]:
         return told.plus(along_ray(step))
     if not step.to[i]:
         sentence = "At 0 the penalty outweighs the slope of the rest of f, so it ends at exactly 0."

@@ -1,4 +1,4 @@
-"""A step as it was taken, and the few kinds of shape in which it describes itself."""
+"""The record of one step (`Step`), and the shapes and words that describe it (`Geometry`)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,13 +11,17 @@ from thalweg.basics.function import Function
 
 Kind = Literal["points", "path", "polygon", "arrow"]
 Role = Literal["step", "part", "trial", "refused", "model", "region", "guide", "course"]
-"""The step itself, a part of it, something tried, something tried and turned down, what the method
-believes of f, where it looks, a construction line, and a curve that the whole run follows. The
-first four must fit in the picture."""
+"""What a shape stands for. The picture is framed so that shapes of the first four roles fit.
+
+step: the move that was made. part: one of the vectors that add up to it.
+trial: a point that was tried. refused: a point or move that was tried and rejected.
+model: the method's model of f. region: its trust region or simplex.
+guide: a construction line. course: a curve that the whole run follows.
+"""
 
 
 class Evaluation(NamedTuple):
-    """Something that a method asked for, and what it was told, noise included."""
+    """One call of f, grad or hess by a method, with the result that it got, noise included."""
 
     of: Literal["f", "grad", "hess"]
     at: Array
@@ -26,10 +30,10 @@ class Evaluation(NamedTuple):
 
 @dataclass(frozen=True)
 class Step:
-    """Step k, counted from 1, with all that went into it and came of it."""
+    """Step k, counted from 1: its inputs, its evaluations and its results."""
 
     optimizer: Any
-    """With the settings of this step, after schedules and changes."""
+    """The method with the settings of this step, after schedules and changes."""
     land: Function
     """The true landscape, without noise."""
     sign: float
@@ -37,20 +41,22 @@ class Step:
     k: int
     p: Array
     before: Any
+    """The method's state before the step."""
     to: Array
-    """Where the rule went, before any projection."""
+    """The new position that the rule returned, before any projection."""
     after: Any
+    """The method's state after the step."""
     asked: Sequence[Evaluation]
     plane: Array
-    """The orthonormal directions, one a row, across which it is seen: two, or one on a curve."""
+    """Orthonormal rows that span the picture's plane: two, or one where f is drawn as a curve."""
 
     def answer(self, of: str) -> Any:
-        """Give the first value, gradient or Hessian that the method was told."""
+        """Return the result of the step's first call of "f", "grad" or "hess"."""
         return next(asked.answer for asked in self.asked if asked.of == of)
 
     @property
     def trials(self) -> Array:
-        """The points other than p at which anything was asked, in order, one a row."""
+        """The distinct points other than p at which anything was evaluated, in order, one a row."""
         points = {asked.at.tobytes(): asked.at for asked in self.asked}
         others = [at for at in points.values() if not np.array_equal(at, self.p)]
         return np.reshape(others, (-1, self.p.size))
@@ -62,19 +68,19 @@ class Shape(NamedTuple):
     kind: Kind
     role: Role
     points: Array
-    """One a row, in the landscape's variables."""
+    """One point a row, in the landscape's variables."""
     label: str = ""
     heights: Array | None = None
-    """In one variable, where it lies if not on the curve."""
+    """In one variable, the height of each point, for a shape that is not on the graph of f."""
 
 
 def point(role: Role, at: Array, label: str = "") -> Shape:
-    """Mark one place."""
+    """Return a shape that marks one point."""
     return Shape("points", role, at[None], label)
 
 
 def arrow(role: Role, tail: Array, by: Array, label: str = "") -> Shape:
-    """Draw a vector from a place."""
+    """Return an arrow from `tail` to `tail + by`."""
     return Shape("arrow", role, np.array([tail, tail + by]), label)
 
 
@@ -82,14 +88,14 @@ class Geometry(NamedTuple):
     """What a step did, in shapes and in words."""
 
     shapes: Sequence[Shape]
-    """From the back to the front."""
+    """In drawing order, so the last is on top."""
     sentence: str
     rows: Sequence[tuple[str, str]] = ()
     headline: str = ""
     """A few words for the picture, such as the name of the move."""
 
     def plus(self, other: "Geometry") -> "Geometry":
-        """Tell one thing after another."""
+        """Return this description followed by another."""
         return Geometry(
             [*self.shapes, *other.shapes],
             f"{self.sentence} {other.sentence}".strip(),
