@@ -21,7 +21,8 @@ UNTIL = """async ([selector, text]) => {
         if (performance.now() > end) throw new Error(`Waited in vain for ${selector} ${text}`);
 }"""
 
-# The parts whose answer speaks of the chart.
+CHART = "#enlarged .chart-card"
+# The parts whose answer speaks of the chart, which only a phone enlarges for them.
 CHARTS = {("narrow", 2), ("beyond", 2), ("network", 1), ("network", 2), ("simplex", 2)}
 
 
@@ -67,7 +68,9 @@ def test_on_a_phone_every_text_is_in_view_with_what_it_is_about(new_context, sit
             page.wait_for_url(re.compile(rf"#v=.*lesson={name}{part}$"))
             expect(page.locator("#lesson > h3")).to_have_text(slide["title"])
             until(page, "body:not([data-busy])")
-            assert is_in_view(page, ".goal" if slide["task"] else "#lesson .text"), (name, number)
+            text = ".goal" if slide["task"] else "#lesson .text"
+            is_charted = "large=chart" in deck["scenes"][slide["scene"]]["views"]
+            assert is_in_view(page, text, CHART if is_charted else "#picture"), (name, number)
             if question := slide["question"]:
                 expect(page.locator(".other-scene")).to_be_hidden()
                 page.locator("#lesson .choice").first.click()
@@ -85,7 +88,8 @@ def test_on_a_phone_every_text_is_in_view_with_what_it_is_about(new_context, sit
                     expect(page.locator("#layers [aria-pressed=true]")).to_have_js_property(
                         "value", layer
                     )
-                subject = "#enlarged .chart-card" if (name, number + 1) in CHARTS else "#picture"
+                is_charted = "large=chart" in views or (name, number + 1) in CHARTS
+                subject = CHART if is_charted else "#picture"
                 assert is_in_view(page, "#lesson .verdict", subject), (name, number)
                 is_right = question["choices"][0]["right"]
                 expect(verdict).to_contain_text("Yes." if is_right else "Not quite.")

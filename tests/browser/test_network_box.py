@@ -118,7 +118,7 @@ def each_ball_has_its_own_batch(lab):
     assert (sgd.noise.batch, sgd.noise.shuffle, sgd.diagnosis) == (2, True, "noise_floor")
     lab.says(f"SVRG wins in {svrg.evaluations.rows:,} rows")
     lab.press("Switch to SVRG")
-    assert lab.scene().balls[0] == tw.Ball(tw.SVRG(0.1), batch=2, shuffle=True)
+    assert lab.scene().balls[0] == tw.Ball(tw.SVRG(0.1), number=1, batch=2, shuffle=True)
     lab.visit(tw.Scene(tw.line_fit(), [tw.Ball(tw.Adam(0.1), batch=2)], max_steps=600))
     lab.finish()
     lab.press("Use all 20 rows")

@@ -204,7 +204,9 @@ def the_table_holds_twenty_thousand_rows_and_copies_them(lab):
     lines = page.evaluate("navigator.clipboard.readText()").splitlines()
     copied, run = np.loadtxt(lines[2:]), scene.run()[0]
     slope = np.hypot(*run.gradient.T)
-    expected = np.column_stack([run.path, run.loss, run.gradient, slope, run.step_length])[1:]
+    best, evaluations = np.minimum.accumulate(run.loss), np.arange(run.steps + 1)
+    columns = [run.path, run.loss, run.gradient, slope, run.step_length, best, evaluations]
+    expected = np.column_stack(columns)[1:]
     np.testing.assert_allclose(copied[:, 1:], expected, rtol=1e-9)
 
 

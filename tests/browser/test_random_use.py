@@ -25,11 +25,12 @@ def values_in(scene):
     return values
 
 
-def work_in(scene):
-    """The formula, balls and mid-run changes, none of which may vanish without a word."""
+def work_in(scene, chosen):
+    """The formula, mid-run changes and balls with a chosen value. None may vanish unannounced."""
     formula = {scene["landscape"].get("text")} - {None, SAMPLE_FORMULA}
     changes = {(b["number"], change["step"]) for b in scene["balls"] for change in b["changes"]}
-    return formula | changes | {ball["number"] for ball in scene["balls"]}
+    tuned = {key[0] for key in chosen} & {ball["number"] for ball in scene["balls"]}
+    return formula | changes | tuned
 
 
 def assert_set_values_stay(action, chosen):
@@ -58,9 +59,10 @@ def assert_set_values_stay(action, chosen):
     return chosen - changed, 0
 
 
-def assert_nothing_is_lost(action, was_example):
+def assert_nothing_is_lost(action, chosen, was_example):
     before, after = links.read(action["before"]), links.read(action["after"])
-    if work_in(before) - work_in(after) and not (was_example and action["kind"] == "scene"):
+    lost = work_in(before, chosen) - work_in(after, chosen)
+    if lost and not (was_example and action["kind"] == "scene"):
         assert "undone" in action, action["name"]
     if "undone" in action:
         assert links.read(action["undone"]) == before, action["name"]
@@ -101,8 +103,8 @@ def test_random_use_keeps_the_three_rules(page, site_url):
     for seed in 1, 2, 3:
         chosen, is_example = set(), False
         for action in page.evaluate(MONKEY, [seed * 7919, 70, MOST_STEPS]):
+            assert_nothing_is_lost(action, chosen, is_example)
             chosen, at_stake = assert_set_values_stay(action, chosen)
-            assert_nothing_is_lost(action, is_example)
             is_edited = links.read(action["before"]) != links.read(action["after"])
             is_example = action["kind"] == "scene" or (is_example and not is_edited)
             kept, undone = kept + at_stake, undone + ("undone" in action)

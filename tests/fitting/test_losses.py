@@ -124,7 +124,7 @@ def test_lasso_ridge_and_both_agree_with_scikit_learn(shape):
     for seed, (l1, ridge) in enumerate([(0.3, 0), (0.02, 0), (0.1, 0.2), (0, 0.1), (1e6, 0)]):
         x, y, _ = generated(shape, seed)
         land = linear_fit(x, y, l1=l1, ridge=ridge)
-        rival = ElasticNet(l1 + ridge, l1_ratio=l1 / (l1 + ridge), tol=1e-13, max_iter=10**6)
+        rival = ElasticNet(l1 + ridge, l1_ratio=l1 / (l1 + ridge), tol=1e-12, max_iter=10**6)
         rival = (rival if l1 else Ridge(len(y) * ridge, solver="svd")).fit(x, y)
         assert_agrees(land, [rival.intercept_, rival.coef_], 8)
         if shape == "duplicated" and 0 < l1 < 1 and not ridge:

@@ -21,13 +21,14 @@ CALLS = []
 class Page:
     """A function's scene in the sandbox, as if each call took so many seconds."""
 
-    def __init__(self, body, start, seconds, ball=None):
+    def __init__(self, body, start, seconds, ball=None, noise=0):
         source = (
             f"import sys, numpy as np\nstart = {start}  # {seconds}\ndef f(x):\n"
             f"    sys.modules[{__name__!r}].CALLS.append(1)\n    return {body}\n"
         )
         made = tw.function_from_code(source)
-        self.scene = tw.Scene(made, [ball or tw.GradientDescent(made.safe_step)]).to_data()
+        balls = [ball or tw.GradientDescent(made.safe_step)]
+        self.scene = tw.Scene(made, balls, noise=noise).to_data()
         self.land = slowed(from_spec(self.scene["landscape"]).trusted(), seconds)
         self.window = {"landscape": made.spec, "center": made.start, "half_width": 4}
 
@@ -107,11 +108,12 @@ def test_ten_thousand_variables_have_a_slice_and_charts():
     ],
 )
 def test_many_runs_are_shortened_or_refused_with_the_reason(name, arguments, said):
-    page = Page(BENT, [2.0, 1.0], 0.05)
+    noise = 0.1 if name == "ensembles.cloud" else 0
+    page = Page(BENT, [2.0, 1.0], 0.05, noise=noise)
     _, calls, reply = page.ask(name, scene=page.scene, **arguments)
     assert calls < 10
     assert reply["error"]["message"].endswith("would take too long, at 100 ms for each gradient.")
-    page = Page(BENT, [2.0, 1.0], 0.004)
+    page = Page(BENT, [2.0, 1.0], 0.004, noise=noise)
     _, calls, reply = page.ask(name, scene=page.scene, **arguments)
     assert said in json.dumps(reply["final"])
     # Twenty seconds are 5,000 calls. Finding the minimum and a search's final come on top.

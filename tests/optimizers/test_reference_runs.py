@@ -67,7 +67,7 @@ def test_leaving_is_not_instability():
 def test_newton(land, start, steps):
     run = tw.descend(land(), tw.Newton(), start)
     assert (run.status, run.steps) == ("arrived", steps)
-    assert run.evaluations == (steps, steps, 0, 0)
+    assert run.evaluations == (steps, steps, 0, 2 * steps * land().rows)
 
 
 def test_newton_may_leave_the_picture_and_return():

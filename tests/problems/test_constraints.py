@@ -101,7 +101,7 @@ def test_each_linear_method_ends_at_the_constrained_minimum(cut, method, start):
 def test_methods_that_projection_would_make_wrong_are_refused(cut):
     box = tw.formula(BOWL, subject_to="x <= 1, y >= 0")
     linear = {"GradientDescent", "Momentum", "Nesterov", "SQP", "AugmentedLagrangian", "Barrier"}
-    linear.add("ProximalGradient")
+    linear |= {"ProximalGradient", "SVRG"}
     scaling = {"Adam", "AdamW", "RMSprop", "AdaGrad", "Lion"}
     for land, allowed in (cut, linear), (box, linear | scaling):
         assert {name for name, method in METHODS.items() if not refusal(method, land)} == allowed

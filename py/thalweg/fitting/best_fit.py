@@ -121,6 +121,8 @@ def place_of(on: Objective, p: Array) -> Place | None:
     ahead, slopes, _ = step_ahead(on, p, 1e-12 * is_open)
     if norm(slopes * ahead) > 1e-3 * norm(slopes * np.maximum(np.abs(p), 1)):
         return None  # The loss is level to rounding, but still falls: a sigmoid has saturated.
+    if on.ridge == 0 and is_perfect(on, p):  # No loss is lower, whatever rounding does to H.
+        return Place(shape, as_point(p))
     free = ~on.on_bounds(p)
     hessian = (on.hess(p) / np.outer(slopes, slopes))[np.ix_(free, free)]
     # The Hessian may overflow, as for a·exp(b·year) with a doubling every other year.
@@ -129,6 +131,12 @@ def place_of(on: Objective, p: Array) -> Place | None:
     eigenvalues = np.linalg.eigvalsh(hessian)
     slack = 1e-6 if is_open else 1e-12
     return Place(shape, as_point(p)) if eigenvalues[0] > -slack * eigenvalues[-1] else None
+
+
+def is_perfect(on: Objective, p: Array) -> bool:
+    """Return whether the model meets every row at p, but for rounding."""
+    misfit = np.abs(on.outputs(p) - on.y).max()
+    return bool(not on.loss.classifies and misfit <= 1e-13 * np.abs(on.y).max())
 
 
 def _place_among_kinks(on: Objective, p: Array) -> Place | None:

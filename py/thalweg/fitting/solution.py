@@ -6,7 +6,7 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Point, as_point
 from thalweg.basics.least_squares import triangle_of
-from thalweg.fitting.best_fit import Separation, undetermined
+from thalweg.fitting.best_fit import Separation, is_perfect, undetermined
 from thalweg.fitting.objective import Objective
 from thalweg.minima.classify import Place
 from thalweg.minima.quadratic_model import Bowl
@@ -75,7 +75,4 @@ class Solution:
     @cached_property
     def perfect(self) -> bool:
         """Whether the best fit meets every row, but for rounding."""
-        on = self._on
-        if self.low_points or on.loss.classifies:
-            return False
-        return bool(np.abs(on.outputs(self.end) - on.y).max() <= 1e-13 * np.abs(on.y).max())
+        return not self.low_points and is_perfect(self._on, self.end)
