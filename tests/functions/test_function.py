@@ -236,6 +236,26 @@ def test_a_mistake_is_named(f, start, message):
         tw.function(f, start)
 
 
+def test_a_function_whose_data_have_changed_is_not_run_on_its_old_values():
+    weights = np.array([1.0, 2.0])
+    land = tw.function(lambda p: p @ p - 2 * weights @ p, [0, 0])  # It is 0 there for any weights.
+    scene = tw.Scene(land, [tw.BFGS()])
+    assert scene.run()[0].minimum == pytest.approx((1, 2))
+    weights += 2
+    for run in scene.run, lambda: tw.descend(land, tw.BFGS()):
+        with pytest.raises(tw.InputError, match="data that it reads must have changed"):
+            run()
+
+
+def test_noise_or_a_missing_value_is_not_taken_for_changed_data():
+    random = np.random.RandomState(0)
+    noisy = tw.function(lambda p: (p[0] - 1) ** 2 + 1e-5 * p[0] * random.randn(), [0.0])
+    assert tw.descend(noisy, tw.NelderMead(), max_steps=60).end == pytest.approx([1], abs=0.02)
+
+    lonely = tw.function(lambda p: np.nan if p.any() else 1.0, [0.0])
+    assert tw.Scene(lonely, [tw.NelderMead()]).start == (0,)
+
+
 def test_differences_that_would_take_too_long_are_refused():
     def slow(x):
         time.sleep(0.001)

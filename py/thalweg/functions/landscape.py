@@ -129,6 +129,21 @@ class PythonFunction(FunctionLandscape):
             self._check_given_derivatives()
             if rows > 1:
                 self._check_mean()
+        self._test_value = self._value_at(self._test_point.tobytes())
+
+    def check_unchanged(self) -> None:
+        if self.code is not None:  # Source text reads only its own copy of the data.
+            return
+        key = self._test_point.tobytes()
+        now = self._value(key)
+        if math.isnan(now) or math.isclose(self._test_value, now, rel_tol=1e-9):
+            return
+        # A value that cannot be repeated shows noise in f, and no change in its data.
+        if all(self._value(key) == now for _ in range(8)):
+            raise FunctionError(
+                "f no longer gives the values that it gave at first, so data that it reads must "
+                "have changed. Make a new landscape of it with function(f, start)."
+            )
 
     def _check_start(self, p: Array) -> float:
         """Refuse an f that fails at the start, or is not repeatable. Return the time of a call."""

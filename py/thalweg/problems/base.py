@@ -304,6 +304,9 @@ class Landscape(Function):
         """Give the greatest curvature at each of some points, one a row."""
         return (float(self.curvatures(p).greatest) for p in points)
 
+    def check_unchanged(self) -> None:
+        """Raise InputError if f is no longer the function whose values and minima are cached."""
+
     def position(self, name: str, value: object) -> Point:
         """Check a `Position`."""
         if isinstance(value, Mapping):
@@ -365,4 +368,5 @@ def checked_start(land: Landscape, start: object) -> Point:
     """Return the given start, or the landscape's own."""
     if not isinstance(land, Landscape):
         raise InputError(f"The landscape must be one such as valley(), not {shown(land)}.")
+    land.check_unchanged()
     return land.start if start is None else land.position("The start", start)

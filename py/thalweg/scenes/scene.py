@@ -278,6 +278,7 @@ class Scene:
         """Roll every ball. A scene with code is refused unless you trust that code."""
         scene = self.trusted() if trust_code else self
         with own_lines():
+            scene.landscape.check_unchanged()
             descents = [scene.descent(ball) for ball in scene.balls]
             return [descent.finish(Run) for descent in descents]
 
