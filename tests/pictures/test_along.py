@@ -108,6 +108,12 @@ def test_what_is_not_proved_is_not_claimed(text, subject_to, kinds, words):
     assert kinds is None or [each.kind for each in found.extrema] == kinds
 
 
+def test_python_gets_more_extrema_than_the_picture_has_letters():
+    land = tw.formula("sin(20x) + y", (0, 0), 2.5, subject_to="y = 0")
+    turns = np.pi / 20 * (np.arange(-16, 16) + 0.5)
+    assert [each.point[0] for each in tw.extrema_along(land)] == pytest.approx(turns)
+
+
 def test_it_is_offered_for_one_equality_in_two_variables():
     def pictures(text, subject_to):
         return describe(tw.formula(text, subject_to=subject_to).spec)["pictures"]

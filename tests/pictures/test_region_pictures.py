@@ -78,6 +78,14 @@ def test_the_contour_through_the_solution_touches_the_curve():
     assert not length(outline(tw.formula(BOWL, subject_to="x^2 + 2y^2 <= 50"), WINDOW).touching)
 
 
+@pytest.mark.parametrize("relation", ["<=", "="])
+def test_a_feasible_set_between_the_nodes_of_the_grid_is_not_called_empty(relation):
+    land = tw.formula("x + y", subject_to=f"(x - 1.02)^2 + (y - 1.02)^2 {relation} 0.0001")
+    found = outline(land, WINDOW)
+    assert found.names == []
+    assert np.nanmax(np.abs(found.touching.sum(axis=1) - (2.04 - 0.01 * 2**0.5))) < 1e-6
+
+
 @pytest.mark.parametrize("far", [3, 30])
 def test_regions_that_do_not_meet_are_both_shown(far):
     land = tw.formula(BOWL, subject_to=f"x^2 + y^2 <= 1, x + y >= {far}")

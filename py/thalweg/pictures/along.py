@@ -75,8 +75,8 @@ class _Signed(Function):
 
 
 @np.errstate(all="ignore")
-def along(land: Landscape, window: Window) -> Along:
-    """Trace the curve in a window, and refine each turn of f on it by SQP."""
+def along(land: Landscape, window: Window, most_turns: int | None = _MOST_TURNS) -> Along:
+    """Trace the curve in a window, and refine the turns of f by SQP: `most_turns`, or all."""
     if not land.has_constraint_curve:
         raise InputError("This needs a smooth f of two variables, with exactly one equality.")
     size, line, extrema, doubts = window.half_width, [], list[Extremum](), list[Point]()
@@ -88,7 +88,7 @@ def along(land: Landscape, window: Window) -> Along:
         line += [np.column_stack([begun + length, land.sign * f + 0.0, branch]), np.tile(BREAK, 2)]
         turns += [(begun + length[i], branch[i], sign) for i, sign in _turns(land, branch, size)]
         begun += length[-1] + gap
-    for at, p, sign in sorted(turns, key=lambda turn: turn[0])[:_MOST_TURNS]:
+    for at, p, sign in sorted(turns, key=lambda turn: turn[0])[:most_turns]:
         if not (new := _refined(land, p, sign, size, at)):
             doubts.append(as_point(np.round(p / size, 2) * size))
         elif all(norm(np.subtract(new.point, old.point)) > 1e-6 * size for old in extrema):
@@ -96,8 +96,8 @@ def along(land: Landscape, window: Window) -> Along:
 
     whole = np.concatenate([np.empty((0, 4)), *line])
     notes = [_shape(land, branches, size)]
-    if len(turns) > _MOST_TURNS:
-        notes.append(f"Only the first {_MOST_TURNS} of {len(turns)} turns are listed: zoom in.")
+    if most_turns and len(turns) > most_turns:
+        notes.append(f"Only the first {most_turns} of {len(turns)} turns are listed: zoom in.")
     if doubts:
         where = joined([*dict.fromkeys(map(place, doubts))], 3)
         notes.append(f"Near {where} the line turns, but no minimum or maximum was confirmed.")

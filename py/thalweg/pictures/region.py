@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, Counts, Mask, Real, norm
+from thalweg.basics.arrays import Array, Counts, Mask, Point, Real, norm
 from thalweg.pictures.window import Window
 from thalweg.problems import Landscape
 
@@ -80,7 +80,9 @@ def outline(land: Landscape, window: Window) -> Outline | None:
         for part in kept(line, [wall for wall in walls if wall is not limit], window)
     ]
     whole = _joined([line for lines in borders.values() for line in lines])
-    if not edge and (len(walls) < len(limits) or not allowed(land, grid).any()):
+    is_unseen = not edge and (len(walls) < len(limits) or not allowed(land, grid).any())
+    # A feasible set that is smaller than a cell of the grid still shows by its minimum.
+    if is_unseen and not any(window.holds(m) and _meets(limits, m, slack) for m in land.minima):
         named = [(c, _inside(c, borders[c], grid)) for c in limits[:_MOST_NAMED]]
         names = [(c.text, at[0], at[1]) for c, at in named if at.size]
         fewest = _broken(walls, grid).min()
@@ -95,6 +97,11 @@ def outline(land: Landscape, window: Window) -> Outline | None:
     ]
     rings = [ring for wall in walls for ring in _rings(wall.violation, grid)]
     return Outline(_joined(rings), _joined(edge), whole, _joined(touching), [])
+
+
+def _meets(limits: Sequence[Limit], point: Point, slack: float) -> bool:
+    distances = ((c, c.violation(np.array(point))) for c in limits)
+    return all((abs(by) if c.equality else by) <= 1e3 * slack for c, by in distances)
 
 
 def _broken(walls: Sequence[Limit], p: Array) -> Array:

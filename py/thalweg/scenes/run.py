@@ -199,7 +199,7 @@ def extrema_along(land: Landscape) -> "list[Extremum]":
     from thalweg.pictures.window import Window
 
     checked_start(land, None)
-    return along(land, Window.of(land)).extrema
+    return along(land, Window.of(land), most_turns=None).extrema
 
 
 def explain(

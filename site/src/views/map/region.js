@@ -49,7 +49,7 @@ export function drawRegion(context, frame, outline, window, inks) {
 
 /** @param {RegionOutline | null | undefined} outline */
 export function regionLegend(outline) {
-  if (outline?.names.length) return "No point in view meets every constraint.";
+  if (outline?.names.length) return "No point that meets every constraint was found in view.";
   return outline?.touching.some(Number.isFinite)
     ? "The gold line is the contour of f through a solution."
     : "";
