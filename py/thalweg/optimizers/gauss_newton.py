@@ -110,7 +110,7 @@ class LevenbergMarquardt(Optimizer):
     )
 
     reach: Real = setting(
-        Number("first radius, in sizes of p", "", Slider(0.01, 1000, 1), Bounds(above=0), True), 1.0
+        Number("first radius, relative to p", "", Slider(0.01, 1000, 1), Bounds(above=0), True), 1.0
     )
 
     def init(self, p: Array) -> Damped:

@@ -95,7 +95,7 @@ class Newton(LineSearchMethod):
         geometry=models.newton,
     )
 
-    shift: bool = setting(switch("Shift the Hessian where it is no bowl", on=True), True)
+    shift: bool = setting(switch("Shift the Hessian to avoid saddles", on=True), True)
     radius: Real = length("shift radius", "r", 1.0)
     search: str | None = line_search(None, "backtracking", "exact", "wolfe")
 

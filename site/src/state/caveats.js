@@ -4,7 +4,7 @@ import { computed } from "@preact/signals";
 import { PRIORITY, query } from "../python/ask.js";
 import { isLoop, isNoisy, landscapeInfo, OWN, sceneIsKnown, selectedBall, solo } from "./scene.js";
 
-const RESTARTS = "A loop cannot change in mid-run, so a slider restarts it.";
+const RESTARTS = "A loop reads its settings once, so moving a slider restarts it.";
 
 const answer = query(
   "methods.caveats",

@@ -171,7 +171,7 @@ def _pace(case: Case) -> tuple[float | None, str]:
         return None, _last_ratios(case)
     factor = pace.rate if pace.law.rings else pace.law.factor
     shown, where = figure_apart(factor, math.copysign(1, factor)), f" {pace.name}".rstrip()
-    if pace.law.rings:
+    if pace.law.rings and pace.rate > 0.1:  # A swing that dies sooner cannot be seen as one.
         text = (
             f"the ball swings{where} like a spring, and each step multiplies the swing by {shown}."
         )

@@ -112,7 +112,7 @@ def residuals(landscape: schema.LandscapeSpec) -> schema.Residuals:
         "up": left,
         "bars": diagram.bars,
         "heldOut": diagram.is_held_out.astype(np.uint8),
-        "caption": f"Residuals: observed less predicted. {diagram.thinning}".strip(),
+        "caption": f"Residuals: observed minus predicted. {diagram.thinning}".strip(),
     }
     return {"plot": plot}
 

@@ -46,7 +46,7 @@ const models = query("curve.models", () => (isShown.value ? modelsArgs() : null)
 
 export function legend() {
   if (basins.value) return basins.value.legend;
-  const tangent = "The grey line is the tangent at the ball.";
+  const tangent = "The gray line is the tangent at the ball.";
   if (showsOwnModel()) return `${tangent} The dashed parabola is its method’s model of f.`;
   if (!selectedRunner.value.run?.curve?.usesCurvature) return tangent;
   return `${tangent} The dashed parabola has the same slope and curvature there.`;

@@ -17,9 +17,9 @@ import { RunHeader } from "./editor-parts.jsx";
 import { Printed } from "./listing.jsx";
 
 const LOOP_HELP =
-  "x is the start, a NumPy array, and each yield is one step. A default such as lr=0.05 becomes a " +
-  "slider. Name a parameter to get it: hess, project, prox(x, lr), batch_grad(x, rows), rows or " +
-  'shapes. To chart a number of your own, yield x, {"gap": gap}. A loop that ends, ends the run.';
+  "x is the start, a NumPy array. Each yield is one step, and the run ends if the loop does. " +
+  "A default such as lr=0.05 becomes a slider. If you need hess, project, prox, batch_grad, rows " +
+  'or shapes, add it as a parameter. To chart a number of your own, yield x, {"gap": gap}.';
 const CLASS_HELP =
   "step gets the position p and returns the next one with its state. land.grad(p) is the gradient, " +
   "and k counts from 1. Each field, such as lr: float = 0.05, becomes a slider; step_size and " +
