@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import thalweg as tw
-from thalweg.analysis.standings import Entrant, finish_of, small_print, standings
+from thalweg.analysis.standings import Entrant, finish_of, ranking_note, standings
 from thalweg.engine.ranking import Scores
 from thalweg.page.entry import begin
 
@@ -28,13 +28,13 @@ def test_settled_balls_come_first_then_the_lowest_and_lost_ones_last():
         max_steps=1000,
     )
     lost, jittery, adam, momentum, newton = table = standings(field)
-    assert [row.ordinal for row in table] == ["5th", "4th", "3rd", "2nd", "1st"]
-    assert [row.decided for row in table] == [None, None, 186, 57, 1]
-    assert adam.result == "186 steps", "it only flies through at step 148"
-    assert jittery.result.startswith("mean loss ")
-    assert (momentum.winner, momentum.own) == ("Newton wins in 1 step", "Momentum is 2nd")
-    assert (lost.own, newton.own) == ("Gradient descent left the map", "")
-    assert small_print(field) == "Newton also pays for Hessians."
+    assert [row["ordinal"] for row in table] == ["5th", "4th", "3rd", "2nd", "1st"]
+    assert [row["decided"] for row in table] == [None, None, 186, 57, 1]
+    assert adam["result"] == "186 steps", "it only flies through at step 148"
+    assert jittery["result"].startswith("mean loss ")
+    assert (momentum["winner"], momentum["own"]) == ("Newton wins in 1 step", "Momentum is 2nd")
+    assert (lost["own"], newton["own"]) == ("Gradient descent left the map", "")
+    assert ranking_note(field) == "Newton also computes Hessians."
 
 
 @pytest.mark.parametrize(
@@ -52,21 +52,22 @@ def test_under_noise_the_mean_of_the_last_tenth_decides():
     runs = [tw.descend(tw.valley(), method, noise=1, max_steps=2000) for method in methods]
     means = [run.loss[-200:].mean() for run in runs]
     table = standings(entrants(*runs))
-    assert [row.place for row in table] == list(np.argsort(np.argsort(means)) + 1)
-    assert float(table[0].result.split()[-1]) == pytest.approx(means[0], rel=5e-3)
-    assert small_print(entrants(*runs)) == "Ranked by mean loss over the last tenth of the run."
+    assert [row["place"] for row in table] == list(np.argsort(np.argsort(means)) + 1)
+    assert float(table[0]["result"].split()[-1]) == pytest.approx(means[0], rel=5e-3)
+    assert ranking_note(entrants(*runs)) == "Ranked by mean loss over the last tenth of the run."
 
 
 def test_ties_share_a_place_and_twins_go_by_their_numbers():
     fast, slow = tw.Momentum(0.019, 0.8), tw.GradientDescent(0.019)
     table = standings(race(tw.valley(), fast, slow, fast, slow))
-    assert [row.place for row in table] == [1, 3, 1, 3]
-    assert table[1][-2:] == ("Ball 1 and Ball 3 tie in 57 steps", "Ball 2 shares 3rd")
+    assert [row["place"] for row in table] == [1, 3, 1, 3]
+    assert table[1]["winner"] == "Ball 1 and Ball 3 tie in 57 steps"
+    assert table[1]["own"] == "Ball 2 shares 3rd"
 
 
 def test_nobody_wins_when_all_are_lost():
     table = standings(race(tw.valley(), tw.GradientDescent(0.03), tw.Nesterov(0.1, 0.5)))
-    assert [(row.ordinal, row.winner) for row in table] == [("", "No winner")] * 2
+    assert [(row["ordinal"], row["winner"]) for row in table] == [("", "No winner")] * 2
 
 
 def test_a_quick_ball_in_a_worse_minimum_loses_to_a_slow_one_at_the_bottom():
@@ -75,13 +76,13 @@ def test_a_quick_ball_in_a_worse_minimum_loses_to_a_slow_one_at_the_bottom():
     starts = (slow, high), (tw.Newton(), high), (slow, low)
     field = entrants(*(tw.descend(land, method, [at[0] + 0.1]) for method, at in starts))
     assert field[1].finish.settled < field[2].finish.settled
-    assert [(row.place, row.decided is None) for row in standings(field)] == [
+    assert [(row["place"], row["decided"] is None) for row in standings(field)] == [
         (3, True),
         (2, True),
         (1, False),
     ]
-    assert small_print(field) == (
-        "A trapped ball ranks by its loss. Newton also pays for Hessians. The starts differ."
+    assert ranking_note(field) == (
+        "A trapped ball is ranked by its loss. Newton also computes Hessians. The starts differ."
     )
 
 
@@ -89,9 +90,9 @@ def test_on_a_floor_the_first_to_reach_it_wins_and_rounding_decides_nothing():
     x = np.arange(1.0, 9)
     twins = tw.fit("y = a + b x + c z", {"x": x, "z": 2 * x, "y": 2 * x + 1})
     table = standings(race(twins, tw.BFGS(), tw.LevenbergMarquardt()))
-    assert table[1].winner == "Levenberg-Marquardt wins in 1 step"
+    assert table[1]["winner"] == "Levenberg-Marquardt wins in 1 step"
     ring = race(tw.formula("(x^2 + y^2 - 1)^2"), tw.NelderMead(), tw.Newton(), start=(1.3, 0.4))
-    assert [row.place for row in standings(ring)] == [2, 1]
+    assert [row["place"] for row in standings(ring)] == [2, 1]
 
 
 @pytest.mark.parametrize(
@@ -132,12 +133,12 @@ def test_the_page_judges_what_its_runs_report_and_a_maximum_is_won_by_the_highes
 
 def test_counting_evaluations_can_turn_a_race_round():
     field = race(tw.valley(), tw.SteepestDescent(), tw.Momentum(0.019, 0.8), tw.Newton())
-    assert [row.place for row in standings(field)] == [2, 3, 1]
+    assert [row["place"] for row in standings(field)] == [2, 3, 1]
     steepest, momentum, newton = standings(field, unit="evaluation")
-    assert (steepest.place, momentum.result) == (3, "57 evaluations")
-    assert steepest.decided == 57, "its place waits for the slower ball that beats it"
-    assert newton.winner == "Newton wins in 3 evaluations"
-    assert small_print(field, unit="evaluation") == "A Hessian counts as 2 gradients."
+    assert (steepest["place"], momentum["result"]) == (3, "57 evaluations")
+    assert steepest["decided"] == 57, "its place waits for the slower ball that beats it"
+    assert newton["winner"] == "Newton wins in 3 evaluations"
+    assert ranking_note(field, unit="evaluation") == "A Hessian counts as 2 gradients."
 
 
 def test_a_ball_that_flies_through_pays_until_it_settles():

@@ -24,7 +24,7 @@ def a_first_visit_is_the_one_ball_game_and_one_click_races_all_six(lab):
     expect(places).to_have_text(["5th", "2nd", "3rd", "6th", "4th", "1st"])
     lab.press("Select ball 1, Gradient descent")
     lab.says("Newton wins in 1 step. Gradient descent is 5th")
-    expect(page.locator("#race-note")).to_have_text("Newton also pays for Hessians.")
+    expect(page.locator("#race-note")).to_have_text("Newton also computes Hessians.")
     lab.press("Show this ball alone")
     expect(lab.status).to_have_text("Gradient descent: at the minimum after 385 steps")
     lab.press("Show this ball alone")

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import thalweg as tw
-from thalweg.analysis.standings import Entrant, finish_of, small_print, standings
+from thalweg.analysis.standings import Entrant, finish_of, ranking_note, standings
 from thalweg.analysis.summaries import best_cell, facts
 from thalweg.engine.oracle import Noise, batches
 from thalweg.page.requests.tuning import tuning_map
@@ -89,10 +89,10 @@ def test_only_svrg_arrives_at_a_constant_step_size_and_wins_by_rows():
     assert svrg.end == pytest.approx(BEST, abs=1e-3)
     assert svrg.evaluations.rows == 2 * 5 * svrg.steps + 50 * -(-svrg.steps // 10)
     entrants = [Entrant(n, run.name, run.start, finish_of(run)) for n, run in enumerate(runs)]
-    assert [each.place for each in standings(entrants, unit="row")] == [3, 1, 2]
-    assert standings(entrants, unit="epoch")[2].result == f"{whole.settled} epochs"
-    assert "fair count" in small_print(entrants)
-    assert "fair count" not in small_print(entrants, unit="row")
+    assert [each["place"] for each in standings(entrants, unit="row")] == [3, 1, 2]
+    assert standings(entrants, unit="epoch")[2]["result"] == f"{whole.settled} epochs"
+    assert "fairer to count" in ranking_note(entrants)
+    assert "fairer to count" not in ranking_note(entrants, unit="row")
 
 
 def test_svrg_follows_its_rule():

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import thalweg as tw
-from thalweg.analysis.standings import Entrant, finish_of, small_print, standings
+from thalweg.analysis.standings import Entrant, finish_of, ranking_note, standings
 from thalweg.export import pytorch, tables
 from thalweg.export.script import script
 from thalweg.page.requests import recorded, rolling
@@ -107,11 +107,11 @@ def test_by_evaluations_it_is_last_of_those_that_settle():
     quick = tw.Ball.from_path(tw.descend(LAND, tw.BFGS()).path, "Theirs")
     runs = tw.Scene(LAND, [quick, tw.GradientDescent(0.019), tw.GradientDescent(1e-6)]).run()
     entrants = [Entrant(n, run.name, run.start, finish_of(run)) for n, run in enumerate(runs, 1)]
-    assert [s.place for s in standings(entrants)] == [1, 2, 3]
+    assert [s["place"] for s in standings(entrants)] == [1, 2, 3]
     costed = standings(entrants, unit="evaluation")
-    assert [s.place for s in costed] == [2, 1, 3]
-    assert costed[0].result == f"{runs[0].steps} steps"
-    assert "shows no evaluations" in small_print(entrants, unit="evaluation")
+    assert [s["place"] for s in costed] == [2, 1, 3]
+    assert costed[0]["result"] == f"{runs[0].steps} steps"
+    assert "shows no evaluations" in ranking_note(entrants, unit="evaluation")
 
 
 def test_it_is_exported_to_python_but_not_to_pytorch():

@@ -17,6 +17,7 @@ from thalweg.optimizers.source import template_of
 from thalweg.page.descents import WORKER, forget_descents
 from thalweg.page.entry import begin
 from thalweg.page.protocol import REQUESTS
+from thalweg.page.requests import race
 
 CALLS = {
     'answerTo("code.source", { method: "Adam" }).then((reply) => reply.template)': True,
@@ -30,15 +31,26 @@ CALLS = {
     'query("rolling.roll", () => ({ scene }), { priority: 1 }).value.value?.ending?.breif': False,
 }
 
+STEP_VIEWS = "closeup.inspect", "searching.profile"
+ON_A_CIRCLE = {"kind": "formula", "text": "x + 2y", "subject_to": "x^2 + y^2 = 1"}
+
 SCREEN = """
 import { readFileSync } from "node:fs";
 import { decode } from "./src/python/engine.js";
 import { screened } from "./src/python/screen.js";
+function losses(sent, kept, place) {
+  if (sent !== undefined && kept === undefined) return [`${place} is not declared`];
+  if (typeof sent === "string" && sent !== kept) return [`${place} is cut`];
+  if (!sent || !kept || typeof sent !== "object" || ArrayBuffer.isView(sent)) return [];
+  return Object.keys(sent).flatMap((key) => losses(sent[key], kept[key], `${place}.${key}`));
+}
 const verdicts = JSON.parse(readFileSync(0, "utf8")).map(([name, args, text, arrays]) => {
   const buffers = arrays.map((array) => Uint8Array.from(Buffer.from(array, "base64")).buffer);
   try {
-    const reply = screened({ name, args }, decode(text, buffers));
-    return reply.error ? `refused: ${reply.error.message}` : "fit";
+    const sent = decode(text, buffers);
+    const reply = screened({ name, args }, sent);
+    if (reply.error) return `refused: ${reply.error.message}`;
+    return losses(sent.final, reply.final, "reply").join(", ") || "fit";
   } catch (error) {
     return `unfit: ${error.message}`;
   }
@@ -97,6 +109,14 @@ def about_function(source):
     return asked
 
 
+def about_run(scene):
+    """List the requests that the page makes about a ball, on any problem."""
+    names = "rolling.roll", "rolling.limit", "theory.compare", "theory.sharpness"
+    steps = [(name, {"scene": scene, "step": k}) for name in STEP_VIEWS for k in (1, 30)]
+    rows = ("rolling.rows", {"scene": scene, "first": 0, "count": 9})
+    return [*((name, {"scene": scene}) for name in names), *steps, rows]
+
+
 def exchanges(name, **args):
     text = json.dumps(args)
     return [
@@ -110,6 +130,13 @@ def verdicts_on(found):
     return json.loads(subprocess.check_output(command, cwd=SITE, input=json.dumps(found).encode()))
 
 
+def faults_in(asked):
+    """List the replies to some requests that the page would refuse, or take only in part."""
+    found = [one for name, args in asked for one in exchanges(name, **args)]
+    verdicts = zip(found, verdicts_on(found), strict=True)
+    return [(one[0], verdict) for one, verdict in verdicts if verdict != "fit"]
+
+
 @pytest.fixture
 def sandbox(monkeypatch):
     monkeypatch.setattr(WORKER, "is_sandbox", True)
@@ -118,7 +145,7 @@ def sandbox(monkeypatch):
     forget_descents()
 
 
-def test_every_honest_reply_of_the_sandbox_is_accepted(sandbox):
+def test_every_honest_reply_of_the_sandbox_is_accepted_whole(sandbox):
     flat, many = scene_with_code({"kind": "valley"}), scene_with_code({"kind": "bowl", "n": 4})
     task = {"goal": {"kind": "steps", "value": 20}, "controls": ["code"]}
     plane = {"origin": many["start"], "directions": np.eye(2, len(many["start"])).tolist()}
@@ -154,9 +181,41 @@ def test_every_honest_reply_of_the_sandbox_is_accepted(sandbox):
         ("tuning.tuning_map", {"scene": flat, "names": ["lr"], "theme": "dark"}),
     ]
     assert {name for name, _ in asked} == {n for n, one in REQUESTS.items() if one.runs_code}
-    found = [one for name, args in asked for one in exchanges(name, **args)]
-    verdicts = zip(found, verdicts_on(found), strict=True)
-    assert [(one[0], verdict) for one, verdict in verdicts if verdict != "fit"] == []
+    assert faults_in(asked) == []
+
+
+@pytest.mark.parametrize(
+    ("land", "method"),
+    [
+        (ON_A_CIRCLE, tw.AugmentedLagrangian),
+        ({"kind": "formula", "text": "x^2 + 9y^2", "subject_to": "x^2 + y^2 <= 1"}, tw.FrankWolfe),
+        ({"kind": "formula", "text": "(x - 1)^2 + y^2 + z^2", "l1": 0.5}, tw.ProximalGradient),
+        ({"kind": "fit"}, tw.LevenbergMarquardt),
+        ({"kind": "network"}, tw.Adam),
+        ({"kind": "rosenbrock"}, tw.NelderMead),
+    ],
+)
+def test_replies_about_a_visitors_method_are_accepted_on_each_kind_of_problem(
+    sandbox, land, method
+):
+    assert faults_in(about_run(scene_with_code(land, method))) == []
+
+
+def test_a_visitors_method_that_ends_infeasible_cannot_win(sandbox):
+    scene = scene_with_code(ON_A_CIRCLE, tw.AugmentedLagrangian, max_steps=2)
+    found = exchanges("rolling.roll", scene=scene)[-1:]
+    finish = json.loads(found[0][2])["final"]["ending"]["finish"]
+    assert verdicts_on(found) == ["fit"]
+    ball = {"number": 1, "name": "Own", "start": scene["start"], "finish": finish}
+    (standing,) = race.judge([ball], sign=1)["standings"]
+    assert standing["winner"] == "No winner"
+    assert standing["result"].startswith("infeasible by")
+
+
+def test_a_noisy_cloud_on_a_visitors_function_is_accepted(sandbox):
+    land = tw.function_from_code("f = lambda x: x[0]**2 + 3 * x[1]**2\nstart = [1, 2]")
+    scene = tw.Scene(land, [tw.GradientDescent(0.1)], noise=0.1, max_steps=30).to_data()
+    assert faults_in([("ensembles.cloud", {"scene": scene}), *about_run(scene)]) == []
 
 
 def test_a_run_that_does_not_fit_its_scene_is_refused(sandbox):

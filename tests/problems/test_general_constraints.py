@@ -171,8 +171,8 @@ def test_an_infeasible_ball_never_beats_a_feasible_one():
     runs = tw.Scene(land, [PENALTY, tw.Barrier()], (0, 0), max_steps=2).run()
     assert runs[0].final_value < runs[1].final_value
     placed = standings([Entrant(i, r.name, r.start, finish_of(r)) for i, r in enumerate(runs, 1)])
-    assert [each.place for each in placed] == [2, 1]
-    assert placed[0].result.startswith("infeasible by")
+    assert [each["place"] for each in placed] == [2, 1]
+    assert placed[0]["result"].startswith("infeasible by")
 
 
 def test_a_low_f_outside_is_no_arrival():

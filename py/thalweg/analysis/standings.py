@@ -1,12 +1,13 @@
-"""Who won a race, and by what measure, in words.
+"""The places in a race, and the sentences that announce them.
 
-A visitor's code runs in another Python than its rivals, so runs meet here as plain records.
+A visitor's code runs in a separate worker from the other balls, so the runs are compared through
+plain records (`Finish`) that can be sent as JSON.
 """
 
 import math
 import sys
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypedDict
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from thalweg.engine.history import cost_of
 from thalweg.engine.ranking import Scores
 from thalweg.engine.trajectory import Trajectory
 
-_TELLING_DIGITS = 10
+_SIGNIFICANT_DIGITS = 10
 """Losses that agree this far differ by rounding alone, and tie."""
 _LOST = {"left": "left the map", "undefined": "broke down"}
 
@@ -31,36 +32,39 @@ class Finish(NamedTuple):
 
     status: str
     brief: str
+    """The ending in two or three words."""
     settled: int | None
+    """The step from which it stayed within the tolerance, if it did."""
     trapped: bool
+    """Whether it settled at a local minimum, a saddle or a maximum."""
     loss: float | None
-    """What it ranks by unless it settles at the bottom. A lost ball has none."""
+    """The loss that ranks it unless it settled at the lowest minimum. None for a lost ball."""
     extras: Sequence[str]
     """What its steps cost besides one gradient each."""
     evaluations: int | None
-    """What it had spent when it settled, or else at its end. A recorded path does not show it."""
+    """Its evaluations until it settled, or else until its end. None for a recorded path."""
     rows: int | None
     """The rows of data that it had read by then."""
     epochs: float | None
     rows_each: int | None
     """The rows that one of its gradients reads."""
-    violation: float = 0.0
+    violation: float
     """The most by which it broke a constraint at the end."""
 
     def spent(self, unit: Unit) -> float | None:
-        """Say how long it took to settle, if it did and that is known."""
+        """Return the cost of settling in `unit`. None if it did not settle or that is unknown."""
         if unit == "step" or self.settled is None:
             return self.settled
         return {"evaluation": self.evaluations, "row": self.rows, "epoch": self.epochs}[unit]
 
     def cost(self, unit: Unit) -> float:
-        """Return what it ranks by. A cost that is not known is above all that are."""
+        """Return `spent` as a sort key: unknown costs come after known ones, unsettled last."""
         if self.settled is None:
             return math.inf
         return sys.float_info.max if (spent := self.spent(unit)) is None else spent
 
     def took(self, unit: Unit) -> str:
-        """Word how long it took to settle, in steps if nothing else is known, or give ""."""
+        """Format the cost of settling, in steps if `unit` is unknown. Empty if it never settled."""
         if self.settled is None:
             return ""
         spent = self.spent(unit)
@@ -76,23 +80,23 @@ class Entrant(NamedTuple):
     finish: Finish
 
 
-class Standing(NamedTuple):
-    """How one ball did."""
+class Standing(TypedDict):
+    """How one ball did, as the page receives it."""
 
     number: int
     place: int
     ordinal: str
     result: str
     decided: int | None
-    """The step by which it and all ahead of it have settled. None is the end of the race."""
+    """The step by which it and all ahead of it have settled. None means the end of the race."""
     winner: str
     """The headline's first part, which names the winner."""
     own: str
-    """Its second part, about this ball, unless the first says it all."""
+    """The headline's second part, about this ball. Empty for a winner."""
 
 
 def finish_of(run: Trajectory) -> Finish:
-    """Sum up a finished run."""
+    """Return the record by which a finished run is ranked."""
     trapped = run.settled is not None and is_trapped(run)
     # Balls in the same local minimum are equally low, wherever within the tolerance they stopped.
     loss = float(run.land.f(np.array(run.minimum))) if trapped and run.minimum else run.late_loss
@@ -110,7 +114,7 @@ def finish_of(run: Trajectory) -> Finish:
         brief(run),
         settled,
         trapped,
-        float(f"{loss:.{_TELLING_DIGITS}g}") if math.isfinite(loss) else None,
+        float(f"{loss:.{_SIGNIFICANT_DIGITS}g}") if math.isfinite(loss) else None,
         [extra for extra, paid in extras.items() if paid],
         int(costs(run)[end]) if run.evaluations else None,
         rows,
@@ -121,19 +125,19 @@ def finish_of(run: Trajectory) -> Finish:
 
 
 def costs(run: Trajectory) -> Array:
-    """Count a run's evaluations so far at each step, as one number. NaN if it is recorded."""
+    """Return the total evaluations up to each step. NaN for a recorded path."""
     counts = cost_of(run.states.evaluations(), len(run.land.names))
     return counts if run.evaluations else np.full(len(counts), np.nan)
 
 
 def rows_read(run: Trajectory) -> Array:
-    """Count the rows of data that a run has read so far at each step. NaN if it is recorded."""
+    """Return the rows of data read up to each step. NaN for a recorded path."""
     rows = run.states.evaluations()[:, 3]
     return rows if run.evaluations else np.full(len(rows), np.nan)
 
 
 def spent_by(run: Trajectory, unit: Unit) -> str:
-    """Word what a run had spent by the end of its path."""
+    """Format a run's total cost in a unit, such as "385 steps"."""
     if unit == "step":
         return counted(run.steps, unit)
     if not run.evaluations:
@@ -143,7 +147,7 @@ def spent_by(run: Trajectory, unit: Unit) -> str:
 
 
 def amount(spent: float, unit: Unit) -> str:
-    """Word a cost, such as "1,200 rows" or "2.5 epochs"."""
+    """Format a cost, such as "1,200 rows" or "2.5 epochs"."""
     return (
         counted(round(spent), unit)
         if spent % 1 == 0 or spent >= 100
@@ -162,7 +166,7 @@ def scores_of(finishes: Sequence[Finish], unit: Unit = "step") -> Scores:
 
 
 def standings(entrants: Sequence[Entrant], sign: float = 1, unit: Unit = "step") -> list[Standing]:
-    """Place the balls, which keep their order. `sign` is −1 where f is maximized."""
+    """Return each ball's standing, in the order given. `sign` is −1 where f is maximized."""
     finishes, names = [entrant.finish for entrant in entrants], _names(entrants)
     ranks = scores_of(finishes, unit).places().tolist()
     results = results_of(finishes, sign, unit)
@@ -177,38 +181,47 @@ def standings(entrants: Sequence[Entrant], sign: float = 1, unit: Unit = "step")
             ordinal = ordinal if rank > 1 else ""
         else:
             own = f"{name} {'shares' if ranks.count(rank) > 1 else 'is'} {ordinal}" * (rank > 1)
-        winner = _victory(winners, finishes[best], "" if own else results[best], unit)
+        winner = _headline(winners, finishes[best], "" if own else results[best], unit)
         ahead = [f.settled or 0 for f, r in zip(finishes, ranks, strict=True) if r <= rank]
         decided = max(ahead) if _is_at_bottom(finish) else None
-        number = entrants[index].number
-        return Standing(number, rank, ordinal, results[index], decided, winner, own)
+        return Standing(
+            number=entrants[index].number,
+            place=rank,
+            ordinal=ordinal,
+            result=results[index],
+            decided=decided,
+            winner=winner,
+            own=own,
+        )
 
     return [standing(index) for index in range(len(entrants))]
 
 
-def small_print(entrants: Sequence[Entrant], sign: float = 1, unit: Unit = "step") -> str:
-    """Note a measure other than steps, and any extra costs or different starts."""
+def ranking_note(entrants: Sequence[Entrant], sign: float = 1, unit: Unit = "step") -> str:
+    """Return the note under a race: how it was ranked, and what makes the comparison uneven."""
     finishes, sentences = [entrant.finish for entrant in entrants], []
     measure = "loss" if sign > 0 else "f"
     if not any(map(_is_at_bottom, finishes)) and any(map(_ranks_by_mean, finishes)):
         sentences.append(f"Ranked by mean {measure} over the last tenth of the run.")
     elif any(f.trapped for f in finishes) and not all(f.trapped for f in finishes):
-        sentences.append(f"A trapped ball ranks by its {measure}.")
-    payers: dict[str, list[str]] = {}
+        sentences.append(f"A trapped ball is ranked by its {measure}.")
+    names_by_extras: dict[str, list[str]] = {}
     for name, finish in zip(_names(entrants), finishes, strict=True):
         extras = [e for e in finish.extras if not all(e in f.extras for f in finishes)]
         if extras and unit == "step" and not _is_lost(finish):
-            payers.setdefault(" and ".join(extras), []).append(name)
+            names_by_extras.setdefault(" and ".join(extras), []).append(name)
     sentences += [
-        f"{_listed(names)} also pay{'s' * (len(names) == 1)} for {extras}."
-        for extras, names in payers.items()
+        f"{_listed(names)} also compute{'s' * (len(names) == 1)} {extras}."
+        for extras, names in names_by_extras.items()
     ]
     if unit == "evaluation" and any("Hessians" in finish.extras for finish in finishes):
         sentences.append(f"A Hessian counts as {counted(len(entrants[0].start), 'gradient')}.")
     if unit in {"step", "evaluation"} and len({f.rows_each for f in finishes} - {None}) > 1:
-        sentences.append("The batches differ, so rows or epochs are the fair count.")
+        sentences.append("The batch sizes differ, so it is fairer to count rows or epochs.")
     if unit != "step" and any(finish.evaluations is None for finish in finishes):
-        sentences.append("A recorded path shows no evaluations: it is last of those that settle.")
+        sentences.append(
+            "A recorded path shows no evaluations, so it ranks last among the settled."
+        )
     if len({tuple(entrant.start) for entrant in entrants}) > 1:
         sentences.append("The starts differ.")
     return " ".join(sentences)
@@ -236,7 +249,7 @@ def _listed(names: Sequence[str]) -> str:
 
 
 def results_of(finishes: Sequence[Finish], sign: float, unit: Unit) -> list[str]:
-    """Give each ball the number that it ranks by, with the digits that tell the losses apart."""
+    """Format the number that ranks each ball, with enough digits to tell the losses apart."""
     losses = {finish.loss for finish in finishes if finish.settled is None} - {None}
     digits = next(
         (d for d in range(3, 7) if len({figure(loss or 0, d) for loss in losses}) == len(losses)), 7
@@ -254,7 +267,7 @@ def results_of(finishes: Sequence[Finish], sign: float, unit: Unit) -> list[str]
     return [result(finish) for finish in finishes]
 
 
-def _victory(winners: Sequence[str], finish: Finish, result: str, unit: Unit) -> str:
+def _headline(winners: Sequence[str], finish: Finish, result: str, unit: Unit) -> str:
     if _is_lost(finish) or finish.violation:
         return "No winner"
     who = f"{_listed(winners)} {'wins' if len(winners) == 1 else 'tie'}"

@@ -6,6 +6,7 @@ from 0 to 10¹², a list of at most 1,000 items and a mapping of at most 24 name
 annotation says otherwise.
 """
 
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, NamedTuple, NotRequired, TypeAlias, TypedDict, get_args
 
@@ -13,13 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from thalweg.analysis.series import Scale
-from thalweg.analysis.standings import Unit
+from thalweg.analysis.standings import Standing, Unit
 from thalweg.basics.arrays import Array
 from thalweg.optimizers.geometry.shapes import Kind, Role
 
 
 class Most(NamedTuple):
-    """The length at which a text is cut, or beyond which a list or mapping is refused."""
+    """A maximum length. A longer text is cut, and a longer list or mapping is refused."""
 
     length: int
 
@@ -31,7 +32,7 @@ class Holds(NamedTuple):
 
 
 class Replaced(NamedTuple):
-    """The sandbox is not believed about this value, and the page gets `by` in its place."""
+    """Marks a value that the sandbox is not trusted with. The page gets `by` instead."""
 
     by: object = None
 
@@ -288,7 +289,7 @@ _InSpace: TypeAlias = Annotated[Singles, _lengths(0, 3e6), Holds("x.length % 3 =
 
 
 class CurveRegion(TypedDict):
-    """`ruledOut` has the two ends of each stretch in turn."""
+    """`ruledOut` has the start and end of each infeasible interval, in turn."""
 
     ruledOut: _Points
     edges: _Points
@@ -397,7 +398,7 @@ _ByDirection: TypeAlias = Annotated[Array, _length(f"reply.steps.length * {_VARI
 
 
 class Modes(TypedDict):
-    """A table has a row for each of `steps`, softest direction first. Errors are powers of ten."""
+    """Each table has a row per entry of `steps`, least curvature first. Errors are log₁₀."""
 
     curvatures: Annotated[Array, _length(_VARIABLES), _all_within(5e-324, 1.7e308)]
     steps: Annotated[Array, _lengths(1, 401), _all_within(0, _MOST_STEPS)]
@@ -417,7 +418,7 @@ _ByUnit = Annotated[dict[Unit, Line], Holds(" && ".join(f"'{u}' in x" for u in g
 
 
 class Finish(TypedDict):
-    """What places a ball in a race."""
+    """`analysis.standings.Finish`, with the bounds that the sandbox's replies must keep."""
 
     status: Status
     brief: Name
@@ -429,10 +430,11 @@ class Finish(TypedDict):
     rows: int | None
     epochs: float | None
     rows_each: int | None
+    violation: Annotated[float, _within(0, sys.float_info.max)]
 
 
 class RemedyScene(TypedDict, total=False):
-    """Of the scene, a visitor's code may change the steps and the batch, a function the fence."""
+    """What a remedy may change in the scene. Only a built-in method's may turn off the fence."""
 
     max_steps: int
     batch: None
@@ -525,16 +527,6 @@ class Entrant(TypedDict):
     name: str
     start: Point
     finish: Finish
-
-
-class Standing(TypedDict):
-    number: int
-    place: int
-    ordinal: str
-    result: str
-    decided: int | None
-    winner: str
-    own: str
 
 
 class Standings(TypedDict):
@@ -882,7 +874,7 @@ class Preview(TypedDict):
 
 
 class Reading(TypedDict, total=False):
-    """What was made of a table, as far as it could be read. The last three are a network's."""
+    """The result of reading a table, as far as it got. Each request fills in some fields."""
 
     offered: list[ReaderMenu]
     question: ReaderChoice
@@ -911,7 +903,7 @@ class FitColumn(TypedDict):
 
 
 class FitDetails(TypedDict):
-    """`best` has each value and error in full, and `rounded` as far as the error supports."""
+    """`best` has each value and standard error in full, and `rounded` to the error's digits."""
 
     columns: list[FitColumn]
     parameters: Sequence[str]
@@ -952,35 +944,30 @@ class Classes(TypedDict):
     of: Bytes
 
 
-class ModelPicture(TypedDict):
-    kind: Annotated[str, Narrowed('"curve" | "surface" | "parity"')]
+class Scatter(TypedDict):
+    """Points at (`across`, `up`), with error `bars`. `heldOut` is 1 for a held-out point."""
+
     axes: Sequence[str]
     extent: Point
     across: Array
     up: Array
     bars: Array | None
     heldOut: Bytes
+    caption: str
+
+
+class ModelPicture(Scatter):
+    kind: Annotated[str, Narrowed('"curve" | "surface" | "parity"')]
     classes: Classes | None
     balls: list[ModelBall]
     pixels: Bytes | None
     best: Array | None
     equation: str
-    caption: str
     scores: list[str]
 
 
-class ResidualPlot(TypedDict):
-    axes: Sequence[str]
-    extent: Point
-    across: Array
-    up: Array
-    bars: Array | None
-    heldOut: Bytes
-    caption: str
-
-
 class Residuals(TypedDict):
-    plot: ResidualPlot | None
+    plot: Scatter | None
 
 
 class NetworkMenus(TypedDict):
@@ -993,7 +980,7 @@ class TableFacts(TypedDict):
     sentences: list[str]
     preview: Preview
     reading: ReaderChoice | None
-    """What the target can be taken for, if that is open."""
+    """The question whether the target is classes or numbers, if it could be either."""
 
 
 # Sharing and teaching

@@ -1,4 +1,4 @@
-"""The picture of a model, at positions that the page holds. Nothing is run again."""
+"""Requests that draw a fitted model among its data, at given positions. No ball is run."""
 
 from __future__ import annotations
 
@@ -40,10 +40,10 @@ def picture(
     scored: list[float] | None = None,
     waiting: bool = False,
 ) -> Gradual[schema.ModelPicture]:
-    """Draw the data with the model at each ball's position. The last is the selected one.
+    """Draw the data with the model at each ball's position. The last is the selected ball.
 
-    A `still` picture is finer, and is scored even where that takes a while. In the middle of a hop,
-    the position to be `scored` is the step that the hop began at. While the balls are `waiting` at
+    A `still` picture is finer, and is scored even where that takes a while. While a ball is
+    animated between two iterates, `scored` is the earlier one. While the balls are `waiting` at
     their starts, the best fit is drawn in front of them, as number 0.
     """
     from thalweg.pictures.model import ground
@@ -51,7 +51,7 @@ def picture(
     land, points = from_spec(landscape), np.array(positions, dtype=float)
     diagram = _diagram(land)
     p_scored = points[-1] if scored is None else np.array(scored, dtype=float)
-    known = _known(land)
+    known = _best_fit(land)
     if best_leads := waiting and known is not None:
         numbers, points = [*numbers, 0], np.vstack([points, known])
     model, pixels = diagram.model, None
@@ -95,9 +95,9 @@ def picture(
 
 @request()
 def residuals(landscape: schema.LandscapeSpec) -> schema.Residuals:
-    """Give what the best fit leaves of each point, against the feature or else the prediction."""
+    """Return the best fit's residuals, against the only feature or else the prediction."""
     land = from_spec(landscape)
-    diagram, known = _diagram(land), _known(land)
+    diagram, known = _diagram(land), _best_fit(land)
     if known is None or diagram.model.classifies:
         return {"plot": None}
     predicted, is_curve = diagram.predicted(known), diagram.kind == "curve"
@@ -105,7 +105,7 @@ def residuals(landscape: schema.LandscapeSpec) -> schema.Residuals:
     reach = float(np.nanmax(np.abs(left) + (0 if diagram.bars is None else diagram.bars)))
     if not reach > 1e-12 * np.abs(diagram.up).max():
         return {"plot": None}  # Only rounding is left.
-    plot: schema.ResidualPlot = {
+    plot: schema.Scatter = {
         "axes": (diagram.axes[0 if is_curve else 1], "residual"),
         "extent": (*diagram.extent[:2], -1.2 * reach, 1.2 * reach),
         "across": diagram.across if is_curve else predicted,
@@ -117,8 +117,8 @@ def residuals(landscape: schema.LandscapeSpec) -> schema.Residuals:
     return {"plot": plot}
 
 
-def _known(land: Landscape) -> Array | None:
-    """Give the position of the best fit, if it is known."""
+def _best_fit(land: Landscape) -> Array | None:
+    """Return the position of the best fit, if it is known."""
     known = (*land.minima, *land.known.floors)
     return np.array(known[0]) if known else None
 
@@ -140,7 +140,7 @@ def _classes(diagram: Diagram, theme: str, p: Array) -> schema.Classes:
 def _scores(
     land: Landscape, diagram: Diagram, p: Array, best_leads: bool
 ) -> Generator[None, None, list[str]]:
-    """Word how well the model does on its own rows, and on those held out."""
+    """Format the loss, and any accuracy, on the training rows and on the held-out rows."""
     model, scores = diagram.model, []
     has_penalty = (land.spec or {}).get("ridge") or land.l1 is not None
     for name, rows, loss_at in [
@@ -153,7 +153,7 @@ def _scores(
             right = (yield from diagram.right(p, rows)) if model.classifies else None
             share = "" if right is None else f", {percent(right, rows.y.size)} right"
             scores.append(f"{name} {figure(loss)}{share}")
-    if scores and (known := _known(land)) is not None and (model.classifies or best_leads):
+    if scores and (known := _best_fit(land)) is not None and (model.classifies or best_leads):
         scores[0] = f"Ball: {scores[0].lower()}"
         if model.classifies:
             right = yield from diagram.right(known, model.training)

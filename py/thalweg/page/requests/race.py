@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
-from thalweg.analysis.standings import Entrant, Finish, Unit, small_print, standings
+from thalweg.analysis.standings import Entrant, Finish, Unit, ranking_note, standings
 from thalweg.page.protocol import request
 
 if TYPE_CHECKING:
@@ -13,11 +13,9 @@ if TYPE_CHECKING:
 
 @request()
 def judge(balls: list[schema.Entrant], sign: float, unit: Unit = "step") -> schema.Standings:
-    """Place the balls, each of which brings the finish that its run or its search gave it."""
+    """Rank the balls. Each brings the `Finish` of its run, or of its tuning search."""
     entrants = [Entrant(b["number"], b["name"], b["start"], Finish(**b["finish"])) for b in balls]
     return {
-        "standings": [
-            cast("schema.Standing", s._asdict()) for s in standings(entrants, sign, unit)
-        ],
-        "note": small_print(entrants, sign, unit),
+        "standings": standings(entrants, sign, unit),
+        "note": ranking_note(entrants, sign, unit),
     }

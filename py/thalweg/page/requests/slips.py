@@ -1,4 +1,4 @@
-"""The request that sets a visitor's method beside a built-in one."""
+"""The request that compares a visitor's method with a built-in one, to find mistakes in it."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 @request(runs_code=True)
 def compare(scene: schema.Scene, method: str) -> Gradual[schema.Parting]:
-    """Say where the ball parts from a built-in method at the same settings, and perhaps why."""
+    """Find the first step at which the two differ with equal settings, and the likely cause."""
     run = yield from run_of(scene)
     other = METHODS[one_of("The method", method, METHODS)]
     try:
@@ -42,7 +42,8 @@ def compare(scene: schema.Scene, method: str) -> Gradual[schema.Parting]:
         widest = np.sort(np.argsort(-gaps, kind="stable")[:2])
         positions = _told_apart(own[widest], parting.theirs[widest])
         variables = [run.land.names[i] for i in widest]
-    rival = Ball(scheduler.optimizer, None, scheduler.changes, scheduler.schedule)
+    ball = Ball(scheduler.optimizer, None, scheduler.changes, scheduler.schedule).to_data()
+    rival = {name: ball[name] for name in ("method", "settings", "changes", "schedule")}
     return {
         "step": parting.step,
         "verdict": _verdict(parting, other.title),
@@ -50,7 +51,7 @@ def compare(scene: schema.Scene, method: str) -> Gradual[schema.Parting]:
         "variables": variables,
         "positions": positions,
         "notes": [*_matching(run, parting, other.title), *_states(run, parting, other.title)],
-        "rival": cast("schema.Rival", rival.to_data()),
+        "rival": cast("schema.Rival", rival),
     }
 
 
@@ -66,7 +67,7 @@ def _position(p: Array, digits: int) -> list[str]:
 
 def _verdict(parting: Parting, title: str) -> str:
     if parting.step is not None:
-        return f"Your method and {title} part at step {parting.step:,}."
+        return f"Your method and {title} first differ at step {parting.step:,}."
     if not parting.compared:
         return "The run ends where it starts, so there is no step to compare."
     return f"Your method matches {title} over the {counted(parting.compared, 'step')} compared."
@@ -82,7 +83,7 @@ def _cause(parting: Parting, title: str) -> str:
         return " ".join([found, *_about_conventions(parting, title)])
     if parting.gradual:
         return "The gap creeps up from the last digits, as it does when only the rounding differs."
-    return "" if parting.step is None else "None of the classic slips gives your path."
+    return "" if parting.step is None else "None of the common slips explains your path."
 
 
 def _about_conventions(parting: Parting, title: str) -> Iterator[str]:
@@ -119,7 +120,7 @@ def _matching(run: Run, parting: Parting, title: str) -> Iterator[str]:
 
 
 def _states(run: Run, parting: Parting, title: str) -> list[str]:
-    """Where no slip is named, the two states are the best clue."""
+    """List both methods' states where they first differ, if no known mistake explains that."""
     step = parting.step
     if step is None or parting.slips:
         return []

@@ -8,7 +8,7 @@ import { clipTo, drawAxes, drawGrid, plotIn } from "../plot.js";
 import { drawFrame, frameOf } from "./frame.js";
 
 /**
- * @import { ModelPicture, ResidualPlot } from "../../types.js"
+ * @import { ModelPicture, Scatter } from "../../types.js"
  * @import { Inks } from "../../lib/appearance.js"
  * @import { Plot } from "../plot.js"
  */
@@ -221,7 +221,7 @@ export function drawWithin(context, frame, model, inks) {
 /**
  * Draw the residuals of the best fit, around a line at zero.
  * @param {CanvasRenderingContext2D} context
- * @param {ResidualPlot} plot
+ * @param {Scatter} plot
  * @param {{ width: number, height: number }} size
  * @param {Inks} inks
  */

@@ -19,10 +19,10 @@ const chosen = computed(() => choices.value[selectedBall.value.number] ?? "");
 /** @param {import("../../types.js").Parting} parting */
 function Findings({ step, verdict, cause, variables, positions, notes, rival }) {
   const { title } = catalog.methods[chosen.value];
-  const { start } = selectedBall.value;
+  const { start, batch, shuffle } = selectedBall.value;
   // The comparison follows the visitor's settings, but a ball that raced beside theirs does not.
   const isRacing = scene.value.balls.some((ball) =>
-    matches(ball, { ...rival, start, number: ball.number }),
+    matches(ball, { ...rival, start, batch, shuffle, number: ball.number }),
   );
   return (
     <>
