@@ -412,7 +412,8 @@ CLAIMS: dict[str, Callable[..., Any]] = {
         o.meets(p) for p in o.rolled(plain, tw.GradientDescent(o.method.lr))[[int(n), -1]]
     ] == [False, True],
     "floor slopes gently": lambda o: np.divide(*o.problem.curvatures(o.end)[[-1, 0]]) > 3.9,
-    "sides keep η below #": lambda o, limit: _is(limit, 2 / o.problem.curvatures(o.end)[-1]),
+    "sides make any η above # unstable":
+        lambda o, limit: _is(limit, 2 / o.problem.curvatures(o.end)[-1]),
     # Kinks.
     "; # of # weights? exactly 0": lambda o, zeros, n: (zeros, n) == (sum(o.end == 0), len(o.end)),
     "^(The|A) minimum has (.) = 0, on a kink": lambda o, a, name:

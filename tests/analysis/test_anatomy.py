@@ -196,3 +196,18 @@ def test_the_closed_form_and_its_envelope(method, lr, beta):
     envelope = law.envelope(k)
     assert np.all(np.abs(errors - law.error(k)) <= 1e-7 * envelope + 1e-13)
     assert np.all(np.abs(errors) <= envelope * (1 + 1e-7) + 1e-13)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("x^2 + 9y^2", ["across the valley", "along the floor"]),
+        ("max -x^2 - 9y^2", ["across the ridge", "along the crest"]),
+        ("max -x^2", ["from the maximum"]),
+    ],
+)
+def test_the_offsets_are_named_in_the_words_of_the_problem(text, names):
+    scene = tw.Scene(tw.formula(text), [tw.GradientDescent(0.05)]).to_data()
+    *_, (reply, _) = begin("closeup.offsets", json.dumps({"scene": scene}))
+    directions = json.loads(reply)["final"]["directions"]
+    assert [each["caption"].split(":")[0] for each in directions] == names

@@ -54,7 +54,7 @@ def test_a_trial_that_falls_enough_is_said_to_fail_the_curvature_condition():
     scene = tw.Scene(tw.formula("x^2/2"), [tw.SteepestDescent("wolfe", c2=0.6)], [3])
     reply = ask("searching.profile", scene, step=0)
     # The first trial goes from 3 to 2, where the slope is two thirds of what it was.
-    assert "|φ′(α)|\u00a0≤\u00a00.6\u00a0|φ′(0)|. Trial 1 falls enough but" in reply["sentence"]
+    assert "|φ′(α)|\u00a0≤\u00a00.6\u00a0|φ′(0)|. Trial 1 lowers φ enough" in reply["sentence"]
     assert reply["plot"]["steepest"] == pytest.approx(0.6 * 9)
     assert profile_of(scene.run()[0], 0).slopes(np.array([1 / 3])) == pytest.approx([-6])
 
@@ -90,8 +90,8 @@ def test_it_says_when_no_step_length_met_the_conditions():
         (tw.BFGS(), 1, "assumes a true gradient"),
         (tw.BFGS(), 0, None),
         (tw.Adam(0.1), 1, None),
-        (tw.Ball(tw.TrustRegion(), changes=[(2, {"radius": 3})]), 0, "first radius does nothing"),
-        (tw.Ball(tw.NelderMead(), changes=[(2, {"size": 3})]), 0, "first size does nothing"),
+        (tw.Ball(tw.TrustRegion(), changes=[(2, {"radius": 3})]), 0, "first radius is used only"),
+        (tw.Ball(tw.NelderMead(), changes=[(2, {"size": 3})]), 0, "first size is used only"),
         (tw.Ball(tw.Newton(), changes=[(2, {"radius": 3})]), 0, None),
     ],
 )

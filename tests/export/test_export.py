@@ -132,5 +132,5 @@ def test_notebook_summaries_tell_the_result_and_escape_names():
     for html in run, swept:
         assert "&lt;i&gt;mine" in html
         assert "<i>" not in html
-    assert "every ball was lost" in tw.sweep(tw.valley(), Marked, lr=[1])._repr_html_()
+    assert "every ball left the map" in tw.sweep(tw.valley(), Marked, lr=[1])._repr_html_()
     assert "settles from step 385" in tw.sweep(tw.valley(), Marked, lr=0.019)._repr_html_()

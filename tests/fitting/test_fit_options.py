@@ -38,9 +38,9 @@ def csv(columns):
     return "\n".join(",".join(map(str, row)) for row in rows)
 
 
-def read(text, present=None, **wish):
+def read(text, present=None, **wanted):
     source = {"content": base64.b64encode(text.encode()).decode(), "pasted": True}
-    return data.read(source, wish, present or {})
+    return data.read(source, wanted, present or {})
 
 
 def details(spec):
@@ -263,8 +263,8 @@ def test_a_bound_gives_separable_labels_a_best_fit():
 def test_the_page_keeps_bounds_while_their_parameters_stay():
     present = tw.fit(DECAY, COOLING, subject_to="c >= 0").spec
 
-    def bounds(**wish):
-        return read(csv(COOLING), present, **wish)["landscape"].get("subject_to")
+    def bounds(**wanted):
+        return read(csv(COOLING), present, **wanted)["landscape"].get("subject_to")
 
     assert bounds(model="y = a/(1 + k t) + c") == bounds(keep=DECAY) == "c >= 0"
     assert bounds(model="y = a exp(-k t)") is bounds(template="polynomial") is None

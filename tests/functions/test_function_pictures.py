@@ -51,7 +51,7 @@ def slowed(land, seconds):
 @pytest.fixture(autouse=True)
 def _sandbox(monkeypatch):
     monkeypatch.setattr(WORKER, "is_sandbox", True)
-    monkeypatch.setattr("thalweg.page.protocol.Timer.rings", lambda _: True)
+    monkeypatch.setattr("thalweg.page.protocol.Timer.is_due", lambda _: True)
     yield
     forget_descents()
 

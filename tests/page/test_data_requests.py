@@ -13,11 +13,11 @@ from thalweg.page.requests import data, fitting, model
 from thalweg.problems import from_spec
 
 
-def read(content, wish=None, present=None, **choices):
+def read(content, wanted=None, present=None, **choices):
     pasted = isinstance(content, str)
     encoded = base64.b64encode(content.encode() if pasted else content).decode()
     return data.read(
-        {"content": encoded, "pasted": pasted, "choices": choices}, wish or {}, present or {}
+        {"content": encoded, "pasted": pasted, "choices": choices}, wanted or {}, present or {}
     )
 
 
@@ -96,11 +96,11 @@ HOUSES = "id,Area (m²),Area (ft²),sold,owner,price\n" + "".join(
 
 
 def test_every_template_fits_with_its_own_loss_and_holds_no_other_column():
-    wish = {"x": "area_b", "y": "price"}
-    menus = read(HOUSES, wish)
+    wanted = {"x": "area_b", "y": "price"}
+    menus = read(HOUSES, wanted)
     assert len(menus["templates"]) == 6
     for template in menus["templates"]:
-        reply = read(HOUSES, wish | {"template": template}, {"loss": "log_sum"})
+        reply = read(HOUSES, wanted | {"template": template}, {"loss": "log_sum"})
         landscape = reply["landscape"]
         land = from_spec(landscape)
         assert reply["template"] == template
@@ -112,9 +112,9 @@ def test_every_template_fits_with_its_own_loss_and_holds_no_other_column():
 
 def test_a_model_is_kept_for_a_new_table_only_if_its_columns_are_there():
     present = read("t,u,v\n1,2,3\n2,3,5", {"model": "v = k t u"})["landscape"]
-    wish = {"keep": "v = k t u"}
-    assert read("t,u,v\n4,2,3\n2,3,5", wish, present)["landscape"]["model"] == "v = k t u"
-    assert read("t,v\n4,2\n2,3", wish, present)["landscape"]["model"] == "v = a + b t"
+    wanted = {"keep": "v = k t u"}
+    assert read("t,u,v\n4,2,3\n2,3,5", wanted, present)["landscape"]["model"] == "v = k t u"
+    assert read("t,v\n4,2\n2,3", wanted, present)["landscape"]["model"] == "v = a + b t"
 
 
 def test_a_parameter_that_looks_like_an_unused_column_is_asked_about():

@@ -1,4 +1,4 @@
-"""One step taken apart, into the shapes and words that show what it did."""
+"""The geometry of one step: the arrows, points and sentence that the close-up view shows."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -21,21 +21,24 @@ _MEANINGS = {
 
 
 def geometry_of(run: Trajectory, step: Step) -> Geometry:
-    """Collect all that a step shows. A method that does not describe itself gets arrows."""
+    """Return the shapes and words for a step, and for its projection if it had one.
+
+    A method may supply its own geometry. Otherwise the step is split into arrows.
+    """
     describe = traits_of(step.optimizer).geometry
     with np.errstate(all="ignore"):
-        own = describe(step) if describe else _as_arrows(run, step)
+        own = describe(step) if describe else _split_into_arrows(run, step)
         return own.plus(projection_of(run, step))
 
 
-class _Level(Oracle):
-    """Ground with no slope, on which a ball moves by what it remembers alone."""
+class _ZeroGradient(Oracle):
+    """An oracle whose gradient is zero, so that a step depends on the method's state alone."""
 
     def grad(self, p: Array) -> Array:
         return 0.0 * p
 
 
-def _as_arrows(run: Trajectory, step: Step) -> Geometry:
+def _split_into_arrows(run: Trajectory, step: Step) -> Geometry:
     parts, whole = _parts(run, step), step.to - step.p
     if not parts:
         return Geometry([], "The ball stays where it is.")
@@ -67,7 +70,7 @@ def _parts(run: Trajectory, step: Step) -> dict[str, Array]:
         return to - step.p
 
     whole = step.to - step.p
-    carried = np.nan_to_num(step_on(_Level(run.land)), nan=0, posinf=0, neginf=0)
+    carried = np.nan_to_num(step_on(_ZeroGradient(run.land)), nan=0, posinf=0, neginf=0)
     quiet = step_on(oracle_after(run, step.k - 1, quiet=True)) if run.noise else whole
     pull = quiet - carried
     parts = {"carried over": carried, _pull_name(step, pull): pull, "noise": whole - quiet}
@@ -75,16 +78,16 @@ def _parts(run: Trajectory, step: Step) -> dict[str, Array]:
 
 
 def _pull_name(step: Step, pull: Array) -> str:
-    """Name the gradient's part of a step. It is no gradient, as that points uphill."""
+    """Label the part of a step that the gradient causes: "−ηg" only if it is exactly that."""
     lr = getattr(step.optimizer, "lr", None)
-    doubt = 8 * EPSILON * np.abs([step.p, step.to]).max()
-    if isinstance(lr, float) and np.allclose(pull, -lr * step.land.grad(step.p), 1e-9, doubt):
+    rounding = 8 * EPSILON * np.abs([step.p, step.to]).max()
+    if isinstance(lr, float) and np.allclose(pull, -lr * step.land.grad(step.p), 1e-9, rounding):
         return "−ηg" if step.sign > 0 else "+ηg"
     return "from the slope"
 
 
 _LONGEST_ARROW = 0.3
-"""As a share of the map's half-width. A gradient has no length of its own on the map."""
+"""The length of the longest gradient arrow, as a fraction of the map's half-width."""
 _MOST_LABELED = 4
 
 
@@ -103,7 +106,7 @@ def projection_of(run: Trajectory, step: Step) -> Geometry:
 
 
 def ending_of(run: Trajectory) -> Geometry:
-    """Show how constraints hold the ball at its end, and any course that it followed there."""
+    """Return the shapes for a run's end: the constraints' forces, and any central path."""
     shapes: Sequence[Shape] = []
     is_whole = run.steps and np.isfinite(run.path[-1]).all()
     if run.may_violate and is_whole and traits_of(run.scheduler.optimizer).geometry:
@@ -112,20 +115,20 @@ def ending_of(run: Trajectory) -> Geometry:
 
 
 def balance_of(run: Trajectory) -> Geometry:
-    """Set the pull −∇f against the push −λ∇c of each constraint that holds the ball at its end."""
+    """Return arrows for −∇f and each active constraint's −λ∇c, which cancel at a KKT point."""
     land, p = run.land, np.array(run.minimum or run.end)
     holding = [active for active in run.active if active.multiplier]
     with np.errstate(all="ignore"):
         pull, pushes = -land.least_grad(p), [-active.push(p) for active in holding]
     if not (holding and np.isfinite([pull, *pushes]).all() and land.allows(p)):
         return Geometry([], "")
-    # A slice frames the path, however wide the map is.
+    # In more than two variables the picture is a slice, whose window fits the path.
     reach = (p.size > 2 and min(land.half_width, 0.7 * norm(p - run.start))) or land.half_width
     scale = _LONGEST_ARROW * reach / max(map(norm, [pull, *pushes]))
     name = "−∇f" if land.sign > 0 else "∇f"
     rows = [(active.constraint.text, f"λ = {figure(active.multiplier)}") for active in holding]
 
-    def level(shape: Shape) -> Shape:
+    def at_height_of_f(shape: Shape) -> Shape:
         return shape._replace(heights=np.full(2, land.f(p))) if p.size == 1 else shape
 
     labels = [
@@ -140,4 +143,4 @@ def balance_of(run: Trajectory) -> Geometry:
     )
     total = "Σλ∇c" if len(holding) > 1 else "λ∇c"
     law = f"∇f + {total} = 0" if land.sign > 0 else f"∇f = {total}"
-    return Geometry([*map(level, shapes)], sentence, rows, law if cancel else "")
+    return Geometry([*map(at_height_of_f, shapes)], sentence, rows, law if cancel else "")

@@ -17,11 +17,11 @@ from thalweg.problems import Landscape
 from thalweg.problems.menu import ALL_KINDS
 from thalweg.user_code.loading import Unrun
 
-_MOST_CHANGES_TOLD = 2
+_MOST_CHANGES_LISTED = 2
 
 
 def title(land: Landscape) -> str:
-    """Name a landscape. A formula names itself, and a fit its columns."""
+    """Return a landscape's title. That of a formula or a model is its text."""
     if columns := getattr(land, "columns", ()):
         x, y = columns
         return f"{land.title} of {y} against {x}"
@@ -32,11 +32,11 @@ def title(land: Landscape) -> str:
 
 
 def conditions(land: Landscape, start: Point | None, noise: Noise, criteria: Criteria) -> str:
-    """Tell in one line what the balls of a race have in common."""
+    """Describe in one line what all the balls share: problem, start, noise and stopping rule."""
     constraints = (land.spec or {}).get("subject_to")
     parts = [
         f"subject to {printable(' '.join(constraints.split()))}" if constraints else "",
-        _shape(land),
+        _landscape_settings(land),
         f"start {place(start)}" if start else "",
         _noise(noise),
         *_criteria(criteria, land),
@@ -51,12 +51,12 @@ def ball_line(
     schedule: Schedule | None = None,
     noise: Noise | None = None,
 ) -> str:
-    """Tell one ball's settings in one line. Folded ones are left out while at their defaults."""
+    """Describe one ball's settings in one line. Advanced ones at their defaults are left out."""
     method = type(optimizer)
     unrun = isinstance(optimizer, Unrun)
     controls = {} if unrun else controls_of(method)
     settings = vars(optimizer)["settings"] if unrun else settings_of(optimizer)
-    told = {
+    shown = {
         name: value
         for name, value in settings.items()
         if value != getattr(method, name, ...)
@@ -64,19 +64,21 @@ def ball_line(
     }
     alias = getattr(method, "alias", None)
     if alias and not (changes or settings.get(alias[0])):
-        told.pop(alias[0], None)  # The ball's name says that it is zero.
+        shown.pop(alias[0], None)  # The ball's name says that it is zero.
     traits = traits_of(optimizer)
-    unreached = "uses every residual" if traits.needs_residuals else "takes no gradient"
-    is_spared = traits.needs_residuals or not traits.needs_gradient
+    why_no_noise = "uses every residual" if traits.needs_residuals else "takes no gradient"
+    is_noiseless = traits.needs_residuals or not traits.needs_gradient
     parts = [
-        settings_line(told, controls),
+        settings_line(shown, controls),
         f"from {place(start)}" if start else "",
-        f"no noise, as it {unreached}" if noise and is_spared else "",
-        f"{batches(noise)}, seed {noise.seed}" if noise and noise.batch and not is_spared else "",
+        f"no noise, as it {why_no_noise}" if noise and is_noiseless else "",
+        f"{batches(noise)}, seed {noise.seed}"
+        if noise and noise.batch and not is_noiseless
+        else "",
     ]
     if schedule:
         parts.append(_schedule(schedule))
-    if len(changes) > _MOST_CHANGES_TOLD:
+    if len(changes) > _MOST_CHANGES_LISTED:
         last = {name: value for _, made in changes for name, value in made.items()}
         parts.append(
             f"{counted(len(changes), 'change')} in mid-run, "
@@ -88,7 +90,7 @@ def ball_line(
 
 
 def run_line(run: Trajectory, usual_start: Point | None = None) -> str:
-    """Tell a run's settings, and its start if that is not the usual one."""
+    """Describe a run's settings, and its start if that differs from `usual_start`."""
     scheduler = run.scheduler
     start = None if run.start == (usual_start or run.land.start) else run.start
     return ball_line(scheduler.optimizer, start, scheduler.changes, scheduler.schedule, run.noise)
@@ -106,9 +108,9 @@ def _schedule(schedule: Schedule) -> str:
         "final": schedule.final != Schedule.final and f"to {_number(schedule.final)} η",
         "length": f"over {counted(schedule.length, 'step')}",
     }
-    told = [phrase for name, phrase in phrases.items() if phrase and name in shape.settings]
+    shown = [phrase for name, phrase in phrases.items() if phrase and name in shape.settings]
     warmup = f"warm-up of {counted(schedule.warmup, 'step')}, then " if schedule.warmup else ""
-    return warmup + " ".join([shape.title, *told])
+    return warmup + " ".join([shape.title, *shown])
 
 
 def _goes_without_saying(control: Control | None, default: object) -> bool:
@@ -130,14 +132,14 @@ def _number(value: float) -> str:
     return figure_apart(value, 1) if text == "1" else text  # A decay of 0.99999 is not 1.
 
 
-def _shape(land: Landscape) -> str:
+def _landscape_settings(land: Landscape) -> str:
     spec = land.spec or {}
     if land.trains:
         layers = "-".join(f"{size:g}" for size in spec["hidden"])
         data = f"{spec['dataset']}, {counted(land.rows, 'point')}"
         return f"{data}, hidden layers {layers}, {spec['activation']}, seed {spec['seed']:.0f}"
     if land.rows and "scaling" in spec:
-        return _data(land, spec)
+        return _fit_settings(land, spec)
     controls = ALL_KINDS[spec["kind"]].controls if spec else {}
     parts = [
         _setting(name, spec[name], control) + ("°" if name == "angle" else "")
@@ -147,7 +149,7 @@ def _shape(land: Landscape) -> str:
     return ", ".join([*parts, "maximized"] if land.sign < 0 else parts)
 
 
-def _data(land: Landscape, spec: Mapping[str, Any]) -> str:
+def _fit_settings(land: Landscape, spec: Mapping[str, Any]) -> str:
     loss, is_model = LOSSES[spec["loss"]].title, "model" in spec
     loss += f" with δ = {_number(spec['delta'])}" if spec["loss"] == "huber" else ""
     is_penalized = spec.get("ridge") or spec.get("l1")
@@ -165,7 +167,7 @@ def _data(land: Landscape, spec: Mapping[str, Any]) -> str:
 
 
 def batches(noise: Noise) -> str:
-    """Tell how mini-batches are drawn, if they are."""
+    """Describe the mini-batches, as in "shuffled batches of 10". Empty if there are none."""
     return f"{'shuffled ' * noise.shuffle}batches of {noise.batch:,}" if noise.batch else ""
 
 

@@ -1,4 +1,4 @@
-"""A finished run and the evidence about it, each piece worked out when it is first needed."""
+"""The properties of a finished run that diagnoses test. Each is computed on first use."""
 
 import math
 from functools import cached_property
@@ -7,10 +7,10 @@ import numpy as np
 
 from thalweg.analysis.evidence import destination, is_at_a_critical_point, is_tame, lower_ground
 from thalweg.analysis.measurement import Tail, fitted_recurrence, linear_rule
-from thalweg.analysis.theory.course import weights
+from thalweg.analysis.theory.course import error_weights
 from thalweg.analysis.theory.prediction import Direction, Prediction, direction_names, predict_at
 from thalweg.analysis.verdicts import position, the_minimum
-from thalweg.basics.arrays import EPSILON, Array, Point, as_point, norm
+from thalweg.basics.arrays import EPSILON, Array, Point, as_point
 from thalweg.basics.words import terms
 from thalweg.engine.checked_steps import is_built_in
 from thalweg.engine.trajectory import Trajectory
@@ -19,20 +19,21 @@ from thalweg.optimizers import Optimizer
 from thalweg.optimizers.traits import traits_of
 
 NOTHING = 1e-7
-"""A share of the map's half-width that counts as no distance at all."""
+"""A negligible distance, as a fraction of the map's half-width."""
 
 
 class Case:
-    """A run under examination."""
+    """A finished run, with cached answers to where it ended, how, and what theory says of it."""
 
     def __init__(self, run: Trajectory) -> None:
         self.run, self.land, self.words = run, run.land, terms(run.land.sign)
         self.optimizer = run.scheduler.at(max(run.steps, 1))
         """The method with the settings of the last step."""
         self.traits = traits_of(self.optimizer)
-        self.since = run.scheduler.steady_from
+        self.steady_from = run.scheduler.steady_from
         """The step after which the settings no longer change."""
-        self.steady = self.since < max(run.steps, 1)
+        self.is_steady = self.steady_from < max(run.steps, 1)
+        """Whether the run took at least one step with its final settings."""
 
     @cached_property
     def path(self) -> Array:
@@ -41,16 +42,16 @@ class Case:
         return path if np.isfinite(path[-1]).all() else path[:-1]
 
     def value(self, point: Point | Array) -> float:
-        """Evaluate f, which is the negative of a maximized formula."""
+        """Evaluate the function that is minimized: for a maximized formula, its negative."""
         return float(self.land.f(np.asarray(point)))
 
     def at(self, point: Point | Array) -> str:
-        """Write a position."""
+        """Format a position for a sentence."""
         return position(self.land, as_point(point))
 
     @cached_property
     def tail(self) -> Tail:
-        """The last stretch of the run."""
+        """The last half of the run."""
         return Tail(self.run)
 
     @cached_property
@@ -60,18 +61,18 @@ class Case:
 
     @property
     def goal(self) -> str:
-        """That minimum in words, such as "the minimum"."""
+        """The name of `minimum` in a sentence, such as "the minimum" or "a local minimum"."""
         return the_minimum(self.land, self.minimum) if self.minimum else f"a {self.words.minimum}"
 
     @property
     def distance(self) -> float | None:
-        """The distance from the end to that minimum."""
+        """The distance from the last iterate to `minimum`."""
         return math.dist(self.minimum, self.run.end) if self.minimum else None
 
     def is_within(self, share: float) -> bool:
-        """Tell whether the end is nearer to that minimum than a share of the map's half-width.
+        """Tell whether the run ended within `share` times the map's half-width of `minimum`.
 
-        A fit's parameters differ too much in size for that, so there it is a share of each.
+        A fit's parameters differ widely in size, so there each is compared with its own scale.
         """
         if self.land.known.digits and self.minimum:
             offsets = np.subtract(self.run.end, self.minimum) / self.land.known.scale(self.minimum)
@@ -105,7 +106,7 @@ class Case:
 
     @cached_property
     def place(self) -> Place | None:
-        """What kind of place the ball has stopped in, if it has stopped."""
+        """The classification of the point where the ball stopped. None if it is still moving."""
         run = self.run
         if run.status == "arrived" and run.criteria.stop != "gradient":
             return Place("minimum", run.minimum) if run.minimum else None
@@ -121,7 +122,7 @@ class Case:
 
     @cached_property
     def lower(self) -> Point | None:
-        """A feasible point that is lower than that place, if one is known."""
+        """A feasible point where f is lower than at `place`, if one is known."""
         if self.place is None:
             return None
         # The ball may be a little above its minimum, which would not make that a local one.
@@ -133,23 +134,27 @@ class Case:
         return self.place.lower or lower_ground(self.run, point)
 
     @cached_property
-    def rule(self) -> Optimizer | None:
-        """The method with a linear theory that takes this path: the ball's own, or its twin."""
+    def linear_method(self) -> Optimizer | None:
+        """The method whose linear theory describes this path, if there is one.
+
+        That is the ball's own method if it has such a theory. For a visitor's code or a recorded
+        path, it is the gradient descent or momentum that takes the same steps.
+        """
         if self.traits.theory:
             return self.optimizer
         if is_built_in(self.optimizer) and not self.traits.is_loop:
             return None
-        return None if self.run.noise or self.since else linear_rule(self.land, self.path)
+        return None if self.run.noise or self.steady_from else linear_rule(self.land, self.path)
 
     @property
     def lr(self) -> float:
-        """That method's η."""
-        return float(vars(self.rule)["lr"])
+        """The step size η of `linear_method`."""
+        return float(vars(self.linear_method)["lr"])
 
     @cached_property
     def theory(self) -> Prediction:
-        """The theory of the last step's settings, at the ball's minimum."""
-        run, method = self.run, self.rule or self.optimizer
+        """The prediction for the last step's settings, near `minimum`."""
+        run, method = self.run, self.linear_method or self.optimizer
         if not is_tame(run.start):
             return Prediction()
         return predict_at(self.land, method, run.start, run.criteria, self.minimum)
@@ -160,47 +165,46 @@ class Case:
 
         Mini-batches vary the curvature too, so under them only instability is certain.
         """
-        if not (self.steady and self.land.bowl and self.theory.exact):
+        if not (self.is_steady and self.land.bowl and self.theory.exact):
             return None
         stability = self.theory.stability
         return None if self.run.noise.batch and stability != "unstable" else stability
 
     @property
-    def foreseen(self) -> bool:
-        """Whether the closed form gives this very path."""
-        return self.since == 0 and not self.run.noise and self.theory.course is not None
+    def has_closed_form(self) -> bool:
+        """Whether the theory gives this exact path: a quadratic, fixed settings and no noise."""
+        return self.steady_from == 0 and not self.run.noise and self.theory.course is not None
 
     @cached_property
-    def laggard(self) -> int:
-        """Which of the bowl's axes holds most of what the stopping rule measures, at the end."""
+    def dominant_axis(self) -> int:
+        """The index of the Hessian's eigenvector along which most of the final error lies.
+
+        The error is measured as the stopping rule measures it: by distance, gradient or loss.
+        """
         bowl = self.minimum and self.land.known.bowl_at(self.minimum)
         assert bowl
         sizes = np.nanmax(np.abs(bowl.offsets(self.run.path[-3:])), axis=0, initial=0)
-        return int(np.argmax(sizes * weights(bowl, self.run.criteria.stop)))
+        return int(np.argmax(sizes * error_weights(bowl, self.run.criteria.stop)))
 
     @cached_property
-    def pace(self) -> Direction | None:
-        """How the offset from the minimum changed along that axis, if by a steady law.
+    def measured_direction(self) -> Direction | None:
+        """The recurrence that the error follows along `dominant_axis`, or None if none fits.
 
-        It is measured on the last steps, and owes nothing to the method's theory.
+        It is fitted to the last steps, without using the method's theory.
         """
-        if self.run.noise or not (self.steady and self.minimum):
+        if self.run.noise or not (self.is_steady and self.minimum):
             return None
         if not (bowl := self.land.known.bowl_at(self.minimum)):
             return None
-        path = self.path[self.since :]
+        path = self.path[self.steady_from :]
         path = path[-max(6, min(len(path) // 3, 200)) :]
-        law = fitted_recurrence(path, bowl, self.laggard, misfit=1e-3)
+        law = fitted_recurrence(path, bowl, self.dominant_axis, misfit=1e-3)
         if law is None:
             return None
-        # Steps that alternate between two ratios fit a law too, but its factor is neither of them.
-        before, last = bowl.offsets(path[-2:])[:, self.laggard]
+        # Steps that alternate between two ratios also fit a recurrence, with a third factor.
+        before, last = bowl.offsets(path[-2:])[:, self.dominant_axis]
         is_seen = abs(last - law.factor * before) < 0.1 * abs((1 - law.rate) * before)
         if not (is_seen or law.rings):
             return None
-        name = direction_names(len(bowl.minimum), self.words)[self.laggard]
-        return Direction(name, float(bowl.curvatures[self.laggard]), law, limiting=True)
-
-    def step_lengths(self, rows: slice) -> Array:
-        """Measure the steps between some rows of the path."""
-        return np.asarray(norm(np.diff(self.path[rows], axis=0).T))
+        name = direction_names(len(bowl.minimum), self.words)[self.dominant_axis]
+        return Direction(name, float(bowl.curvatures[self.dominant_axis]), law, limiting=True)

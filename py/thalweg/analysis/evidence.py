@@ -13,21 +13,21 @@ from thalweg.problems import Landscape
 
 
 def resting_shape(run: Trajectory) -> Shape:
-    """Classify the end of a run, where the gradient is small."""
+    """Classify a run's last point, at which the gradient should be small."""
     return run.land.known.examine(run.end).shape
 
 
 def is_at_a_critical_point(run: Trajectory) -> bool:
-    """Tell whether a ball that may break constraints ended where no small move does better.
+    """Tell whether a run whose steps are not projected ended at a constrained critical point.
 
-    Rounding may still jostle it there, so that it never comes to rest.
+    Rounding errors may keep such a ball moving slightly, so its status does not show this.
     """
     is_candidate = run.may_violate and run.steps > 0 and not run.is_lost
     return is_candidate and resting_shape(run) not in {"slope", "infeasible"}
 
 
 def at_a_best_fit(run: Trajectory) -> bool:
-    """Tell whether a ball has the least loss of a fit whose data leave some parameters open."""
+    """Tell whether a run reached the least loss of a fit that has no unique best parameters."""
     land = run.land
     if not (land.known.undetermined and land.known.floors) or run.noise.sigma or run.is_lost:
         return False
@@ -35,7 +35,7 @@ def at_a_best_fit(run: Trajectory) -> bool:
 
 
 def _rounding(land: Landscape, otherwise: float = math.nan) -> float:
-    """Return the rounding error of f at its least value or, if that is not known, at another."""
+    """Estimate the rounding error of f at its least value or, if unknown, at f = `otherwise`."""
     least = otherwise if math.isnan(land.lowest) else land.lowest
     return 1e-9 * abs(least) + 1e-14 * land.known.typical_slope * land.half_width
 
@@ -52,12 +52,12 @@ def on_the_floor_from(run: Trajectory) -> int | None:
 
 
 def goes_below(land: Landscape, heights: Array) -> bool:
-    """Tell whether f, measured from its least known value, is anywhere clearly negative."""
+    """Tell whether any height above f's least known value is negative, beyond rounding error."""
     return bool(np.any(heights < -1e4 * _rounding(land)))
 
 
 def is_tame(point: Point) -> bool:
-    """Tell whether a point is near enough for its powers not to overflow."""
+    """Tell whether a point's coordinates are small enough for their powers not to overflow."""
     return all(abs(coordinate) < 1e30 for coordinate in point)
 
 
@@ -66,8 +66,8 @@ def destination(run: Trajectory) -> Point | None:
     land = run.land
     if run.status == "arrived" and run.criteria.stop == "distance":
         return run.minimum
-    thrown = run.is_lost and not run.loss[-1] < run.loss[0]
-    point = run.start if thrown or not is_tame(run.end) else run.end
+    was_thrown_off = run.is_lost and not run.loss[-1] < run.loss[0]
+    point = run.start if was_thrown_off or not is_tame(run.end) else run.end
     if land.known.lists_every_minimum and len(land.minima) > 1:
         # The nearest may lie beyond a ridge.
         below = search_from(land, np.array(point), land.half_width)
@@ -83,20 +83,23 @@ def false_minimum(run: Trajectory) -> Shape | None:
     land, shape = run.land, resting_shape(run)
     if land.kink or land.general_constraints or land.active_at(run.end):
         return shape if shape in {"saddle", "maximum"} else None
-    slope, bend = norm(run.gradient[-1]), np.abs(land.curvatures(run.path[-1]).least)
-    # Beside a curved floor the ground bends down a little too, but no level point is near.
-    level_nearby = slope <= CLOSE * land.half_width * bend
+    slope, curvature = norm(run.gradient[-1]), np.abs(land.curvatures(run.path[-1]).least)
+    # Beside a curve of minima a curvature may be negative too, with no stationary point nearby.
+    level_nearby = slope <= CLOSE * land.half_width * curvature
     return shape if shape in {"saddle", "maximum"} and level_nearby else None
 
 
 def lower_point(land: Landscape, point: Point, *others: Point) -> Point | None:
-    """Return a known point, or one of `others`, where f is lower. Nearby minima come first."""
+    """Return a known point, or one of `others`, where f is lower than at `point`.
+
+    Nearby minima are preferred. The result is None if no such point is known.
+    """
     value = float(land.f(np.array(point)))
     rounding = 1e-10 * land.known.typical_slope * land.half_width + 1e-13 * abs(value)
     near = tuple(
         m for m in land.minima + land.known.beyond if math.dist(m, point) < land.known.fence
     )
-    if land.general_constraints:  # A point within the tolerance of feasible gains a little by it.
+    if land.general_constraints:  # A slightly infeasible point may be slightly lower.
         slope = norm(np.nan_to_num(land.grad(np.array(point))))
         rounding += 1e-8 * slope * (land.half_width + math.hypot(*point))
     known = land.known
@@ -110,7 +113,7 @@ def lower_point(land: Landscape, point: Point, *others: Point) -> Point | None:
 
 
 def lower_ground(run: Trajectory, point: Point) -> Point | None:
-    """Return a feasible point where f is lower, among the known points and the run's own."""
+    """Return a feasible point where f is lower than at `point`, also trying the run's points."""
     counts = np.isfinite(run.loss)
     counts[0] &= run.land.allows(run.path[0])
     if run.may_violate:  # Its own points may be lower by being a little outside.
@@ -134,7 +137,7 @@ def feasible_point(run: Trajectory) -> Point | None:
 
 
 def only_passed(run: Trajectory) -> bool:
-    """Tell whether a ball met its stopping rule, and broke it again without ever settling."""
+    """Tell whether a ball met its stopping rule in passing: it left again and never settled."""
     if run.status != "arrived" or run.settled is not None or not run.sequel.is_final:
         return False
     # Where f has no minimum, a ball may be lost on its way down without breaking the rule.
@@ -152,11 +155,11 @@ def is_trapped(run: Trajectory) -> bool:
 
 
 def overflowed(run: Trajectory) -> bool:
-    """Tell whether an undefined run ended by growing too large, rather than by a hole in f."""
+    """Tell whether a run with the status "undefined" overflowed, rather than left f's domain."""
     last = run.path[-1] if np.isfinite(run.path[-1]).all() else run.path[-2]
     reach = np.abs(last - run.land.center).max()
     with np.errstate(all="ignore"):
         loss = run.land.f(last)
     if math.isnan(loss) and reach < run.land.half_width * 1e30:
-        return False  # Not a number, and too near for any power to have overflowed: a hole.
+        return False  # No power can have overflowed this close to the map, so f is undefined.
     return bool(reach > 100 * run.land.half_width)

@@ -7,14 +7,15 @@ from thalweg.basics.arrays import Array
 from thalweg.engine.trajectory import Trajectory
 
 MOST_SHOWN = 6
-"""The variables that a table on a screen has room for."""
+"""How many variables the page's table shows."""
 _ALL = slice(None)
 
 
 def columns(run: Trajectory, most: int | None = None, rows: slice = _ALL) -> dict[str, Array]:
-    """Give each column by its heading, for the first `most` variables. f is as it was typed.
+    """Return the table's columns by heading, for the first `most` variables.
 
-    A whole table, as for a file, also has what else the charts show.
+    f has the sign that the visitor typed. The full table, as written to a file, also has the best f
+    so far and the evaluation counts.
     """
     names, sign = run.land.names[:most], run.land.sign
     points = run.path[rows].T  # On a model, each row costs a pass over the data.
@@ -49,7 +50,7 @@ def columns(run: Trajectory, most: int | None = None, rows: slice = _ALL) -> dic
 
 
 def _multipliers(run: Trajectory, most: int | None) -> dict[str, Array]:
-    """Give the method's own estimate of each multiplier. It has none before its first step."""
+    """Return the method's own estimate of each multiplier. It has none before its first step."""
     from thalweg.formulas.tree import brief
 
     items = run.land.constraints.items
@@ -62,7 +63,7 @@ def _multipliers(run: Trajectory, most: int | None) -> dict[str, Array]:
 
 
 def left_out(run: Trajectory) -> str:
-    """Say which variables a table on a screen lacks, if any."""
+    """Return a note that the page's table omits some variables, or "" if it omits none."""
     count = len(run.land.names)
     note = f"The first {MOST_SHOWN} of {count} variables are shown. The CSV has them all."
     return note if count > MOST_SHOWN else ""

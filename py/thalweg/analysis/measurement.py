@@ -1,4 +1,4 @@
-"""What a path shows, measured without the theory's help."""
+"""Measurements on a path that use no theory: fitted rates, cycles and trends."""
 
 from functools import cached_property
 
@@ -14,16 +14,22 @@ from thalweg.problems import Landscape
 _FEWEST_EQUATIONS = 4
 _LONGEST_CYCLE = 24
 _LONGEST_TAIL = 4000
-_COSTLY_WORK, _COSTLY_LOOKS = 5000, 32
-"""Above so many rows times variables, f is evaluated at only so many steps of a tail."""
+_COSTLY_WORK, _COSTLY_SAMPLES = 5000, 32
+"""Where rows × variables exceeds 5,000, f is evaluated at only about 32 steps of a tail."""
+
+
+def step_lengths(path: Array) -> Array:
+    """Return the distances between consecutive rows of a path."""
+    return np.asarray(norm(np.diff(path, axis=0).T))
 
 
 @np.errstate(all="ignore")
 def fitted_recurrence(path: Array, bowl: Bowl, axis: int, misfit: float) -> Recurrence | None:
-    """Fit e″ = T·e′ − D·e to a path's offsets along one axis of a bowl.
+    """Fit eₖ₊₁ = T·eₖ − D·eₖ₋₁ to a path's error e along one eigenvector of the Hessian.
 
-    A ratio of sizes would be wrong for an offset that rings or follows k·ρᵏ. The result is None if
-    too few steps stand clear of rounding, or if the fit is off by more than the share `misfit`.
+    The ratio of successive errors would be wrong for one that oscillates or follows k·ρᵏ. The
+    result is None if too few errors are well above rounding error, or if the fit's relative
+    residual exceeds `misfit`.
     """
     if len(path) < _FEWEST_EQUATIONS + 2:
         return None
@@ -74,7 +80,7 @@ def linear_rule(land: Landscape, path: Array) -> Optimizer | None:
 
 
 def period(path: Array) -> int | None:
-    """Find the length of the cycle that a path ends in.
+    """Return the period of the cycle that a path ends in, or None if it ends in none.
 
     Its last laps must coincide to a hundredth of their width. A zigzag that slowly dies away or
     drifts off does that too, so the laps must also be converging on one of about that width.
@@ -117,13 +123,13 @@ class Tail:
         land = self._run.land
         if not (land.trains or land.work > _COSTLY_WORK):
             return self._run.loss[-len(self.path) :]
-        stride = -(-self.steps // _COSTLY_LOOKS) | 1  # An odd one sees both sides of a zigzag.
+        stride = -(-self.steps // _COSTLY_SAMPLES) | 1  # Odd, to sample both sides of a zigzag.
         return np.asarray(land.f(self.path[::-stride][::-1].T))
 
     @property
-    def strides(self) -> Array:
+    def step_lengths(self) -> Array:
         """The length of each step."""
-        return np.asarray(norm(np.diff(self.path, axis=0).T))
+        return step_lengths(self.path)
 
     @property
     def middle(self) -> Point:
@@ -136,7 +142,7 @@ class Tail:
 
     @property
     def descends(self) -> bool:
-        """Whether f fell at every step, or its peaks did from each eighth to the next."""
+        """Whether f is falling: at every step or, in a long tail, in the maxima of its 8 parts."""
         if len(self.loss) <= 32:
             return self.steps > 0 and bool(np.all(np.diff(self.loss) < 0))
         peaks = self.loss[len(self.loss) % 8 :].reshape(8, -1).max(axis=1)
@@ -150,10 +156,10 @@ class Tail:
 
     @property
     def restless(self) -> bool:
-        """Whether the ball goes to and fro for long, with steps that do not shrink."""
+        """Whether the ball moves to and fro for 50 steps or more, with steps that do not shrink."""
         if self.steps < 50:
             return False
-        early, late = np.array_split(self.strides, 2)
+        early, late = np.array_split(self.step_lengths, 2)
         extent = np.ptp(self.path, axis=0).max()
         moves = late.max() > 1e7 * EPSILON * np.abs(self.path).max()
         goes_round = early.sum() + late.sum() > 10 * extent

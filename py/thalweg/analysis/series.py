@@ -12,13 +12,13 @@ from thalweg.basics.words import terms
 from thalweg.engine.trajectory import Trajectory
 
 Scale: TypeAlias = Literal["log", "linear", "either"]
-"""The upright axis that a line needs. Runs share a log axis if one needs it and all allow it."""
+"""The vertical scale that a line needs. A chart is "log" if one line needs it and all allow it."""
 
 COUNTS = {"steps": "step", "evaluations": "evaluations", "rows": "rows read", "epochs": "epochs"}
 """What the horizontal axis can count, and its label."""
 
 _FEWEST_WEIGHTS, _MOST_WEIGHTS = 3, 200
-_TAKEN = {
+_RESERVED_NAMES = {
     *("height", "best", "distance", "slope", "violation", "step", "weights"),
     *("loss", "gradient", "map", "along", "modes", "model", "offsets", "curvature"),
 }
@@ -26,27 +26,27 @@ _TAKEN = {
 
 
 class Series(NamedTuple):
-    """A quantity, which is measured only when it is drawn."""
+    """One quantity that can be charted. Its values are computed only when it is drawn."""
 
     title: str
     """Its name in the page's menu, or "" if the page does not offer it."""
     label: str
     """Its name beside the axis."""
     measure: Callable[[], Array]
-    """Gives a value for each row of the path, or a row of them."""
+    """Returns one value per iterate, or one row of values per iterate."""
     scale: Scale | None = None
     """By default it follows from the values."""
     note: str = ""
     omitted: Sequence[int] = ()
-    """Of a line for each variable: those that are not drawn."""
+    """In a chart with a line per variable, the indices of the variables that get none."""
 
 
 def series_of(
     run: Trajectory, loss: Series | None = None, measured: Mapping[str, Array] = {}
 ) -> dict[str, Series]:
-    """List a run's series, by their names in a link.
+    """Return a run's series, keyed by the names that links use.
 
-    `measured` may hold a "loss" and a "slope" that stand in for the run's own, which are costly.
+    `measured` may hold a precomputed "loss" and "slope", to use where the run's own are costly.
     """
     land = run.land
     loss = loss or _loss(run, measured)
@@ -72,24 +72,24 @@ def series_of(
             "greatest violation of a constraint",
             lambda: run.violation,
             "log",
-            "A ball that meets every constraint has none, and no line.",
+            "A ball that meets every constraint has no line here.",
         ),
         "step": Series("", "distance moved", lambda: run.step_length, "log"),
         "weights": _weights(run),
     }
     for name, values in run.numbers.items():
-        label, mark = run.heading_of(name), " (own)" * (name in _TAKEN)
+        label, mark = run.heading_of(name), " (own)" * (name in _RESERVED_NAMES)
         series[name + mark] = Series(label + mark, label, values.copy)
     return series
 
 
 def measure_of(run: Trajectory, name: str, measured: Mapping[str, Array]) -> Array:
-    """Give the run's "loss" or "slope", without working it out if it is `measured` already."""
+    """Return the "loss" or "slope" at each step, from `measured` if it is there."""
     return measured[name] if name in measured else np.asarray(getattr(run, name))
 
 
 def scale_of(series: Series, values: Array) -> Scale:
-    """Choose the axis for a series' values. Within a factor of three, a log axis shows nothing."""
+    """Choose a log or a linear scale. Values within a factor of three do not need a log scale."""
     finite = values[np.isfinite(values)]
     if series.scale or not finite.any():
         return series.scale or "either"
@@ -99,7 +99,7 @@ def scale_of(series: Series, values: Array) -> Scale:
 
 
 def best_so_far(run: Trajectory, loss: Array) -> Array:
-    """Give the least loss up to each step. A point that breaks a constraint does not count."""
+    """Return the least loss up to each step. A point that breaks a constraint does not count."""
     with np.errstate(all="ignore"):
         points = run.path[: len(loss)].T
         counts = run.land.violation(points) == 0 if run.may_violate else run.land.allows(points)
@@ -112,9 +112,10 @@ def _best(run: Trajectory, loss: Series) -> Array:
 
 
 def _loss(run: Trajectory, measured: Mapping[str, Array]) -> Series:
-    """With no minimum to measure from, or beside the held-out loss, it is the loss itself.
+    """Return the series of the loss above the minimum or, in three cases, of the loss itself.
 
-    So it is under constraints that cannot be projected on, outside of which f is lower still.
+    These are: no minimum is known; the held-out loss shares the chart; or the iterates may break
+    constraints, where f can be below its minimum.
     """
     land = run.land
     if land.general_constraints or not land.known.has_bottom or "heldOut" in measured:
@@ -135,20 +136,20 @@ def above_the_minimum(sign: int) -> str:
 
 
 def _weights(run: Trajectory) -> Series:
-    """Chart each variable but an intercept that no L1 term shrinks, which would dwarf the rest."""
+    """Return the series of all variables. Under L1, a large unpenalized intercept is left out."""
     land, at = run.land, getattr(run.land, "intercept", None)
     omitted = [at] if at is not None and land.sparse.any() and not land.sparse[at] else []
     count, zeros = len(land.names), int(np.sum(np.delete(run.path[-1], omitted) == 0))
     noun = "weight" if land.rows else "variable"
     title = f"{noun.capitalize()}s" if _FEWEST_WEIGHTS <= count <= _MOST_WEIGHTS else ""
     ends = f"{zeros} end" if zeros > 1 else "One ends" if zeros else "None ends"
-    note = f"{ends} at exactly 0{': gray, and ringed' * bool(zeros)}."
+    note = f"{ends} at exactly 0{' (gray, with a ring on reaching 0)' * bool(zeros)}."
     note += " No line for the intercept." * len(omitted)
     return Series(title, f"each {noun}", lambda: run.path, "linear", note, omitted)
 
 
 def counts_of(run: Trajectory) -> dict[str, Array]:
-    """Give what a run has spent up to each step, in each of the `COUNTS` that it has."""
+    """Return a run's cumulative cost at each step, in each of the `COUNTS` that applies to it."""
     counts = {"steps": np.arange(run.steps + 1.0)}
     if run.evaluations:  # A recorded path does not show what it cost.
         counts["evaluations"] = costs(run)[: run.steps + 1]
@@ -159,6 +160,6 @@ def counts_of(run: Trajectory) -> dict[str, Array]:
 
 
 def counted_along(run: Trajectory, count: str) -> tuple[Array, str]:
-    """Give the horizontal axis's values and label, or refuse a count that the run lacks."""
+    """Return the horizontal axis's values and label, or refuse a count that the run lacks."""
     counts = counts_of(run)
     return counts[one_of("count", count, counts)], COUNTS[count]

@@ -22,7 +22,7 @@ from thalweg.optimizers.protocol import controls_of
 
 
 def facts(run: Trajectory, usual_start: Point | None = None) -> dict[str, str]:
-    """Give one row of the results table."""
+    """Return a run's row of the results table, by column heading."""
     read = f" · {spent_by(run, 'row')}" if run.noise.batch else ""
     return {
         "settings": captions.run_line(run, usual_start) or "–",
@@ -36,9 +36,9 @@ def facts(run: Trajectory, usual_start: Point | None = None) -> dict[str, str]:
 
 
 def estimates(run: Trajectory) -> dict[str, tuple[float, float]]:
-    """Give a fit's parameters at a run's end, in the data's own units, with standard errors.
+    """Return a fit's parameters at a run's end, in the data's units, with standard errors.
 
-    Those belong to a best fit, so they are NaN for a ball that is not at one.
+    Standard errors hold only at a best fit, so they are NaN for a ball that is elsewhere.
     """
     land: Any = run.land
     if not hasattr(land, "standard_errors") or run.is_lost:
@@ -50,7 +50,7 @@ def estimates(run: Trajectory) -> dict[str, tuple[float, float]]:
 
 
 def estimates_line(run: Trajectory) -> str:
-    """Write them, as in "a = 238.942 ± 2.71"."""
+    """Format a fit's estimates, as in "a = 238.942 ± 2.71"."""
     return "; ".join(
         f"{name} = {figure(value, 6)}" + (f" ± {figure(error)}" if np.isfinite(error) else "")
         for name, (value, error) in estimates(run).items()
@@ -58,7 +58,7 @@ def estimates_line(run: Trajectory) -> str:
 
 
 def run_html(run: Trajectory) -> str:
-    """Sum up a run for a notebook."""
+    """Return the HTML table that a notebook shows for a run."""
     shared = replace(run.noise, batch=None)  # The batch is told with the ball's settings.
     conditions = captions.conditions(run.land, run.start, shared, run.criteria)
     rows = {"conditions": conditions} | facts(run, run.start) | {"why": diagnose(Case(run)).text}
@@ -68,11 +68,11 @@ def run_html(run: Trajectory) -> str:
 
 
 def sweep_html(sweep: Outcomes) -> str:
-    """Sum up a sweep for a notebook."""
+    """Return the HTML table that a notebook shows for a sweep."""
     about, method = sweep.conditions, type(sweep.optimizer)
     noise = replace(about.noise, batch=None) if sweep.counts_rows else about.noise
     rows = {"conditions": captions.conditions(about.land, about.start, noise, about.criteria)}
-    rows["each may draw"] = sweep.budget * sweep.counts_rows
+    rows["budget of each run"] = sweep.budget * sweep.counts_rows
     for name, values in sweep.axes.items():
         span = f"from {figure(values.min())} to {figure(values.max())}"
         rows[name] = f"{counted(values.size, 'value')} {span}"
@@ -99,7 +99,7 @@ def best_cell(sweep: Outcomes) -> tuple[dict[str, float], str]:
         )
         result = f"settles{where} {when}"
     elif not np.isfinite(late[cell]):
-        return {}, "none: every ball was lost"
+        return {}, "none: every ball left the map or broke down"
     elif land.known.has_bottom and not goes_below(land, late):
         side = "above the minimum" if land.sign > 0 else "below the maximum"
         result = f"ends {figure(late[cell])} {side}"

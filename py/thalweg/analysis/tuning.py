@@ -1,4 +1,8 @@
-"""Tuning by search: short trials, a scan of the step size, and a final that is run as a race."""
+"""The search for a method's best settings.
+
+Short trials narrow down all the settings, then the step size alone is scanned, and last a few
+finalists race at full length.
+"""
 
 from collections.abc import Generator, Mapping
 from dataclasses import replace
@@ -20,13 +24,14 @@ from thalweg.optimizers import Optimizer
 from thalweg.optimizers.protocol import controls_of, retuned
 
 _ROUNDS = ((600, 1.0), (200, 0.2), (200, 0.04))
-"""Each round's trials, and the share of every slider that it searches around the best so far."""
+"""For each round: its number of trials, and the fraction of each slider's range that they span."""
 TRIALS = sum(trials for trials, _ in _ROUNDS)
 GOOD = 2
 """A setting is good if it takes at most this many times the best one's steps, or final loss."""
 _SHORT_TRIAL = 1000
-"""The steps of a trial under noise, where none ends early, or of code that moves balls singly."""
+"""A trial's length under noise, where none ends early, or for code that cannot be vectorized."""
 _SCAN = np.logspace(-2, 2, 161)
+"""The factors by which the scan multiplies the best step size."""
 _SPARSE = 8
 """On a function, whose trials run one by one, the scan takes only every eighth step size."""
 _FINALISTS = 3
@@ -44,7 +49,7 @@ class Winner(NamedTuple):
 
 
 def sliders_of(optimizer: Optimizer, conditions: Conditions) -> dict[str, Slider]:
-    """Fit a slider to each numeric setting."""
+    """Return each numeric setting's slider, with its range on this landscape."""
     controls = controls_of(type(optimizer)).items()
     return {name: c.slider_on(conditions.land) for name, c in controls if isinstance(c, Number)}
 
@@ -61,12 +66,16 @@ def search(
     controls, sliders = controls_of(type(optimizer)), sliders_of(optimizer, conditions)
     sliders = {name: slider for name, slider in sliders.items() if not controls[name].folded}
     # Momentum with β = 0 is shown as gradient descent, so β may neither leave 0 nor reach it.
-    naming, _ = getattr(optimizer, "alias", None) or ("", "")
-    if naming in sliders and (slider := sliders.pop(naming)) and getattr(optimizer, naming):
-        sliders[naming] = replace(slider, low=slider.step or slider.low)
+    alias_setting, _ = getattr(optimizer, "alias", None) or ("", "")
+    if (
+        alias_setting in sliders
+        and (slider := sliders.pop(alias_setting))
+        and getattr(optimizer, alias_setting)
+    ):
+        sliders[alias_setting] = replace(slider, low=slider.step or slider.low)
 
-    together = works_on_arrays(land, Scheduler(optimizer, schedule=conditions.schedule), start)
-    usual = USUAL_STEPS if together and not conditions.noise else _SHORT_TRIAL
+    is_vectorized = works_on_arrays(land, Scheduler(optimizer, schedule=conditions.schedule), start)
+    usual = USUAL_STEPS if is_vectorized and not conditions.noise else _SHORT_TRIAL
     steps = min(criteria.max_steps, usual, most_steps)
     short = replace(conditions, criteria=replace(criteria, max_steps=steps))
     finalists = [{name: getattr(optimizer, name) for name in sliders}]
@@ -77,7 +86,7 @@ def search(
         factors = _SCAN[:: _SPARSE if land.seconds_a_value else 1]
         lr = np.array([float(f"{value:.3g}") for value in best["lr"] * factors])
         tuned = retuned(optimizer, best)
-        whole = conditions if together and not land.seconds_a_value else short
+        whole = conditions if is_vectorized and not land.seconds_a_value else short
         scan = yield from _scores(whole, tuned, {"lr": lr}, (0.6, 0.9), GOOD)
         offered = [v for v in lr[scan.order()].tolist() if 0 <= sliders["lr"].share_of(v) <= 1]
         finalists += [best | {"lr": v} for v in offered[:_FINALISTS] if v != best["lr"]]
@@ -129,6 +138,7 @@ def _scores(
 
 
 def _good_range(lr: Array, scores: Scores, chosen: float) -> tuple[float, float] | None:
+    """Return the interval of step sizes around `chosen` whose results are all `GOOD`."""
     at = np.abs(np.log(lr / chosen)).argmin()
     results = scores.cost_to_bottom if scores.cost_to_bottom[at] < np.inf else scores.loss
     if not (np.isfinite(results[at]) and lr[0] <= chosen <= lr[-1]):

@@ -53,20 +53,24 @@ def _ending(run: Trajectory) -> str:
         return f"{'stalled' if run.status in _AT_REST else halted} {after}, at an infeasible point"
     if run.status == "stationary" or is_at_a_critical_point(run):
         shape = resting_shape(run)
-        is_short = shape == "minimum" and run.criteria.stop == "distance" and destination(run)
-        return f"resting {_whereabouts(run) if is_short else _resting(run, shape)} {after}"
+        is_outside_tolerance = (
+            shape == "minimum" and run.criteria.stop == "distance" and destination(run)
+        )
+        where = _location(run) if is_outside_tolerance else _resting(run, shape)
+        return f"resting {where} {after}"
     if run.status == "undefined":
         return _breakdown(run, after)
     if run.status == "stalled":
         return f"stalled {after}, at {position(land, run.end)}"
-    return f"{halted} {after}, {_whereabouts(run)}"
+    return f"{halted} {after}, {_location(run)}"
 
 
 def _is_infeasible(run: Trajectory) -> bool:
     return run.may_violate and not run.is_lost and run.violation[-1] > 0
 
 
-def _whereabouts(run: Trajectory) -> str:
+def _location(run: Trajectory) -> str:
+    """Say how far from its minimum a run ended or, if it has none, at which position."""
     land, minimum = run.land, destination(run)
     if minimum is None:
         return f"at {position(land, run.end)}"
@@ -102,7 +106,7 @@ def the_minimum(land: Landscape, minimum: Point) -> str:
 
 
 def position(land: Landscape, point: Point) -> str:
-    """Write a point, with the digits that place it on a map far from 0. A lone number is named."""
+    """Format a point, with more digits on a map far from 0. In one variable: "x = 2"."""
     remoteness = max(map(abs, land.center)) / land.half_width
     text = place(point, 3 + int(math.log10(max(remoteness, 1))))
     return f"{land.names[0]} = {text}" if len(point) == 1 else text

@@ -28,111 +28,131 @@ Shape: TypeAlias = Literal[
     "infeasible",
     "singular",
 ]
-"""A "minimum" is isolated, and a "floor" is one of a curve of minima. A "saddle" is any level point
-with both higher and lower ground beside it. On a "slope" the gradient is small, but not zero. A
-"stationary" point is one whose kind cannot be told. At a "singular" one, the active constraints'
-gradients are dependent and no multipliers exist."""
+"""The kinds of point.
+
+A "minimum" is isolated, a "floor" lies on a curve of minima, and on a "plateau" f is constant all
+around. A "saddle" is any stationary point with both higher and lower values beside it. On a "slope"
+the gradient is small, but not zero. A "stationary" point is one that the tests cannot classify. At
+a "singular" one, the active constraints' gradients are dependent and no multipliers exist.
+"""
 
 
 class Place(NamedTuple):
-    """What surrounds a point."""
+    """A point and its classification."""
 
     shape: Shape
     point: Point
     lower: Point | None = None
-    """A point that shows it to be no minimum."""
+    """A nearby point with a lower f, which shows that this is no minimum."""
 
 
 @np.errstate(all="ignore")
 def examine(function: Function, p: Array, size: float, region: "Region | None" = None) -> Place:
     """Classify a point at which the projected gradient is small, or f has a kink."""
-    local, here = Refiner(function, size, region), as_point(p)
+    refiner, here = Refiner(function, size, region), as_point(p)
     if region and not region.contains(p):
         return Place("slope", here)
-    if local.is_at_bottom(p):
+    if refiner.is_at_bottom(p):
         return Place("minimum", here)
-    if not local.is_continuous(p):
+    if not refiner.is_continuous(p):
         return Place("slope", here)
     reach = max(PROBE * size, 1e6 * EPSILON * np.abs(p).max())
-    probes, level = _probes(local, p, reach), local.is_level(p)
-    rise, doubt = function.f(probes) - function.f(p), rounding_error(function, p, size)
-    if np.all(np.abs(rise) <= doubt) and np.abs(function.grad(probes)).max(initial=0) < UNDERFLOW:
+    probes, level = _probes(refiner, p, reach), refiner.is_level(p)
+    rise, tolerance = function.f(probes) - function.f(p), rounding_error(function, p, size)
+    if (
+        np.all(np.abs(rise) <= tolerance)
+        and np.abs(function.grad(probes)).max(initial=0) < UNDERFLOW
+    ):
         return Place("plateau", here)
-    # What the slope at the point accounts for is no sign of a saddle.
-    falls = np.less(rise, -doubt - 2 * reach * local.slope(p))
+    # A fall that the slope at p accounts for is no sign of a saddle.
+    falls = np.less(rise, -tolerance - 2 * reach * refiner.slope(p))
     if falls.any():
         lower = as_point(probes[:, np.nanargmin(rise)])
-        if not level and local.slope(p):
+        if not level and refiner.slope(p):
             return Place("slope", here, lower)
         return Place("maximum" if falls.all() else "saddle", here, lower)
-    return _by_searching(local, p, probes[:, np.isfinite(rise)], reach)._replace(point=here)
+    return _by_searching(refiner, p, probes[:, np.isfinite(rise)], reach)._replace(point=here)
 
 
-def _probes(local: Refiner, p: Array, reach: float) -> Array:
+def _probes(refiner: Refiner, p: Array, reach: float) -> Array:
     """List feasible points around p, one a column."""
-    units = directions(local.function, p)
-    if local.region is None:
+    units = directions(refiner.function, p)
+    if refiner.region is None:
         return np.asarray(p[:, None] + reach * units)
-    along = face.eigenvectors[:, :2] if (face := local.face(p)) else units[:, :0]
+    along = face.eigenvectors[:, :2] if (face := refiner.face(p)) else units[:, :0]
     # From a corner, a product of the variables grows only away from all of the bounds at once.
-    axes = local.project(p[:, None] + reach * np.c_[np.eye(p.size), -np.eye(p.size)])
+    axes = refiner.project(p[:, None] + reach * np.c_[np.eye(p.size), -np.eye(p.size)])
     inward = axes.mean(axis=1) - p
     inward /= max(norm(inward), 1e-3 * reach)
-    probes = local.project(p[:, None] + reach * np.c_[units, along, -along, inward])
+    probes = refiner.project(p[:, None] + reach * np.c_[units, along, -along, inward])
     return np.asarray(probes[:, norm(probes - p[:, None]) > reach / 100])
 
 
-def _by_searching(local: Refiner, p: Array, probes: Array, reach: float) -> Place:
-    """Search from around p. (y − x²)(y − 2x²) rises along every line, yet has no minimum."""
-    function, size, level = local.function, local.size, local.is_level(p)
-    bottom = _lowest_reached(local, p, reach)
-    value, doubt = function.f(bottom), rounding_error(function, bottom, size)
+def _by_searching(refiner: Refiner, p: Array, probes: Array, reach: float) -> Place:
+    """Classify p by where local searches from around it end, when no probe is lower.
+
+    Probes alone are not enough: (y − x²)(y − 2x²) rises along every line through 0, yet has no
+    minimum there.
+    """
+    function, size, level = refiner.function, refiner.size, refiner.is_level(p)
+    bottom = _lowest_reached(refiner, p, reach)
+    value, tolerance = function.f(bottom), rounding_error(function, bottom, size)
     drop, distance = function.f(p) - value, norm(bottom - p)
     # Along a crease or a floor, rounding alone can lead a search far.
-    if not (distance < reach or drop <= doubt):
+    if not (distance < reach or drop <= tolerance):
         # A convex f falls by no more than its slope allows. Past a flat inflection, f does.
-        is_saddle = level and drop > doubt + 2 * distance * local.slope(p)
-        is_saddle = is_saddle and norm(local.newton_step(p)) < reach
+        is_saddle = level and drop > tolerance + 2 * distance * refiner.slope(p)
+        is_saddle = is_saddle and norm(refiner.newton_step(p)) < reach
         return Place("saddle" if is_saddle else "slope", (), as_point(bottom))
-    is_gentle = level or reach * local.slope(bottom) <= doubt
-    if is_gentle and not local.face(bottom) and _still_falls(function, bottom, size, reach):
+    is_gentle = level or reach * refiner.slope(bottom) <= tolerance
+    if is_gentle and not refiner.face(bottom) and _still_falls(function, bottom, size, reach):
         return Place("slope", ())
     ties = []
     for probe in probes.T:
-        end = _lowest_reached(local, probe, reach, home=bottom)
-        drop, unsure = value - function.f(end), doubt + rounding_error(function, end, size)
+        end = _lowest_reached(refiner, probe, reach, home=bottom)
+        drop, both_tolerances = (
+            value - function.f(end),
+            tolerance + rounding_error(function, end, size),
+        )
         if norm(end - bottom) > norm(probe - p) / 4:
-            if not drop <= unsure:
+            if not drop <= both_tolerances:
                 return Place("saddle" if level else "slope", (), as_point(end))
-            if drop >= -unsure:
+            if drop >= -both_tolerances:
                 ties.append(end - bottom)
     # 2 + x⁶ is level to rounding for a little way, but a search from further off comes back.
-    starts = (local.project(bottom + 40 * reach * tie / norm(tie)) for tie in ties)
-    is_floor = any(norm(_lowest_reached(local, s, reach) - bottom) > 10 * reach for s in starts)
+    starts = (refiner.project(bottom + 40 * reach * tie / norm(tie)) for tie in ties)
+    is_floor = any(norm(_lowest_reached(refiner, s, reach) - bottom) > 10 * reach for s in starts)
     # A floor that curves too tightly for that has higher ground between its points.
-    is_floor = is_floor or any(function.f(bottom + tie / 2) > value + 1e3 * doubt for tie in ties)
-    if is_floor and _has_underflowed(local, bottom, ties[0] / norm(ties[0]), doubt):
+    is_floor = is_floor or any(
+        function.f(bottom + tie / 2) > value + 1e3 * tolerance for tie in ties
+    )
+    if is_floor and _has_underflowed(refiner, bottom, ties[0] / norm(ties[0]), tolerance):
         return Place("slope", ())
     return Place("floor" if is_floor else "minimum", ())
 
 
-def _has_underflowed(local: Refiner, p: Array, along: Array, doubt: float) -> bool:
-    """Tell whether level ground is the tail of a slope, which shows on the way back towards 0."""
-    function, size = local.function, local.size
-    points = local.project(p[:, None] - np.outer(along * (p @ along), 1 - 0.5 ** np.arange(1, 40)))
-    ties = points[:, np.abs(function.f(points) - function.f(p)) <= doubt]
-    return any(_still_falls(function, q, size, 0.0) and not local.face(q) for q in ties.T[-3:])
+def _has_underflowed(refiner: Refiner, p: Array, along: Array, tolerance: float) -> bool:
+    """Tell whether a seeming floor is a slope that has underflowed, as e⁻ˣ does far out.
+
+    Such a slope shows again on the way back towards the origin.
+    """
+    function, size = refiner.function, refiner.size
+    points = refiner.project(
+        p[:, None] - np.outer(along * (p @ along), 1 - 0.5 ** np.arange(1, 40))
+    )
+    ties = points[:, np.abs(function.f(points) - function.f(p)) <= tolerance]
+    return any(_still_falls(function, q, size, 0.0) and not refiner.face(q) for q in ties.T[-3:])
 
 
-def _settled(local: Refiner, p: Array, reach: float) -> Array:
-    """Take short Cauchy steps. They drop onto a floor beside p, where Newton's slide along it."""
-    function = local.function
+def _cauchy_steps(refiner: Refiner, p: Array, reach: float) -> Array:
+    """Take a few short Cauchy steps towards a nearby floor. Newton's would slide along it."""
+    function = refiner.function
     for _ in range(5):
         down = -(g := function.grad(p)) / norm(g)
         length = norm(g) / (down @ function.hess(p) @ down)
         if not (
             0 < length < reach / 100
-            and function.f(q := local.project(p + length * down)) < function.f(p)
+            and function.f(q := refiner.project(p + length * down)) < function.f(p)
         ):
             break
         p = q
@@ -140,23 +160,28 @@ def _settled(local: Refiner, p: Array, reach: float) -> Array:
 
 
 def _still_falls(function: Function, p: Array, size: float, reach: float) -> bool:
-    """Tell whether a slope above its rounding error leads on, though the values of f may tie."""
+    """Tell whether the gradient is really nonzero at p, even if the values of f are equal."""
     g, nudge = function.grad(p), 1e-10 * (size + np.abs(p)) * skew_direction(p.size)
     is_real = np.abs(function.grad(p + nudge) - g) < 0.01 * np.abs(g)
     return bool(np.any(is_real & (np.abs(g) > reach * np.abs(np.diagonal(function.hess(p))))))
 
 
-def _lowest_reached(local: Refiner, start: Array, reach: float, home: Array | None = None) -> Array:
-    """Descend, but not far, where rounding would swamp a comparison. Stop once nearly `home`."""
+def _lowest_reached(
+    refiner: Refiner, start: Array, reach: float, home: Array | None = None
+) -> Array:
+    """Descend from `start`, but only nearby, where values of f can be compared precisely.
+
+    The search also stops when it comes close to `home`.
+    """
 
     def done(p: Array) -> bool:
         is_home = home is not None and norm(p - home) < reach / 100
         return bool(is_home or norm(p - start) > 50 * reach)
 
-    p = _settled(local, start, reach)
-    rounding = np.abs(local.function.hess(p)) @ (4 * EPSILON * (local.size + np.abs(p)))
-    is_stationary = np.all(np.abs(local.function.grad(p)) < rounding)
-    return p if is_stationary else local.descend(p, done)[0]
+    p = _cauchy_steps(refiner, start, reach)
+    rounding = np.abs(refiner.function.hess(p)) @ (4 * EPSILON * (refiner.size + np.abs(p)))
+    is_stationary = np.all(np.abs(refiner.function.grad(p)) < rounding)
+    return p if is_stationary else refiner.descend(p, done)[0]
 
 
 @np.errstate(all="ignore")
@@ -186,7 +211,7 @@ def unbounded_ray(
 
     The ray must stay feasible, and f must fall over each hundredfold length by no less than over
     the one before, out to 10¹⁰⁰ times `size` or until it overflows downwards. The heading is tried
-    rounded too, as the least drift up a wall would outweigh any slope in the end.
+    rounded too, as the least component up a valley's side would make f rise in the end.
     """
     for digits in (0, 1, 2, 16):
         direction = np.round(heading / np.abs(heading).max(), digits) + 0.0

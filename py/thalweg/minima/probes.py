@@ -1,4 +1,4 @@
-"""Probes around a point, for what its Hessian cannot tell.
+"""Tests that evaluate f around a point, for what its Hessian cannot show.
 
 `size` is a length over which the function changes much, such as its map's half-width.
 """
@@ -12,12 +12,15 @@ from thalweg.basics.eigen import spectrum
 from thalweg.basics.function import Function
 
 PROBE = 1e-3
-"""The length of a probe, as a share of `size`."""
+"""The distance from a point to its probes, as a fraction of `size`."""
 UNDERFLOW = 1e-290
 
 
 def directions(function: Function, p: Array) -> Array:
-    """List unit vectors, both ways: the least and most curved, and one on no line of symmetry."""
+    """Return unit vectors to probe along, one a column, each with both signs.
+
+    They are the eigenvectors of the two least and the greatest curvature, and a skew direction.
+    """
     units = spectrum(function.hess(p)).vectors[sorted({0, min(1, p.size - 1), p.size - 1})]
     units = units if np.isfinite(units).all() else np.eye(p.size)[:3]
     units = np.vstack([units, skew_direction(p.size)]) if p.size > 1 else units
@@ -25,7 +28,7 @@ def directions(function: Function, p: Array) -> Array:
 
 
 def skew_direction(n: int) -> Array:
-    """Give a unit vector that lies on no line of symmetry."""
+    """Return a unit vector that lies on no line of symmetry."""
     skew = np.cos(1 + 2.4 * np.arange(n))
     return np.asarray(skew / norm(skew))
 
@@ -39,13 +42,16 @@ def rounding_error(function: Function, p: Array, size: float) -> float:
 
 
 def is_level(function: Function, p: Array, size: float) -> bool:
-    """Tell whether the gradient is small beside those close by, which it is not at a kink."""
+    """Tell whether p is stationary: the gradient right beside it is far below those nearby.
+
+    At a kink it is not, as the slope stays steep all the way in.
+    """
     near, far = steepest_slopes(function, p, size)
     return near <= 0.1 * far < math.inf
 
 
 def steepest_slopes(function: Function, p: Array, size: float) -> list[float]:
-    """Give the greatest slope right beside p, and a little way off."""
+    """Return the largest gradient norm right beside p, and the largest a probe's length away."""
     offsets = np.multiply.outer(directions(function, p), [1e-10 * size, PROBE * size])
     slopes = norm(function.grad(p[:, None, None] + offsets))
     return list(map(float, np.fmax.reduce(slopes, initial=0)))
@@ -63,9 +69,9 @@ def is_continuous(function: Function, p: Array, size: float) -> bool:
 
 
 def rounded(function: Function, points: Array, size: float, *, by_value: bool) -> Array:
-    """Move points, one a column, to round coordinates close by that are no worse: 10⁻²⁰ becomes 0.
+    """Round the coordinates of points, one a column, where that does no harm: 10⁻²⁰ becomes 0.
 
-    Better means more level or, `by_value`, lower.
+    A rounded point is accepted if its gradient is no larger or, with `by_value`, if f is lower.
     """
     places = 2 - math.floor(math.log10(size)) + np.array([0, 1, 2, 4, 6, 8, 10, 12])
     columns, every = np.arange(points.shape[1]), list(range(len(points)))

@@ -26,10 +26,11 @@ from thalweg.minima.quadratic_model import is_bowl_shaped
 if TYPE_CHECKING:
     from thalweg.constraints.region import Region
 
-_NEWTON_STEPS, _SECANT_STEPS, _MOST_TRIALS = 150, 400, 70
+_NEWTON_STEPS, _BFGS_STEPS, _MOST_TRIALS = 150, 400, 70
 _MOST_ZIGZAGS = 10
-"""Across a kink, Newton's steps are cut to a sliver again and again."""
+"""Newton's method is given up after this many steps that were cut very short, as at a kink."""
 _TOUCHING = 1e-9
+"""A constraint within this fraction of `size` counts as active."""
 _Test: TypeAlias = Callable[[Array], bool]
 """Tells whether a search may stop at a point."""
 
@@ -38,19 +39,22 @@ _Test: TypeAlias = Callable[[Array], bool]
 def search_from(
     function: Function, start: Array, size: float, region: "Region | None" = None
 ) -> Array | None:
-    """Go downhill to where no step helps. Give None if there is no such place."""
-    local = Refiner(function, size, region)
+    """Return the point at which descent from `start` can go no lower.
+
+    The result is None if the search runs off without end, does not converge, or ends at a pole.
+    """
+    refiner = Refiner(function, size, region)
 
     def endless(p: Array) -> bool:
         return not norm(p - start) < 1e12 * size
 
-    p, ended = local.descend(local.project(start), endless)
-    if endless(p) or not (ended and local.is_continuous(p)):
+    p, ended = refiner.descend(refiner.project(start), endless)
+    if endless(p) or not (ended and refiner.is_continuous(p)):
         return None
-    if local.face(p) or local.is_at_bottom(p):
-        return local.polished(p)
-    if level := local.is_level(p):  # At a flat minimum f ties long before its slope does.
-        p = local.polished(p)
+    if refiner.face(p) or refiner.is_at_bottom(p):
+        return refiner.polished(p)
+    if level := refiner.is_level(p):  # At a flat minimum f ties long before its slope does.
+        p = refiner.polished(p)
     tidy = rounded(function, p[:, None], size, by_value=not level)[:, 0]
     return tidy if region is None or region.contains(tidy) else p
 
@@ -62,22 +66,22 @@ def sparse_variables(n: int, l1: Array | None, region: "Region | None") -> Mask:
 
 
 class Face(NamedTuple):
-    """f along the constraints and the L1 kinks that hold a point back, diagonalized."""
+    """The quadratic model of f in the subspace left free by active constraints and L1 zeros."""
 
     eigenvalues: Array
-    """Of the Lagrangian's Hessian, with those lost in rounding as 0."""
+    """Those of the Lagrangian's reduced Hessian. Any within rounding error of 0 is 0."""
     eigenvectors: Array
     """One a column."""
     slopes: Array
-    """Along each of them, likewise."""
+    """The gradient's component along each eigenvector."""
     leaving: float
-    """The slope that would take variables off those kinks."""
+    """The norm of the gradient's part that would move variables away from their L1 zeros."""
     is_firm: bool
-    """Whether each of those kinks holds with room to spare."""
+    """Whether each L1 zero is strict: the penalty's weight exceeds the slope of the rest of f."""
 
 
 class Refiner:
-    """Newton's method for f, along the active constraints, with any L1 zeros held."""
+    """An active-set Newton method: it moves along active constraints, and keeps L1 zeros at 0."""
 
     def __init__(self, function: Function, size: float, region: "Region | None") -> None:
         self.function, self.size, self.region = function, size, region
@@ -88,7 +92,7 @@ class Refiner:
         return sparse_variables(p.size, self.function.l1, self.region) & np.equal(self._signs, 0)
 
     def _moved(self, p: Array, step: Array) -> Array:
-        """Take a step, but stop each variable that it would take over its kink."""
+        """Take a step and project it. A variable that would cross its L1 kink stops at 0."""
         there = p + step
         return self.project(np.where(self._kinked(p) & (there * np.sign(p) < 0), 0.0, there))
 
@@ -101,38 +105,42 @@ class Refiner:
         return np.asarray(np.clip(self.function.least_grad(p, self._signs), -1e100, 1e100))
 
     def face(self, p: Array) -> Face | None:
-        """Restrict f to the constraints and kinks that hold p back. Give None if none does."""
+        """Restrict f to the constraints and kinks that hold p back. Return None if none does."""
         region, l1 = self.region, self.function.l1
         if region is None and l1 is None:
             return None
         g, disc, ball = self._gradient(p), region and region.disc, region and region.l1_ball
         active = region.active(p, g, _TOUCHING * self.size) if region else ()
         held = [a for a in active if a.multiplier or a.constraint.equality]
-        grip = np.zeros(p.size) if l1 is None else l1
+        l1_weights = np.zeros(p.size) if l1 is None else l1
         if ball:
-            price = sum(a.multiplier for a in held if a.constraint.text == ball.text)
-            grip = grip + price * np.array(ball.a)
-        zeros = self._kinked(p) & (p == 0) & (grip > 0)
+            multiplier = sum(a.multiplier for a in held if a.constraint.text == ball.text)
+            l1_weights = l1_weights + multiplier * np.array(ball.a)
+        zeros = self._kinked(p) & (p == 0) & (l1_weights > 0)
         if not (held or zeros.any()):
             return None
         normals = [*(a.constraint.normal(p) for a in held), *np.eye(p.size)[zeros]]
         _, sizes, vectors = np.linalg.svd(normals)
         tangents = vectors[np.count_nonzero(sizes > 1e-10) :].T * ~zeros[:, None]
         hessian = np.nan_to_num(self.function.hess(p), posinf=0, neginf=0)
-        # A rim curves away from its tangent, and so uphill where f leans on it.
-        rim = sum(norm(a.push(p)) / disc.radius for a in held if disc and a.constraint is disc)
+        # An active disc adds its own curvature, times its multiplier, to the Lagrangian's.
+        disc_curvature = sum(
+            norm(a.push(p)) / disc.radius for a in held if disc and a.constraint is disc
+        )
         values, axes = np.linalg.eigh(
-            tangents.T @ hessian @ tangents + rim * np.eye(len(tangents.T))
+            tangents.T @ hessian @ tangents + disc_curvature * np.eye(len(tangents.T))
         )
         axes = tangents @ axes
-        noise = 1e-11 * ((np.abs(axes) * (np.abs(hessian) @ np.abs(axes))).sum(axis=0) + rim)
+        noise = 1e-11 * (
+            (np.abs(axes) * (np.abs(hessian) @ np.abs(axes))).sum(axis=0) + disc_curvature
+        )
         curved, slopes = np.abs(values) > noise, g @ axes
         return Face(
             values * curved,
             axes,
             slopes * (curved | (np.abs(slopes) > 1e-12 * norm(g))),
             float(norm((g + sum(a.push(p) for a in held)) * zeros)),
-            bool(np.all(np.abs(self.function.grad(p)[zeros]) < (1 - 1e-7) * grip[zeros])),
+            bool(np.all(np.abs(self.function.grad(p)[zeros]) < (1 - 1e-7) * l1_weights[zeros])),
         )
 
     def slope(self, p: Array) -> float:
@@ -141,7 +149,7 @@ class Refiner:
         return float(norm(np.append(face.slopes, face.leaving) if face else self.function.grad(p)))
 
     def newton_step(self, p: Array) -> Array:
-        """Give Newton's step with every eigenvalue taken as positive, so that it heads downhill."""
+        """Return Newton's step with the eigenvalues' absolute values, so that it goes downhill."""
         if face := self.face(p):
             lengths = np.where(face.eigenvalues, face.slopes / np.abs(face.eigenvalues), 0.0)
             linear = face.slopes * (face.eigenvalues == 0)
@@ -161,7 +169,7 @@ class Refiner:
         return bool(np.all(np.abs(face.slopes) <= rounding) and face.leaving <= least)
 
     def is_continuous(self, p: Array) -> bool:
-        """Tell whether p is clear of poles, and f has a value at a boundary that it leans on."""
+        """Tell whether f has no pole at p, and is finite on any constraint that is active there."""
         if not self.face(p):
             return is_continuous(self.function, p, self.size)
         g = self._gradient(p)
@@ -183,7 +191,7 @@ class Refiner:
         return further <= norm(step) / 2 + 1e-9 * size and is_bowl_shaped(function, p + step, size)
 
     def polished(self, p: Array) -> Array:
-        """Find the last digits, where f is too flat to compare but its gradient is not."""
+        """Refine the last digits by Newton steps, going by their lengths as values of f now tie."""
         step, f = self.newton_step(p), self.function.f
         for _ in range(_NEWTON_STEPS):
             further = self.newton_step(there := self._moved(p, step))
@@ -197,7 +205,7 @@ class Refiner:
         return np.where(np.abs(p) < tiny, 0.0, p)
 
     def descend(self, p: Array, done: _Test) -> tuple[Array, bool]:
-        """Go downhill, along kinks too. Say where that ends, and whether at a bottom."""
+        """Descend from p, along kinks if need be. Return the end, and whether it converged."""
         p, ended = self._newton(p, done)
         if done(p) or (ended and self.is_level(p)):
             return p, ended
@@ -212,7 +220,7 @@ class Refiner:
         return (end if function.f(end) <= function.f(p) else p), ended
 
     def _newton(self, p: Array, done: _Test) -> tuple[Array, bool]:
-        """Take damped Newton steps. Say where they end, and whether they did so by themselves."""
+        """Take damped Newton steps. Return the end, and whether they stopped before the limit."""
         f, radius, zigzags = self.function.f, 4 * PROBE * self.size, 0
         kinked, has_new_zero = self._kinked(p), False
         for _ in range(_NEWTON_STEPS + 6 * np.count_nonzero(kinked)):
@@ -244,7 +252,7 @@ class Refiner:
     def _backtracked(
         self, p: Array, step: Array, share: float, *, may_tie: bool
     ) -> tuple[Array, float]:
-        """Shorten a step until f is lower. Give the point and the share, or p itself and 0."""
+        """Backtrack until f is lower. Return the point and the step's fraction, or p and 0."""
         value = self.function.f(p)
         # Only a flat minimum at 0 would take the steps below this, and never end them.
         least = EPSILON * np.maximum(np.abs(p), 1e-9 * self.size)
@@ -285,9 +293,9 @@ class _ExactPenalty(Function):
 
 
 def _along_kinks(function: Function, p: Array, size: float, done: _Test) -> tuple[Array, bool]:
-    """Descend where Newton's method does not. Say where that ends, and whether at a bottom."""
-    # Right on a kink, the gradient tells nothing of its walls.
-    end, ended = _secant(function, p + 1e-9 * size * skew_direction(p.size), size, done)
+    """Descend on a nonsmooth function. Return the end, and whether the search converged."""
+    # Start just off p: exactly on a kink, the gradient says nothing about either side.
+    end, ended = _nonsmooth_bfgs(function, p + 1e-9 * size * skew_direction(p.size), size, done)
     p, ended = (end, ended) if function.f(end) < function.f(p) else (p, True)
     near, far = steepest_slopes(function, p, size)
     # BFGS crawls along a crease that bends, and sticks in one with vertical walls, as √|u| has.
@@ -297,7 +305,7 @@ def _along_kinks(function: Function, p: Array, size: float, done: _Test) -> tupl
 
 
 def _along_crease(function: Function, p: Array, size: float, done: _Test) -> tuple[Array, bool]:
-    """Follow a crease: jump along it, and drop back in."""
+    """Descend along a curved kink: step along it, then minimize across it by a zooming grid."""
     longest, span = PROBE * size, np.linspace(-2, 2, 13)[:, None]
     for _ in range(_MOST_TRIALS):
         if done(p) or longest < 1e-9 * size:
@@ -317,13 +325,13 @@ def _along_crease(function: Function, p: Array, size: float, done: _Test) -> tup
     return p, False
 
 
-def _secant(function: Function, p: Array, size: float, done: _Test) -> tuple[Array, bool]:
+def _nonsmooth_bfgs(function: Function, p: Array, size: float, done: _Test) -> tuple[Array, bool]:
     """Descend by BFGS with a weak Wolfe search, which follows kinks (Lewis and Overton, 2013)."""
     value, g = function.f(p), function.grad(p)
     inverse, longest = np.eye(p.size) * PROBE * size / (norm(g) or 1), PROBE * size
-    for _ in range(min(40 * p.size, _SECANT_STEPS)):
+    for _ in range(min(40 * p.size, _BFGS_STEPS)):
         d = -inverse @ g
-        # A leap could land in another pit.
+        # A long first trial could land in another minimum's basin.
         slope, low, high, alpha = g @ d, 0.0, math.inf, min(1.0, 4 * longest / (norm(d) or 1))
         if not slope < 0 or done(p):
             return p, math.isfinite(value)

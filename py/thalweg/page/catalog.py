@@ -39,7 +39,7 @@ _OWN, _ONE, _TWO, _MANY = _GROUPS = (
 )
 
 _LEADING_CHECKS = "a", "b", "c", "d"
-"""Those in view on a first visit: the closed form, Newton's step, the slopes and the rate."""
+"""The checks shown on a first visit: closed form, Newton's step, derivatives and rate."""
 _CONTENTS = {
     "text": "formula",
     "source": "function",
@@ -54,7 +54,7 @@ _CONTENTS = {
 
 
 def catalog(publish: Publish) -> dict[str, Any]:
-    """Describe the gallery, the menus and the opening scene."""
+    """Return the data that the build embeds in the page: menus, gallery and opening scene."""
     scene = opening_scene()
     data = scene.to_data()
     lines = contour_lines(scene.landscape, Window.of(scene.landscape), 96).round(4)
@@ -120,7 +120,7 @@ def _group(kind: str) -> str:
 
 
 def kinds_in_turn(first: str) -> list[str]:
-    """List the kinds in the gallery's order, beginning at one of them and going round."""
+    """List the kinds of landscape in the gallery's order, rotated to begin with `first`."""
     kinds = sorted(KINDS, key=lambda kind: _GROUPS.index(_group(kind)))
     at = kinds.index(first)
     return kinds[at:] + kinds[:at]

@@ -53,7 +53,7 @@ class TranscribedDescent(Descent):
 
 
 def descent_of(scene: object) -> Descent:
-    """Find or begin the run of a scene's first ball."""
+    """Return the cached descent of a scene's first ball, starting it if there is none."""
     return _begun(json.dumps(scene, sort_keys=True))
 
 
@@ -66,19 +66,19 @@ def _begun(text: str) -> Descent:
 
 
 def forget_descents() -> None:
-    """Let every run begin afresh."""
+    """Empty the cache of descents."""
     _begun.cache_clear()
 
 
 def run_of(scene: object) -> Generator[None, None, Run]:
-    """Finish the run of a scene's first ball."""
+    """Run a scene's first ball to its end, yielding between blocks of steps. Return the run."""
     descent = descent_of(scene)
     yield from finished(descent)
     return _recorded(descent)
 
 
 def finished(work: "Descent | Ensemble | Sweeper") -> Generator[None, None, None]:
-    """Advance to the end, pausing after each block."""
+    """Advance a descent, ensemble or sweep to its end, yielding after each block of steps."""
     while not work.done:
         work.advance()
         yield None

@@ -17,9 +17,9 @@ from thalweg.page.descents import WORKER, forget_descents
 from thalweg.page.protocol import REQUESTS, SLICE_SECONDS, Gradual, Need, Timer
 
 IN_TURN = ("checks", "lab", "library")
-"""The downloads that are tried for a missing module, until it is there."""
+"""The packs that are downloaded, in this order, until a missing module is found."""
 _WHEELS = ("autograd", "chardet", "dateutil", "openpyxl")
-"""These have a download each."""
+"""The third-party packages, each of which is a download of its own."""
 _BEAT_SECONDS = 0.25
 
 
@@ -29,14 +29,15 @@ class _Nowhere(io.StringIO):
 
 
 def become_sandbox(beat: Callable[[], object]) -> None:
-    """Let this worker run visitors' code. What that prints is lost, unless a request keeps it.
+    """Allow this worker to run visitors' code. What that prints outside a transcript is lost.
 
-    `beat` tells the page that a visitor's function still returns, however slow a whole step is.
+    `beat` is a heartbeat. It is called between calls of a visitor's function, so that the page can
+    tell a slow step from code that hangs.
     """
     from thalweg.functions.calling import Caller
 
     timer = Timer(_BEAT_SECONDS)
-    Caller.before_call = staticmethod(lambda: timer.rings() and beat())
+    Caller.before_call = staticmethod(lambda: timer.is_due() and beat())
     WORKER.is_sandbox = True
     sys.stdout = sys.stderr = _Nowhere()
 
@@ -55,7 +56,7 @@ def begin(name: str, arguments: str) -> Iterator[tuple[str, list[bytes]]]:
                 yield _encoded({"need": item.pack})
             elif item is not None:
                 yield _encoded({"draft": item})
-            elif timer.rings():
+            elif timer.is_due():
                 yield _encoded({})
             else:
                 continue
@@ -70,7 +71,7 @@ def begin(name: str, arguments: str) -> Iterator[tuple[str, list[bytes]]]:
 
 
 def _refusal(error: BaseException) -> InputError:
-    """Word an error for the visitor, or raise it if it is a fault of ours."""
+    """Turn an error into a message for the visitor, or raise it again if it is a bug here."""
     if isinstance(cause := error.__cause__ or error, UnsuitedError):
         return cause
     if WORKER.is_sandbox and (restated := located(error)):
@@ -87,7 +88,7 @@ def _refusal(error: BaseException) -> InputError:
 
 
 def _answer(name: str, arguments: str) -> Gradual[object]:
-    """Do the work. If it wants a module that is not loaded yet, ask for that and begin again."""
+    """Run a request's handler. If an import fails, ask for the download and start again."""
     module, function = name.split(".")
     asked = set[str]()
     while True:

@@ -1,4 +1,4 @@
-"""What the page can afford to measure, where f is a pass over data or a visitor's code."""
+"""Limits on what the page computes, where evaluating f is costly: on data, or a visitor's code."""
 
 import math
 from collections.abc import Callable, Generator
@@ -10,7 +10,7 @@ from thalweg.problems import Landscape
 
 _WORK_PER_PAUSE = 1e6
 _LOSS_WORK = 4e7
-"""What may be spent on the first steps, all of which are measured, in rows times variables."""
+"""The budget for measuring the loss at every one of the first steps, in rows × variables."""
 _SLOPE_WORK = 1e8
 _FEWEST = 27
 _MOST_WORK = {
@@ -21,10 +21,11 @@ _MOST_WORK = {
     "along": 1000,
     "curve": 10_000,
 }
+"""For each picture, the largest `Landscape.work` at which it is offered."""
 
 
 def shows(land: Landscape, picture: str) -> bool:
-    """Tell whether a picture can be afforded. Those not listed keep to a budget of their own."""
+    """Tell whether a picture is cheap enough to offer. Unlisted ones limit their own cost."""
     if land.general_constraints and picture in {"basins", "strip"}:
         return False  # The methods that can run move one ball at a time.
     if not land.vectorized:  # Basins would need every minimum, and a run from each pixel.
@@ -45,7 +46,7 @@ def measured_steps(last: int, dense: int) -> Counts:
 
 
 class Measure:
-    """One quantity. No step is measured twice, and one that is passed over has NaN."""
+    """A costly quantity along a path, computed at a thinning sample of steps and cached."""
 
     def __init__(self, land: Landscape, evaluate: Callable[[Array], Real], work: float) -> None:
         self._evaluate, self._known = evaluate, dict[int, float]()
@@ -54,7 +55,7 @@ class Measure:
         self._batch = math.ceil(_WORK_PER_PAUSE / each)
 
     def along(self, path: Array) -> Generator[None, None, Array]:
-        """Give a value for each row of the path, with pauses."""
+        """Return a value for each row of the path, NaN at skipped steps. Yields between batches."""
         steps = measured_steps(len(path) - 1, self._dense).tolist()
         new = [step for step in steps if step not in self._known]
         for first in range(0, len(new), self._batch):
@@ -68,18 +69,17 @@ class Measure:
 
 
 def measures(land: Landscape, batch: int | None) -> dict[str, Measure]:
-    """Give those that are costly on this landscape, by their names in a run's description.
+    """Return a `Measure` for each quantity that is costly here, by its name in a run's reply.
 
-    A step on every row has measured the loss and the slope already. Beside the step of a
-    mini-batch they are dear, and get a budget.
+    A full-batch step has already computed the loss and the slope, so every step is measured. Beside
+    a mini-batch step they are costly, so they get a budget.
     """
     found, budget = {}, _LOSS_WORK if batch else 1e18
-    if land.seconds_a_value:  # A method may have taken no gradient, and few are remembered.
+    if land.seconds_a_value or land.work:
+        # A visitor's function caches few gradients, and the method may have computed none.
+        slope_budget = _SLOPE_WORK if land.seconds_a_value else budget / 10
         found["loss"] = Measure(land, land.f, budget)
-        found["slope"] = Measure(land, land.slope, _SLOPE_WORK)
-    elif land.work:
-        found["loss"] = Measure(land, land.f, budget)
-        found["slope"] = Measure(land, land.slope, budget / 10)
+        found["slope"] = Measure(land, land.slope, slope_budget)
     if land.predictor and land.predictor.held_out_loss:
         found["heldOut"] = Measure(land, land.predictor.held_out_loss, budget)
     return found

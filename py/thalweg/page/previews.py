@@ -23,7 +23,10 @@ _MOST_LEFT_OUT_LISTED = 1000
 def of_table(
     table: Table, names: Sequence[str], rows: Rows, roles: Mapping[str, str]
 ) -> schema.Preview:
-    """Show a table as it was read. `roles` say, by a model's `names`, what a column is for."""
+    """Preview a table as it was read.
+
+    `names` are the columns' names in a model, and `roles` marks some of them "x", "y" or "σ".
+    """
     read = table.preview(_ROWS_AT_EACH_END)
     named = dict(zip(names, table.columns, strict=True))
     used = table.pick(
@@ -60,7 +63,7 @@ def of_table(
 
 
 def of_columns(held: Mapping[str, tuple[Label, Array]], roles: Mapping[str, str]) -> schema.Preview:
-    """Show the columns that a scene holds, where the table that they came from is not at hand."""
+    """Preview the columns stored in a scene, for when the original table is not available."""
     values = np.array([numbers for _, numbers in held.values()]).T
     count = len(values)
     shown = sorted({*range(count)[:_ROWS_AT_EACH_END], *range(count)[-_ROWS_AT_EACH_END:]})
@@ -84,7 +87,7 @@ def _held_cell(label: Label, value: float) -> str:
 
 
 def _heading(label: Label, name: str, roles: Mapping[str, str]) -> schema.PreviewColumn:
-    """`name` is what a model calls the column."""
+    """Return a column's heading. `name` is what a model calls the column."""
     short = "" if name == label.name else name
     return {
         "name": label.name,
@@ -106,5 +109,5 @@ def _cell(text: str, value: float | None, is_date: bool) -> str:
 
 
 def _number(value: float, digits: int = 15) -> str:
-    """Write no separator of thousands, which would bring back the doubt that reading settled."""
+    """Format a number without thousands separators, which could be read as decimal commas."""
     return f"{value + 0.0:.{digits}g}".replace("-", "−")

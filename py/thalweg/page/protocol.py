@@ -16,7 +16,7 @@ class Request(NamedTuple):
 
 
 REQUESTS: dict[str, Request] = {}
-"""Those of the modules imported so far, by name."""
+"""The requests of the modules imported so far, by name."""
 
 
 def request(*, runs_code: bool = False) -> Callable[[_Handler], _Handler]:
@@ -47,13 +47,13 @@ SLICE_SECONDS = 0.008
 
 
 class Timer:
-    """Tells when it is time for the next draft."""
+    """A repeating timer that is polled, as for when to pause or to send the next draft."""
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._due = time.perf_counter() + seconds
 
-    def rings(self) -> bool:
+    def is_due(self) -> bool:
         """Tell whether the time is up, and if so start again."""
         if time.perf_counter() < self._due:
             return False

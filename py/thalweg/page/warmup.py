@@ -12,7 +12,7 @@ from thalweg.problems import KINDS
 from thalweg.scenes import links
 
 _ON_DEMAND = {"formula", "quadratic", "fit", "network"}
-"""The kinds whose readers, or random numbers, are fetched when they are first used."""
+"""The kinds of landscape whose modules are downloaded only when they are first used."""
 
 
 def first_visit() -> None:

@@ -26,9 +26,9 @@ import {
  * @import { Choice, Reading as TableReading, Source } from "./table-sources.js"
  *
  * @typedef {{ model?: string, keep?: string, template?: string | null, x?: string, y?: string,
- *   sigma?: string | null, options?: object, names?: string[] }} Wish
+ *   sigma?: string | null, options?: object, names?: string[] }} Wanted
  *   As Python's `data.read` takes it.
- * @typedef {{ source: Source, wish: Wish }} Request
+ * @typedef {{ source: Source, wanted: Wanted }} Request
  *
  * @typedef {object} Modelled
  * @property {string} [model]
@@ -81,9 +81,9 @@ function accept(spec, found) {
 }
 
 /** @param {Request} request */
-function argumentsFor({ source, wish }) {
+function argumentsFor({ source, wanted }) {
   const { x, y, data, ...present } = /** @type {Partial<LandscapeSpec>} */ (fitSpec.peek() ?? {});
-  return { source: forPython(source), wish, present };
+  return { source: forPython(source), wanted, present };
 }
 
 /**
@@ -92,7 +92,7 @@ function argumentsFor({ source, wish }) {
  */
 async function catchUp(spec) {
   for (const source of [await sourceOf(spec), { landscape: spec }]) {
-    const request = { source, wish: { model: spec.model } };
+    const request = { source, wanted: { model: spec.model } };
     const { final } = await ask("data.read", argumentsFor(request), { priority: PRIORITY.panel });
     if (accepted.peek().has(keyOf(spec))) return;
     if (!final?.landscape) continue;
@@ -129,7 +129,7 @@ async function read(request, askHere, handOver) {
     about.preview?.remarks.push("This browser would not store the rows, so a reload loses them.");
   }
   const { final: next, error: objection } = await askHere("landscape.describe", { landscape });
-  if (objection && "model" in request.wish) return objection;
+  if (objection && "model" in request.wanted) return objection;
   if (objection) refused.value = { ...found, problem: objection.message };
   if (!next) return undefined;
   const kept = keepSource(next.spec, request.source);
@@ -190,8 +190,8 @@ export async function readTable(blob, text, isBeingTyped) {
     const isSample = catalog.landscapes.some(({ spec }) => spec.model === model);
     const keep = unaccepted || (isSample && !hasOwnTable.value ? undefined : model);
     const source = await sourceFrom(blob, text);
-    if (!source) refused.value = { ...UNOPENED, wish: {} };
-    return source ? { source, wish: { keep } } : undefined;
+    if (!source) refused.value = { ...UNOPENED, wanted: {} };
+    return source ? { source, wanted: { keep } } : undefined;
   });
   if (!isBeingTyped) showOutcome();
 }
@@ -210,7 +210,7 @@ async function sourceAtHand() {
 export async function typeModel(model, handOver, names) {
   const error = await readInTurn(async () => {
     const source = await sourceAtHand();
-    return source ? { source, wish: { model, ...(names && { names }) } } : undefined;
+    return source ? { source, wanted: { model, ...(names && { names }) } } : undefined;
   }, handOver);
   unaccepted = error ? model : "";
   return error;
@@ -227,15 +227,15 @@ export async function choose(choice, value) {
     const latest = refused.value ?? reading.value;
     if (!latest) return undefined;
     const renamesColumns = ["sheet", "encoding"].includes(choice.keyword);
-    const wish = renamesColumns ? { keep: latest.model ?? latest.wish.keep } : latest.wish;
-    return { source: withChoice(latest, choice, value), wish };
+    const wanted = renamesColumns ? { keep: latest.model ?? latest.wanted.keep } : latest.wanted;
+    return { source: withChoice(latest, choice, value), wanted };
   });
   if (isAnswer) showOutcome();
 }
 
 /**
  * Write a template anew. Taking the other axis's column swaps the two.
- * @param {Pick<Wish, "template" | "x" | "y">} change
+ * @param {Pick<Wanted, "template" | "x" | "y">} change
  */
 export function chooseTemplate(change) {
   return readInTurn(async () => {
@@ -243,7 +243,7 @@ export function chooseTemplate(change) {
     if (!latest) return undefined;
     const { source, template, chosen: [x, y] = [] } = latest;
     const swapped = change.x === y || change.y === x ? { x: y, y: x } : { x, y };
-    return { source, wish: { template, ...swapped, ...change } };
+    return { source, wanted: { template, ...swapped, ...change } };
   });
 }
 
@@ -252,8 +252,8 @@ export function chooseErrorBars(sigma) {
   return readInTurn(async () => {
     const latest = lastWithColumns.value;
     if (!latest) return undefined;
-    const wish = latest.model ? { model: latest.model } : latest.wish;
-    return { source: latest.source, wish: { ...wish, sigma } };
+    const wanted = latest.model ? { model: latest.model } : latest.wanted;
+    return { source: latest.source, wanted: { ...wanted, sigma } };
   });
 }
 
@@ -268,7 +268,7 @@ export async function setOption(name, value, handOver = (enter) => enter()) {
   const options = { [name]: value };
   const asModel = async () => {
     const source = fitSpec.value && { landscape: fitSpec.value };
-    return source ? { source, wish: { model: source.landscape.model, options } } : undefined;
+    return source ? { source, wanted: { model: source.landscape.model, options } } : undefined;
   };
   const { spec, shape } = landscapeInfo.value;
   const choices = shape[name] && "options" in shape[name] ? shape[name].options : [{ value }];

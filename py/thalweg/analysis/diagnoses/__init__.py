@@ -1,7 +1,8 @@
-"""Why a run went as it did, read from its path. One list serves every method and problem.
+"""Explanations of why a run went as it did, found from its path whatever the method.
 
-A diagnosis is a function of a `Case`. It returns None if its test fails, and otherwise a `Finding`
-with its facts, its words and the changes worth trying. The first that holds is the run's.
+A diagnosis is a function of a `Case`. It returns None if it does not apply, and otherwise a
+`Finding` with its facts, its sentences and the changes worth trying. They are tried in order, and
+the first that applies explains the run.
 """
 
 from collections.abc import Callable
@@ -78,7 +79,7 @@ def _without_projection() -> tuple[Callable[[Case], Finding | None], ...]:
 
 @np.errstate(all="ignore")
 def diagnose(case: Case) -> Finding:
-    """Return the first diagnosis that holds, with what the method has to add to it."""
+    """Return the first diagnosis that applies, plus the method's own hint about it, if any."""
     diagnoses = _without_projection() if case.run.may_violate else DIAGNOSES
     found = next(filter(None, (diagnosis(case) for diagnosis in diagnoses)))
     if case.traits.hint is None:

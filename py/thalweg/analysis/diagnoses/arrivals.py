@@ -65,17 +65,17 @@ def on_boundary(case: Case) -> Finding | None:
 
 
 def solution(case: Case, point: Point, blur: float = 1e-14) -> str:
-    """Write f and its place with the digits of an answer, as in "f = 10 at (1.2, 1.6)".
+    """Format f and a point to 7 digits, as in "f = 10 at (1.2, 1.6)".
 
-    A coordinate within `blur` of 0, as a share of the map's half-width, is written as 0.
+    A coordinate within `blur` times the map's half-width of 0 is written as 0.
     """
     land, p = case.land, np.array(point)
     p = np.where(np.abs(p) < blur * land.half_width, 0.0, p)
-    value, dust = case.value(point), blur * land.known.typical_slope * land.half_width
+    value, rounding = case.value(point), blur * land.known.typical_slope * land.half_width
     where = place_in_words(as_point(p), _DIGITS)
     if p.size == 1 or (p.size <= 4 and land.names[0] not in {"x", "x1"}):
         where = f"{land.names[0] if p.size == 1 else '(' + ', '.join(land.names) + ')'} = {where}"
-    return f"f = {figure(land.sign * value if abs(value) > dust else 0, _DIGITS)} at {where}"
+    return f"f = {figure(land.sign * value if abs(value) > rounding else 0, _DIGITS)} at {where}"
 
 
 def _easing(active: Sequence["Active"]) -> str:
@@ -132,12 +132,12 @@ def tolerance_met(case: Case) -> Finding | None:
         text += f", with the ball {figure(case.distance) + ' from' if case.distance else 'at'}"
         text += f" {case.goal}"
     is_far = run.criteria.stop == "gradient" and case.minimum and not case.is_within(0.01)
-    caution = "A gentle slope need not mean a short way to go." if is_far else ""
+    caution = f"A small gradient does not mean that the {w.minimum} is close." if is_far else ""
     return Finding(Facts("tolerance_met"), sentences(f"{text}.", caution))
 
 
 def arrived(case: Case) -> Finding | None:
-    """The ball reached a minimum and stayed: say what set its pace."""
+    """The ball reached a minimum and stayed. The text says what determined its speed."""
     run, traits = case.run, case.traits
     if run.status != "arrived":
         return None
@@ -148,7 +148,7 @@ def arrived(case: Case) -> Finding | None:
     if run.noise.batch:
         stay = max(run.steps, least_stay(run.noise.epoch(run.land), run.criteria.max_steps))
         text = (
-            "Each gradient comes from a random mini-batch, yet this was no chance visit: the ball "
+            "Each gradient comes from a random mini-batch, but the ball did not arrive by luck: it "
             f"stayed within its tolerance for {stay:,} steps in a row."
         )
         return Finding(Facts("arrived"), sentences(text, traits.for_batches))
@@ -157,7 +157,7 @@ def arrived(case: Case) -> Finding | None:
     if limit:
         lucky = "It arrived only because its start had next to no error in the steepest direction."
         return Finding(facts, sentences(limit, lucky))
-    # In one step a method has nothing to learn from, and shows nothing of its own but its aim.
+    # A method's summary says what it learns over many steps, unless it is a Newton-type method.
     if traits.summary and (run.steps > 1 or traits.needs_hessian or traits.needs_residuals):
         own = traits.summary.format_map(case.words._asdict())
         return Finding(replace(facts, diagnosis=traits.diagnosis), f"{own} {measured}")
@@ -166,7 +166,10 @@ def arrived(case: Case) -> Finding | None:
 
 def _pace(case: Case) -> tuple[float | None, str]:
     """Return the factor by which the last steps shrank the error, if steady, and that in words."""
-    pace, near = case.pace, "" if case.land.bowl else f"Near the {case.words.minimum}, "
+    pace, near = (
+        case.measured_direction,
+        "" if case.land.bowl else f"Near the {case.words.minimum}, ",
+    )
     if pace is None or not 1e-6 < pace.rate < 1:
         return None, _last_ratios(case)
     factor = pace.rate if pace.law.rings else pace.law.factor
@@ -197,11 +200,11 @@ def _last_ratios(case: Case) -> str:
 
 
 def _with_theory(case: Case, measured: str) -> list[str]:
-    """Put beside the measured pace what the exact theory says held the ball up, or helped it."""
+    """Return `measured`, plus what the exact theory says slowed the ball down or sped it up."""
     run, w = case.run, case.words
-    if not (case.foreseen and case.rule and (limit := case.theory.lr_limit)):
+    if not (case.has_closed_form and case.linear_method and (limit := case.theory.lr_limit)):
         return [measured]
-    if vars(case.rule).get("beta"):
+    if vars(case.linear_method).get("beta"):
         plain = predict_at(
             case.land, GradientDescent(case.lr), run.start, run.criteria, case.minimum
         )
@@ -211,11 +214,15 @@ def _with_theory(case: Case, measured: str) -> list[str]:
             gain = f"{counted(run.steps, 'step')} instead of {plain.steps:,}"
             return [f"Momentum builds up speed where the slope is gentle: {gain}.", measured]
         return [measured]
-    ways = case.theory.directions
-    if case.pace and case.laggard == 0 and ways[-1].curvature > 4 * ways[0].curvature:
+    directions = case.theory.directions
+    if (
+        case.measured_direction
+        and case.dominant_axis == 0
+        and directions[-1].curvature > 4 * directions[0].curvature
+    ):
         return [
             f"The {w.valley}’s {w.floor} slopes gently, so progress is slow there.",
             measured,
-            f"Its steep sides keep η below {figure(limit)}.",
+            f"Its steep sides make any η above {figure(limit)} unstable.",
         ]
     return [measured]

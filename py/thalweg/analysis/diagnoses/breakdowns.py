@@ -10,6 +10,7 @@ from thalweg.analysis.diagnoses.finding import Facts, Finding, sentences
 from thalweg.analysis.diagnoses.motion import with_limit
 from thalweg.analysis.diagnoses.remedies import quicker_steps, smaller_steps, without_fence
 from thalweg.analysis.evidence import is_tame, overflowed
+from thalweg.analysis.measurement import step_lengths
 from thalweg.basics.arrays import Array, as_point, norm
 from thalweg.basics.words import counted, figure, place
 from thalweg.minima.classify import unbounded_ray
@@ -55,7 +56,7 @@ def unbounded(case: Case) -> Finding | None:
 
 
 def no_step(case: Case) -> Finding | None:
-    """The method's rule gave a position that is not finite, from a point where f is."""
+    """The method's rule gave a position that is not finite, from a point where f is finite."""
     if len(case.path) == len(case.run.path) or overflowed(case.run):
         return None
     point = as_point(case.path[-1])
@@ -83,20 +84,20 @@ def undefined(case: Case) -> Finding | None:
     on = f" on {named_constraints(active, with_multipliers=False)}," if active else ""
     return Finding(
         Facts("undefined", point=run.end),
-        f"A step {figure(case.step_lengths(slice(-2, None))[0])} long took the ball to "
+        f"A step {figure(step_lengths(case.path[-2:])[0])} long took the ball to "
         f"{case.at(run.end)},{on} where {what}.",
         smaller_steps(case),
     )
 
 
 def separable(case: Case) -> Finding | None:
-    """A boundary parts the labels of a logistic fit."""
+    """A logistic fit's two classes are separable, so its loss has no minimum."""
     if not (case.land.known.separable and case.run.steps):
         return None
     return Finding(
         Facts("separable"),
-        "A boundary parts the labels with no row on its wrong side, so a steeper sigmoid always "
-        "does better and the loss has no minimum. A ridge gives it one.",
+        "A boundary separates the two classes without a mistake, so a steeper sigmoid always fits "
+        "better and the loss has no minimum. A ridge penalty gives it one.",
     )
 
 
@@ -108,10 +109,10 @@ def left(case: Case) -> Finding | None:
     if not run.steps:
         text = "The start lies beyond the fence around the map, so the run ended at once."
         return Finding(Facts("left", point=run.start), text, without_fence(case))
-    origin, length = as_point(run.path[-2]), figure(case.step_lengths(slice(-2, None))[0])
+    origin, length = as_point(run.path[-2]), figure(step_lengths(case.path[-2:])[0])
     text = f"A step {length} long took the ball from {case.at(origin)} over the map’s fence."
     facts, more = with_limit(case, Facts("left", point=origin), is_local=False)
-    if case.stability == "stable" and case.foreseen and (needed := case.theory.quick_steps):
+    if case.stability == "stable" and case.has_closed_form and (needed := case.theory.quick_steps):
         facts = Facts("left", point=origin, needed=needed)
         more = f"But it is stable: without the fence it arrives after {counted(needed, 'step')}."
     elif not more and case.tail.descends:
@@ -131,7 +132,7 @@ def _just_downhill(case: Case) -> tuple[Array, Array] | None:
 
 
 def edge_of_domain(case: Case) -> Finding | None:
-    """The ball is stuck, and right downhill of it f has no value."""
+    """The ball is stuck, and f is undefined a tiny step further downhill."""
     if not ((ahead := _just_downhill(case)) and math.isnan(case.value(ahead[1]))):
         return None
     return Finding(
@@ -142,7 +143,7 @@ def edge_of_domain(case: Case) -> Finding | None:
 
 
 def kink(case: Case) -> Finding | None:
-    """The ball is stuck, and right downhill of it the gradient has jumped to point back."""
+    """The ball is stuck, and a tiny step further downhill the gradient points the other way."""
     if not (case.land.has_hessian and (ahead := _just_downhill(case))):
         return None
     (g, beyond), p = ahead, case.path[-1]
@@ -181,5 +182,5 @@ def not_moving(case: Case) -> Finding | None:
     else:
         text = f"The ball has stopped moving at {case.at(run.end)}, {slope}."
     if land.active_at(run.end) and not case.traits.theory:
-        text += " Projection can cancel a step that is not a multiple of the gradient."
+        text += " Projection can cancel a step that does not point along the gradient."
     return Finding(Facts("not_moving", point=run.end), text, quicker_steps(case))

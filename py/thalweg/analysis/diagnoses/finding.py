@@ -26,15 +26,15 @@ class Facts:
     point: Point | None = None
     """The place that the sentence is about."""
     lower: Point | None = None
-    """A feasible point at which f is lower than there."""
+    """A feasible point at which f is lower than at `point`."""
     feasible: Point | None = None
     """A point at which every constraint holds."""
     direction: Point | None = None
-    """A direction in which f falls without limit from there."""
+    """A direction in which f falls without limit from `point`."""
     spread: float | None = None
     """A noisy ball's root-mean-square distance from its minimum, or from its mean position."""
     expected: float | None = None
-    """That distance by theory."""
+    """The `spread` that theory predicts."""
 
 
 class Remedy(NamedTuple):
@@ -55,7 +55,7 @@ class Finding(NamedTuple):
     facts: Facts
     text: str
     proposals: Sequence[Remedy] = ()
-    """Changes that may help, the most promising first. None is offered before it is tried."""
+    """Changes that may help, the most promising first. Each is tested before it is offered."""
 
 
 def sentences(*parts: str | None) -> str:

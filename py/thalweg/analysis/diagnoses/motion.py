@@ -15,7 +15,7 @@ from thalweg.analysis.diagnoses.remedies import (
     without_batches,
     without_fence,
 )
-from thalweg.analysis.measurement import period
+from thalweg.analysis.measurement import period, step_lengths
 from thalweg.analysis.theory.noise import stationary_covariance
 from thalweg.basics.arrays import Array, norm
 from thalweg.basics.words import counted, figure, figure_apart, joined
@@ -23,12 +23,12 @@ from thalweg.minima.probes import is_level
 from thalweg.problems.base import L1_PENALTY
 
 _FIRST_STEPS, _LAST_STEPS = 20, 50
-"""How many are looked at, where each look costs a gradient."""
+"""How many steps are examined at a run's start and at its end. Each may cost a gradient."""
 _BAD_KAPPA, _WORTH_SCALING = 1000, 30
 
 
 def uphill(case: Case) -> Finding | None:
-    """Each step has a positive product with the gradient, from the first on."""
+    """The first steps all go along the gradient instead of against it, and f ends higher."""
     path, land, w = case.path, case.land, case.words
     if len(path) < (6 if case.run.noise else 2) or case.run.settled is not None:
         return None
@@ -85,7 +85,7 @@ def _growth(case: Case, path: Array, factors: Array) -> tuple[float | None, str]
             "The step is too large: each one overshoots, and multiplies the error by "
             f"{figure_apart(factor, -1)}, so the zigzag grows."
         )
-    lengths = joined([figure(length) for length in norm(np.diff(path[:4], axis=0).T)])
+    lengths = joined([figure(length) for length in step_lengths(path[:4])])
     text = f"The step is too large: from {case.at(path[0])} on, each one overshoots"
     before, after = path[:2] - (case.minimum or np.nan)
     if before.size == 1 and (factor := float(after[0] / before[0])) < -1:
@@ -104,20 +104,24 @@ def _overshot(case: Case, before: Array, after: Array) -> bool:
 
 def _agrees(case: Case, factor: float | None) -> bool:
     """Tell whether the local theory's factor is the one that was measured."""
-    rate = case.theory.rate if factor and case.rule else None
+    rate = case.theory.rate if factor and case.linear_method else None
     return bool(rate and factor and abs(abs(factor) - rate) < 0.1 * abs(rate - 1))
 
 
 def with_limit(case: Case, facts: Facts, *, is_local: bool = True) -> tuple[Facts, str]:
-    """Add the stability limit that η is not below: on a quadratic, or if asked at the minimum."""
-    if not (case.rule and case.steady and (case.land.bowl or is_local)):
+    """If η is at or above its stability limit, add both to `facts` and give a sentence on it.
+
+    Otherwise return `facts` and "". Off a quadratic the limit holds only near the minimum, and is
+    used only if `is_local`.
+    """
+    if not (case.linear_method and case.is_steady and (case.land.bowl or is_local)):
         return facts, ""
     theory, limit = case.theory, case.theory.lr_limit
     if limit is None or theory.stability == "stable":
         return facts, ""
-    beta = vars(case.rule).get("beta")
+    beta = vars(case.linear_method).get("beta")
     method = f"momentum {figure(beta)}" if beta else f"gradient {case.words.descent}"
-    whose = f"The path matches {method}, and " * (case.rule is not case.optimizer)
+    whose = f"The path matches {method}, and " * (case.linear_method is not case.optimizer)
     where = "" if theory.exact else f" at the {case.words.minimum}"
     if where and case.minimum and not case.goal.startswith("the"):
         where += f" near {case.at(case.minimum)}"
@@ -140,13 +144,13 @@ def noise_floor(case: Case) -> Finding | None:
     if not tail.has_no_trend:
         return None
     # A ball that wanders about a minimum has its mean position well inside its own cloud.
-    # Beside a kink or a wall the cloud is lopsided: for half a normal one, the share is 0.8.
+    # Beside a kink or a wall the cloud is lopsided: for a half-normal one, the ratio is 0.8.
     minimum, is_lopsided = case.minimum, case.land.kink or case.land.is_constrained
     share = 0.85 if is_lopsided and run.noise.batch else 0.6
     if minimum and math.dist(tail.middle, minimum) > share * tail.spread(minimum):
         return None
     spread, expected = tail.spread(minimum or tail.middle), None
-    if minimum and not run.noise.batch and case.since <= run.steps - tail.steps:
+    if minimum and not run.noise.batch and case.steady_from <= run.steps - tail.steps:
         covariance = stationary_covariance(case.land, case.optimizer, run.noise.sigma, minimum)
         expected = None if covariance is None else math.sqrt(np.trace(covariance))
         expected = expected if expected and 2 / 3 < spread / expected < 3 / 2 else None
@@ -172,7 +176,7 @@ def hovering(case: Case) -> Finding | None:
     if not (land.kink and minimum) or run.noise or case.tail.steps < 10:
         return None
     path, bottom = case.tail.path[-_LAST_STEPS - 1 :], np.array(minimum)
-    facts, why = Facts("hovering", point=minimum), "The slope does not fade towards a kink"
+    facts, why = Facts("hovering", point=minimum), "The slope stays steep right up to a kink"
     if land.l1 is not None:
         # A swing that dies away is no hovering, and a very wide one has another cause.
         early, late = (np.abs(half).mean(axis=0) for half in np.array_split(case.tail.path, 2))
@@ -187,15 +191,15 @@ def hovering(case: Case) -> Finding | None:
                 f"{crossings.max()} times. Proximal gradient stops a weight at exactly 0."
             )
             return Finding(facts, text)
-    strides = norm(np.diff(path, axis=0).T)
-    is_near = norm((path - bottom).T).max() < 30 * np.mean(strides) < 0.3 * land.half_width
+    strides = step_lengths(path)
+    is_near = norm((path - bottom).T).max() < 30 * strides.mean() < 0.3 * land.half_width
     if land.kink == L1_PENALTY or not (is_near and case.tail.restless):
         return None
     if is_level(land, bottom, land.half_width):
         return None
     text = (
         f"{case.goal.capitalize()} lies on a kink. {why}, so the ball hovers: its last "
-        f"{len(strides)} steps were {figure(np.mean(strides))} long on average."
+        f"{len(strides)} steps were {figure(strides.mean())} long on average."
     )
     return Finding(facts, text, smaller_steps(case))
 
@@ -203,17 +207,17 @@ def hovering(case: Case) -> Finding | None:
 def cycle(case: Case) -> Finding | None:
     """The position repeats with a period."""
     run = case.run
-    length = case.steady and not run.noise and period(case.path[case.since :])
+    length = case.is_steady and not run.noise and period(case.path[case.steady_from :])
     if not length or case.stability == "stable":
         return None
     facts, limit = with_limit(case, Facts("cycle", period=length))
-    stride = figure(case.step_lengths(slice(-1 - length, None)).mean())
+    stride = figure(step_lengths(case.path[-1 - length :]).mean())
     text = (
         f"The ball is caught in a cycle of {length} points, with steps about {stride} long that "
         "do not shrink."
     )
     # Another method may have a slowly changing state, which ends the cycle later.
-    outlook = "More steps cannot help." if case.rule else ""
+    outlook = "More steps cannot help." if case.linear_method else ""
     return Finding(facts, sentences(text, outlook, limit), smaller_steps(case))
 
 
@@ -227,7 +231,7 @@ def bouncing(case: Case) -> Finding | None:
     facts, limit = with_limit(case, Facts("bouncing"))
     text = (
         f"The ball keeps bouncing about: its last {tail.steps:,} steps were "
-        f"{figure(tail.strides.mean())} long on average, and did not shrink."
+        f"{figure(tail.step_lengths.mean())} long on average, and did not shrink."
     )
     return Finding(facts, sentences(text, limit), smaller_steps(case))
 
@@ -237,19 +241,19 @@ def slow(case: Case) -> Finding | None:
     run = case.run
     if run.criteria.stop == "never" or case.stability in {"unstable", "marginal"}:
         return None
-    pace = case.pace
+    pace = case.measured_direction
     if pace is None or not pace.rate < 1 or not (case.land.bowl or _is_steady(case, pace.rate)):
         return None
     factor = pace.rate if pace.law.rings else pace.law.factor
     needed, outlook = None, ""
-    if case.foreseen and (needed := case.theory.quick_steps):
+    if case.has_closed_form and (needed := case.theory.quick_steps):
         outlook = f"It needs {counted(needed, 'step')} in all."
     elif run.criteria.stop == "distance" and case.distance and _will_last(case, pace.rate):
         more = math.log(run.criteria.tolerance_on(case.land) / case.distance) / math.log(pace.rate)
         if more >= 1:
             needed = run.steps + math.ceil(more)
             outlook = f"At that rate it needs about {figure(needed, 2)} steps in all."
-    how = "rings like a spring" if pace.law.rings else "zigzags" if pace.zigzags else "crawls"
+    how = "swings like a spring" if pace.law.rings else "zigzags" if pace.zigzags else "crawls"
     text = (
         f"The ball {' '.join(filter(None, [how, pace.name]))}: each step multiplies the error by "
         f"{figure_apart(factor, math.copysign(1, factor))}."
@@ -264,7 +268,7 @@ def slow(case: Case) -> Finding | None:
 
 def _will_last(case: Case, rate: float) -> bool:
     """Tell whether a measured rate is the one that the theory gives at the minimum."""
-    final = case.theory.rate if case.rule and not case.land.known.digits else None
+    final = case.theory.rate if case.linear_method and not case.land.known.digits else None
     return bool(final and abs(math.log(final) / math.log(rate) - 1) < 0.15)
 
 
@@ -280,7 +284,7 @@ def _is_steady(case: Case, rate: float) -> bool:
 
 
 def _bad_scaling(case: Case) -> str:
-    """Blame the features' scales for a narrow valley, if standardizing them is the cure."""
+    """Return a sentence on badly scaled features, if standardizing would cut κ by much."""
     land, scaling = case.land, (case.land.spec or {}).get("scaling")
     if not scaling or case.traits.needs_hessian or case.traits.needs_residuals:
         return ""
@@ -293,13 +297,13 @@ def _bad_scaling(case: Case) -> str:
     if not now > max(_BAD_KAPPA, _WORTH_SCALING * scaled):
         return ""
     return (
-        f"The features’ scales make the valley narrow: κ = {figure(now)}, and "
-        f"{figure(scaled)} once they are standardized."
+        f"The features’ scales make the valley narrow: the condition number κ is {figure(now)}, "
+        f"and would be {figure(scaled)} if they were standardized."
     )
 
 
 def out_of_steps(case: Case) -> Finding:
-    """Nothing more was seen: say where the ball had got to."""
+    """No other diagnosis applies. The text says where the ball was when its steps ran out."""
     run, w = case.run, case.words
     if not run.steps:
         return Finding(Facts("out_of_steps"), "The run had no steps, so the ball has not moved.")

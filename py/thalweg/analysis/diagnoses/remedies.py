@@ -26,16 +26,17 @@ from thalweg.optimizers.protocol import checked_settings, retuned, settings_of
 from thalweg.user_code.transcript import Transcript
 
 MORE_STEPS = Remedy("", {}, {})
-"""No change but a larger budget of steps, which any proposal gets if it needs one."""
+"""The proposal to allow more steps and change nothing else. Any other may add steps too."""
 
 _MOST_STEPS_OFFERED = 100_000
 _TRACED_TRIAL_STEPS, _BATCH_TRIAL_STEPS, _TRIAL_STEPS, _TRIAL_WORK = 40_000, 5000, 1000, 5_000_000
-"""A trial is given up after so many steps. On data, it reads at most so many numbers."""
+"""The steps after which a trial is given up, and the most numbers of data that it may read."""
 _FOLLOWED_STEPS = 2048
+"""How many steps of a closed-form path are checked one by one against the fence."""
 
 
 def without_fence(case: Case) -> list[Remedy]:
-    """Propose to take the fence down. A visitor's method may change only its own settings."""
+    """Propose to turn the fence off, for built-in methods only."""
     is_ours = type(case.optimizer) in METHODS.values()
     return [Remedy("Follow it beyond the map", {"fence": False}, {})] if is_ours else []
 
@@ -83,15 +84,15 @@ def quicker_steps(case: Case) -> list[Remedy]:
 
 
 def _step_size_name(case: Case) -> str | None:
-    """Find the setting that is η: the one named lr, or the one that the steps were scaled by."""
+    """Return the name of the step size setting: "lr", or the one that equals the fitted η."""
     settings = settings_of(case.optimizer)
-    if "lr" in settings or case.rule is None:
+    if "lr" in settings or case.linear_method is None:
         return "lr" if "lr" in settings else None
     return next((n for n, v in settings.items() if v == case.lr and type(v) is float), None)
 
 
 def _proposed(name: str, sizes: Sequence[float]) -> list[Remedy]:
-    # Rounded, so that the label is the whole truth.
+    # Rounded, so that the label shows exactly the value that is set.
     rounded = [two_digits(size) for size in sizes if 1e-300 < size < 1e300]
     symbol = "η" if name == "lr" else name
     return [Remedy(f"Set {symbol} to {figure(size)}", {}, {name: size}) for size in rounded]
@@ -113,7 +114,7 @@ def first_that_works(
             return proposal if proposal is not MORE_STEPS else None
         if steps is not None:
             slower.append((steps, proposal))
-            if not case.foreseen:  # Each further trial would be a long one too.
+            if not case.has_closed_form:  # Each further trial would be a long one too.
                 break
     if not slower:
         return None
@@ -142,13 +143,14 @@ def _steps_to_settle(case: Case, proposal: Remedy) -> Generator[None, None, int 
     fence = proposal.scene.get("fence", run.criteria.fence)
     criteria = replace(run.criteria, fence=fence, max_steps=most)
     noise = replace(run.noise, batch=proposal.scene.get("batch", run.noise.batch))
-    if case.traits.theory and case.foreseen:
+    if case.traits.theory and case.has_closed_form:
         theory = predict_at(case.land, scheduler.at(1), run.start, criteria, case.minimum)
         return _steps_in_theory(case, theory, criteria)
     return (yield from _steps_in_trial(case, scheduler, criteria, noise))
 
 
 def _steps_in_theory(case: Case, theory: Prediction, criteria: Criteria) -> int | None:
+    """Return the settling step by the closed form, or None if the ball would cross the fence."""
     is_counted = theory.stability == "stable" and theory.quick_steps is not None
     steps = theory.settled if is_counted else None
     if steps is None or steps > criteria.max_steps:
@@ -160,13 +162,14 @@ def _steps_in_theory(case: Case, theory: Prediction, criteria: Criteria) -> int 
     course, axes, followed = theory.course, theory.bowl.axes, min(steps, _FOLLOWED_STEPS)
     reach = np.abs(course.offsets(np.arange(followed + 1.0)) @ axes).max()
     if followed < steps:
-        # An outline that has begun to fall keeps falling, and so bounds the rest of the path.
+        # An envelope that has begun to fall keeps falling, and so bounds the rest of the path.
         now, then = course.outline(np.array([followed, followed + 2.0]))
         reach = max(reach, (now @ np.abs(axes)).max() if np.all(then <= now) else math.inf)
     return steps if reach < (1 - 1e-9) * case.land.known.fence else None
 
 
 def _allowed(descent: Descent, budget: int) -> int:
+    """Return how many steps a trial may take: more if they are cheap or it is about to settle."""
     if descent.is_traced:
         return _TRACED_TRIAL_STEPS
     return 2 * budget + STREAK if descent.may_have_arrived else budget

@@ -102,7 +102,7 @@ def at_rest(case: Case) -> Finding | None:
             f"of {figure_apart(tolerance, value)}."
         )
     elif digits := run.criteria.digits_on(land):
-        text += f" It does not have {digits} digits of every parameter."
+        text += f" Not every parameter is right to {digits} digits."
     elif stop == "gradient" or (stop == "distance" and case.minimum):
         text += f" It does not meet the tolerance of {figure(tolerance)}."
     return Finding(Facts("at_rest", point=run.end), text)

@@ -7,10 +7,10 @@ from thalweg.analysis.diagnoses.finding import Facts, Finding
 from thalweg.basics.words import figure, figure_apart
 from thalweg.optimizers.traits import curvature_limit
 
-_LOOKS = 8
-_RISE = 1.25
+_SAMPLES = 8
+_OVERFITTING_RISE = 1.25
 _AT_THE_EDGE = 0.05
-"""The share of the limit by which the curvature may differ from it."""
+"""The relative difference from the stability limit within which a curvature counts as at it."""
 
 
 def _progress(case: Case) -> str:
@@ -24,11 +24,13 @@ def overfitting(case: Case) -> Finding | None:
     model = case.land.predictor if case.land.trains else None
     if not (model and model.held_out_loss and run.steps >= 100):
         return None
-    looks = run.path[np.linspace(0, run.steps, 2 * _LOOKS).astype(int)]
-    losses = np.ravel(model.held_out_loss(looks.T))
-    late = losses[-_LOOKS // 2 :]
-    climbs = late.min() > _RISE * losses.min() and late.mean() > losses[_LOOKS:].mean()
-    if not (climbs and case.value(looks[-1]) < case.value(looks[losses.argmin()])):
+    samples = run.path[np.linspace(0, run.steps, 2 * _SAMPLES).astype(int)]
+    losses = np.ravel(model.held_out_loss(samples.T))
+    late = losses[-_SAMPLES // 2 :]
+    climbs = (
+        late.min() > _OVERFITTING_RISE * losses.min() and late.mean() > losses[_SAMPLES:].mean()
+    )
+    if not (climbs and case.value(samples[-1]) < case.value(samples[losses.argmin()])):
         return None
     return Finding(
         Facts("overfitting"),
@@ -38,7 +40,7 @@ def overfitting(case: Case) -> Finding | None:
 
 
 def edge_of_stability(case: Case) -> Finding | None:
-    """The ball made its way to ground whose greatest curvature is what its steps can just hold."""
+    """The ball moved to where the greatest curvature is just at its method's stability limit."""
     run, land = case.run, case.land
     is_on_floor = case.place and case.place.shape == "floor"
     is_training = land.trains and run.status == "stopped" and run.steps >= 100
@@ -46,15 +48,15 @@ def edge_of_stability(case: Case) -> Finding | None:
         not (is_on_floor or is_training)
         or run.noise
         or not run.steps
-        or case.since > run.steps // 2
+        or case.steady_from > run.steps // 2
     ):
         return None
-    if not (case.rule and (limit := curvature_limit(case.rule))):
+    if not (case.linear_method and (limit := curvature_limit(case.linear_method))):
         return None
     facts = Facts("edge_of_stability", lr=case.lr, limit=limit)
     if is_training:
-        looks = run.path[np.linspace(run.steps, run.steps // 2, _LOOKS).astype(int)]
-        hovers = all(abs(found / limit - 1) <= _AT_THE_EDGE for found in land.sharpness(looks))
+        samples = run.path[np.linspace(run.steps, run.steps // 2, _SAMPLES).astype(int)]
+        hovers = all(abs(found / limit - 1) <= _AT_THE_EDGE for found in land.sharpness(samples))
         if not (hovers and case.value(run.end) < case.value(run.start)):
             return None
         return Finding(
@@ -63,13 +65,13 @@ def edge_of_stability(case: Case) -> Finding | None:
             f"{figure(limit)}. This is the edge of stability.",
         )
     first, last = land.sharpness(run.path[[0, -1]])
-    if case.since or not 0.9 * limit < last < limit < first < np.inf:
+    if case.steady_from or not 0.9 * limit < last < limit < first < np.inf:
         return None
     return Finding(
         facts,
-        f"The ball began on a curvature of {figure_apart(first, limit)}, more than the "
-        f"{figure(limit)} that its steps can hold. It came to rest on "
-        f"{figure_apart(last, limit)}, just under that: the edge of stability.",
+        f"The ball began where the curvature is {figure_apart(first, limit)}, but its steps are "
+        f"stable only below {figure(limit)}. It came to rest where the curvature is "
+        f"{figure_apart(last, limit)}, just under that limit: the edge of stability.",
     )
 
 
@@ -81,15 +83,13 @@ def learning(case: Case) -> Finding | None:
     first, last = case.value(run.start), case.value(run.end)
     early, late = (half.mean() for half in np.array_split(case.tail.loss, 2))
     if run.status == "arrived":
-        outcome = "and the run met its tolerance. That does not show a minimum."
+        outcome = "and the run met its tolerance. That does not prove a minimum."
     elif last > first:
         outcome = "so these steps did not train the network."
     elif last < 1e-12 * first:
-        outcome = (
-            "which is next to nothing. Only held-out points can show if it is right elsewhere."
-        )
+        outcome = "which is next to nothing. Only held-out points can show how it does on new data."
     elif early - late > min(0.01 * early, 0.05 * (first - last)):
         outcome = "and was still falling at the end."
     else:
-        outcome = "and hardly fell any more at the end. That does not show a minimum."
+        outcome = "and hardly fell any more at the end. That does not prove a minimum."
     return Finding(Facts("learning"), f"{_progress(case)}, {outcome}")

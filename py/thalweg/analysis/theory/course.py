@@ -12,26 +12,29 @@ from thalweg.optimizers.recurrences import Recurrence
 _HORIZON = 1e15
 """Step numbers are floats, as the browser's integers have 32 bits. Up to here they are exact."""
 _MOST_SCANNED = 2**22
-"""Steps times directions."""
+"""The search for a first step gives up when steps × directions exceeds this."""
 _LEAPS = np.floor(np.geomspace(1, _HORIZON, 200))
 _TRANSIENT = 128
 """By this step, the smaller of two real roots of opposite sign has left no trace."""
 
 
-def weights(bowl: Bowl, measure: str) -> Array:
-    """Scale the offsets so that their norm is the "distance", the "gradient", or √"loss"."""
+def error_weights(bowl: Bowl, measure: str) -> Array:
+    """Return a weight per eigenvector, such that the weighted error's norm is `measure`.
+
+    `measure` is "distance", "gradient" or "loss". For "loss" the norm is its square root.
+    """
     scales = {"gradient": bowl.curvatures, "loss": np.sqrt(bowl.curvatures / 2)}
     return scales.get(measure, np.ones(bowl.curvatures.size))
 
 
 class Course(NamedTuple):
-    """A bowl's offsets, each following its own law from rest."""
+    """The error along each eigenvector of a quadratic, at any step, for a start from rest."""
 
     laws: tuple[Recurrence, ...]
     start: Array
 
     def offsets(self, k: Array) -> Array:
-        """Give the offsets after k steps, one row for each k."""
+        """Return the offsets after k steps, one row for each k."""
         with np.errstate(all="ignore"):
             if any(law.determinant for law in self.laws):
                 return np.column_stack([law.error(k) for law in self.laws]) * self.start
@@ -39,25 +42,27 @@ class Course(NamedTuple):
             return np.asarray(np.power([law.first for law in self.laws], k[:, None]) * self.start)
 
     def outline(self, k: Array) -> Array:
-        """Give the offsets' sizes, with a ringing one's swings replaced by their reach."""
+        """Return the errors' absolute values, or the amplitude for one that oscillates."""
         sizes = [law.envelope(k) if law.rings else np.abs(law.error(k)) for law in self.laws]
         with np.errstate(all="ignore"):
             return np.where(self.start == 0, 0, np.column_stack(sizes) * np.abs(self.start))
 
     def first_within(
-        self, radius: float, streak: int = 1, since: int = 0, gauge: Array | None = None
+        self, radius: float, streak: int = 1, since: int = 0, transform: Array | None = None
     ) -> int | None:
-        """Find the first step that begins `streak` in a row with the offsets' norm below `radius`.
+        """Return the first step from `since` that starts `streak` errors in a row below `radius`.
 
-        None if there is none, or if the ball rings for too long before it to be followed. A `gauge`
-        is a matrix by which the offsets are multiplied before they are measured.
+        None if there is no such step, or if oscillations make it too costly to find. If `transform`
+        is given, the errors are multiplied by that matrix before their norm is taken.
         """
-        outer = radius if gauge is None else radius * np.linalg.norm(np.linalg.inv(gauge), 2)
+        outer = (
+            radius if transform is None else radius * np.linalg.norm(np.linalg.inv(transform), 2)
+        )
         k, block, scanned = float(since), _TRANSIENT, 0
         while k < _HORIZON and scanned * len(self.laws) < _MOST_SCANNED:
             with np.errstate(all="ignore"):
                 offsets = self.offsets(np.arange(k, k + block + streak - 1, dtype=np.float64))
-                sizes = norm((offsets if gauge is None else offsets @ gauge).T)
+                sizes = norm((offsets if transform is None else offsets @ transform).T)
             within = np.append(0, np.cumsum(sizes < radius))
             begins = np.flatnonzero(within[streak:] - within[:-streak] == streak)
             if begins.size:
@@ -69,10 +74,10 @@ class Course(NamedTuple):
         return None
 
     def _surely_outside_for(self, k: float, radius: float) -> float:
-        """Count steps from k on that need no look.
+        """Return how many steps from k on can be skipped, as the error surely exceeds `radius`.
 
-        An offset that does not ring has at most one peak, so over any stretch it is least at an
-        end. One that rings may be zero anywhere.
+        An error that does not oscillate has at most one peak, so over any interval it is least at
+        an end. One that oscillates may be zero anywhere.
         """
         steady = [not law.rings for law in self.laws]
         with np.errstate(all="ignore"):

@@ -1,4 +1,4 @@
-"""The cloud that Gaussian gradient noise keeps a linear method in, in the long run."""
+"""The stationary distribution of a linear method's iterates under Gaussian gradient noise."""
 
 import math
 
@@ -20,14 +20,18 @@ _RADIUS_95 = math.sqrt(-2 * math.log(1 - COVERAGE))
 def _variances(
     land: Landscape, optimizer: Optimizer, sigma: float, near: Point | None
 ) -> tuple[Bowl, Array] | None:
-    """Give the variance along each axis: η²σ²(1 + D)/((1 − D)((1 + D)² − T²))."""
+    """Return the quadratic model and the variance along each of its eigenvectors.
+
+    That is η²σ²(1 + D)/((1 − D)((1 + D)² − T²)), with the trace T and determinant D of the error's
+    recurrence.
+    """
     sigma = NOT_NEGATIVE.check("The noise σ", sigma)
     prediction = predict(land, optimizer, near=near)
     if prediction.stability != "stable" or prediction.bowl is None:
         return None
     lr, bowl = vars(optimizer)["lr"], prediction.bowl
     T, D, _ = np.transpose([direction.law for direction in prediction.directions])
-    # 1 + D − T is ηλ, which the subtraction would lose on a gentle floor.
+    # 1 + D − T is ηλ, which the subtraction would round away for a small λ.
     with np.errstate(all="ignore"):
         variances = lr * sigma * sigma * (1 + D) / ((1 - D) * bowl.curvatures * (1 + D + T))
     return (bowl, variances) if np.isfinite(variances).all() else None
@@ -36,7 +40,7 @@ def _variances(
 def stationary_covariance(
     land: Landscape, optimizer: Optimizer, sigma: float, near: Point | None = None
 ) -> Array | None:
-    """Give the n × n covariance about the minimum closest to `near`, by default to the start.
+    """Return the n × n covariance about the minimum closest to `near`, by default to the start.
 
     None if the method is not stable there, or has no such theory.
     """
@@ -50,7 +54,7 @@ def stationary_covariance(
 def loss_floor(
     land: Landscape, optimizer: Optimizer, sigma: float, near: Point | None = None
 ) -> float | None:
-    """Give the cloud's mean height above `land.lowest`, a local minimum's own height included."""
+    """Return the long-run mean of f − `land.lowest`, including a local minimum's own height."""
     found = _variances(land, optimizer, sigma, near)
     if found is None or math.isnan(land.lowest):
         return None
@@ -62,7 +66,7 @@ def loss_floor(
 
 
 def ellipse95(covariance: Array, count: int = 97) -> Array:
-    """Outline the ellipse about the origin that holds 95 % of a plane Gaussian, by rows."""
+    """Return points, one a row, on the ellipse that holds 95 % of a centered 2-D Gaussian."""
     lo, hi, along, across = curvatures(covariance[0, 0], covariance[0, 1], covariance[1, 1])
     axes = np.array([along, across]) * np.sqrt(np.maximum([[lo], [hi]], 0))
     turn = np.linspace(0, 2 * np.pi, count)
@@ -70,7 +74,7 @@ def ellipse95(covariance: Array, count: int = 97) -> Array:
 
 
 def inside95(covariance: Array, offsets: Array) -> Mask:
-    """Tell which offsets from the minimum, one a row, lie within that ellipse."""
+    """Tell which offsets from the minimum, one a row, lie within `ellipse95`."""
     lo, hi, along, across = curvatures(covariance[0, 0], covariance[0, 1], covariance[1, 1])
     with np.errstate(all="ignore"):
         reach = np.hypot(offsets @ along / np.sqrt(lo), offsets @ across / np.sqrt(hi))

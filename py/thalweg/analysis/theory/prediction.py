@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thalweg.analysis.theory.course import Course, weights
+from thalweg.analysis.theory.course import Course, error_weights
 from thalweg.basics.arrays import EPSILON, Point
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import Terms, terms
@@ -34,7 +34,7 @@ _ON_THE_BOUNDARY = (
 
 
 def direction_names(count: int, words: Terms) -> list[str]:
-    """Name a bowl's axes, the least curved first. A lone one needs no name."""
+    """Name the Hessian's eigenvectors, the least curved first. In one variable the name is ""."""
     if count <= 2:
         return [f"along the {words.floor}", f"across the {words.valley}"] if count == 2 else [""]
     between = (f"along direction {i} of {count}" for i in range(2, count))
@@ -42,13 +42,13 @@ def direction_names(count: int, words: Terms) -> list[str]:
 
 
 class Direction(NamedTuple):
-    """What happens along one of a bowl's axes."""
+    """How the error evolves along one eigenvector of the Hessian."""
 
     name: str
     curvature: float
     law: Recurrence
     limiting: bool
-    """Whether no direction is slower. Several may be limiting."""
+    """Whether its rate is the largest, and so sets the overall rate. Several may tie."""
 
     @property
     def rate(self) -> float:
@@ -78,14 +78,14 @@ class Prediction:
     reason: str | None = None
     """Why there is no rate, as a sentence."""
     directions: tuple[Direction, ...] = field(default=(), repr=False)
-    """One for each of the bowl's axes, the least curved first."""
+    """One for each eigenvector of the Hessian, the least curved first."""
     bowl: Bowl | None = field(default=None, repr=False, compare=False)
     course: Course | None = field(default=None, repr=False, compare=False)
     """The path in closed form, where the theory is exact."""
     goal: tuple[str, float] | None = field(default=None, repr=False)
-    """What must fall below which radius, in the terms of `weights`."""
+    """The stopping rule as (measure, radius), for the error as scaled by `error_weights`."""
     units: Point | None = field(default=None, repr=False)
-    """Each variable's unit of that distance, where the tolerance is relative."""
+    """The scale that divides each variable's error, where the tolerance is relative."""
 
     @cached_property
     def steps(self) -> int | None:
@@ -99,24 +99,27 @@ class Prediction:
 
     @property
     def quick_steps(self) -> int | None:
-        """`steps`, unless the ball rings for so long that counting them would be slow."""
-        slow = any(way.law.rings and way.rate > _LONGEST_RINGING for way in self.directions)
+        """`steps`, or None if the error oscillates for so long that counting would be slow."""
+        slow = any(each.law.rings and each.rate > _LONGEST_RINGING for each in self.directions)
         return None if slow else self.steps
 
     def _first_within(self, streak: int, since: int) -> int | None:
         if self.course is None or self.bowl is None or self.goal is None:
             return None
         (measure, radius), (laws, start) = self.goal, self.course
-        dust = 8 * EPSILON * (math.hypot(*self.bowl.minimum) + math.hypot(*start))
+        rounding = 8 * EPSILON * (math.hypot(*self.bowl.minimum) + math.hypot(*start))
         if self.stability == "unstable":
             # Rounding seeds an unstable direction even where the start has no offset in it.
-            start = np.maximum(np.abs(start), dust)
-        scales = weights(self.bowl, measure)
-        grain = dust + 1000 * EPSILON * math.hypot(*self.bowl.minimum) + 1e-150
-        if radius * min(self.units or [1]) <= (dust if self.units else grain) * scales.max():
+            start = np.maximum(np.abs(start), rounding)
+        scales = error_weights(self.bowl, measure)
+        resolution = rounding + 1000 * EPSILON * math.hypot(*self.bowl.minimum) + 1e-150
+        if (
+            radius * min(self.units or [1])
+            <= (rounding if self.units else resolution) * scales.max()
+        ):
             return None  # Rounding decides whether so fine a tolerance is ever met.
-        gauge = self.bowl.axes / self.units if self.units else None
-        return Course(laws, start * scales).first_within(radius, streak, since, gauge)
+        transform = self.bowl.axes / self.units if self.units else None
+        return Course(laws, start * scales).first_within(radius, streak, since, transform)
 
 
 def predict(
@@ -240,11 +243,11 @@ def _newton(
         return Prediction(reason="This line search does not take Newton’s whole step at once.")
     offsets = bowl.offsets(np.array(start))
     rounding = 8 * EPSILON * bowl.big_l / bowl.mu * math.hypot(*offsets)
-    sure = goal is not None and rounding * weights(bowl, goal[0]).max() < goal[1] * unit
+    sure = goal is not None and rounding * error_weights(bowl, goal[0]).max() < goal[1] * unit
     at_once = Recurrence(0.0, 0.0, 0.0)
     return Prediction(
         exact=True,
-        reason="On a quadratic, Newton’s method reaches the {minimum} in one step, rounding apart.",
+        reason="On a quadratic, Newton’s method reaches the {minimum} in one step, up to rounding.",
         bowl=bowl,
         course=Course((at_once,) * offsets.size, offsets),
         goal=goal if sure else None,

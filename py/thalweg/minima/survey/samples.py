@@ -1,4 +1,4 @@
-"""A function's values all over a window, and the places among them that are worth a search."""
+"""Samples of a function over a window, and the choice of starts for searches among them."""
 
 import itertools
 import math
@@ -46,7 +46,9 @@ class Samples:
                 # With a logarithm of each variable, one orthant in 2ⁿ has values.
                 self._points = self.center + np.abs(points - self.center)
         values, gradient = np.asarray(f.f(self._points)), f.grad(self._points)
+        """The samples at which f is finite, one a column, and its values there."""
         defined = np.isfinite(values)
+        """The fraction of the samples at which f is finite."""
         self._values, self._slopes = np.where(defined, values, np.nan), norm(gradient)
         self.points, self.values = self._points[:, defined], values[defined]
         """Those at which f has a value."""
@@ -60,40 +62,41 @@ class Samples:
         return self._region.project(points) if self._region else points
 
     def _flatness(self, gradient: Array) -> tuple[bool, bool]:
+        """Tell whether f is constant over the samples, and whether it is a tilted plane."""
         if not self.defined:
             return False, False
-        steepest, dust = np.abs(gradient).max(), 16 * EPSILON * np.abs(self.values).max()
-        constant = np.ptp(self.values) <= dust and steepest * self.size <= dust
+        steepest, rounding = np.abs(gradient).max(), 16 * EPSILON * np.abs(self.values).max()
+        constant = np.ptp(self.values) <= rounding and steepest * self.size <= rounding
         rise = gradient[:, 0] @ (self.points - self.points[:, :1])
         plane = self.defined == 1 and np.ptp(gradient, axis=1).max() <= 16 * EPSILON * steepest
-        plane = plane and np.ptp(self.values - rise) <= 1e-9 * np.ptp(self.values) + dust
+        plane = plane and np.ptp(self.values - rise) <= 1e-9 * np.ptp(self.values) + rounding
         return bool(constant), bool(plane and not (constant or self._region))
 
     def slope(self, share: float) -> float:
-        """Give the slope that this share of the sloping samples stay under."""
+        """Return a quantile of the nonzero gradient norms, such as the median for 0.5."""
         return float(self.slopes[int(share * self.slopes.size)]) if self.slopes.size else 0.0
 
     def lowest(self, count: int) -> Array:
-        """Take the lowest samples."""
+        """Return the samples with the lowest f, one a column."""
         return self.points[:, np.argsort(self.values, kind="stable")[:count]]
 
     def dips(self) -> Array:
-        """Take the samples of the grid that have no lower neighbor."""
+        """Return the grid's local minima: the samples that have no lower neighbor."""
         return self._seeds(_dips(self._values), MOST_SEEDS)
 
     def troughs(self) -> Array:
-        """Take those that are dips along some axis, as on the floor of a valley."""
+        """Return the samples that are local minima along some axis, as on a valley's floor."""
         along = [_dips(self._values, axis) for axis in range(self._values.ndim)]
         return self._seeds(np.any(along, axis=0), 200)
 
     def levels(self) -> Array:
-        """Take those that have no neighbor with less slope, and a coarse lattice."""
+        """Return starts for finding saddles: local minima of the gradient's norm, and a lattice."""
         chosen = _dips(self._slopes)
         chosen[(np.s_[3::10], np.s_[5::11]) if chosen.ndim == 2 else np.s_[50::100]] = True
         return self._seeds(chosen, 2 * MOST_SEEDS)
 
     def _seeds(self, chosen: Mask, most: int) -> Array:
-        """Take the lowest of the chosen samples, and others evenly."""
+        """Return at most `most` of the chosen samples: the 20 lowest, and others spread evenly."""
         points, values = self._points[:, chosen], self._values[chosen]
         if values.size > most:
             evenly = np.arange(most - 20) * (math.sqrt(5) - 1) / 2 % 1 * values.size
@@ -103,14 +106,16 @@ class Samples:
         return points
 
     def zoomed(self) -> tuple[Array, list[Pole]]:
-        """Follow the lowest, the highest and the most sharply bent samples of the grid.
+        """Zoom in on the lowest, the highest and the most sharply curved samples of the grid.
 
-        Give the two low places that this leads to, and the places that look like poles.
+        Return the two low points that this leads to, and the points that look like poles.
         """
         values, n = self._values, self._values.ndim
         padded, inner = np.pad(values, 1, constant_values=np.nan), n * (np.s_[1:-1],)
-        bent = sum(2 * padded - np.roll(padded, 1, i) - np.roll(padded, -1, i) for i in range(n))
-        scores = np.reshape([-values, -bent[inner], values, bent[inner]], (4, -1))  # type: ignore[index]
+        laplacian = sum(
+            2 * padded - np.roll(padded, 1, i) - np.roll(padded, -1, i) for i in range(n)
+        )
+        scores = np.reshape([-values, -laplacian[inner], values, laplacian[inner]], (4, -1))  # type: ignore[index]
         starts = self._points.reshape(n, -1)[:, np.nan_to_num(scores, nan=-np.inf).argmax(axis=1)]
         signs, box = np.array([-1.0, -1, 1, 1]), self.center + self.size * np.array([-1, 1])
         places, records = extremes(self._f, starts, signs, 2 * self.cell, box)
@@ -122,18 +127,18 @@ class Samples:
         return places[:, :2], poles
 
     def lower_beyond(self) -> Array:
-        """List points off the map that are surely lower than all of it, and each than the last."""
+        """Return ever further points off the map, each lower than all samples and the last one."""
         n = len(self.center)
         turn = np.linspace(0, 2 * np.pi, 128, endpoint=False)
-        ways = np.round([np.cos(turn), np.sin(turn)], 12)
+        directions = np.round([np.cos(turn), np.sin(turn)], 12)
         if n != 2:
             slope = np.nan_to_num(self._f.grad(self.lowest(1)))
-            ways = np.hstack([np.eye(n), np.ones((n, 1))])
+            directions = np.hstack([np.eye(n), np.ones((n, 1))])
             # Projecting is slow in many variables, so there the slope picks one line.
-            ways = slope / (norm(slope[:, 0]) or 1) if self._region else ways
-            ways = np.hstack([ways, -ways])
+            directions = slope / (norm(slope[:, 0]) or 1) if self._region else directions
+            directions = np.hstack([directions, -directions])
         radii = self.size * np.append(np.geomspace(1.1, 10, 24), np.geomspace(15, 1e6, 16))
-        rings = self.center[:, :, None] + ways[:, :, None] * radii[:: 1 if n <= 2 else 3]
+        rings = self.center[:, :, None] + directions[:, :, None] * radii[:: 1 if n <= 2 else 3]
         rings = self.project(rings)
         lowest = np.nan_to_num(self._f.f(rings), nan=np.inf, neginf=np.inf).argmin(axis=0)
         best = rings[:, lowest, np.arange(lowest.size)]

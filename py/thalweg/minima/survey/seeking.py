@@ -39,13 +39,15 @@ def level_points(f: Function, starts: Array, downhill: Mask, reach: float, size:
 
 def _newton_step(f: Function, points: Array, downhill: Mask, radius: Array) -> Array:
     hessian = f.hess(points)
-    bends, ways = spectrum(hessian)
+    eigenvalues, eigenvectors = spectrum(hessian)
     # Off the axes, a curvature this far below the other is only rounding.
-    noise = 1e-14 * np.minimum(np.abs(bends).max(axis=0), 1e3 * np.abs(hessian[0, -1]))
-    slopes = times(ways, f.grad(points))
-    lengths = np.clip(slopes / np.where(downhill, np.abs(bends), bends), -radius, radius)
-    lengths[(slopes == 0) | (np.abs(bends) < noise)] = 0.0
-    return -times(ways.swapaxes(0, 1), lengths)
+    noise = 1e-14 * np.minimum(np.abs(eigenvalues).max(axis=0), 1e3 * np.abs(hessian[0, -1]))
+    slopes = times(eigenvectors, f.grad(points))
+    lengths = np.clip(
+        slopes / np.where(downhill, np.abs(eigenvalues), eigenvalues), -radius, radius
+    )
+    lengths[(slopes == 0) | (np.abs(eigenvalues) < noise)] = 0.0
+    return -times(eigenvectors.swapaxes(0, 1), lengths)
 
 
 def low_points(f: Function, starts: Array, reach: float) -> Array:
@@ -77,7 +79,7 @@ def low_points(f: Function, starts: Array, reach: float) -> Array:
 def extremes(
     f: Function, starts: Array, signs: Array, reach: float, box: Array
 ) -> tuple[Array, Array]:
-    """Zoom in on the greatest of `signs` × f in a box. Return where, and each round's record."""
+    """Zoom in on maxima of `signs` × f in a box. Return the points, and each round's values."""
     # Lopsided, so that no sample lands exactly on a pole.
     span = np.append(np.linspace(-1, 1, 8) + 0.01 * math.pi, 0)
     offsets = np.reshape(np.meshgrid(*len(starts) * [span]), (len(starts), -1, 1))
@@ -93,7 +95,7 @@ def extremes(
 
 
 def distinct(points: Array, apart: float) -> Counts:
-    """Pick the points that are not within `apart` of an earlier pick."""
+    """Return the indices of the points that are not within `apart` of an earlier chosen one."""
     near = np.abs(points[:, :, None] - points[:, None]).max(axis=0) < apart
     covered, picks = np.zeros(len(near), dtype=bool), []
     for number in range(len(near)):

@@ -1,4 +1,4 @@
-"""One sentence on what a survey found. It claims nothing of ground that was not looked at."""
+"""The sentence under a formula that says which minima a survey found, and where it looked."""
 
 import math
 
@@ -26,8 +26,8 @@ def summary(survey: Survey, sign: int) -> str:
         return f"{within.capitalize()} f is {shape}, {slope}."
 
     best = min(survey.minima + survey.floors, key=survey.value, default=None)
-    clauses = [_bottoms(survey, sign) if best else f"Found no {words.minimum} {within}"]
-    if others := _others(survey, best, sign):
+    clauses = [_minima_clause(survey, sign) if best else f"Found no {words.minimum} {within}"]
+    if others := _other_points(survey, best, sign):
         clauses[0] += f", {'and' if best else 'only'} {others}"
     if survey.pole:
         way = "falls" if survey.pole.falls == (sign > 0) else "grows"
@@ -49,7 +49,7 @@ def summary(survey: Survey, sign: int) -> str:
     return f"{'; '.join(clauses)}."
 
 
-def _others(survey: Survey, best: Point | None, sign: int) -> str:
+def _other_points(survey: Survey, best: Point | None, sign: int) -> str:
     saddles, tops, opposite = len(survey.saddles), len(survey.maxima), terms(-sign)
     name = "level inflection" if survey.f.n == 1 else "saddle"
     parts = [f"{tops} {opposite.minimum if tops == 1 else opposite.minima}"] if tops else []
@@ -60,11 +60,11 @@ def _others(survey: Survey, best: Point | None, sign: int) -> str:
     return " and ".join(parts)
 
 
-def _bottoms(survey: Survey, sign: int) -> str:
-    def worth(point: Point) -> str:
+def _minima_clause(survey: Survey, sign: int) -> str:
+    def value_text(point: Point) -> str:
         value = survey.value(point)
-        dust = 1e-14 * min(survey.samples.slope(0.5) * survey.size, 1.0)
-        return f"f = {figure(sign * value if abs(value) > dust else 0)}"
+        rounding = 1e-14 * min(survey.samples.slope(0.5) * survey.size, 1.0)
+        return f"f = {figure(sign * value if abs(value) > rounding else 0)}"
 
     def ties(points: tuple[Point, ...]) -> int:
         return sum(not survey.is_below(points[0], p) for p in points)
@@ -76,23 +76,24 @@ def _bottoms(survey: Survey, sign: int) -> str:
         shape = "a level patch" if survey.patch else "a curve" if same else "curves"
         shape = {1: "a level stretch", 2: shape}.get(survey.f.n, f"a {words.floor}")
         text = f"Found {'a whole set' if region else shape} of {many}"
-        text += f" where {worth(floors[0])}" * same
+        text += f" where {value_text(floors[0])}" * same
         count = f"{len(minima)} isolated {words.minimum if len(minima) == 1 else words.minima}"
         return f"{text}, and {count}" if minima else text
-    first = f"at {place(minima[0])} where {worth(minima[0])}"
+    first = f"at {place(minima[0])} where {value_text(minima[0])}"
     touched = region.active(np.array(minima[0]), np.zeros(survey.f.n)) if region else ()
     first = "on its boundary " * any(not each.constraint.equality for each in touched) + first
     if len(minima) == 1:
         return f"Found one {one}, {first}{'' if survey.bowls else _why_no_bowl(survey)}"
     count = f"{'at least ' * (survey.crowded or not survey.samples.is_grid)}{len(minima)} {many}"
     if ties(minima) == len(minima):
-        return f"Found {count}, each with {worth(minima[0])}"
+        return f"Found {count}, each with {value_text(minima[0])}"
     if ties(minima) > 1:
-        return f"Found {count}, the {words.lowest} {ties(minima)} with {worth(minima[0])}"
+        return f"Found {count}, the {words.lowest} {ties(minima)} with {value_text(minima[0])}"
     return f"Found {count}, the {words.lowest} of them {first}"
 
 
 def _why_no_bowl(survey: Survey) -> str:
+    """Say why the only minimum has no quadratic model: a domain's edge, a kink or flatness."""
     f, p = survey.f, np.array(survey.minima[0])
     with np.errstate(all="ignore"):
         inner, outer = (p[:, None] + r * survey.size * directions(f, p) for r in (1e-9, 1e-5))
@@ -100,6 +101,6 @@ def _why_no_bowl(survey: Survey) -> str:
             return ", on the edge of f’s domain"
         if f.rough and norm(f.grad(inner)).max() > 0.5 * norm(f.grad(outer)).max():
             return ", on a kink"
-        bends = spectrum(f.hess(p))
-    flat = bends.least == 0 and bends.greatest < math.inf
+        curvatures = spectrum(f.hess(p))
+    flat = curvatures.least == 0 and curvatures.greatest < math.inf
     return f", so flat that {'the' if f.n == 1 else 'a'} curvature is zero" if flat else ""

@@ -1,4 +1,4 @@
-"""What there is on the map of a function of which nothing is known beforehand."""
+"""The search for a typed formula's minima, saddles and poles within a window."""
 
 import math
 from collections.abc import Iterable
@@ -19,11 +19,11 @@ from thalweg.minima.survey.seeking import distinct, level_points, low_points
 MOST_MARKED = 200
 _MOST_EXAMINED, _MOST_SEARCHES = 12, 24
 _APART = 0.01
-"""Points that no Hessian describes are one if they are within this share of the half-width."""
+"""Two points without a reliable Hessian count as one within this fraction of the half-width."""
 
 
 class Survey:
-    """Samples the map, and searches on from the samples that look promising.
+    """The minima and other special points of f, found by sampling a window and refining.
 
     With a region, all that it lists is in the region, and it does not look for saddles or poles.
     """
@@ -31,7 +31,7 @@ class Survey:
     minima: tuple[Point, ...] = ()
     """The isolated minima on the map, the lowest first."""
     bowls: tuple[Point, ...] = ()
-    """Those of them that their Hessians describe."""
+    """Those of them at which the Hessian is positive definite and reliable."""
     saddles: tuple[Point, ...] = ()
     """In one variable, the level inflections."""
     maxima: tuple[Point, ...] = ()
@@ -48,7 +48,7 @@ class Survey:
     lowest = math.nan
     """The least value of f on the map or at a minimum beyond it."""
     low_points: tuple[Point, ...] = ()
-    """Where that is, then ever lower and further points beyond the map."""
+    """The point where f is `lowest`, then ever lower and further points beyond the map."""
 
     def __init__(
         self,
@@ -61,7 +61,7 @@ class Survey:
         """`hints` are the minima for whose sake this window was chosen."""
         self.f, self.region, self.center, self.size, self.hints = f, region, center, size, hints
         self._found: list[tuple[Point, Shape, bool]] = []
-        """Each point, its shape, and whether its Hessian told that."""
+        """Each point, its shape, and whether the Hessian alone determined that shape."""
         self._examined: list[tuple[Point, Shape]] = []
         with np.errstate(all="ignore"):
             self.samples = samples = Samples(f, region, center, size)
@@ -88,7 +88,7 @@ class Survey:
         return float(self.f.f(np.array(point)))
 
     def is_below(self, point: Point, other: Point) -> bool:
-        """Tell whether f is lower at the first point, rounding apart."""
+        """Tell whether f is lower at the first point, by more than rounding error."""
         return self.value(point) < self.value(other) - self._slack - 1e-14 * abs(self.value(other))
 
     def is_lowest(self, point: Point) -> bool:
@@ -139,7 +139,7 @@ class Survey:
                 continue
             floors = [p for p, shape, _ in self._found if shape == "floor"]
             if len(floors) >= 3 and not self.is_below(as_point(start), floors[0]):
-                continue  # Examining is slow, and a few points speak for a floor.
+                continue  # Examining is slow, and three points are enough to show a floor.
             end = search_from(f, start, size, region)
             if end is not None and all(math.dist(end, p) > 1e-4 * size for p, *_ in self._found):
                 shape = examine(f, end, size, region).shape
@@ -162,30 +162,40 @@ class Survey:
         self._classify(points)
 
     def _classify(self, points: Array, *, anywhere: bool = False) -> None:
-        """Tell what surrounds each point at which a search came to rest."""
+        """Classify the ends of searches and record them: by the Hessian, or else by probing."""
         f, size = self.f, self.size
-        bends = trusted_eigenvalues(f, points, size)
+        eigenvalues = trusted_eigenvalues(f, points, size)
         # A search can end in a bowl, yet off its bottom: on a kink, an edge or an endless tail.
         units, _ = equilibrated(f.hess(points))
-        off = norm(units * f.grad(points)) * units.max(axis=0) / np.abs(bends).min(axis=0)
-        told = off <= 1e-5 * size
-        for p, (least, greatest) in zip(points.T[told], bends[[0, -1]].T[told], strict=True):
+        off = norm(units * f.grad(points)) * units.max(axis=0) / np.abs(eigenvalues).min(axis=0)
+        by_hessian = off <= 1e-5 * size
+        for p, (least, greatest) in zip(
+            points.T[by_hessian], eigenvalues[[0, -1]].T[by_hessian], strict=True
+        ):
             shape: Shape = "minimum" if least > 0 else "saddle" if greatest > 0 else "maximum"
             self._found.append((as_point(p), shape, True))
 
-        odd = points[:, ~told & (anywhere | self._on_map(points))]
-        odd = odd[:, np.argsort(f.f(odd), kind="stable")]
-        met = [p for p, shape, sure in self._found if not sure and shape != "slope"]
+        unclassified = points[:, ~by_hessian & (anywhere | self._on_map(points))]
+        unclassified = unclassified[:, np.argsort(f.f(unclassified), kind="stable")]
+        met = [
+            p for p, shape, is_by_hessian in self._found if not is_by_hessian and shape != "slope"
+        ]
         known = np.reshape(met, (-1, f.n)).T
-        picks = distinct(np.hstack([known, odd]), _APART / 2 * size) - known.shape[1]
-        odd = odd[:, picks[picks >= 0]]
-        shapes = [self._examine(p, spare=4 * anywhere) for p in odd.T]
+        picks = distinct(np.hstack([known, unclassified]), _APART / 2 * size) - known.shape[1]
+        unclassified = unclassified[:, picks[picks >= 0]]
+        shapes = [self._examine(p, spare=4 * anywhere) for p in unclassified.T]
         if None in shapes:
-            shapes = self._by_returning(odd, shapes)
-        self._found += [(as_point(p), s, False) for p, s in zip(odd.T, shapes, strict=True) if s]
+            shapes = self._by_returning(unclassified, shapes)
+        self._found += [
+            (as_point(p), s, False) for p, s in zip(unclassified.T, shapes, strict=True) if s
+        ]
 
     def _examine(self, p: Array, spare: int) -> Shape | None:
-        """Examining is slow, so three points of a curve speak for the others at their height."""
+        """Classify p by probing, which is slow. Return None once the budget for that is spent.
+
+        If the last three points at the same height had one shape other than "minimum", p is taken
+        to lie on the same curve.
+        """
         here = as_point(p)
         peers = [
             shape
@@ -204,7 +214,7 @@ class Survey:
         return shape
 
     def _by_returning(self, points: Array, shapes: list[Shape | None]) -> list[Shape | None]:
-        """Among many pits, take as a minimum one to which searches from either side return."""
+        """Mark an unclassified point as a minimum if searches from both sides return to it."""
         if sum(shape == "minimum" for _, shape in self._examined) < 3 or not self.samples.is_grid:
             return shapes
         cell, back = self.samples.cell, np.ones(len(shapes), dtype=bool)
@@ -218,45 +228,55 @@ class Survey:
             np.abs(points - self.samples.center).max(axis=0) <= self.size * (1 + 1e-9)
         )
 
-    def _listed(self, shape: Shape, *, told: bool, on_map: bool = True) -> tuple[Point, ...]:
-        chosen = [p for p, kind, sure in self._found if (kind, sure) == (shape, told)]
+    def _listed(self, shape: Shape, *, by_hessian: bool, on_map: bool = True) -> tuple[Point, ...]:
+        chosen = [
+            p
+            for p, kind, is_by_hessian in self._found
+            if (kind, is_by_hessian) == (shape, by_hessian)
+        ]
         points = np.reshape(chosen, (-1, self.f.n)).T
         points = points[:, self._on_map(points) == on_map]
         # Of two finds of one point the later is kept, as the quick searches round theirs.
         points = points[:, ::-1]
-        points = points[:, distinct(points, self.size * (1e-6 if told else _APART / 2))]
+        points = points[:, distinct(points, self.size * (1e-6 if by_hessian else _APART / 2))]
         return self._ranked(map(as_point, points.T))
 
     def _ranked(self, points: Iterable[Point]) -> tuple[Point, ...]:
         return tuple(sorted(points, key=lambda p: (float(f"{self.value(p):.10g}"), p)))
 
     def _isolated(self, *, on_map: bool) -> tuple[Point, ...]:
-        bowls, pits = (self._listed("minimum", told=told, on_map=on_map) for told in (True, False))
-        apart = [p for p in pits if all(math.dist(p, b) > _APART * self.size for b in bowls)]
+        bowls, others = (
+            self._listed("minimum", by_hessian=by_hessian, on_map=on_map)
+            for by_hessian in (True, False)
+        )
+        apart = [p for p in others if all(math.dist(p, b) > _APART * self.size for b in bowls)]
         return self._ranked([*bowls, *apart])
 
     def _sort_out(self) -> None:
-        minima, self.bowls = self._isolated(on_map=True), self._listed("minimum", told=True)
+        """Fill in the public lists from the points found, without duplicates."""
+        minima, self.bowls = self._isolated(on_map=True), self._listed("minimum", by_hessian=True)
         self.crowded = len(minima) > (8 if self.region else 50 if self.crowded else MOST_MARKED)
         self.minima, self.beyond = minima[:MOST_MARKED], self._isolated(on_map=False)[:MOST_MARKED]
         # Smooth ground that is level to the last digit has only underflowed.
-        patch = self._listed("plateau", told=False) if self.f.piecewise else ()
+        patch = self._listed("plateau", by_hessian=False) if self.f.piecewise else ()
         self.patch = bool(patch)
-        self.floors = self._ranked(patch + self._listed("floor", told=False))
-        # So has a floor far out, unless the ground rises again behind it.
+        self.floors = self._ranked(patch + self._listed("floor", by_hessian=False))
+        # A floor far out may be underflow too, unless f rises again behind it.
         self.floors_beyond = tuple(
             p
-            for p in self._listed("floor", told=False, on_map=False)
+            for p in self._listed("floor", by_hessian=False, on_map=False)
             if not self.region and self.is_below(p, as_point(2 * np.array(p) - self.center))
         )
-        flat = self._listed("saddle", told=False)
+        flat = self._listed("saddle", by_hessian=False)
         # More than a few flat ones are samples of a line, such as x = 0 on x³ + 0y.
         flat = flat if len(flat) <= 4 or self.f.n == 1 else ()
         # On a kink, a slope of zero is only a convention.
         flat = tuple(p for p in flat if is_level(self.f, np.array(p), self.size))
-        self.saddles = (self._listed("saddle", told=True) + flat)[:MOST_MARKED]
+        self.saddles = (self._listed("saddle", by_hessian=True) + flat)[:MOST_MARKED]
         if self.f.n == 1:
-            tops = self._listed("maximum", told=True) + self._listed("maximum", told=False)
+            tops = self._listed("maximum", by_hessian=True) + self._listed(
+                "maximum", by_hessian=False
+            )
             self.maxima = tops[:MOST_MARKED]
 
     def _find_lowest(self, lows: Array, far: Array) -> None:
@@ -266,8 +286,10 @@ class Survey:
         self.lowest = self.value(seen[0] if self.pole and self.pole.falls else best)
         bottoms = self.minima + self.floors + self.beyond + self.floors_beyond
         bottom = min(bottoms, key=self.value, default=None)
-        dust = 1e-13 * float(np.median(np.abs(self.samples.values)))
-        if bottom and self.value(bottom) <= self.lowest + dust + self._slack * bool(self.region):
+        rounding = 1e-13 * float(np.median(np.abs(self.samples.values)))
+        if bottom and self.value(bottom) <= self.lowest + rounding + self._slack * bool(
+            self.region
+        ):
             self.lowest = self.value(bottom)
             best = best if self.is_below(best, bottom) else bottom
         lower = [p for p in map(as_point, far.T) if self.is_below(p, best)]

@@ -15,9 +15,9 @@ FURTHEST_CENTER = 1e6
 """In half-widths. Further out, floats are too coarse to tell a kink from a bowl."""
 _WIDEST, _MOST_MOVES = 1e12, 2
 _WIDEST_WHOLE = 1e4
-"""A region that reaches further than this is not shown whole: such a bound stands for none."""
+"""A region that reaches further than this is treated as unbounded, and not shown whole."""
 _NEAR = 10
-"""A lower minimum more than so many times further out than the nearest is left off the map."""
+"""A minimum more than this many times further out than the nearest is left off the map."""
 
 
 @np.errstate(all="ignore")
@@ -67,7 +67,7 @@ def _landmarks(region: Region | None, n: int) -> tuple[Array, float]:
 def window_on(
     marks: Array, center: Point | None, half_width: float | None, least: float
 ) -> tuple[Point, float]:
-    """Fill in a round center and half-width that show some points."""
+    """Return a center and a half-width that show the points `marks`, rounded unless given."""
     low, high = marks.min(axis=1), marks.max(axis=1)
     least = max(least, 2 * float(np.abs(center or marks).max()) / FURTHEST_CENTER)
     digits = -math.floor(math.log10((half_width or max(least, (high - low).max() / 2)) / 3))
@@ -92,6 +92,6 @@ def _missed(survey: Survey) -> list[Point]:
 
 
 def _round_above(length: float) -> float:
-    """Give the next round half-width."""
+    """Return the next round half-width."""
     decade = power_of_ten_below(length)
     return next(tidy(m * decade) for m in (1, 1.5, 2, 2.5, 4, 5, 8, 10) if m * decade >= length)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @request()
 def picture(landscape: schema.LandscapeSpec, center: Point, half_width: float) -> schema.Along:
-    """Give f against the length along the curve, and its minima and maxima in the window."""
+    """Return f against the length along the curve, and its minima and maxima in the window."""
     from thalweg.pictures.along import along
 
     found = along(from_spec(landscape), Window(tuple(center), half_width))

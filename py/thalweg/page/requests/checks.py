@@ -27,7 +27,7 @@ def run(recording: schema.Document) -> Gradual[schema.CheckResults]:
 
 
 def described(result: CheckResult) -> schema.CheckResult:
-    """Word a result for the table."""
+    """Format a check's result for the page's table."""
     # A value that should be 0 is an error, of which three digits say enough.
     digits = 7 if result.expected else 3
     return {

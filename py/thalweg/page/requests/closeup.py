@@ -1,4 +1,4 @@
-"""Requests that look closely at one ball: a single step, and its offsets."""
+"""Requests for the close-up of one ball: a single step, and its error along two eigenvectors."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from thalweg.analysis.anatomy import ending_of, geometry_of
+from thalweg.analysis.theory.prediction import direction_names
 from thalweg.basics.arrays import Array
-from thalweg.basics.words import figure, figure_apart, figures
+from thalweg.basics.words import figure, figure_apart, figures, terms
 from thalweg.engine.checked_steps import is_built_in
 from thalweg.engine.replay import retake
 from thalweg.optimizers.geometry.shapes import Geometry, Shape, point
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from thalweg.page import schema
 
 _CURVATURE_SECONDS = 0.5
-_DIRECTIONS = {1: ("from the minimum",), 2: ("across the valley", "along the floor")}
 
 
 @request(runs_code=True)
@@ -58,7 +58,7 @@ def inspect(
 
 
 def _seen(run: Run, shape: Shape, plane: schema.Plane | None) -> Array:
-    """Give the picture's two coordinates of each point in turn. On a curve the second is f."""
+    """Project a shape onto the picture, as x₀, y₀, x₁, y₁, …. In one variable, y is f."""
     points = shape.points
     with np.errstate(all="ignore"):
         if plane:
@@ -71,7 +71,7 @@ def _seen(run: Run, shape: Shape, plane: schema.Plane | None) -> Array:
 
 def _facts(run: Run, k: int) -> dict[str, str]:
     p, optimizer = run.path[k], run.scheduler.optimizer
-    sign = run.land.sign  # A maximized f is told as it was typed, as in the table.
+    sign = run.land.sign  # A maximized f is shown as it was typed, as in the table.
     facts = {
         "position": figures(p, 6),
         "gradient g (uphill)": figures(sign * run.land.grad(p) + 0.0),
@@ -97,14 +97,16 @@ def _curvatures(land: Landscape, p: Array) -> dict[str, str]:
 
 @request(runs_code=True)
 def offsets(scene: schema.Scene) -> Gradual[schema.Offsets]:
-    """Give the offsets and their envelopes in a quadratic's stiffest and softest directions."""
+    """Return the error and its envelope along a quadratic's most and least curved directions."""
     run = yield from run_of(scene)
     land = run.land
     if land.bowl is None:
         return {"directions": []}
     with np.errstate(all="ignore"):
         along, across = land.bowl.offsets(run.path).T[[0, -1]]
-    names = _DIRECTIONS.get(len(land.names), ("the stiffest direction", "the softest direction"))
+    words = terms(land.sign)
+    names = direction_names(len(land.names), words)
+    names = [names[-1], names[0]] if len(names) > 1 else [f"from the {words.minimum}"]
     parts = zip(names, (across, along), (land.bowl.big_l, land.bowl.mu), strict=False)
     return {"directions": [_direction(run, *part) for part in parts]}
 
@@ -124,5 +126,5 @@ def _direction(run: Run, name: str, offset: Array, curvature: float) -> schema.O
 
 def _behavior(law: Recurrence) -> str:
     if law.rings:
-        return f"swings, its reach × {figure_apart(law.rate, 1)} a step"
+        return f"swings, amplitude × {figure_apart(law.rate, 1)} a step"
     return f"× {figure_apart(law.factor, np.sign(law.factor))} a step"

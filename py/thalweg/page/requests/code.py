@@ -25,14 +25,14 @@ _MOST_NOTCHES = 10_000
 
 @request()
 def source(method: str) -> schema.MethodSource:
-    """Give a built-in method's source, and the copy of it that a visitor starts from."""
+    """Return a built-in method's source, and the copy of it that a visitor starts from."""
     chosen = METHODS[one_of("The method", method, METHODS)]
     return {"source": source_of(chosen), "template": template_of(chosen)}
 
 
 @request(runs_code=True)
 def describe(scene: schema.CodeScene) -> schema.OwnMethod:
-    """Give the title and the controls of the ball's method, and whether it is a loop."""
+    """Return the title and the controls of the ball's method, and whether it is a loop."""
     setup = scene_of(scene)
     method, land = type(setup.balls[0].optimizer), setup.landscape
     plain_settings(settings_of(setup.balls[0].optimizer))
@@ -62,7 +62,7 @@ def check(scene: schema.Scene) -> schema.Accepted:
 
 @request(runs_code=True)
 def printed(scene: schema.Scene) -> Gradual[schema.Text]:
-    """Give what the ball's code printed, up to the end of its run or its error."""
+    """Return what the ball's code printed, up to the end of its run or its error."""
     descent = descent_of(scene)
     if not isinstance(descent, TranscribedDescent):
         return {"text": ""}

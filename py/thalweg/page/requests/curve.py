@@ -30,20 +30,20 @@ def picture(
     theme: str,
     starts: Sequence[float] = (),
 ) -> Gradual[schema.CurvePicture]:
-    """Give the graph of f, its minima, and the map's colors from low ground to high."""
+    """Return the graph of f, its minima, and the map's colors from low ground to high."""
     land = landscape_of(landscape)
     left, right = center[0] - half_width, center[0] + half_width
     if not land.seconds_a_value:
-        return _pictured(land, graph(land, left, right, starts), theme)
-    patience = Timer(_DRAFT_SECONDS)
+        return _picture_reply(land, graph(land, left, right, starts), theme)
+    timer = Timer(_DRAFT_SECONDS)
     for sketch in sketches(land, left, right, starts):
         if sketch:
             finest = sketch
-        yield _pictured(land, sketch, theme) if sketch and patience.rings() else None
-    return _pictured(land, finest, theme)
+        yield _picture_reply(land, sketch, theme) if sketch and timer.is_due() else None
+    return _picture_reply(land, finest, theme)
 
 
-def _pictured(land: Landscape, line: Graph, theme: str) -> schema.CurvePicture:
+def _picture_reply(land: Landscape, line: Graph, theme: str) -> schema.CurvePicture:
     levels = heights(land, np.array([at for (at,) in land.minima]))
     unshaded = palette(theme).view(np.uint8).reshape(-1, SHADES, 4)[::48, SHADES // 2, :3]
     stretches, edges = ruled_out(land, float(line.x[0]), float(line.x[-1]))
@@ -71,10 +71,10 @@ def models(
     to: float | None,
     curved: bool,
 ) -> schema.TaylorModels:
-    """Give f's Taylor models at x = `at`, as lines through points (x, height).
+    """Return f's Taylor models at x = `at`, as lines through points (x, height).
 
-    The tangent runs from `at` to the right. The parabola, if `curved`, spans the window. The plumb
-    line joins it to f at the next iterate, `to`.
+    The tangent runs from `at` to the right. The parabola, if `curved`, spans the window. `plumb` is
+    the vertical line from the parabola to f at the next iterate, `to`.
     """
     land = landscape_of(landscape)
 

@@ -37,19 +37,21 @@ def _table(content: bytes, choices: str) -> Table:
 
 @request()
 def read(
-    source: Mapping[str, Any], wish: Mapping[str, Any], present: Mapping[str, Any]
+    source: Mapping[str, Any], wanted: Mapping[str, Any], present: Mapping[str, Any]
 ) -> schema.Reading:
-    """Put a model on a table. A refusal still offers the choices that might mend it.
+    """Build a fit from a table and a model. If that fails, the reply still has the menus.
 
     Args:
         source: A file's "content", whether it was "pasted", and the reader's "choices". Or a
             "landscape", where only a scene's own columns are at hand.
-        wish: A typed "model"; or a "template" with its "x" and "y"; or, for a new table, a model
+        wanted: A typed "model"; or a "template" with its "x" and "y"; or, for a new table, a model
             to "keep" if it suits. A "sigma" names the error bars, and any "options" go into
             the landscape.
         present: The scene's model, the labels of its columns, and its options.
     """
-    return reading(source, lambda table: _modelled(table, source, wish, present), "model" in wish)
+    return reading(
+        source, lambda table: _fit_replies(table, source, wanted, present), "model" in wanted
+    )
 
 
 def reading(
@@ -57,9 +59,10 @@ def reading(
     use: Callable[[Table | None], Iterator[schema.Reading]],
     typed: bool = False,
 ) -> schema.Reading:
-    """Give what `use` makes of a source, or the problem, with the reader's menus and question.
+    """Parse a source's table, pass it to `use`, and merge the partial replies that it yields.
 
-    An error in what was `typed` is raised instead, as it may point into that text.
+    A question or an input error becomes part of the reply, beside the menus of encodings and
+    sheets. If the model was `typed`, an error is raised instead, as it may point into that text.
     """
     about: schema.Reading = {}
     choices = source.get("choices", {})
@@ -88,13 +91,13 @@ def reading(
     return {**about, "offered": offered}
 
 
-def _modelled(
+def _fit_replies(
     table: Table | None,
     source: Mapping[str, Any],
-    wish: Mapping[str, Any],
+    wanted: Mapping[str, Any],
     present: Mapping[str, Any],
 ) -> Iterator[schema.Reading]:
-    """Give the menus first, since reading the model's columns may raise."""
+    """Yield the reply in parts, the menus first, so that they survive an error in the rest."""
     from thalweg.fitting import choices  # Most visits fit no model.
     from thalweg.page import previews
 
@@ -107,19 +110,20 @@ def _modelled(
         offer = choices.Offer.of_scene(source["landscape"])
         measured = offer.measured or offer.names
         pair = measured[0], measured[-1]
-    text, model = choices.chosen_model(offer, pair, wish, present)
+    text, model = choices.chosen_model(offer, pair, wanted, present)
     x, y = (*model.features, pair[0])[0], model.targets[0]
     yield cast(
-        "schema.Reading", offer.menus(text, wish["x"] if wish.get("x") not in (None, y) else x, y)
+        "schema.Reading",
+        offer.menus(text, wanted["x"] if wanted.get("x") not in (None, y) else x, y),
     )
-    sigma = choices.sigma_for(offer, model, wish, present)
+    sigma = choices.sigma_for(offer, model, wanted, present)
     possible, headers = {*offer.possible_bars(model), sigma}, offer.columns.headers
     bars: list[schema.Option] = [
         {"value": name, "label": text} for text, name in headers.items() if name in possible
     ]
     yield {"slips": offer.slips(model), "bars": bars, "sigma": sigma}
     rows = offer.rows(model, sigma)
-    options = choices.options_for(text, model, rows, sigma, wish, present)
+    options = choices.options_for(text, model, rows, sigma, wanted, present)
     yield cast("schema.Reading", choices.landscape_of(text, rows, options))
     roles = dict.fromkeys(rows.labels, "σ")
     roles |= dict.fromkeys(model.features, "x") | dict.fromkeys(model.targets, "y")
@@ -132,7 +136,7 @@ def _modelled(
 
 
 def answers_to(question: Question) -> schema.ReaderChoice:
-    """Offer a question's readings."""
+    """Turn a question about how to read a table into a menu of its answers."""
     answers = [{"value": value, "label": words} for value, words in question.readings]
     return _choice(question.keyword, question.subject, answers)
 
@@ -152,5 +156,5 @@ def _encodings(present: str | None) -> schema.ReaderMenu:
 
 @request()
 def keep(key: str, packed: str) -> schema.Kept:
-    """Hold a data set that the page has stored."""
+    """Load a data set from the browser's storage into this worker."""
     return {"key": datasets.keep(*datasets.unpacked(packed, key))}

@@ -1,4 +1,4 @@
-"""Requests that roll many copies of one ball: from every start, or through different noise."""
+"""Requests that run many copies of one ball: from a grid of starts, or with different noise."""
 
 from __future__ import annotations
 
@@ -29,12 +29,13 @@ _FIRST_SIDE, _LARGEST_SIDE = 32, 320
 _BASIN_BUDGET = 40_000_000
 """The steps of all the balls together. Slow methods get a coarser picture."""
 _ENDLESS_STEPS = 1000
+"""The cap on steps under noise, or for a method that cannot be vectorized."""
 _SINGLE_SIDES, _SINGLE_MEMBERS = (12, 28), 30
-"""For a rule that moves one ball at a time."""
+"""The grid's sides and the cloud's size, for a method that cannot be vectorized."""
 
 MEMBERS = 300
 _CLOUD_SECONDS = 10
-"""On a function, a cloud ends after the steps that fit into so long."""
+"""The time allowed for a cloud on a visitor's function, which limits its steps."""
 _EARLY_FRAMES, _LATER_FRAMES = 200, 800
 
 
@@ -42,7 +43,7 @@ _EARLY_FRAMES, _LATER_FRAMES = 200, 800
 def basins(
     scene: schema.Scene, center: Point, half_width: float, theme: str
 ) -> Gradual[schema.Basins]:
-    """Picture where the ball ends from each start in a window, more and more sharply."""
+    """Color each start in a window by where its run ends. Drafts have coarser grids."""
     setup = scene_of(scene)
     if len(setup.start) > 2:
         raise InputError("Basins can be drawn for one or two variables only.")
@@ -59,17 +60,17 @@ def _require_method(setup: Scene) -> None:
 
 def _basins(setup: Scene, window: Window, theme: str) -> Gradual[schema.Basins]:
     land, criteria, scheduler = setup.landscape, setup.criteria, setup.balls[0].scheduler()
-    together = works_on_arrays(land, scheduler, setup.start)
+    is_vectorized = works_on_arrays(land, scheduler, setup.start)
     noise = setup.noise_for(setup.balls[0])
     can_arrive = not noise and criteria.stop != "never"
-    if noise or not together:
+    if noise or not is_vectorized:
         criteria = replace(criteria, max_steps=min(criteria.max_steps, _ENDLESS_STEPS))
-    side = _FIRST_SIDE if together else _SINGLE_SIDES[0]
+    side = _FIRST_SIDE if is_vectorized else _SINGLE_SIDES[0]
     while True:
         starts = _starts(window, side)
         ensemble = Ensemble(land, scheduler, starts, criteria, noise, until="arrival")
         for pause in finished(ensemble):
-            if together and goes_singly(scheduler.optimizer):
+            if is_vectorized and goes_singly(scheduler.optimizer):
                 return (yield from _basins(setup, window, theme))
             yield pause
         where, steps = destinations(land, ensemble, can_arrive=can_arrive), ensemble.stopping.steps
@@ -82,10 +83,10 @@ def _basins(setup: Scene, window: Window, theme: str) -> Gradual[schema.Basins]:
             return reply
         sharper = min(_LARGEST_SIDE, 3 * side, int(math.sqrt(_BASIN_BUDGET / (steps.mean() + 1))))
         sharpest = sharper < 1.2 * side and side > _FIRST_SIDE
-        if sharpest if together else side == _SINGLE_SIDES[1]:
+        if sharpest if is_vectorized else side == _SINGLE_SIDES[1]:
             return reply
         yield reply
-        side = max(sharper, 48) if together else _SINGLE_SIDES[1]
+        side = max(sharper, 48) if is_vectorized else _SINGLE_SIDES[1]
 
 
 def _starts(window: Window, side: int) -> Array:
@@ -104,7 +105,7 @@ def _legend(where: Counts, steps: Counts, minima: int, cap: int, words: Terms) -
     shade = f", darker for more steps ({low:,} to {high:,})" if high > low else ""
     others = {
         LOST: "Blank: leaves the map.",
-        UNSETTLED: f"Grey: not there yet after {counted(cap, 'step')}.",
+        UNSETTLED: f"Gray: not there yet after {counted(cap, 'step')}.",
         RESTING: f"Tan: comes to rest elsewhere, as on a curve of {words.minima} or a saddle.",
     }
     sentences = [f"{hue}{shade}."] if np.any(where >= 0) else []
@@ -113,7 +114,7 @@ def _legend(where: Counts, steps: Counts, minima: int, cap: int, words: Terms) -
 
 @request(runs_code=True)
 def cloud(scene: schema.Scene) -> Gradual[schema.Cloud]:
-    """Roll many copies of the ball, each through noise of its own, and keep some of the steps."""
+    """Run many copies of the ball with independent noise, and sample their positions."""
     setup = scene_of(scene)
     if len(setup.start) != 2:
         raise InputError("A cloud can be drawn for two variables only.")
@@ -121,8 +122,8 @@ def cloud(scene: schema.Scene) -> Gradual[schema.Cloud]:
     land, scheduler = setup.landscape, setup.balls[0].scheduler()
     if not setup.noise_for(setup.balls[0]).on(scheduler.optimizer, land):
         raise InputError("There is no cloud, as noise does not reach this method.")
-    together = land.vectorized and works_on_arrays(land, scheduler, setup.start)
-    members = MEMBERS if together else _SINGLE_MEMBERS
+    is_vectorized = land.vectorized and works_on_arrays(land, scheduler, setup.start)
+    members = MEMBERS if is_vectorized else _SINGLE_MEMBERS
     starts = np.repeat(np.array(setup.start)[:, None], members, axis=1)
     stepper = Stepper(land, scheduler, starts, setup.noise_for(setup.balls[0]), own_draws=True)
     cap = min(setup.criteria.max_steps, affordable(land, _CLOUD_SECONDS, members, 20, "A cloud"))

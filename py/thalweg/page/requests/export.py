@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @request()
 def captions(scene: schema.Scene) -> schema.Captions:
-    """Word the legend of a figure."""
+    """Return the title and legend of a figure."""
     setup = Scene.from_data(scene)
     shared_start = setup.start if any(ball.start is None for ball in setup.balls) else None
     return {

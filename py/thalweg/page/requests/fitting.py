@@ -32,7 +32,7 @@ def _solved(landscape: str) -> tuple[Fit, Best | None]:
 
 @request()
 def details(landscape: schema.LandscapeSpec) -> Gradual[schema.FitDetails]:
-    """Describe the names, the loss and the best fit, and then what scaling does to κ."""
+    """Describe a fit's columns, loss and best parameters. A draft omits the condition numbers."""
     from thalweg.fitting import results, summary
 
     land, best = _solved(json.dumps(landscape))
@@ -117,7 +117,7 @@ def _conditioning(land: Fit, scaling: str) -> str:
 def standing(
     landscape: schema.LandscapeSpec, position: list[float | None], step: int, ball: int
 ) -> schema.FitStanding:
-    """Give a ball's parameters in the data's own units, and its loss."""
+    """Return a ball's parameters in the data's own units, and its loss."""
     from thalweg.fitting.results import ball_cells, scores
 
     land, best = _solved(json.dumps(landscape))

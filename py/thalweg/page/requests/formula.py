@@ -25,7 +25,7 @@ _MOST_ECHOED = 12
 
 @request()
 def details(landscape: schema.LandscapeSpec) -> schema.FormulaDetails:
-    """Show how the formula was understood, what is on its map, and that its derivatives hold."""
+    """Return the formula typeset, a summary of its minima, and the checks of its derivatives."""
     land = cast(Formula, from_spec(landscape))
     return {
         "echo": mathml(land.expression),
@@ -47,9 +47,10 @@ def _echoed(constraints: str, formula: Expression) -> list[Element]:
 def carried_over(
     landscape: schema.LandscapeSpec, names: list[str], is_new: bool = True
 ) -> schema.CarriedOver:
-    """Fit the constants and center of a formula in `names` to its successor.
+    """Return the options to keep when a formula whose variables were `names` is edited.
 
-    If the function `is_new`, it keeps the constraints only if they suit it.
+    Constants and the map's center are kept where they still apply. If the function `is_new`, the
+    old constraints are kept only if they suit it.
     """
     text, decided = landscape["text"], landscape.get("names")
     given, parts = landscape.get("constants") or {}, outline(text)
@@ -71,7 +72,7 @@ def carried_over(
         formula, fitted["subject_to"] = formula or read_with(None), None
     if is_new and _brought(formula, text):
         fitted["names"] = formula.names
-        if parts.aim:  # Beside its names, the word alone would not count.
+        if parts.aim:  # Once `names` is set, a "min" in the text no longer decides this.
             fitted["maximize"] = parts.aim == "max"
     variables, center = formula.variables, fitted["center"]
     if center and len(center) != len(variables):
@@ -83,13 +84,17 @@ def carried_over(
 
 
 def _brought(formula: Expression, text: str) -> set[str]:
-    """Give the variables that only the constraints have."""
+    """Return the variables that appear in the constraints but not in the function."""
     own = names_in(formula.tree) | {*header(text).declared}
     return {*formula.variables} - own if own else set()
 
 
 def _suits(limits: str, formula: Expression, brought: set[str], earlier: list[str]) -> bool:
-    """Tell whether each variable that old constraints bring is tied by them to the function's."""
+    """Tell whether old constraints suit a new function.
+
+    Each variable that only they have must be an `earlier` one, and be linked to the function's own
+    variables through a chain of constraints.
+    """
     variables = {*formula.variables}
     groups = [names_in(r.left, r.right) & variables for r in relations(limits, formula)]
     tied = variables - brought

@@ -43,7 +43,7 @@ def _source_and_data(landscape: schema.LandscapeSpec) -> tuple[str, dict[str, An
 
 @request(runs_code=True)
 def read(landscape: schema.LandscapeSpec) -> schema.FunctionFacts:
-    """Run a landscape's source on its data, and give the rest of its spec."""
+    """Run a function's source, and return the parts of its spec that only running reveals."""
     source, data = _source_and_data(landscape)
     land = function_from_code(source, data or None)
     p, again = (
@@ -64,7 +64,7 @@ def read(landscape: schema.LandscapeSpec) -> schema.FunctionFacts:
 
 @request(runs_code=True)
 def printed(landscape: schema.LandscapeSpec) -> schema.Text:
-    """Give what the source prints, and then one call of f at its start, up to any error."""
+    """Return what the source prints, and then one call of f at its start, up to any error."""
     transcript = Transcript()
     try:
         with redirect_stdout(transcript), np.errstate(all="ignore"):
@@ -96,7 +96,7 @@ def derivatives(landscape: schema.LandscapeSpec) -> schema.Derivatives:
 
 @request()
 def check_autograd() -> schema.CheckResult:
-    """Hold autograd to finite differences, where no visitor's code can reach the result."""
+    """Check autograd against finite differences, in the worker that runs no visitor's code."""
     from thalweg.checks import on_demand
 
     return described(on_demand.check_autograd())
@@ -118,7 +118,7 @@ def for_the_page(error: CodeError) -> CodeError:
 
 @request()
 def completed(text: str) -> schema.Source:
-    """Add to a bare `def` the imports, the name f and a start, where it lacks them. None is run."""
+    """Add to a pasted `def` the imports, `f = …` and `start` that it lacks. Nothing is run."""
     source = textwrap.dedent(text).strip() + "\n"
     with suppress(SyntaxError, ValueError, RecursionError):  # Running it will name the line.
         defined = {n.name: n for n in ast.parse(source).body if isinstance(n, ast.FunctionDef)}

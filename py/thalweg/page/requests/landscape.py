@@ -86,7 +86,7 @@ def _racers(land: Landscape) -> list[str]:
 
 
 def _tolerances(land: Landscape) -> dict[str, float]:
-    """Give each rule's default, unless that depends on code that has not been run."""
+    """Return each stopping rule's default tolerance, except any that needs code to be run."""
     found = {}
     for stop in STOPS:
         with suppress(InputError):
@@ -115,6 +115,7 @@ def _noise_control(land: Landscape) -> Number:
 
 
 def _facts(land: Landscape) -> str:
+    """Return the line under a landscape's title: its size, or its curvatures at the minimum."""
     if land.trains:
         held_out = land.predictor and land.predictor.held_out
         aside = f", and {held_out.y.size:,} held out" if held_out else ""
@@ -123,7 +124,7 @@ def _facts(land: Landscape) -> str:
         limits = counted(len(land.constraints.items), "constraint")
         return f"{counted(len(land.names), 'variable')}, {limits}."
     minimum = land.known.nearest_minimum(land.start)
-    if land.kink:  # So they do on a kink.
+    if land.kink:  # The curvatures say little on a kink, too.
         return f"{counted(len(land.names), 'variable')}, with the kinks of {land.kink}."
     if minimum is None:
         return ""
@@ -148,17 +149,17 @@ def _facts(land: Landscape) -> str:
 
 
 def contour_lines(land: Landscape, window: Window, resolution: int) -> Array:
-    """Give the contours in the window's own units, from −1 to 1 across it."""
+    """Return the contours in window coordinates, which run from −1 to 1."""
     return (contours(land, window, resolution) - window.center) / window.half_width
 
 
 def contour_labels(land: Landscape, window: Window) -> list[schema.ContourLabel]:
-    """Give the contours' values, with where to write them in the same units."""
+    """Return the contours' labels, placed in window coordinates."""
     return [cast("schema.ContourLabel", label._asdict()) for label in labels(land, window)]
 
 
 def region_outline(land: Landscape, window: Window, theme: str) -> schema.RegionOutline | None:
-    """Give what is ruled out, and the region's edge, in the same units."""
+    """Return the infeasible area and the feasible region's edge, in window coordinates."""
     if not (found := outline(land, window)):
         return None
 
@@ -200,9 +201,9 @@ def picture(
         }
 
     if cut:
-        patience = Timer(_DRAFT_SECONDS)
+        timer = Timer(_DRAFT_SECONDS)
         for is_finer in cut.sampling():
-            yield draft() if is_finer and patience.rings() else None
+            yield draft() if is_finer and timer.is_due() else None
     yield (last := draft())
     bands = []
     for band in relief_bands(land, window, size, theme):

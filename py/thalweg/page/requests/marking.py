@@ -1,4 +1,4 @@
-"""Requests that mark a class. Code is left to the page, which gives each hand-in a sandbox."""
+"""Requests that mark a class's hand-ins. The page runs any code, in a sandbox for each."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @request()
 def read_file(content: str) -> schema.Text:
-    """Return the list in a file, which comes as base64."""
+    """Return the text of a class list, from a file in base64."""
     return {"text": hand_ins.text_of(base64.b64decode(content))}
 
 
@@ -31,7 +31,7 @@ def mark(deck: Deck, text: str, slide: int | None) -> Gradual[schema.Sheet]:
 
 @request()
 def amend(deck: Deck, text: str, marks: list[Any], at: int, report: object) -> schema.Sheet:
-    """Put what one hand-in's code has reported in its row."""
+    """Update row `at` of the marks with the result that its code reported from the sandbox."""
     tasks, rows = Task.all_in(deck), [marking.Mark(**row) for row in marks]
     task = next(task for task in tasks if task.slide == rows[at].task)
     rows[at] = marking.reported(task, rows[at], report)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @request()
 def read(a: str, b: str) -> schema.Matrix:
-    """Give the landscape of a matrix and a vector, with their numbers apart if they are many."""
+    """Return the spec of the quadratic with matrix A and vector b. A large A is stored apart."""
     spec, dataset = stored_apart(quadratic(a, b.strip() or None).spec or {})
     return {"spec": spec, "dataset": cast("schema.Dataset | None", dataset)}
 

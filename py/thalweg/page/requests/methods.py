@@ -1,4 +1,4 @@
-"""What a ball's card says where noise or a setting makes no sense for its method."""
+"""The warnings on a ball's card, where noise or a setting does not suit its method."""
 
 from __future__ import annotations
 
@@ -28,11 +28,11 @@ def caveats(scene: schema.Scene) -> schema.Caveats:
 def _about_noise(setup: Scene) -> Iterator[str]:
     optimizer = setup.balls[0].scheduler().as_set(setup.criteria.max_steps + 1)
     if traits_of(optimizer).for_batches and not setup.balls[0].batch:
-        yield "Give it a small batch. On all the rows it is gradient descent at thrice the cost."
+        yield "Give it a small batch. On all rows it is gradient descent at three times the cost."
     if not setup.noise_for(setup.balls[0]):
         return
     if not traits_of(optimizer).needs_gradient:
-        yield "Noise does not reach this method: it is in the gradient, and this uses only f."
+        yield "Noise does not reach this method: it disturbs the gradient, which is not used here."
     elif not setup.noise_for(setup.balls[0]).on(optimizer, setup.landscape):
         yield "Noise does not reach this method."
     elif getattr(optimizer, "search", None):
@@ -41,15 +41,15 @@ def _about_noise(setup: Scene) -> Iterator[str]:
             "curvature that it learns from earlier steps."
         )
     elif traits_of(optimizer).needs_hessian:
-        yield "This method assumes a true gradient. Noise misplaces the bottom of its model."
+        yield "This method assumes a true gradient. With noise, it aims at the wrong point."
 
 
 def _about_changes(setup: Scene) -> Iterator[str]:
-    """Name the settings that were changed in mid-run, but only shape the first state."""
+    """Warn of settings that were changed in mid-run, but affect only the initial state."""
     ball, start = setup.balls[0], np.array(setup.start)
     first = ball.optimizer.init(start)
     changed = {name: value for _, settings in ball.changes for name, value in settings.items()}
     for name, value in changed.items():
         if not all(map(np.array_equal, first, retuned(ball.optimizer, {name: value}).init(start))):
             label = controls_of(type(ball.optimizer))[name].label
-            yield f"The {label} does nothing in mid-run. Reset starts afresh with it."
+            yield f"The {label} is used only at the start of a run. Press Reset to apply it."

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 @request()
 def menus() -> schema.NetworkMenus:
-    """List what can be chosen."""
+    """List the data sets, activations and losses that a network can have."""
     return {
         "datasets": _options(own_network.DATASETS),
         "activations": _options(own_network.ACTIVATIONS),
@@ -39,7 +39,7 @@ def _options(labels: Mapping[str, str]) -> list[schema.Option]:
 
 @request()
 def check(landscape: schema.LandscapeSpec) -> schema.CheckResult:
-    """Hold this network's backward pass to finite differences."""
+    """Check this network's backpropagation against finite differences."""
     from thalweg.checks.on_demand import check_backpropagation
 
     land: Any = from_spec(landscape)
@@ -76,7 +76,7 @@ def table_facts(landscape: schema.LandscapeSpec) -> schema.TableFacts:
 
 @request()
 def source() -> schema.Source:
-    """Give the two passes, cut from the file that is running."""
+    """Return the source code of the forward and backward passes."""
     from thalweg.fitting.network.backpropagation import backward, forward
 
     return {"source": f"{inspect.getsource(forward)}\n\n{inspect.getsource(backward)}"}
@@ -89,7 +89,7 @@ def on_table(
     inputs: list[str] | None = None,
     classes: bool | None = None,
 ) -> schema.Reading:
-    """Give the part of a network's spec that holds a table, and the columns that it could use.
+    """Return the part of a network's spec that holds a table, and the columns that it could use.
 
     `source` is as in `data.read`, and the rest as in `network`. If no column is called `target`,
     the last one is predicted.

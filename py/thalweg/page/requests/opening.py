@@ -32,7 +32,7 @@ def opening_scene(lr: float = STEP_SIZES[0]) -> Scene:
 
 
 def recording() -> dict[str, Any]:
-    """Give each request with its reply, and in base 64 the arrays that the replies refer to."""
+    """Return each request with its reply, and in base 64 the arrays that the replies refer to."""
     buffers: list[str] = []
 
     def reference(array: NDArray[Any]) -> object:
@@ -70,7 +70,10 @@ def reproduction(recorded: dict[str, Any]) -> Check:
 
 
 def _exchanges() -> Iterator[dict[str, Any]]:
-    """Ask as the page does. It finds a reply by the text of its request, so the order counts."""
+    """Yield the requests of the opening game, each with its reply.
+
+    The page looks a reply up by the JSON text of its request, so the keys' order must match.
+    """
     for lr in STEP_SIZES:
         scene: Any = opening_scene(lr).to_data()
         yield {"name": "rolling.roll", "args": {"scene": scene}, "reply": _beginning(scene)}
@@ -79,7 +82,7 @@ def _exchanges() -> Iterator[dict[str, Any]]:
 
 
 def _beginning(scene: Any) -> dict[str, Any]:
-    """Give a short run whole, and a long one as a draft that claims no ending."""
+    """Return the reply for a short run, or a long run's first `MOST_STEPS` steps as a draft."""
     answering = roll(scene)
     run: Any = None
     try:
@@ -102,7 +105,7 @@ def _cut(value: Any) -> Any:
 
 
 def _leaves(value: object, buffers: list[str], place: str = "") -> Iterator[tuple[str, object]]:
-    """List the arrays, numbers and words in a reply, each with its place."""
+    """Flatten a reply into pairs of a key path and the array, number or text at it."""
     if isinstance(value, dict) and "$array" in value:
         yield place, np.frombuffer(base64.b64decode(buffers[value["$array"]]), value["type"])
     elif isinstance(value, dict | list | tuple):
@@ -113,7 +116,7 @@ def _leaves(value: object, buffers: list[str], place: str = "") -> Iterator[tupl
 
 
 def _error(live: object, recorded: object) -> float | None:
-    """Give the worst relative difference, or None for things that differ in more than size."""
+    """Return the largest relative difference, or None if the texts, types or lengths differ."""
     if not (isinstance(live, _NUMBERS) and isinstance(recorded, _NUMBERS)):
         return 0.0 if type(live) is type(recorded) and live == recorded else None
     ours, theirs = (np.ravel(numbers).astype(float) for numbers in (live, recorded))

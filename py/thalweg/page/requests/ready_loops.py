@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 @request()
 def offered(landscape: schema.LandscapeSpec) -> schema.ReadyLoops:
-    """List them. One that the landscape does not suit has no code, and its title says why."""
+    """List the ready loops. One that does not suit the landscape has no code, only a title."""
     land = from_spec(landscape)
     lr = two_digits(land.safe_step / 2)
     # An unknown least value is taken for 0, as is usual for a network's loss.
@@ -29,19 +29,19 @@ def offered(landscape: schema.LandscapeSpec) -> schema.ReadyLoops:
     clip, rho = two_digits(0.05 * land.half_width / lr), two_digits(0.02 * land.half_width)
     return {
         "loops": [
-            _fitted("Polyak’s step", loops.polyak_step, f_star=least),
-            _fitted("Clipping", loops.clipping, lr=lr, clip=clip),
-            _fitted("Averaging of iterates", loops.averaging, lr=lr),
-            _fitted("SAM", loops.sam, lr=lr, rho=rho),
-            _fitted("Schedule-free SGD", loops.schedule_free, lr=lr),
-            _fitted("Mirror descent", loops.mirror_descent, lr=two_digits(2 * lr))
+            _with_defaults("Polyak’s step", loops.polyak_step, f_star=least),
+            _with_defaults("Clipping", loops.clipping, lr=lr, clip=clip),
+            _with_defaults("Averaging of iterates", loops.averaging, lr=lr),
+            _with_defaults("SAM", loops.sam, lr=lr, rho=rho),
+            _with_defaults("Schedule-free SGD", loops.schedule_free, lr=lr),
+            _with_defaults("Mirror descent", loops.mirror_descent, lr=two_digits(2 * lr))
             if _is_simplex(land)
             else {"title": "Mirror descent (needs the simplex)", "code": None},
         ]
     }
 
 
-def _fitted(title: str, loop: Callable[..., Any], **defaults: float) -> schema.ReadyLoop:
+def _with_defaults(title: str, loop: Callable[..., Any], **defaults: float) -> schema.ReadyLoop:
     code = source_of(loop)
     for name, value in defaults.items():
         code = re.sub(rf"\b{name}=[\d.]+", f"{name}={float(value)!r}", code, count=1)

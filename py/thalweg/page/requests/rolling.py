@@ -27,7 +27,7 @@ _DRAFT_SECONDS = 0.5
 """A slow method's first draft goes out after this long, however few steps it has."""
 _TRAINING_SECONDS = 0.04
 _NUMBERS_A_SECOND = 1e6
-"""Of a path. Sending them faster would take time from the steps."""
+"""The rate at which drafts may send a path's numbers. More would slow the run itself."""
 _FARTHEST_VIEW = 1e30
 _MOST_SERIES = 20
 _HESSIAN_SECONDS = 0.02
@@ -68,23 +68,23 @@ def roll(scene: schema.Scene) -> Gradual[schema.Run]:
 
 
 class _Drafts:
-    """When to send the run so far. Training shows at once, and is never long without news."""
+    """Decides when to send the run so far. Training on data sends early and often."""
 
     def __init__(self, land: Landscape) -> None:
         self._trains, self._variables = land.work > 0, len(land.names)
         self._at, self._count = _DRAFT_STEPS, 0
-        self._patience = Timer(_TRAINING_SECONDS if self._trains else _DRAFT_SECONDS)
+        self._timer = Timer(_TRAINING_SECONDS if self._trains else _DRAFT_SECONDS)
 
     def is_due(self, taken: int) -> bool:
-        # The page hears only so many drafts from visitors' code.
+        # The page accepts only a few drafts from the sandbox.
         by_time = not self._count or (self._trains and not WORKER.is_sandbox)
-        return taken >= self._at or (by_time and taken > 0 and self._patience.rings())
+        return taken >= self._at or (by_time and taken > 0 and self._timer.is_due())
 
     def sent(self, taken: int) -> None:
         self._count += 1
         self._at = max(4 * min(self._at, taken), taken + 1)
         sending = taken * self._variables / _NUMBERS_A_SECOND
-        self._patience = Timer(max(min(0.25 * self._count, 1.5), sending))
+        self._timer = Timer(max(min(0.25 * self._count, 1.5), sending))
 
 
 def _described(
@@ -117,7 +117,7 @@ def _described(
 
 
 def _epoch(run: Run) -> float | None:
-    """Give the steps in which batches cover the rows. A shuffled epoch may end with a short one."""
+    """Return the number of steps in an epoch. A shuffled epoch may end with a short batch."""
     if not run.noise.batch:
         return None
     return run.noise.epoch(run.land) if run.noise.shuffle else run.land.rows / run.noise.batch
@@ -143,7 +143,7 @@ def _entry(name: str, series: Series) -> schema.Series:
 
 
 def _on_curve(run: Run) -> schema.OnCurve:
-    """Give each iterate's place on the graph, and whether the method uses curvature."""
+    """Return each iterate's place on the graph, and whether the method uses curvature."""
     uses_it = traits_of(run.scheduler.optimizer).needs_hessian or (
         run.evaluations and run.evaluations.hessians
     )
@@ -154,7 +154,7 @@ def _on_curve(run: Run) -> schema.OnCurve:
 
 
 def _corners(run: Run) -> list[list[float]] | None:
-    """Give the least box that holds a path. A ball that is lost is not worth following."""
+    """Return the corners of a path's bounding box, or None for a lost ball."""
     if run.is_lost or not np.abs(run.path).max() < _FARTHEST_VIEW:
         return None
     return [run.path.min(axis=0).tolist(), run.path.max(axis=0).tolist()]
@@ -178,7 +178,7 @@ def _ending(run: Run, *, done: bool) -> schema.Ending:
 def rows(
     scene: schema.Scene, first: int, count: int, every_variable: bool = False
 ) -> Gradual[schema.Iterates]:
-    """Give some rows of the table of iterates. The first ones do not wait for a long run's end."""
+    """Return some rows of the table of iterates, without waiting for a long run to end."""
     descent = descent_of(scene)
     while not descent.done and descent.taken < first + count:
         descent.advance()
@@ -191,7 +191,7 @@ def rows(
 
 @request(runs_code=True)
 def limit(scene: schema.SceneOutline) -> schema.Limit:
-    """Give the step size at which the ball turns unstable, and the best settings by theory."""
+    """Return the step size at which the ball turns unstable, and the best settings by theory."""
     setup = scene_of(scene)
     land = setup.landscape
     # The search for a minimum takes dozens of Hessians, and would keep the ball waiting.

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @request()
 def check(scene: schema.Scene) -> schema.CheckedScene:
-    """Refuse a scene, or return it with everything spelled out and its landscape described."""
+    """Validate a scene, and return it with its defaults filled in and its landscape described."""
     data = cast("schema.Scene", Scene.from_data(scene).to_data())
     return {"scene": data, "landscapeInfo": describe(data["landscape"])}
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from thalweg.page import schema
 
 _SECONDS, _GRADIENTS = 3, 800
-"""What the picture may take on a function, and about what it needs."""
+"""The time allowed on a visitor's function, and about how many gradients the picture needs."""
 
 
 @request(runs_code=True)

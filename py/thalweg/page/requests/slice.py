@@ -29,15 +29,18 @@ def plane(
     scene: schema.Scene | None = None,
     last: schema.FramedPlane | None = None,
 ) -> Gradual[schema.Slice]:
-    """Choose the plane for a scene's ball, or else for the start. `last` is the one it replaces."""
+    """Choose the slice's plane: to fit a ball's path or, without a scene, through the start.
+
+    `last` is the plane that it replaces.
+    """
     land = landscape_of(landscape)
-    like = None
+    previous = None
     if last:
         window = Window(tuple(last["window"]["center"]), last["window"]["halfWidth"])
-        like = Slice(land, Plane.read(last["plane"]), window)
+        previous = Slice(land, Plane.read(last["plane"]), window)
 
     def described(path: Array) -> schema.Slice:
-        cut = Slice.of(land, path, variables, like)
+        cut = Slice.of(land, path, variables, previous)
         return {
             "plane": {
                 "origin": cut.plane.origin.tolist(),
@@ -60,7 +63,7 @@ def plane(
 def path(
     plane: schema.Plane, start: Point, steps: int, scene: schema.Scene | None = None
 ) -> Gradual[schema.Projection]:
-    """Project onto a plane at least so many steps of a scene's ball, or else the start alone."""
+    """Project at least `steps` steps of a ball onto a plane or, without a scene, the start."""
     points = np.array([start], dtype=float)
     if scene is not None:
         descent = descent_of(scene)
@@ -73,7 +76,7 @@ def path(
 
 @request(runs_code=True)
 def directions(scene: schema.Scene) -> Gradual[schema.Modes]:
-    """Give the error along each eigen-direction, as powers of ten, and the rates."""
+    """Return the error along each eigen-direction, as powers of ten, and the rates."""
     return _drafted(scene, _directions)
 
 
@@ -97,10 +100,10 @@ def _directions(run: Run) -> schema.Modes:
 
 
 def _drafted(scene: object, describe: Callable[[Run], R]) -> Gradual[R]:
-    """Describe a ball's run, and first its beginning if the rest keeps the visitor waiting."""
-    descent, patience = descent_of(scene), Timer(_DRAFT_SECONDS)
+    """Return `describe` of a ball's run. A slow run first yields that of its steps so far."""
+    descent, timer = descent_of(scene), Timer(_DRAFT_SECONDS)
     while not descent.done:
-        if patience.rings():
+        if timer.is_due():
             yield describe(descent.record(Run))
             break
         descent.advance()

@@ -28,7 +28,7 @@ _DRAFT_CELLS, _CELLS = 256, 2048
 def _surface(
     land: Landscape, window: Window, heights: str | None
 ) -> Generator[None, None, Surface]:
-    """`heights` is "log" or "true". Without it, take the one that suits the landscape."""
+    """Build the surface. `heights` is "log", "true", or None to choose by the landscape."""
     if land.seconds_a_value:
         land = cut = sampled(land, Window(tuple(window.center), window.half_width))
         yield from (None for _ in cut.sampling())
@@ -39,7 +39,7 @@ def _surface(
 def ground(
     landscape: schema.LandscapeSpec, center: Point, half_width: float, heights: str | None = None
 ) -> Gradual[schema.Ground]:
-    """Give the mesh, with its landmarks and height ticks: a rough draft, then in full detail."""
+    """Return the mesh, with its landmarks and height ticks: a rough draft, then in full detail."""
     land = landscape_of(landscape)
     surface = yield from _surface(land, Window(center, half_width), heights)
     minima, saddles = (
@@ -74,7 +74,7 @@ def trail(
     path: str,
     heights: str | None = None,
 ) -> Gradual[schema.LiftedTrail]:
-    """Lift a path. It comes as base64 of float64, which unlike JSON is quick and can hold NaN."""
+    """Lift a path onto the surface. It comes as float64 in base64, since JSON has no NaN."""
     points = np.frombuffer(base64.b64decode(path)).reshape(-1, 2)
     land = landscape_of(landscape)
     surface = yield from _surface(land, Window(center, half_width), heights)
@@ -87,11 +87,11 @@ def trail(
 def region(
     landscape: schema.LandscapeSpec, center: Point, half_width: float, theme: str
 ) -> schema.SurfaceRegion:
-    """Give the map's picture of the constraints, to be laid over the ground."""
+    """Return the map's picture of the constraints, to be laid over the ground."""
     return {"outline": region_outline(from_spec(landscape), Window(center, half_width), theme)}
 
 
 @request()
 def colors(theme: str) -> schema.SurfaceColors:
-    """Give the map's colors as RGBA: a row for each tone, from shadow to full light."""
+    """Return the map's colors as RGBA: a row for each tone, from shadow to full light."""
     return {"pixels": palette(theme).view(np.uint8), "shades": SHADES}

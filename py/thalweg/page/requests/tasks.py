@@ -27,7 +27,7 @@ def offers(scene: schema.Scene) -> schema.TaskOffers:
 
 @request()
 def describe(scene: schema.Scene, task: object) -> schema.TaskInfo:
-    """Refuse a task, or give it spelled out and in words."""
+    """Validate a task, and return it with its defaults filled in and its goal in words."""
     read = Task.from_data(scene, task)
     return {
         "task": read.to_data(),

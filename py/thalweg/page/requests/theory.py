@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from thalweg.page import schema
 
 _ENTRIES_AT_ONCE = 2**18
-"""Of Hessians. All those of a long run in 50 variables would fill 400 MB."""
+"""Hessian entries per block. A long run's Hessians in 50 variables would fill 400 MB."""
 _MOST_MEASURED, _PRODUCT_WORK = 150, 2e7
-"""A network's curvature is measured at so many steps, or fewer: steps × weights × rows."""
+"""The most steps at which a costly curvature is measured, and a cap on steps × weights × rows."""
 _SECONDS = 5
 """What may be spent on the curvatures of a function."""
 
@@ -68,7 +68,7 @@ def _sampled(run: Run) -> Generator[None, None, Array]:
 
 @request(runs_code=True)
 def sharpness(scene: schema.Scene) -> Gradual[schema.Sharpness]:
-    """Give the greatest curvature at each iterate, and the most that the next step can hold."""
+    """Return the greatest curvature at each iterate, and the most at which a step is stable."""
     run = yield from run_of(scene)
     is_costly = run.land.trains or run.land.seconds_a_value
     curvature = yield from (_sampled if is_costly else _at_every_step)(run)
@@ -82,9 +82,9 @@ def sharpness(scene: schema.Scene) -> Gradual[schema.Sharpness]:
 
     stages = [scheduler.at(k + 1) for k in range(min(scheduler.steady_from, run.steps) + 1)]
     limit = np.array([curvature_limit(stage) for stage in stages], dtype=float)
-    carries = any(vars(stage).get("beta") for stage in stages)
+    has_momentum = any(vars(stage).get("beta") for stage in stages)
     return {
         "curvature": curvature,
         "limit": np.append(limit, np.full(run.steps + 1 - limit.size, limit[-1])),
-        "label": method.limit_formula if carries else "2/η",
+        "label": method.limit_formula if has_momentum else "2/η",
     }

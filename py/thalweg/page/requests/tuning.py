@@ -40,15 +40,15 @@ if TYPE_CHECKING:
 _SIDES = {1: (48, 256), 2: (20, 128)}
 """Cells along each axis, in the first picture and in the sharp one, by the number of axes."""
 _SINGLE_SIDES = {1: (16, 64), 2: (8, 18)}
-"""The same for a rule that moves one ball at a time."""
+"""The same for a method that cannot be vectorized."""
 _BATCH_SIZES, _SIDE_BESIDE_BATCHES, _FEWEST_EPOCHS = 8, 32, 5
 _GLIMPSE_SECONDS = 0.025
 """After this long, the cells that are decided are shown without waiting for the slow ones."""
 _MOST_WORK_TO_SEARCH, _MOST_WORK_TO_MAP, _WORK_PER_STEP = 2000, 50_000, 200_000
-"""Of one ball, and of all a map's balls, by `Landscape.work`."""
+"""Caps on `Landscape.work`: for a search, for a map, and summed over all of a map's balls."""
 _FEWEST_CELLS = {1: 24, 2: 64}
 _SECONDS, _FEWEST_STEPS, _FUNCTION_TRIALS = 20, 20, 70
-"""What a map or a search may take on a function. Its runs are shortened to fit, but no further."""
+"""The time allowed on a visitor's function. Runs are shortened to fit, down to the fewest steps."""
 
 
 def _conditions(setup: Scene, most_work: int) -> Conditions:
@@ -64,12 +64,12 @@ def _conditions(setup: Scene, most_work: int) -> Conditions:
 @request(runs_code=True)
 def tuning_map(scene: schema.Scene, names: list[str], theme: str) -> Gradual[schema.TuningMap]:
     """Sweep one or two settings over their sliders: coarsely at once, then sharply."""
-    return _mapped(scene_of(scene), names, theme)
+    return _sweep_in_stages(scene_of(scene), names, theme)
 
 
-def _mapped(setup: Scene, names: list[str], theme: str) -> Gradual[schema.TuningMap]:
+def _sweep_in_stages(setup: Scene, names: list[str], theme: str) -> Gradual[schema.TuningMap]:
     conditions, optimizer = _conditions(setup, _MOST_WORK_TO_MAP), setup.balls[0].optimizer
-    together = works_on_arrays(setup.landscape, setup.balls[0].scheduler(), setup.start)
+    is_vectorized = works_on_arrays(setup.landscape, setup.balls[0].scheduler(), setup.start)
     offered = sliders_of(optimizer, conditions)
     sliders = {name: offered[name] for name in names if not sweeps_batch(optimizer, [name])}
     reply: schema.TuningMap | None = None
@@ -84,7 +84,7 @@ def _mapped(setup: Scene, names: list[str], theme: str) -> Gradual[schema.Tuning
     fixed = {"batch": _batch_sizes(conditions)} if sweeps_batch(optimizer, names) else {}
     if fixed:
         conditions = replace(conditions, noise=replace(conditions.noise, batch=fixed["batch"][0]))
-    first, sharp = (_SIDES if together else _SINGLE_SIDES)[len(names)]
+    first, sharp = (_SIDES if is_vectorized else _SINGLE_SIDES)[len(names)]
     sides = {min(first, most // 2), min(sharp, most)}
     # Each size of batch takes its own steps, so a second picture would double the wait.
     for side in [min(_SIDE_BESIDE_BATCHES, max(sides))] if fixed else sorted(sides):
@@ -94,19 +94,22 @@ def _mapped(setup: Scene, names: list[str], theme: str) -> Gradual[schema.Tuning
         axes = {name: fixed[name] if name in fixed else sliders[name].at(shares) for name in names}
         sweeper = Sweeper(conditions, optimizer, axes)
         for pause in finished(sweeper):
-            if together and goes_singly(optimizer):
-                return (yield from _mapped(setup, names, theme))
-            if not reply and len(names) == 2 and glimpse.rings():
-                reply = _pictured(sweeper.record(), sliders, theme, sweeper.undecided)
+            if is_vectorized and goes_singly(optimizer):
+                return (yield from _sweep_in_stages(setup, names, theme))
+            if not reply and len(names) == 2 and glimpse.is_due():
+                reply = _map_reply(sweeper.record(), sliders, theme, sweeper.undecided)
                 yield reply
             yield pause
-        reply = _pictured(sweeper.record(), sliders, theme)
+        reply = _map_reply(sweeper.record(), sliders, theme)
     assert reply is not None
     return reply
 
 
 def _batch_sizes(conditions: Conditions) -> Array:
-    """Choose sizes in about equal ratios, from the least whose steps fill a few epochs to all."""
+    """Return batch sizes in geometric progression, up to all the rows.
+
+    The smallest still completes a few epochs within the allowed steps.
+    """
     rows, steps = conditions.land.rows, max(conditions.criteria.max_steps, _FEWEST_EPOCHS)
     return np.unique(np.geomspace(-(-_FEWEST_EPOCHS * rows // steps), rows, _BATCH_SIZES).round())
 
@@ -117,7 +120,7 @@ def _ticks(values: Array, slider: Slider | None) -> list[tuple[float, str]]:
     return slider_ticks(slider) if slider else each
 
 
-def _pictured(
+def _map_reply(
     sweep: Outcomes, sliders: dict[str, Slider], theme: str, undecided: Counts | None = None
 ) -> schema.TuningMap:
     heats = {by: heat(sweep, by) for by in ("steps", "loss")}
@@ -181,11 +184,11 @@ def tune(scene: schema.Scene, unit: Unit = "step") -> Gradual[schema.Tuned]:
         try:
             share = next(searching)
         except StopIteration as end:
-            return _entry(end.value)
-        yield {"share": share} if timer.rings() else None
+            return _tuned_reply(end.value)
+        yield {"share": share} if timer.is_due() else None
 
 
-def _entry(winner: Winner) -> schema.Tuned:
+def _tuned_reply(winner: Winner) -> schema.Tuned:
     run, good = winner.run, "–"
     if winner.good_lr:
         low, high = winner.good_lr
@@ -205,6 +208,6 @@ def _entry(winner: Winner) -> schema.Tuned:
             "The trials have the same noise. A ball’s best trials and its present setting then "
             f"race on the scene’s {counted(run.criteria.max_steps, 'step')}. A ball has settled "
             f"after {STREAK} steps in a row within the tolerance, and is not watched after that. "
-            f"A good η is within a factor of {GOOD} of the best result."
+            f"An η counts as good if its result is within a factor of {GOOD} of the best."
         ),
     }
