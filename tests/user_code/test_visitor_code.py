@@ -297,3 +297,9 @@ def test_a_method_has_at_most_24_settings():
     assert with_settings(24).run(trust_code=True)[0].steps == 1
     with pytest.raises(tw.InputError, match="at most 24 settings, not 25"):
         with_settings(25).run(trust_code=True)
+
+
+@pytest.mark.parametrize("method", ["GaussNewton", "FrankWolfe", "SQP", "Barrier"])
+def test_a_copy_of_a_method_is_not_blamed_for_a_landscape_that_does_not_suit_it(sandbox, method):
+    error = ask("rolling.roll", scene_with(template_of(METHODS[method])))["error"]
+    assert error.get("unsuited") and not error.get("line"), error

@@ -13,7 +13,6 @@ import numpy as np
 from thalweg.analysis.standings import Finish, Unit, finish_of, scores_of
 from thalweg.basics.arrays import Array, spread
 from thalweg.basics.controls import Number, Slider
-from thalweg.engine.criteria import USUAL_STEPS
 from thalweg.engine.descent import Descent
 from thalweg.engine.ranking import Scores
 from thalweg.engine.scheduler import Scheduler
@@ -22,6 +21,7 @@ from thalweg.engine.sweep import Conditions
 from thalweg.engine.trajectory import Trajectory
 from thalweg.optimizers import Optimizer
 from thalweg.optimizers.protocol import controls_of, retuned
+from thalweg.problems.base import USUAL_STEPS
 
 _ROUNDS = ((600, 1.0), (200, 0.2), (200, 0.04))
 """For each round: its number of trials, and the fraction of each slider's range that they span."""

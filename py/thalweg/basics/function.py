@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from thalweg.basics.arrays import Array, Counts, Real, column, coordinates, shrunk, symmetric
-from thalweg.basics.inputs import InputError
+from thalweg.basics.inputs import UnsuitedError
 
 if TYPE_CHECKING:
     from thalweg.constraints.system import Constraints
@@ -63,9 +63,7 @@ class Function:
     @cached_property
     def constraints(self) -> "Constraints":
         """The constraints as a function of p, for a method that uses Lagrange multipliers."""
-        error = InputError("This method needs constraints, and the problem has none.")
-        vars(error).update(unsuited=True)
-        raise error
+        raise UnsuitedError("This method needs constraints, and the problem has none.")
 
     def projected(self, p: Array) -> Array:
         """Find the nearest point at which every constraint holds."""
@@ -97,7 +95,7 @@ class Function:
 
     def corner(self, g: Array) -> Array:
         """Return the feasible s that minimizes gᵀs, for Frank-Wolfe. It counts as no evaluation."""
-        raise InputError("There is no corner to aim at without constraints.")
+        raise UnsuitedError("There is no corner to aim at without constraints.")
 
     def prox(self, p: Array, lr: Real) -> Array:
         """Return the proximal point: the feasible q that minimizes lr·penalty(q) + ½‖q − p‖²."""

@@ -22,6 +22,14 @@ class InputError(ValueError):
     """An argument, link or file that Thalweg cannot use. The message says what to change."""
 
 
+class UnsuitedError(InputError):
+    """A method cannot run on a landscape. The page does not blame the method's code for this."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.unsuited = True
+
+
 def shown(value: object) -> str:
     """Return a short repr of a value, for an error message."""
     return _BRIEF.repr(value.tolist() if isinstance(value, np.ndarray | np.generic) else value)

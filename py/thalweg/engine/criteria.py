@@ -21,9 +21,8 @@ from thalweg.basics.arrays import (
 )
 from thalweg.basics.inputs import FINITE, Bounds, InputError, one_of, whole_number
 from thalweg.optimizers.protocol import is_projected
-from thalweg.problems import Landscape, base
+from thalweg.problems.base import MOST_STEPS, USUAL_STEPS, Landscape
 
-USUAL_STEPS, MOST_STEPS = base.USUAL_STEPS, base.MOST_STEPS
 _MOST_MISSES = 4
 """Searches are slow, so after this many that find no new minimum the rest are left out."""
 STOPS = {

@@ -16,10 +16,9 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Counts
 from thalweg.basics.function import Function
-from thalweg.basics.inputs import shown
+from thalweg.basics.inputs import UnsuitedError, shown
 from thalweg.basics.words import counted, figures
 from thalweg.engine.code_errors import FILE_NAME, CodeError, advice_on, line_in
-from thalweg.engine.oracle import UnsuitedError
 from thalweg.optimizers.geometry.shapes import Geometry, Step, arrow
 from thalweg.optimizers.protocol import Optimizer, settings_of
 from thalweg.optimizers.traits import Hint, Traits, Trouble

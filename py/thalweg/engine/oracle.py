@@ -15,7 +15,7 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Counts, Real, column, norm
 from thalweg.basics.function import Function
-from thalweg.basics.inputs import NOT_NEGATIVE, InputError, shown, whole_number
+from thalweg.basics.inputs import NOT_NEGATIVE, InputError, UnsuitedError, shown, whole_number
 from thalweg.optimizers.protocol import is_projected
 from thalweg.optimizers.traits import traits_of
 from thalweg.problems import Landscape
@@ -26,14 +26,6 @@ if TYPE_CHECKING:
 _ALWAYS_DRAWABLE = 1024
 """A batch may have this many rows even if the data have fewer."""
 _DRAWN_AT_ONCE = 16_384
-
-
-class UnsuitedError(InputError):
-    """A landscape refuses a method, which is no fault in the method's code."""
-
-    def __init__(self, reason: str) -> None:
-        super().__init__(reason)
-        self.unsuited = True
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, cast
 
 from thalweg.basics.inputs import Bounds, InputError, listing, one_of, shown, whole_number
 from thalweg.engine.checked_steps import is_built_in
-from thalweg.engine.criteria import MOST_STEPS
 from thalweg.engine.loop_reading import as_optimizer
 from thalweg.optimizers.protocol import Optimizer, checked_settings, require_optimizer, retuned
 from thalweg.optimizers.traits import traits_of
+from thalweg.problems.base import MOST_STEPS
 
 MOST_CHANGES = 5_000
 

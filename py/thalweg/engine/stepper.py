@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from thalweg.basics.arrays import Array, Counts, Mask
+from thalweg.basics.inputs import UnsuitedError
 from thalweg.basics.words import joined, terms
 from thalweg.engine.checked_steps import (
     CheckedEnsemble,
@@ -20,7 +21,7 @@ from thalweg.engine.checked_steps import (
     is_built_in,
 )
 from thalweg.engine.loops import Running
-from thalweg.engine.oracle import FromOutside, Noise, NoisyOracle, Oracle, UnsuitedError
+from thalweg.engine.oracle import FromOutside, Noise, NoisyOracle, Oracle
 from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stopping import NEVER
 from thalweg.engine.traced_steps import MOST_VARIABLES, TracedSteps

@@ -9,10 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from thalweg.basics.inputs import InputError
+from thalweg.basics.inputs import InputError, UnsuitedError
 from thalweg.basics.plain import plain
 from thalweg.engine.code_errors import CodeError, located, worded
-from thalweg.engine.oracle import UnsuitedError
 from thalweg.page.descents import WORKER, forget_descents
 from thalweg.page.protocol import REQUESTS, SLICE_SECONDS, Gradual, Need, Timer
 

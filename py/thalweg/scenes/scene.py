@@ -9,7 +9,7 @@ from typing import Any, Self
 from thalweg.basics.arrays import Array, Point, as_point
 from thalweg.basics.inputs import InputError, listing, one_of, record, shown, whole_number
 from thalweg.engine.code_errors import own_lines
-from thalweg.engine.criteria import MOST_STEPS, Criteria
+from thalweg.engine.criteria import Criteria
 from thalweg.engine.descent import Descent
 from thalweg.engine.loop_reading import as_optimizer
 from thalweg.engine.oracle import Noise
@@ -18,7 +18,7 @@ from thalweg.optimizers import METHODS, Optimizer
 from thalweg.optimizers.protocol import checked_settings, settings_of, suggested
 from thalweg.optimizers.traits import traits_of
 from thalweg.problems import Landscape, from_spec
-from thalweg.problems.base import Position, checked_start
+from thalweg.problems.base import MOST_STEPS, Position, checked_start
 from thalweg.scenes import files, links
 from thalweg.scenes.migrations import released_fit_options
 from thalweg.scenes.run import Run

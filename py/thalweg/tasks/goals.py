@@ -10,9 +10,9 @@ from thalweg.analysis.standings import Unit, amount, finish_of
 from thalweg.analysis.verdicts import position, sentence
 from thalweg.basics.inputs import FINITE, InputError, one_of, record, whole_number
 from thalweg.basics.words import counted, figure, figure_apart, terms
-from thalweg.engine.criteria import MOST_STEPS
 from thalweg.engine.trajectory import CLOSE, Trajectory
 from thalweg.optimizers.traits import lr_limit
+from thalweg.problems.base import MOST_STEPS
 from thalweg.scenes.scene import Scene
 
 _EXACTLY = 12
