@@ -95,7 +95,7 @@ def lower_point(land: Landscape, point: Point, *others: Point) -> Point | None:
     Nearby minima are preferred. The result is None if no such point is known.
     """
     value = float(land.f(np.array(point)))
-    rounding = 1e-10 * land.known.typical_slope * land.half_width + 1e-13 * abs(value)
+    rounding = land.known.negligible_height + 1e-13 * abs(value)
     near = tuple(
         m for m in land.minima + land.known.beyond if math.dist(m, point) < land.known.fence
     )

@@ -14,7 +14,7 @@ from typing import TextIO
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import printable
 from thalweg.cli import marks, report
-from thalweg.engine.code_errors import CodeError, own_lines, worded
+from thalweg.engine.code_errors import CodeError, error_text, raising_code_errors
 from thalweg.export import tables
 from thalweg.problems import datasets
 from thalweg.problems.menu import spelled_out
@@ -84,14 +84,14 @@ def run(args: argparse.Namespace) -> int:
     out = sys.stdout
     try:
         # Explanations try other settings, so writing results also runs a ball's code.
-        with redirect_stdout(_ToStandardError()), own_lines():
+        with redirect_stdout(_ToStandardError()), raising_code_errors():
             _run_and_write(scene.trusted() if args.trust_code else scene, args, out)
     except (InputError, OSError):
         raise
     except Exception as error:
         if all(ball.code is None for ball in scene.balls):
             raise
-        raise CodeError(f"A method does not follow the protocol. {worded(error)}") from error
+        raise CodeError(f"A method does not follow the protocol. {error_text(error)}") from error
     return 0
 
 

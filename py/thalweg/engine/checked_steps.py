@@ -1,4 +1,4 @@
-"""Steps of a rule that is not built in, which may be wrong, or right for one ball only."""
+"""Steps of a visitor's method, with checks: it may be wrong, or work for one ball only."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -10,7 +10,7 @@ import numpy as np
 from thalweg.basics.arrays import Array, Mask
 from thalweg.basics.function import Function
 from thalweg.basics.inputs import shown
-from thalweg.engine.code_errors import CodeError, located, worded
+from thalweg.engine.code_errors import CodeError, as_code_error, error_text
 from thalweg.engine.oracle import Oracle
 from thalweg.optimizers.protocol import Optimizer, WholeNumber, controls_of, is_projected, retuned
 from thalweg.optimizers.traits import traits_of
@@ -20,7 +20,7 @@ _one_at_a_time: WeakSet[type] = WeakSet()
 
 
 def is_built_in(optimizer: object) -> bool:
-    """Tell whether a method is known to follow the protocol."""
+    """Tell whether a method is Thalweg's own, and so needs no checks."""
     return type(optimizer).__module__.startswith("thalweg.")
 
 
@@ -30,8 +30,11 @@ def goes_singly(optimizer: object) -> bool:
     return is_declared or type(optimizer) in _one_at_a_time
 
 
-class _WithFacts(Function):
-    """An oracle with its landscape's facts, such as the names, but no way round the count."""
+class _CountedLandscape(Function):
+    """The `land` that a visitor's `step` gets: the oracle, and the landscape's plain attributes.
+
+    The landscape's own methods are hidden, as calls to them would not be counted.
+    """
 
     def __init__(self, oracle: Oracle) -> None:
         vars(self).update(
@@ -57,14 +60,15 @@ class _WithFacts(Function):
 def checked_step(
     optimizer: Optimizer, oracle: Oracle, p: Array, state: Any, k: int, *, is_copy: bool = True
 ) -> tuple[Array, Any]:
-    """Take a step on copies, so that `p -= …` rewrites no history, and check what comes back.
+    """Take a step on copies of p and the state, so that `p -= …` is harmless. Check the result.
 
-    Sweeps, schedules and changes work on copies of the optimizer, which would forget what it keeps.
+    `is_copy` says that the optimizer is a copy too, as in a sweep or under a schedule. A `step`
+    that assigns to self is then an error, as the value would be lost.
     """
     if traits_of(optimizer).is_loop:
         return state.advance(oracle, p), state
     before = dict(getattr(optimizer, "__dict__", {})) if is_copy else {}
-    result = optimizer.step(_WithFacts(oracle), p.copy(), _mapped(_copied, state), k)
+    result = optimizer.step(_CountedLandscape(oracle), p.copy(), _mapped(_copied, state), k)
     for name in (name for name, value in before.items() if getattr(optimizer, name) is not value):
         problem = f"step changes self.{name}, which a sweep or a change of settings would lose."
         raise CodeError(f"{problem} Return it in the state.", _last_line(optimizer.step))
@@ -95,14 +99,14 @@ def _mapped(change: Callable[[Any], Any], state: Any) -> Any:
 
 
 class CheckedEnsemble:
-    """The states of many balls under such a rule.
+    """The states of many balls under a visitor's method.
 
     They move as one array while that agrees with moving them singly, which is tested on another
     ball at every step. From the first disagreement or error on, they move one at a time.
     """
 
     def __init__(self, optimizer: Optimizer, p: Array, *, shared_draws: bool) -> None:
-        """Balls that each meet their own noise cannot be tested singly: probe the rule first."""
+        """Without `shared_draws` no step can be tested singly, so call `works_on_arrays` first."""
         self._shared_draws = shared_draws
         self._count: int = p.shape[1]
         self._together: Any = None
@@ -117,8 +121,8 @@ class CheckedEnsemble:
         """Each ball's state, if they move one at a time."""
         return self._apart or []
 
-    def room(self, wanted: int) -> int:
-        """Say how many steps a block should have, so that it stays brief."""
+    def limit(self, wanted: int) -> int:
+        """Return how many of the wanted steps a block may have, so that it stays brief."""
         singly = max(1, _SINGLE_STEPS_PER_BLOCK // self._count)
         return wanted if self._apart is None else min(wanted, singly)
 
@@ -164,13 +168,13 @@ class CheckedEnsemble:
         try:
             self._together = optimizer.init(p.copy())
             return _same_state(self._state_of(self._together, last), alone)
-        except Exception:  # noqa: BLE001 - a true error comes again, singly
+        except Exception:  # noqa: BLE001 - a real error recurs when stepping singly
             return False
 
     def _step_together(
         self, optimizer: Optimizer, oracle: Oracle, p: Array, k: int
     ) -> Array | None:
-        """Give the new positions, or None if they cannot be trusted."""
+        """Step all balls as one array. Return None if that fails, or differs for the test ball."""
         i = k * 7919 % self._count
         try:
             moved, state = checked_step(optimizer, oracle, p, self._together, k)
@@ -182,7 +186,7 @@ class CheckedEnsemble:
                     return None
         except ImportError:
             raise
-        except Exception:  # noqa: BLE001 - a true error comes again, singly
+        except Exception:  # noqa: BLE001 - a real error recurs when stepping singly
             return None
         self._together = state
         return moved
@@ -224,8 +228,8 @@ def _close(a: Any, b: Any, before: Any) -> bool:
     return bool(np.allclose(a, b, rtol=0, atol=1e-9 * size + 1e-14, equal_nan=True))
 
 
-def blamed(error: BaseException, optimizer: Optimizer) -> BaseException:
-    """Point at the def of a step that could not even be called, as with too few parameters."""
+def with_step_line(error: BaseException, optimizer: Optimizer) -> BaseException:
+    """Turn a TypeError from calling `step` with the wrong signature into a CodeError at its def."""
     code = getattr(optimizer.step, "__code__", None)
-    miscalled = isinstance(error, TypeError) and "step()" in str(error) and not located(error)
-    return CodeError(worded(error), code.co_firstlineno) if miscalled and code else error
+    miscalled = isinstance(error, TypeError) and "step()" in str(error) and not as_code_error(error)
+    return CodeError(error_text(error), code.co_firstlineno) if miscalled and code else error

@@ -1,4 +1,4 @@
-"""Errors in a visitor's code, told by their own line and without our traceback."""
+"""Errors in a visitor's code, reported with their line number and without our traceback."""
 
 import re
 import traceback
@@ -38,26 +38,26 @@ class CodeError(InputError):
         self.line = line
 
 
-def located(error: BaseException) -> CodeError | None:
-    """Restate an error by the visitor's innermost line. None if it never passed through one."""
+def as_code_error(error: BaseException) -> CodeError | None:
+    """Return an error as a CodeError at the visitor's innermost line, or None if it has none."""
     if isinstance(error, CodeError):
         return error
     if isinstance(error, SyntaxError) and error.filename == FILE_NAME:
         return CodeError(f"{type(error).__name__}: {error.msg}", error.lineno)
     if not (line := line_in(FILE_NAME, error)):
         return None
-    advice = advice_on(error)
-    return CodeError(f"{advice} ({worded(error).strip()})" if advice else worded(error), line)
+    advice, text = advice_on(error), error_text(error)
+    return CodeError(f"{advice} ({text.strip()})" if advice else text, line)
 
 
 def line_in(file: str, error: BaseException) -> int | None:
-    """Give the innermost line of a file that an error passed through."""
+    """Return the innermost line of a file that an error passed through."""
     frames = traceback.walk_tb(error.__traceback__)
     return [None, *(line for frame, line in frames if frame.f_code.co_filename == file)][-1]
 
 
 def advice_on(error: BaseException) -> str:
-    """Say how to mend an error that beginners often make, or give ""."""
+    """Return advice on an error that beginners often make, or ""."""
     name = getattr(error, "name", None)
     if isinstance(error, ImportError) and str(name).partition(".")[0] in _FRAMEWORKS:
         return (
@@ -71,27 +71,27 @@ def advice_on(error: BaseException) -> str:
             return f"A loop gets it as a parameter, as in def my_method({_parameters(name)})."
         if isinstance(vars(np).get(name), np.ufunc) or name in ("zeros", "zeros_like", "dot"):
             return f"Write np.{name}, with import numpy as np on the first line."
-    return next((text for sign, text in _ADVICE.items() if re.search(sign, worded(error))), "")
+    return next((text for sign, text in _ADVICE.items() if re.search(sign, error_text(error))), "")
 
 
 def _parameters(name: str) -> str:
     return "f, grad, x, hess" if name == "hess" else "f, grad, x"
 
 
-def worded(error: BaseException) -> str:
-    """Give an error's kind and message, briefly."""
+def error_text(error: BaseException) -> str:
+    """Return an error's type and message, shortened."""
     kind, message = type(error).__name__, str(error)[:_MOST_CHARACTERS]
     return f"{kind}: {message}" if message else kind
 
 
 @contextmanager
-def own_lines() -> Iterator[None]:
+def raising_code_errors() -> Iterator[None]:
     """Turn what a visitor's code raises into a CodeError."""
     try:
         yield
     except CodeError:
         raise
     except (Exception, SystemExit) as error:
-        if restated := located(error):
+        if restated := as_code_error(error):
             raise restated from error
         raise

@@ -35,7 +35,7 @@ STOPS = {
 
 @dataclass(frozen=True)
 class Criteria:
-    """What counts as arriving, whether the fence is up, and the step cap."""
+    """The stopping rule and its tolerance, whether leaving the map ends a run, and the step cap."""
 
     stop: str = "distance"
     tolerance: float | None = None
@@ -53,7 +53,7 @@ class Criteria:
             object.__setattr__(self, "tolerance", bounds.check("The tolerance", self.tolerance))
 
     def require_room(self, land: Landscape) -> None:
-        """Refuse a path that would fill the memory."""
+        """Raise InputError if a path of `max_steps` would take too much memory."""
         if self.max_steps > land.most_steps:
             raise InputError(
                 f"With {len(land.names):,} variables a run can have {land.most_steps:,} steps, not "
@@ -61,17 +61,17 @@ class Criteria:
             )
 
     def tolerance_on(self, land: Landscape) -> float:
-        """Give the tolerance, which by default suits the landscape."""
+        """Return the tolerance that was given, or else the landscape's default."""
         return land.known.default_tolerance(self.stop) if self.tolerance is None else self.tolerance
 
     def digits_on(self, land: Landscape) -> int:
-        """Give the digits of each variable that arriving takes, or 0 if the rule is another."""
+        """Return the significant digits that arriving takes, or 0 if the test is not relative."""
         return land.known.digits if self.stop == "distance" and self.tolerance is None else 0
 
     def negligible_on(self, land: Landscape) -> tuple[float, float]:
-        """Give the movement and the slope below which a ball is at rest.
+        """Return the step length and the gradient norm below which a ball is at rest.
 
-        Each stays under a very fine tolerance, so that resting never pre-empts arriving.
+        Both shrink with the tolerance, so that a ball is not called at rest before it can arrive.
         """
         tolerance = self.tolerance_on(land)
         reach = {"distance": tolerance, "loss": math.sqrt(abs(tolerance))}.get(self.stop, math.inf)
@@ -89,7 +89,7 @@ def may_violate(land: Landscape, optimizer: object) -> bool:
 
 @dataclass(frozen=True)
 class Minima:
-    """A landscape's own list, and what local searches from a run's balls have added to it."""
+    """The minima that a run is judged by: the landscape's, and those found by local searches."""
 
     land: Landscape
     found: tuple[Point, ...] = ()
@@ -97,7 +97,7 @@ class Minima:
     floors: tuple[Point, ...] = ()
     """Points on curves of minima. A ball may head for one, but never arrives there."""
     reached: Point | None = None
-    """A minimum that a ball arrived at before the landscape had its list, which may hold it."""
+    """A minimum that a ball arrived at before the landscape's were searched for. It may be one."""
 
     @cached_property
     def isolated(self) -> tuple[Point, ...]:
@@ -115,7 +115,7 @@ class Minima:
         return min(self.isolated, key=lambda minimum: math.dist(minimum, point), default=None)
 
     def squared_distance(self, p: Array, *, scaled: bool = False) -> Real:
-        """Measure to the nearest isolated minimum, with each variable in its own scale if asked."""
+        """Return the squared distance to the nearest minimum, in its units if `scaled`."""
         if self.land.known.lists_every_minimum and not (scaled and self._is_scaled):
             return self.land.known.squared_distance(p)
         return squared_distance(p, self.isolated, self._scales if scaled else ())
@@ -128,28 +128,32 @@ class Minima:
     def _is_scaled(self) -> bool:
         return any(unit != 1 for scale in self._scales for unit in scale)
 
-    def attract(self, p: Array, starts: Array) -> Mask:
-        """Tell which balls are below their starts, and nearer than those to a lower minimum."""
+    def are_approached(self, p: Array, starts: Array) -> Mask:
+        """Tell which balls seem to be converging to a minimum.
+
+        Such a ball is no higher than at its start, and no farther from some minimum below it.
+        """
         now, then = self.land.f(p), self.land.f(starts)
-        drawn = np.zeros(p.shape[1], dtype=bool)
+        converging = np.zeros(p.shape[1], dtype=bool)
         for bottom in map(np.array, self.isolated + self.floors + self.land.known.floors):
             least, there = self.land.f(bottom), column(bottom, p)
             rounding = 1e-9 * (then - least) + 1e-12 * np.abs(least)
-            drawn |= (least <= now + rounding) & (norm(p - there) <= norm(starts - there))
-        return drawn & (now <= then)
+            converging |= (least <= now + rounding) & (norm(p - there) <= norm(starts - there))
+        return converging & (now <= then)
 
     def extended(self, ends: Iterable[Array], exits: Iterable[Array] = ()) -> Self:
-        """Search from where balls ended, and from where they crossed the fence.
+        """Return these minima with those that local searches find, or self if none is new.
 
-        Only the second kind may add a floor: one that is met far out may be a slope that has
-        underflowed.
+        The searches start where balls ended (`ends`) and where they crossed the fence (`exits`).
+        Only the second kind may add a floor: far out, a gradient that has underflowed looks like
+        one.
         """
         minima = self
         for points, may_add_floors in (ends, False), (exits, True):
             misses = 0
             for p in points:
                 place = self.land.known.minimum_from(as_point(p)) if np.isfinite(p).all() else None
-                if place and place.shape == "minimum" and not minima._knows(place.point):
+                if place and place.shape == "minimum" and not minima._contains(place.point):
                     minima = replace(minima, found=(*minima.found, place.point))
                     continue
                 if place and place.shape == "floor" and may_add_floors:
@@ -161,6 +165,6 @@ class Minima:
     def _with_floor(self, point: Point) -> Self:
         return self if point in self.floors else replace(self, floors=(*self.floors, point))
 
-    def _knows(self, minimum: Point) -> bool:
+    def _contains(self, minimum: Point) -> bool:
         same = 1e-4 * self.land.known.default_tolerance("distance")
         return bool(self.squared_distance(np.array(minimum), scaled=True) <= same * same)

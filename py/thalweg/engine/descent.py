@@ -26,14 +26,15 @@ T = TypeVar("T", bound=Trajectory)
 
 _NUMBERS_A_BLOCK = 1_000_000
 _FIRST_SEARCH = 1000
-"""A long run looks for a minimum from where it is at this step, and at four times each last one."""
+"""The step at which a long run first searches for a minimum. Each later search waits 4× as long."""
 
 
 class Descent:
-    """Steps and judges in turn, so that the page can do other things between blocks.
+    """A run in progress: it takes a block of steps, then tests them against the stopping rule.
 
-    Where the landscape may have minima that it does not list, a search from the ball looks for one.
-    If that finds any, the steps so far are judged again.
+    The page can do other things between blocks. Where the landscape may have minima that it does
+    not list, a local search from the ball looks for one. If that finds any, the steps so far are
+    judged again.
     """
 
     def __init__(
@@ -58,7 +59,7 @@ class Descent:
 
     @property
     def steps(self) -> int:
-        """The length of the path so far."""
+        """The number of steps in the path so far."""
         return min(self._stepper.k, int(self._stopping.steps[0]))
 
     @property
@@ -68,7 +69,7 @@ class Descent:
 
     @property
     def is_traced(self) -> bool:
-        """Whether the steps run as straight-line Python, which is many times as quick."""
+        """Whether the steps run as traced code on floats, which is many times faster."""
         return self._stepper.is_traced
 
     @property
@@ -83,7 +84,7 @@ class Descent:
 
     @property
     def done(self) -> bool:
-        """Whether everything is known."""
+        """Whether the run has ended, and it is also known whether the ball settles."""
         return self._cut_short or not self._stopping.in_play.size
 
     def advance(self) -> None:
@@ -91,39 +92,40 @@ class Descent:
         stepper = self._stepper
         entries: list[Entry] | None = None if stepper.is_traced else []
         wanted = max(25, (4 if stepper.is_traced else 1) * stepper.k)
-        if not self.land.vectorized:  # Each step beyond the end would be a waste of calls.
+        if not self.land.vectorized:  # Steps beyond the end would waste calls of a slow f.
             wanted = min(max(2, stepper.k // 16), self.land.steps_at_once)
-        if (until := self._sign_of_the_end()) and self.land.vectorized and not self.land.work:
+        if (until := self._early_end_test()) and self.land.vectorized and not self.land.work:
             wanted = STREAK
         # On a quadratic fit, a few batches cost less than judging them does.
         draws_cheaply = bool(self.noise.batch and not self.land.work and stepper.k >= STREAK)
         if draws_cheaply:
             wanted = min(wanted, 1 + _NUMBERS_A_BLOCK // ((self.noise.batch or 1) * stepper.p.size))
-        count = self._stopping.room(wanted, cheap=stepper.is_traced or draws_cheaply)
+        count = self._stopping.block_length(wanted, cheap=stepper.is_traced or draws_cheaply)
         try:
             block = stepper.advance(count, entries, until)
         except (Exception, SystemExit) as error:
-            # Steps past the end or the fence only tell what becomes of the ball.
+            # An error in a visitor's step past the run's end or the fence is not reported.
             beyond = self.ended or self._stopping.fence.exit_step[0] < NEVER
             is_ours = is_built_in(self._scheduler.optimizer)
             if not beyond or is_ours or isinstance(error, ImportError):
                 raise
-            self._stopping.judge(np.full((self._stopping.room(STREAK), stepper.p.size, 1), np.nan))
+            shape = self._stopping.block_length(STREAK), stepper.p.size, 1
+            self._stopping.judge(np.full(shape, np.nan))
             self._cut_short = True
             return
         if entries is None:
-            self._history.pass_over(stepper)
+            self._history.add_unlogged(stepper)
         elif entries:
             self._history.add(entries, block[-1])
         self._blocks.append(block)
         self._stopping.judge_one(block, self._stepper.last_steps)
         self._search()
 
-    def _sign_of_the_end(self) -> Callable[[Array], bool] | None:
-        """Make a quick test for a position at which the run has likely ended.
+    def _early_end_test(self) -> Callable[[Array], bool] | None:
+        """Return a cheap test of whether the run has probably ended at a position, or None.
 
-        A search is at its slowest once there is nothing left to find, so for a method that
-        searches the block is cut short there. `Stopping` still decides.
+        A line search is slowest once it has converged, so for a method that searches, the block
+        ends as soon as this test passes. `Stopping` still decides.
         """
         stepper, stopping, stop = self._stepper, self._stopping, self._criteria.stop
         patience = traits_of(self._scheduler.optimizer).patience
@@ -132,22 +134,23 @@ class Descent:
         tolerance, last = stopping.tolerance, stepper.p.tolist()
         minimum = stopping.minima.nearest(last) if stop == "distance" else None
 
-        def is_likely(p: Array) -> bool:
+        def has_likely_ended(p: Array) -> bool:
             nonlocal last
             before, last = last, p.tolist()
             if before == last:
                 return patience <= 2
             if minimum:
                 return math.dist(last, minimum) < tolerance
-            return stop == "gradient" and stepper.oracle.latest_slope() < tolerance
+            return stop == "gradient" and stepper.oracle.last_gradient_norm() < tolerance
 
-        return is_likely
+        return has_likely_ended
 
     @property
     def _minima(self) -> Minima:
         return self._stopping.minima
 
     def _judge_by(self, minima: Minima) -> None:
+        """Judge all the steps so far afresh, against these minima."""
         self._stopping = Stopping(
             minima,
             self._criteria,
@@ -169,7 +172,7 @@ class Descent:
             return
         self._next_search = 4 * max(self.taken, _FIRST_SEARCH)
         # A ball that has left ran on beyond the end of its path.
-        points = (self._watched() if status == Status.LEFT else self._path()).T
+        points = (self._watched_path() if status == Status.LEFT else self._path()).T
         if self._f_is_costly:
             points = points[:, [0, -1]]
         points[:, 0] = land.projected(points[:, 0])
@@ -183,7 +186,8 @@ class Descent:
         if minima is not stopping.minima:
             self._judge_by(minima)
 
-    def _watched(self) -> Array:
+    def _watched_path(self) -> Array:
+        """Return the path, and the steps after its end that showed what became of the ball."""
         settled, judged = int(self._stopping.settled[0]), self._stopping.judged
         last = judged if settled == NOT_SETTLED else settled + STREAK - 1
         if self._stopping.status[0] in (Status.STATIONARY, Status.STALLED, Status.ENDED):
@@ -195,7 +199,7 @@ class Descent:
 
     def _sequel(self) -> Sequel:
         settled, cap = int(self._stopping.settled[0]), self._criteria.max_steps
-        watched = self._watched()[: cap + 1]
+        watched = self._watched_path()[: cap + 1]
         tail = watched[min(last_early_step(cap) + 1, len(watched) - 1) :]
         return Sequel(None if settled == NOT_SETTLED else settled, tail, self.done)
 
@@ -205,7 +209,7 @@ class Descent:
         return self._sequel()
 
     def record(self, kind: type[T], watch: Callable[[], Sequel] | None = None) -> T:
-        """Write down the run so far. Without `watch`, its sequel is what is known now."""
+        """Return the run so far. `watch` computes its sequel later; by default it is as of now."""
         now = None if watch else self._sequel()
         return kind(
             self.land,
@@ -221,7 +225,7 @@ class Descent:
         )
 
     def finish(self, kind: type[T]) -> T:
-        """Run to the end and write it down. A visitor's method is not run after this returns."""
+        """Run to the end and return the record. A visitor's code is not called afterwards."""
         may_wait = is_built_in(self._scheduler.optimizer)
         while not (self.done or (may_wait and self._stopping.status[0] == Status.ARRIVED)):
             self.advance()

@@ -1,7 +1,5 @@
 """Many balls' runs, computed together on arrays. Only their outcomes are kept."""
 
-import math
-
 import numpy as np
 
 from thalweg.basics.arrays import Array, Counts, Mask, norm
@@ -15,15 +13,15 @@ from thalweg.engine.trajectory import CLOSE
 from thalweg.problems import Landscape
 
 _NUMBERS_PER_BLOCK = 800_000
-"""Enough to make judging cheap beside stepping, and few enough for a slice of some milliseconds."""
+"""Enough that judging costs little beside stepping, yet a block takes only milliseconds."""
 _WORK_PER_BLOCK = 4_000_000
 _MOST_SEARCHES, _MOST_RESTARTS = 24, 3
 
 
 class Ensemble:
-    """What a `Descent` is for one ball, with one column for each ball.
+    """Many runs in progress, like `Descent`, with one column for each ball.
 
-    No path is kept, so if searches from the balls find minima that were not listed, all run again.
+    No path is kept, so if local searches find minima that were not listed, all the runs restart.
     """
 
     def __init__(
@@ -40,7 +38,7 @@ class Ensemble:
         self._criteria, self._until = criteria, until
         self._noise = noise.on(scheduler.optimizer, land)
         self._restarts = 0
-        self._height = land.f if math.isnan(land.lowest) else land.height
+        self._height = land.above_datum
         self._begin(Minima(land))
 
     def _begin(self, minima: Minima) -> None:
@@ -73,7 +71,7 @@ class Ensemble:
         return float(steps.min(initial=np.inf, where=steps != NOT_SETTLED))
 
     def has_seen(self, step: float) -> bool:
-        """Tell whether it is known which balls settled by a step."""
+        """Tell whether enough steps were taken to know which balls settled by this step."""
         return self.done or (self.taken > step + STREAK and not self.stopping.may_have_arrived)
 
     def advance(self) -> None:
@@ -82,7 +80,7 @@ class Ensemble:
         affordable = max(4, _NUMBERS_PER_BLOCK // self._stepper.p.size)
         if work := self._land.work * balls.size:
             affordable = min(affordable, max(1, _WORK_PER_BLOCK // work))
-        block = self._stepper.advance(self.stopping.room(min(4 + taken, affordable)))
+        block = self._stepper.advance(self.stopping.block_length(min(4 + taken, affordable)))
         self.end[:, balls] = block[-1]
         late = block[max(0, last_early_step(cap) - taken) :]
         if len(late) and taken < cap:
@@ -98,14 +96,14 @@ class Ensemble:
         self._go_on_with(stays)
 
     def _find_traps(self, settled: Counts) -> None:
+        """Set `trap_height` for those of these balls that settled in a minimum above the lowest."""
         land, minima = self._land, self.stopping.minima.isolated
         if not (settled.size and minima) or self._criteria.stop == "loss":
             return
         points = np.transpose(minima)
         heights = np.asarray(self._height(points))
-        rounding = 1e-10 * land.known.typical_slope * land.half_width
         least = np.fmin(land.lowest - land.datum, heights.min())
-        if np.any(is_local := heights > least + rounding):
+        if np.any(is_local := heights > least + land.known.negligible_height):
             distances = np.array([norm(self.end[:, settled] - m[:, None]) for m in points.T])
             nearest = distances.argmin(axis=0)
             is_there = (
@@ -115,6 +113,7 @@ class Ensemble:
             self.trap_height[settled[trapped]] = heights[nearest[trapped]]
 
     def _go_on_with(self, stays: Mask) -> None:
+        """Keep stepping these balls only. If none is left, search for unlisted minima."""
         if not stays.any():
             self._search()
         elif not stays.all():
@@ -130,16 +129,16 @@ class Ensemble:
             left = (stopping.status == Status.LEFT) & fell
             short = (stopping.status != Status.ARRIVED) & ~stopping.lost
             by_distance = stopping.can_finish and self._criteria.stop == "distance"
-            ends = self._likeliest(self.end[:, left | (short & by_distance)])
+            ends = self._search_starts(self.end[:, left | (short & by_distance)])
             minima = stopping.minima.extended(
-                ends, self._likeliest(stopping.fence.exit_point[:, left])
+                ends, self._search_starts(stopping.fence.exit_point[:, left])
             )
         if minima is not stopping.minima:
             self._restarts += 1
             self._begin(minima)
 
-    def _likeliest(self, points: Array) -> list[Array]:
-        """Pick a few points that are apart, those with the least slope first."""
+    def _search_starts(self, points: Array) -> list[Array]:
+        """Pick a few well-separated points to search from, the smallest gradient first."""
         picked: list[Array] = []
         points = points[:, np.argsort(norm(self._land.projected_grad(points)), kind="stable")]
         while points.size and len(picked) < _MOST_SEARCHES:

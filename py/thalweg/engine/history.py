@@ -12,12 +12,12 @@ from thalweg.engine.stepper import Entry, Stepper
 from thalweg.optimizers.traits import traits_of
 
 _MOST_KEPT = 4
-"""The numbers in a field that is kept for every step."""
+"""A field of the state is stored at every step only if it has at most this many numbers."""
 COST_RULE = "An f or a gradient counts 1, a Hessian 1 per variable."
 
 
 class Evaluations(NamedTuple):
-    """How often an optimizer has asked for each thing."""
+    """How many gradients, Hessians and values of f an optimizer has evaluated."""
 
     gradients: int
     hessians: int
@@ -36,14 +36,14 @@ class Evaluations(NamedTuple):
 
 
 def cost_of(counts: Array, variables: int) -> Array:
-    """Add up rows of Evaluations. A Hessian counts as the n gradients that would estimate it."""
+    """Return the cost of each row of Evaluations. A Hessian costs as much as n gradients."""
     return np.asarray(counts @ [1.0, variables, 1.0, 0.0])
 
 
 class History:
-    """Collects a run's steps block by block.
+    """The optimizer's state and evaluation counts at each step, collected block by block.
 
-    Only the small numeric fields of a NamedTuple state are kept. BFGS's matrix in 50 variables
+    Only the small numeric fields of a NamedTuple state are stored. BFGS's matrix in 50 variables
     would fill 400 MB, so a whole state is computed again from the start of its block.
     """
 
@@ -77,8 +77,8 @@ class History:
             except (AttributeError, TypeError, ValueError):
                 del self._fields[name]
 
-    def pass_over(self, stepper: Stepper) -> None:
-        """Append a stepper's latest steps, which were not logged and all cost the same."""
+    def add_unlogged(self, stepper: Stepper) -> None:
+        """Append traced steps, which leave no log. Each made the same evaluations."""
         oracle, steps = stepper.oracle, stepper.k + 1 - len(self._counts[0])
         totals = oracle.gradients, oracle.hessians, oracle.values, oracle.rows_skipped
         for so_far, total in zip(self._counts, totals, strict=True):
@@ -87,21 +87,22 @@ class History:
         self._checkpoints[stepper.k] = stepper.p, stepper.state
         self._fields = dict.fromkeys(self._fields)
 
-    def every_count(self) -> Array:
-        """Give the evaluations so far at each step that was logged, one step a row."""
+    def cumulative_counts(self) -> Array:
+        """Return the cumulative Evaluations after each step, of shape (steps + 1, 4)."""
         if len(self._table) < len(self._counts[0]):
-            self._table = self._completed(np.array(self._counts, dtype=float)).T
+            self._table = self._as_evaluations(np.array(self._counts, dtype=float)).T
         return self._table.copy()
 
     def evaluations(self, steps: int) -> Evaluations | None:
-        """Count what the first `steps` steps evaluated. A recorded path does not show that."""
-        counts = self._completed(np.array([row[steps] for row in self._counts], dtype=float))
+        """Return what the first `steps` steps evaluated, or None for a recorded path."""
+        counts = self._as_evaluations(np.array([row[steps] for row in self._counts], dtype=float))
         return None if self._traits.is_recorded else Evaluations(*map(int, counts))
 
-    def _completed(self, counts: Array) -> Array:
-        """Turn skipped rows into rows read, and add the values of f that differences cost.
+    def _as_evaluations(self, counts: Array) -> Array:
+        """Convert the oracle's counts to those of Evaluations, in place.
 
-        A Hessian by differences takes 2n gradients.
+        Rows skipped become rows read. Gradients by finite differences add their values of f, and a
+        Hessian by differences takes 2n such gradients.
         """
         counts[3] = self._land.rows * counts[:3].sum(axis=0) - counts[3]
         gradients = counts[0] + counts[1] * 2 * len(self._land.names)
@@ -109,12 +110,12 @@ class History:
         return counts
 
     def state_after(self, steps: int) -> Any:
-        """Give the whole state after some steps. A loop has but one, which cannot go back."""
+        """Return the whole state after some steps. For a loop it is always the live generator."""
         kept = self._checkpoints.get(0 if self._traits.is_loop else steps)
         return kept[1] if kept else self._replayed(steps, steps)[-1]
 
     def field(self, name: str, steps: int) -> Array:
-        """Give one field's values from the start to step `steps`."""
+        """Return one field's values from the start to step `steps`."""
         if blocks := self._fields[name]:
             return np.concatenate(blocks)[: steps + 1]
         values = [getattr(state, name) for state in self._replayed(0, steps)]
@@ -126,6 +127,7 @@ class History:
         return list(self._fields)
 
     def _replayed(self, first: int, last: int) -> list[Any]:
+        """Recompute the states after steps `first` to `last`, from the nearest checkpoint."""
         k = max(k for k in self._checkpoints if k <= first)
         stepper, entries = self._begin(), list[Entry]()
         stepper.resume(k, *self._checkpoints[k])
@@ -143,9 +145,9 @@ class States(Mapping[str, Array]):
     def __init__(self, history: History, steps: int) -> None:
         self._history, self._steps = history, steps
         self.after = history.state_after
-        """Gives the whole state after some steps."""
-        self.evaluations = history.every_count
-        """Gives the four counts after each step, even past the path's end."""
+        """Returns the whole state after some steps."""
+        self.evaluations = history.cumulative_counts
+        """Returns the cumulative counts after each step, even past the path's end."""
 
     def __getitem__(self, name: str) -> Array:
         return self._history.field(name, self._steps)

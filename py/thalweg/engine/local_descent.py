@@ -14,14 +14,15 @@ from thalweg.engine.trajectory import Sequel
 from thalweg.optimizers.traits import traits_of
 
 _MOST_STEPS = 60
-"""Beside a longer run, the search costs little."""
+"""Compared with a longer run, the global search costs little."""
 
 
 class LocalDescent(Descent):
-    """Steps first, where the search for a fit's minima would cost more than the run does.
+    """A Descent that postpones the search for a fit's minima, which can cost more than the run.
 
-    If the ball arrives at a minimum that is proved on the spot, the search waits until something
-    asks for it, such as the run's sentence. Otherwise the same steps are judged as in `Descent`.
+    If the ball soon arrives at a point that is proved a local minimum, the search waits until
+    something asks for it, such as the run's sentence. Otherwise the same steps are judged as in
+    `Descent`.
     """
 
     _reached: Point | None = None
@@ -37,7 +38,7 @@ class LocalDescent(Descent):
         super()._begin()
 
     def _approach(self) -> Point | None:
-        """Take one block of steps, which ends at the minimum that is returned, if any is."""
+        """Take the first block of steps, and return a proved minimum near its end, or None."""
         stepper, known, criteria = self._stepper, self.land.known, self._criteria
         optimizer, most = self._scheduler.optimizer, min(_MOST_STEPS, criteria.max_steps)
         traits = traits_of(optimizer)

@@ -1,4 +1,4 @@
-"""From a function to a method: what each parameter is for, and whether it ever yields."""
+"""Turning a generator function into an optimizer, from its parameters' names and defaults."""
 
 import ast
 import dataclasses
@@ -24,13 +24,14 @@ _ROLES = {
     "hess": ("hess", "hessian", "hess_f"),
     "project": ("project",),
 }
-_LIKE = {
+"""What a loop can be passed, each with the parameter names that ask for it."""
+_ROLE_PATTERNS = {
     "hess": r"(?i:.*hess.*)|H|(d2|dd)f.*|f_?prime2",
     "grad": r"(?i:.*(grad|deriv|prime|nabla|jac).*)|d[fJL].*",
     "project": r"proj.*",
     "x": r"(x|w|theta)_?(0|init|start).*|(init|start).*",
 }
-"""Other names for a role. Taken by its place, such a gradient would be given f."""
+"""Patterns for other names of a role. Matched by position, such a gradient could be passed f."""
 _ON_REQUEST = {
     "prox": ("prox",),
     "constraints": ("constraints",),
@@ -45,31 +46,31 @@ _REAL = re.compile(
     r"lr|.*rate|step|.*size|alpha|beta\d?|gamma|eta|mu|rho|sigma|lam.*|eps.*|delta|radius|"
     r".*decay|momentum|damping|clip|scale|[α-ω]|L|t|c\d?"
 )
-"""Settings that count nothing, though their default may be written as 1."""
+"""Names of settings that are real numbers, even if the default is written as an integer."""
 _COUNTS = re.compile(r"(batch|history|memory|pop\w*|window|sample)_?size")
 _EXAMPLE = "as in def my_method(f, grad, x, lr=0.01)"
 
 
 def as_optimizer(given: Any) -> Optimizer:
-    """Make a function an optimizer with its default settings. Anything else stays as it is."""
+    """Return a generator function as an optimizer with its defaults, and anything else as it is."""
     optimizer: Optimizer = method_of(given)() if is_function(given) else given
     return optimizer
 
 
 def is_function(given: object) -> bool:
     """Tell a function, or a partial of one, from an optimizer and its class."""
-    return inspect.isfunction(_inner(given))
+    return inspect.isfunction(_unwrapped(given))
 
 
-def _inner(function: Any) -> Any:
+def _unwrapped(function: Any) -> Any:
     while isinstance(function, functools.partial):
         function = function.func
     return inspect.unwrap(function) if inspect.isfunction(function) else function
 
 
 def method_of(function: Callable[..., Any], tree: ast.AST | None = None) -> type[Loop]:
-    """Make the class of a loop. `tree` is its module, where no file holds that."""
-    inner, signature = _inner(function), inspect.signature(function)
+    """Make a Loop subclass of a function. `tree` is its parsed module, if it has no source file."""
+    inner, signature = _unwrapped(function), inspect.signature(function)
     _require_yield(inner, tree)
     roles = roles_of(function)
     fields = [
@@ -90,7 +91,7 @@ def method_of(function: Callable[..., Any], tree: ast.AST | None = None) -> type
 
 
 def _kind_of(parameter: inspect.Parameter) -> type | None:
-    """Give the type of a parameter that is a setting."""
+    """Return bool, int or float for a parameter that is a setting, and otherwise None."""
     name, default = parameter.name, parameter.default
     if isinstance(default, bool):
         return bool
@@ -102,27 +103,27 @@ def _kind_of(parameter: inspect.Parameter) -> type | None:
     return int if counts or not _REAL.fullmatch(name) else float
 
 
-def _is_open(parameter: inspect.Parameter) -> bool:
-    """Tell whether a parameter has no default, or only one that stands in for a start."""
+def _can_take_role(parameter: inspect.Parameter) -> bool:
+    """Tell whether a parameter can take a role: its default is missing, None or a start."""
     default = parameter.default
     is_start = parameter.name in {"x", "x0"} and isinstance(default, list | tuple | np.ndarray)
     return default is parameter.empty or default is None or is_start
 
 
 def roles_of(function: Callable[..., Any]) -> dict[str, str]:
-    """Tell which parameter takes each of the roles: by its name, or else by its place."""
+    """Map each role to the parameter that takes it, matched by name or else by position."""
     parameters = [
         p
         for p in inspect.signature(function).parameters.values()
         if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
     ]
-    inner = _inner(function)
-    open_ones = [p.name for p in parameters if _is_open(p)]
+    inner = _unwrapped(function)
+    open_ones = [p.name for p in parameters if _can_take_role(p)]
     named = ((role, name) for role, names in _ROLES.items() for name in reversed(names))
     roles = {role: name for role, name in named if name in open_ones}
     required = [p.name for p in parameters if p.default is p.empty]
     roles |= {role: n for role, names in _ON_REQUEST.items() for n in names if n in required}
-    for role, pattern in _LIKE.items():
+    for role, pattern in _ROLE_PATTERNS.items():
         unused = (name for name in required if name not in roles.values())
         if alike := next((name for name in unused if re.fullmatch(pattern, name)), None):
             roles.setdefault(role, alike)
@@ -153,8 +154,8 @@ def _line_of(function: Any) -> int:
 
 
 def _require_yield(function: Any, tree: ast.AST | None) -> None:
-    """Refuse, without running it, a function that can never hand over a step."""
-    nodes = sorted(_within(_definition(function, tree)), key=lambda n: getattr(n, "lineno", 0))
+    """Raise CodeError for a function that can never yield a step, without running it."""
+    nodes = sorted(_descendants(_definition(function, tree)), key=lambda n: getattr(n, "lineno", 0))
     loops = [node for node in nodes if isinstance(node, ast.While | ast.For)]
     returns = [node for node in nodes if isinstance(node, ast.Return) and node.value]
     yields = inspect.isgeneratorfunction(function)
@@ -184,15 +185,15 @@ def _is_endless(loop: ast.While | ast.For) -> bool:
     else:
         for_ever = ast.unparse(loop.iter).startswith("itertools.count(")
     ways_out = ast.Yield | ast.YieldFrom | ast.Break | ast.Return | ast.Raise
-    return for_ever and not any(isinstance(node, ways_out) for node in _within(loop))
+    return for_ever and not any(isinstance(node, ways_out) for node in _descendants(loop))
 
 
-def _within(node: ast.AST | None) -> Iterator[ast.AST]:
-    """Walk below a node, but not into the functions that it defines."""
+def _descendants(node: ast.AST | None) -> Iterator[ast.AST]:
+    """Yield the nodes below a node, except nested functions and classes."""
     for child in ast.iter_child_nodes(node) if node else ():
         if not isinstance(child, ast.FunctionDef | ast.Lambda | ast.ClassDef):
             yield child
-            yield from _within(child)
+            yield from _descendants(child)
 
 
 def _definition(function: Any, tree: ast.AST | None) -> ast.FunctionDef | None:

@@ -28,19 +28,19 @@ _NO_YIELD = (
 )
 _NEEDS_ROWS = "This loop chooses rows, so it needs data: a fit, a network or a function of rows."
 _MOST_EVALUATIONS = 100_000
-"""In one step, besides a hundred for each variable."""
+"""The limit for one step, to which 100 are added for each variable."""
 _UNTIMED_TURNS, _MOST_SECONDS = 1000, 2
 _MOST_NUMBERS, _LONGEST_NAME = 8, 40
 
 
 class Watchdog:
-    """Hears each turn of a `while` in loaded code, and ends a step that would never end."""
+    """Raises CodeError if a step never yields. Loaded code calls it in each turn of a `while`."""
 
     NAME = "__watchdog__"
 
     def __init__(self) -> None:
         self.turns: int | None = None
-        """In the present step. None outside a loop's step."""
+        """The turns so far in this step, or None between steps."""
         self._lines, self._deadline = Counter[int](), 0.0
 
     def __call__(self, line: int) -> None:
@@ -58,7 +58,7 @@ class Watchdog:
 
     @property
     def line(self) -> int | None:
-        """The outermost `while` of a step that has gone on for long: the one that turns least."""
+        """The line of the `while` with the fewest turns, so the outermost, if the step is long."""
         is_long = (self.turns or 0) > _UNTIMED_TURNS
         return min(self._lines, key=self._lines.__getitem__) if is_long else None
 
@@ -90,8 +90,8 @@ class Loop(Optimizer):
     _roles: ClassVar[Mapping[str, str]]
     """Which parameter takes each role, such as "grad", "prox" or "x"."""
 
-    def init(self, p: Array) -> "Running":
-        return Running(self, p)
+    def init(self, p: Array) -> "LoopState":
+        return LoopState(self, p)
 
     def step(self, land: Function, p: Array, state: Any, k: int) -> tuple[Array, Any]:
         return state.advance(land, p), state
@@ -108,23 +108,24 @@ def _as_number(value: Any) -> float | None:
     return float(number) if fits else None
 
 
-class Running:
-    """One ball's generator, which is its state at every step."""
+class LoopState:
+    """A loop's state: the live generator of one ball, and what it has yielded."""
 
     def __init__(self, loop: Loop, start: Array) -> None:
         self.steps, self.ended = 0, False
         self.aims: dict[int, Array] = {}
-        """Where each step that was projected had aimed, by its number."""
+        """The position before projection, by step number, for each step that was projected."""
         self._numbers: dict[str, dict[int, float]] = {}
         """The named numbers that it has yielded, each by step."""
         self._start, self._evaluations = start.copy(), 0
-        self._had_cause_to_stay = False
-        """Whether the first step has tried another point, or met level ground."""
+        self._has_tried_a_step = False
+        """Whether the loop has evaluated another point or met a zero gradient. If so, a first yield
+        of the start is a real step."""
         self._loop = loop
         self._generator: Any = None
 
     def _begin(self, land: Any) -> None:
-        """Call the function, with what it asks for."""
+        """Create the generator, passing each parameter its role or its setting."""
         kind, start = type(self._loop), self._start
         if "rows" in kind._roles and not land.rows:
             raise UnsuitedError(_NEEDS_ROWS)
@@ -158,8 +159,8 @@ class Running:
         if self._generator is None:
             self._begin(land)
         moved = self._next()
-        # Many loops first yield their start, which is no step.
-        is_opening = not (self.steps or self._had_cause_to_stay)
+        # Many loops first yield their start, which does not count as a step.
+        is_opening = not (self.steps or self._has_tried_a_step)
         if is_opening and moved is not None and np.array_equal(moved, self._start):
             for by_step in self._numbers.values():
                 by_step[0] = by_step.pop(1)
@@ -171,6 +172,7 @@ class Running:
         return moved
 
     def _next(self) -> Array | None:
+        """Return the next yielded position, checked, or None if the generator has ended."""
         self._evaluations = self._watchdog.turns = 0
         try:
             yielded = next(self._generator)
@@ -187,7 +189,7 @@ class Running:
         if isinstance(yielded, tuple) and len(yielded) == 2 and isinstance(yielded[1], Mapping):
             yielded, numbers = yielded
             for name, value in numbers.items():
-                self._note(name, value)
+                self._record_number(name, value)
         if (position := self._as_position(yielded)) is None:
             raise CodeError(
                 f"Yield the new position alone: {self._wanted(yielded)} To chart a number, name "
@@ -196,7 +198,7 @@ class Running:
             )
         return position
 
-    def _note(self, name: Any, value: Any) -> None:
+    def _record_number(self, name: Any, value: Any) -> None:
         """Keep a named number of the step that is being taken."""
         if name not in self._numbers:
             is_text = isinstance(name, str) and name.strip() and name.isprintable()
@@ -211,7 +213,7 @@ class Running:
         self._numbers.setdefault(name, {})[self.steps + 1] = number
 
     def numbers_up_to(self, steps: int) -> dict[str, Array]:
-        """Give each named number from the start to a step, with NaN where it was not yielded."""
+        """Return each named number from the start to a step, with NaN where it was not yielded."""
         return {
             name: np.array([by_step.get(k, np.nan) for k in range(steps + 1)])
             for name, by_step in self._numbers.items()
@@ -227,6 +229,7 @@ class Running:
         return array.astype(float, copy=False) if fits else None
 
     def _wanted(self, value: Any) -> str:
+        """Return the end of an error message: what a position must be, and what was given."""
         is_misshapen = isinstance(value, np.ndarray) and value.shape != self._start.shape
         found = f"an array of shape {value.shape}" if is_misshapen else shown(value)
         numbers = counted(self._start.size, "real number")
@@ -235,6 +238,8 @@ class Running:
     def _evaluator(
         self, name: str, *, smooth: bool = False, rows: Counts | None = None
     ) -> Callable[..., Any]:
+        """Return the f, grad or hess that the loop is passed. It checks and counts each call."""
+
         def evaluate(*given: Any) -> Any:
             point = given[0] if len(given) == 1 else given
             if len(given) != 1 or (p := self._as_position(point)) is None:
@@ -250,7 +255,7 @@ class Running:
             answer = np.array(found - land.penalty_grad(p) if smooth else found)
             if not self.steps:
                 is_level = name == "grad" and not answer.any()
-                self._had_cause_to_stay |= is_level or not np.array_equal(p, self._start)
+                self._has_tried_a_step |= is_level or not np.array_equal(p, self._start)
             return answer.flat[0] if name == "f" or not np.ndim(point) else answer
 
         return evaluate
@@ -267,12 +272,12 @@ class Running:
         if (size := _as_number(lr)) is None or size < 0:
             raise _MisuseError(f"prox(x, lr) needs the step size, at least 0, not {shown(lr)}.")
         landed = self._land.prox(p, size)
-        # It may hold a weight at 0, so that a step which seems to be the start is a true one.
-        self._had_cause_to_stay |= not np.array_equal(p, self._start)
+        # The prox can map a real step back onto the start, by holding a weight at 0.
+        self._has_tried_a_step |= not np.array_equal(p, self._start)
         return landed
 
     def _batch_grad(self, point: Any, rows: Any = None, *, smooth: bool) -> Any:
-        """Without rows, it is the ball's own gradient."""
+        """Return the gradient on some rows or, without `rows`, what `grad` returns."""
         chosen = None if rows is None else self._as_rows(rows)
         return self._evaluator("grad", smooth=smooth, rows=chosen)(point)
 
@@ -304,8 +309,11 @@ class Running:
         *_, innermost = self._frames()
         return int(innermost.f_lineno)
 
-    def put(self, aimed: Array, landed: Array) -> Any:
-        """Write a projection into each of the loop's arrays that holds the aim. Give its v."""
+    def write_projection(self, aimed: Array, landed: Array) -> Any:
+        """Overwrite with `landed` each local array of the loop that equals `aimed`.
+
+        Return the loop's variable v, if it has one and the projection moved the ball.
+        """
         if self.ended or not np.isfinite(landed).all() or np.array_equal(aimed, landed):
             return None
         self.aims[self.steps] = aimed.copy()

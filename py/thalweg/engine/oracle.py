@@ -1,6 +1,6 @@
-"""The landscape as a method meets it: counted, and perhaps noisy.
+"""What a method evaluates: the landscape, with each call counted and perhaps with noise.
 
-Draws are indexed by step, so the same seed always gives the same path.
+Random draws are indexed by step, so the same seed always gives the same path.
 """
 
 import copy
@@ -54,7 +54,7 @@ class Noise:
         return self.sigma > 0 or self.batch is not None
 
     def on(self, optimizer: object, land: Landscape) -> "Noise":
-        """Give the noise that reaches a method. A shuffled batch of all the rows is none."""
+        """Return the noise that applies to a method. One shuffled batch of all rows is dropped."""
         self.require_rows(land)
         traits = traits_of(optimizer)
         if traits.needs_residuals or not (traits.needs_gradient and is_projected(optimizer)):
@@ -63,15 +63,15 @@ class Noise:
         return replace(self, batch=None) if is_whole else self
 
     def epoch(self, land: Function) -> int:
-        """Count the steps that read as many rows as the data have."""
+        """Return the number of steps in one pass over the data."""
         return math.ceil(land.rows / self.batch) if self.batch else 1
 
     def has_cheap_steps(self, land: Landscape) -> bool:
-        """Tell whether a step costs far less than a look at f on all of a large table."""
+        """Tell whether a mini-batch step costs far less than one value of f on the whole table."""
         return self.batch is not None and land.steps_at_once < Landscape.steps_at_once
 
     def require_rows(self, land: Landscape) -> None:
-        """Refuse a mini-batch that the landscape's data cannot fill."""
+        """Raise InputError if there are no rows to draw a batch from, or too few."""
         if self.batch is not None and not land.rows:
             raise InputError(
                 "Mini-batches need data points. Use a fit, a function with rows, or no batch."
@@ -83,10 +83,10 @@ class Noise:
 
 
 class Oracle(Function):
-    """The landscape as a method meets it, with its evaluations counted.
+    """A landscape whose evaluations are counted.
 
-    For a method that searches, which is one that asks for f, the last answers are kept:
-    where a search ends, the next step begins, and pays nothing again.
+    Once a method has asked for f, as a line search does, the last results are cached: the next step
+    begins where the search ended, and is not charged for that point again.
     """
 
     noisy = False
@@ -100,12 +100,12 @@ class Oracle(Function):
         self._last: defaultdict[str, list[tuple[object, Any]]] = defaultdict(list)
 
     def f(self, p: Array) -> Real:
-        value: Real = self._recalled("f", "values", p)
+        value: Real = self._cached("f", "values", p)
         return value
 
     def grad(self, p: Array) -> Array:
         if self.values:
-            return np.asarray(self._recalled("grad", "gradients", p))
+            return np.asarray(self._cached("grad", "gradients", p))
         self.gradients += 1
         return self.land.grad(p)
 
@@ -116,7 +116,7 @@ class Oracle(Function):
 
     def hess(self, p: Array) -> Array:
         if self.values:
-            return np.asarray(self._recalled("hess", "hessians", p))
+            return np.asarray(self._cached("hess", "hessians", p))
         self.hessians += 1
         return self.land.hess(p)
 
@@ -124,7 +124,7 @@ class Oracle(Function):
         """A Jacobian counts as a gradient."""
         if not getattr(self.land, "has_residuals", True):
             raise UnsuitedError("This method needs residuals, so it works on a fit of data only.")
-        found: tuple[Array, Array] = self._recalled("linearized", "gradients", p)
+        found: tuple[Array, Array] = self._cached("linearized", "gradients", p)
         return found
 
     def projected(self, p: Array) -> Array:
@@ -146,13 +146,14 @@ class Oracle(Function):
         """The gradients, Hessians and values evaluated so far, and the rows skipped."""
         return self.gradients, self.hessians, self.values, self.rows_skipped
 
-    def latest_slope(self) -> float:
-        """Give the length of the gradient that a searching method was told last, if any."""
+    def last_gradient_norm(self) -> float:
+        """Return the norm of the last cached gradient, or infinity if there is none."""
         kept = self._last["grad"]
         return float(norm(kept[0][1])) if kept else math.inf
 
-    def _recalled(self, method: str, count: str, p: Array) -> Any:
-        # Two are kept, so that a refused trial does not push out the point that it was made from.
+    def _cached(self, method: str, count: str, p: Array) -> Any:
+        """Call the landscape's `method` and add 1 to `count`, unless the result is cached."""
+        # Two are kept, so that a rejected trial point does not evict the current point.
         point = np.asarray(p)
         key, kept = (point.tobytes(), point.shape, point.dtype), self._last[method]
         if not (kept and kept[0][0] == key):
@@ -168,21 +169,21 @@ class Oracle(Function):
         """Move on to the next step's draws."""
 
     def skip(self, steps: int) -> None:
-        """Pass over the draws of some steps."""
+        """Discard the draws of some steps."""
 
     def coming_draws(self, steps: int) -> Array:
-        """Give what noise will add to the gradient in the next steps, one a row."""
+        """Return the noise of the next steps, one a row, without using it up."""
         return np.empty((steps, 0))
 
-    def stand_in(self, land: Function, draw: Array) -> Self:
-        """Make a twin that asks another landscape and adds a given draw, for tracing."""
-        twin = copy.copy(self)
-        twin.land = land
-        return twin
+    def for_tracing(self, land: Function, draw: Array) -> Self:
+        """Return a copy that evaluates `land` and adds `draw`, both symbolic, for tracing."""
+        copied = copy.copy(self)
+        copied.land = land
+        return copied
 
 
 class NoisyOracle(Oracle):
-    """An oracle whose gradient is disturbed. All evaluations within one step meet the same draw."""
+    """An oracle with a noisy gradient. All evaluations within one step get the same draw."""
 
     noisy = True
 
@@ -225,32 +226,35 @@ class NoisyOracle(Oracle):
         self._draws, self._used = left, 0
         return left[:steps]
 
-    def stand_in(self, land: Function, draw: Array) -> Self:
-        twin = super().stand_in(land, draw)
-        vars(twin).update(_draw=draw)
-        return twin
+    def for_tracing(self, land: Function, draw: Array) -> Self:
+        copied = super().for_tracing(land, draw)
+        vars(copied).update(_draw=draw)
+        return copied
 
     def grad(self, p: Array) -> Array:
         return self.full_grad(p) if self._batch is None else self.batch_grad(p, self._batch)
 
     def full_grad(self, p: Array) -> Array:
         self.gradients += 1
-        return self._disturbed(self.land.grad(p))
+        return self._with_noise(self.land.grad(p))
 
     def batch_grad(self, p: Array, rows: Counts) -> Array:
         self.gradients += 1
         self.rows_skipped += self.rows - rows.shape[-1]
         g = self.land.batch_grad(p, rows)
-        return self._disturbed(g) if self._sigma else g
+        return self._with_noise(g) if self._sigma else g
 
-    def _disturbed(self, g: Array) -> Array:
+    def _with_noise(self, g: Array) -> Array:
         if not self._sigma:
             return g
         return g + (self._draw if self._draw.ndim == g.ndim else column(self._draw, g))
 
 
-class FromOutside(Oracle):
-    """The first step's oracle. A start outside may have no slope, and is then only projected."""
+class FirstStepOracle(Oracle):
+    """The oracle for the first step under constraints.
+
+    An undefined gradient at an infeasible start is replaced by 0, so that the step only projects.
+    """
 
     def __init__(self, oracle: Oracle, land: Landscape) -> None:
         self._oracle, self._allows = oracle, land.allows
@@ -260,17 +264,17 @@ class FromOutside(Oracle):
         vars(self).update(rows=oracle.rows, epoch=oracle.epoch, batch_grad=oracle.batch_grad)
 
     def grad(self, p: Array) -> Array:
-        return self._or_level(self._oracle.grad(p), p)
+        return self._or_zero(self._oracle.grad(p), p)
 
     def full_grad(self, p: Array) -> Array:
-        return self._or_level(self._oracle.full_grad(p), p)
+        return self._or_zero(self._oracle.full_grad(p), p)
 
-    def _or_level(self, g: Array, p: Array) -> Array:
+    def _or_zero(self, g: Array, p: Array) -> Array:
         return np.where(np.isfinite(g).all(axis=0) | self._allows(p), g, 0.0)
 
 
 def batches(noise: Noise, rows: int, balls: tuple[int, ...] = ()) -> Iterator[Counts]:
-    """Give each step's rows. The last batch of a shuffled epoch has those that are left."""
+    """Yield each step's row indices. The last batch of a shuffled epoch may be smaller."""
     random, size = np.random.RandomState([noise.seed, 1]), noise.batch or rows
     steps = max(1, min(128, _DRAWN_AT_ONCE // (size * math.prod(balls))))
     while True:

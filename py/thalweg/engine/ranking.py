@@ -23,7 +23,7 @@ class Scores(NamedTuple):
     cost: Array
     """The steps or evaluations until it settled, or infinity."""
     loss: Array
-    """That of its local minimum if trapped, NaN if lost, or else the mean over the last tenth."""
+    """The mean loss over the last tenth; if trapped, the local minimum's; if lost, NaN."""
     trapped: Mask
     violation: Real = 0.0
     """The most by which it breaks a constraint over the last tenth."""
@@ -55,5 +55,5 @@ class Scores(NamedTuple):
         return places
 
     def order(self) -> Counts:
-        """List the runs from the best to the worst. Of two that tie, the lower comes first."""
+        """Return the runs' indices from best to worst. A tie goes to the lower loss."""
         return np.lexsort((self.loss, self.places()))

@@ -14,9 +14,9 @@ from thalweg.engine.loops import Loop
 from thalweg.optimizers.protocol import Optimizer
 
 RECORDED = "Recorded"
-"""What a link calls such a method."""
+"""The name of such a method in a link."""
 MOST_NUMBERS, _LONGEST_NAME = 10_000, 60
-"""Of a path that a scene holds. So many fit in a link."""
+"""Limits on a path that is stored in a scene, so that it fits in a link."""
 
 
 def stored_replay(path: Any, name: object) -> Optimizer:

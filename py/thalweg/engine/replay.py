@@ -4,14 +4,14 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Real
 from thalweg.engine.checked_steps import checked_step
-from thalweg.engine.oracle import FromOutside, NoisyOracle, Oracle
+from thalweg.engine.oracle import FirstStepOracle, NoisyOracle, Oracle
 from thalweg.engine.trajectory import Trajectory
 from thalweg.optimizers.geometry.shapes import Evaluation, Step
 from thalweg.optimizers.traits import traits_of
 
 
 class _Recorder(Oracle):
-    """Notes every question, even one that the oracle behind it answers from memory."""
+    """An oracle that lists every evaluation, even one that is answered from the cache."""
 
     def __init__(self, oracle: Oracle) -> None:
         super().__init__(oracle.land)
@@ -35,21 +35,21 @@ class _Recorder(Oracle):
 
 
 def oracle_after(run: Trajectory, k: int, *, quiet: bool = False) -> Oracle:
-    """Give the landscape as the step after iterate k met it, with its noise unless `quiet`."""
+    """Return the oracle of the step after iterate k, with that step's noise unless `quiet`."""
     oracle = Oracle(run.land)
     if run.noise and not quiet:
         oracle = NoisyOracle(run.land, run.noise, None)
         oracle.skip(k)
         oracle.next_step()
     is_first = k == 0 and run.land.region and not run.may_violate
-    return FromOutside(oracle, run.land) if is_first else oracle
+    return FirstStepOracle(oracle, run.land) if is_first else oracle
 
 
 def retake(run: Trajectory, k: int, plane: Array | None = None) -> Step:
     """Take the step after iterate k again, with the same settings, state and noise.
 
-    It is seen across `plane`, by default that of the first two variables. A loop's step
-    cannot be taken again, and tells only where it aimed.
+    `plane` has the two directions in which it is drawn, by default the first two variables. A
+    loop's step cannot be repeated, so only its result before projection is returned.
     """
     recorder, optimizer = _Recorder(oracle_after(run, k)), run.scheduler.at(k + 1)
     p, before = run.path[k], run.states.after(k)

@@ -1,4 +1,4 @@
-"""The settings at step k: mid-run changes and step-size schedules, unknown to the optimizers."""
+"""An optimizer's settings at step k, after mid-run changes and step-size schedules."""
 
 import bisect
 import math
@@ -53,7 +53,7 @@ def warmed_up(k: int, warmup: int, factor: Callable[[int], float]) -> float:
 
 
 class Shape(NamedTuple):
-    """One way for η to fall."""
+    """A kind of step-size schedule."""
 
     title: str
     settings: tuple[str, ...]
@@ -97,7 +97,7 @@ class Schedule:
         )
 
     def factor(self, k: int) -> float:
-        """Give the share of η that step k uses. The first after the warm-up uses all of it."""
+        """Return the share of η that step k uses. The first after the warm-up uses all of it."""
         shape = SHAPES[self.shape]
         settings = [getattr(self, name) for name in shape.settings]
         return warmed_up(k, self.warmup, lambda k: shape.factor(k, *settings))
@@ -119,7 +119,7 @@ class Change(NamedTuple):
 
 
 class Scheduler:
-    """An optimizer, with everything that alters its settings along the way."""
+    """An optimizer with its mid-run changes and its step-size schedule."""
 
     def __init__(
         self,
@@ -169,11 +169,11 @@ class Scheduler:
         return max(self.changed_at, self.schedule.steady_from if self.schedule else 0)
 
     def as_set(self, k: int) -> Optimizer:
-        """Give the optimizer as its sliders stand for step k, before any schedule."""
+        """Return the optimizer with the changes made before step k, but without the schedule."""
         return self._stages[bisect.bisect_left(self._steps, k)]
 
     def at(self, k: int) -> Optimizer:
-        """Give the optimizer that takes step k."""
+        """Return the optimizer that takes step k."""
         optimizer = self.as_set(k)
         if self.schedule is None:
             return optimizer

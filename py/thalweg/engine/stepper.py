@@ -15,13 +15,13 @@ from thalweg.basics.inputs import UnsuitedError
 from thalweg.basics.words import joined, terms
 from thalweg.engine.checked_steps import (
     CheckedEnsemble,
-    blamed,
     checked_step,
     goes_singly,
     is_built_in,
+    with_step_line,
 )
-from thalweg.engine.loops import Running
-from thalweg.engine.oracle import FromOutside, Noise, NoisyOracle, Oracle
+from thalweg.engine.loops import LoopState
+from thalweg.engine.oracle import FirstStepOracle, Noise, NoisyOracle, Oracle
 from thalweg.engine.scheduler import Scheduler
 from thalweg.engine.stopping import NEVER
 from thalweg.engine.traced_steps import MOST_VARIABLES, TracedSteps
@@ -32,10 +32,10 @@ from thalweg.problems.base import L1_PENALTY, MOST_FOR_MATRICES, Landscape
 
 _LONGEST_BLOCK_SECONDS = 0.25
 _STEPS_BEFORE_TRACING = 25
-"""Tracing costs about as much as so many steps, and many runs end sooner."""
+"""Tracing costs about as much as this many steps, and many runs end sooner."""
 
 Entry = tuple[Any, int, int, int, int]
-"""The state after a step, and so far the gradients, Hessians, values and skipped rows."""
+"""The state after a step, and the cumulative gradients, Hessians, values and skipped rows."""
 
 
 class Stepper:
@@ -50,7 +50,7 @@ class Stepper:
         *,
         own_draws: bool = False,
     ) -> None:
-        """With `own_draws` each ball meets its own noise, as in a cloud."""
+        """`start` is (n,) or (n, balls). With `own_draws` each ball gets independent noise."""
         if reason := refusal(scheduler.optimizer, land):
             raise UnsuitedError(reason)
         self._land, self.scheduler = land, scheduler
@@ -77,14 +77,14 @@ class Stepper:
 
     @property
     def last_steps(self) -> Counts | None:
-        """For a loop, the step after which each ball's ended, or NEVER. It then stays put."""
+        """For a loop, the last step of each ball's generator, or NEVER if it has not ended."""
         if not traits_of(self.scheduler.optimizer).is_loop:
             return None
         states = self._checked.states if self._checked else [self.state]
         return np.array([state.steps if state.ended else NEVER for state in states])
 
     def resume(self, k: int, p: Array, state: Any) -> None:
-        """Take one ball up again as it was after k steps."""
+        """Continue one ball from its position and state after k steps."""
         self.oracle.skip(k - self.k)
         self.k, self.p, self.state = k, p, state
 
@@ -94,11 +94,10 @@ class Stepper:
         log: list[Entry] | None = None,
         until: Callable[[Array], bool] | None = None,
     ) -> Array:
-        """Take `count` steps and return the positions, one row a step.
+        """Take up to `count` steps, at least one, and return the positions, one row a step.
 
-        `log` receives each step's state and the evaluations so far; without it, the steps may be
-        traced. There are fewer rows, but at least one, if a position passes the test `until`, and
-        there may be for a method that is not built in.
+        `log` receives each step's Entry; without it, the steps may be traced. The block ends early
+        at a position that passes the test `until`, and may for a method that is not built in.
         """
         if not self._is_trusted:
             return self._advance_checked(count, log)
@@ -114,7 +113,8 @@ class Stepper:
                 if noisy:
                     oracle.next_step()
                 if self._projects:
-                    p, state = self._landed(p, *step(self._met(oracle, k), p, state, k))
+                    aimed, state = step(self._oracle_for_step(oracle, k), p, state, k)
+                    p, state = self._projected_step(p, aimed, state)
                 else:
                     p, state = step(oracle, p, state, k)
                 block[row] = p
@@ -128,7 +128,7 @@ class Stepper:
 
     @property
     def is_traced(self) -> bool:
-        """Whether the steps from here on are straight-line Python, and many times as quick."""
+        """Whether the next steps run as traced code on floats, which is many times faster."""
         is_due = self.k >= max(_STEPS_BEFORE_TRACING, self.scheduler.changed_at)
         return is_due and self._traced is not None
 
@@ -150,53 +150,58 @@ class Stepper:
         return block
 
     def _advance_checked(self, count: int, log: list[Entry] | None) -> Array:
-        """End the block where the run may have ended, and keep an error for the next block."""
+        """Take checked steps. Stop early at NaN, at the fence, at an error or when time is up.
+
+        An error is raised only by the next call, so that the steps before it are judged first.
+        """
         oracle, checked, rows = self.oracle, self._checked, list[Array]()
         deadline = time.perf_counter() + _LONGEST_BLOCK_SECONDS
-        was_near = checked is None and self._is_near()
+        was_inside = checked is None and self._is_inside_fence()
         with np.errstate(all="ignore"):
-            while not self._failure and len(rows) < (checked.room(count) if checked else count):
+            while not self._failure and len(rows) < (checked.limit(count) if checked else count):
                 optimizer, k = self.scheduler.at(self.k + 1), self.k + 1
                 for each in self._oracles:
                     each.next_step()
                 try:
                     self._step_checked(optimizer, k)
                 except (Exception, SystemExit) as error:  # noqa: BLE001 - raised below
-                    self._failure = blamed(error, optimizer)
+                    self._failure = with_step_line(error, optimizer)
                     break
                 self.k = k
                 rows.append(self.p)
                 if log is not None:
                     log.append((self.state, *oracle.counts))
                 lost = not checked and not math.isfinite(self.p.sum())
-                if lost or (was_near and not self._is_near()) or time.perf_counter() > deadline:
+                crossed = was_inside and not self._is_inside_fence()
+                if lost or crossed or time.perf_counter() > deadline:
                     break
         if self._failure and not rows:
             raise self._failure
         return np.array(rows).reshape(-1, *self.p.shape)
 
     def _step_checked(self, optimizer: Optimizer, k: int) -> None:
-        oracles, before = [self._met(oracle, k) for oracle in self._oracles], self.p
+        oracles, before = [self._oracle_for_step(oracle, k) for oracle in self._oracles], self.p
         if not self._checked:
             is_copy = optimizer is not self.scheduler.optimizer
             aim = checked_step(optimizer, oracles[0], before, self.state, k, is_copy=is_copy)
-            self.p, self.state = self._landed(before, *aim) if self._projects else aim
+            self.p, self.state = self._projected_step(before, *aim) if self._projects else aim
             return
         self.p = aimed = self._checked.step(optimizer, oracles, before, k)
         if self._projects:
             self.p = self._land.projected(aimed)
             self._checked.amend(after_projection, before, aimed, self.p)
 
-    def _met(self, oracle: Oracle, k: int) -> Oracle:
-        return FromOutside(oracle, self._land) if k == 1 and self._projects else oracle
+    def _oracle_for_step(self, oracle: Oracle, k: int) -> Oracle:
+        return FirstStepOracle(oracle, self._land) if k == 1 and self._projects else oracle
 
-    def _landed(self, before: Array, aimed: Array, state: Any) -> tuple[Array, Any]:
-        if traits_of(self.scheduler.optimizer).is_recorded:  # It went where it went.
+    def _projected_step(self, before: Array, aimed: Array, state: Any) -> tuple[Array, Any]:
+        """Project a step's result onto the constraints, and correct the state to match."""
+        if traits_of(self.scheduler.optimizer).is_recorded:  # A record is replayed unchanged.
             return aimed, state
         landed = self._land.projected(aimed)
         return landed, after_projection(state, before, aimed, landed)
 
-    def _is_near(self) -> bool:
+    def _is_inside_fence(self) -> bool:
         return bool(np.abs(self.p - self._land.center).max() <= self._land.known.fence)
 
     def keep(self, wanted: Mask) -> None:
@@ -221,13 +226,13 @@ class Stepper:
 
 
 def after_projection(state: Any, before: Array, aimed: Array, landed: Array) -> Any:
-    """Make a velocity v, with which the step was p + v, the move that was really made.
+    """Return the state, with a velocity v replaced by the projected move if the step was p + v.
 
-    Otherwise it would pile up against the boundary, and Nesterov would look ahead through it and
-    come to rest beside the minimum. A loop is told where it landed, too.
+    Otherwise v would grow against the boundary, and Nesterov would look ahead through it and come
+    to rest beside the minimum. A loop's own position is overwritten too.
     """
-    if isinstance(state, Running):
-        if np.shape(own := state.put(aimed, landed)) == aimed.shape:
+    if isinstance(state, LoopState):
+        if np.shape(own := state.write_projection(aimed, landed)) == aimed.shape:
             own[...] = _really_moved(own, before, aimed, landed)
         return state
     v: Any = getattr(state, "v", None)
@@ -242,15 +247,15 @@ def _really_moved(v: Array, before: Array, aimed: Array, landed: Array) -> Array
 
 
 def refusal(method: object, land: Landscape) -> str:
-    """Say why a method, or its class, would be wrong on a landscape, or return "".
+    """Return why a method, or its class, cannot run on a landscape, or "" if it can.
 
-    A visitor's own method declares nothing, so it is never refused.
+    A visitor's own method declares no traits, so it is never refused.
     """
     if not (reason := _reason(method, land)):
         return ""
     listed = (each for each in METHODS.values() if is_offered(each, land))
     suited = [each.title for each in listed if not _reason(each, land)]
-    # Those that come last in the menu are the most particular to a kind of problem.
+    # The menu ends with the most specialized methods.
     instead = suited if len(suited) <= 3 else [*suited[:2], suited[-1]]
     title = getattr(method, "title", "")
     return f"{title} {reason}. {joined(instead)} can run here."
@@ -294,7 +299,7 @@ def iterates(land: Landscape, optimizer: Optimizer, start: ArrayLike, steps: int
 
 
 def works_on_arrays(land: Landscape, scheduler: Scheduler, start: ArrayLike) -> bool:
-    """Try whether a method moves a few different balls together as it moves each alone."""
+    """Test whether a method gives the same steps on an array of balls as on each alone."""
     optimizer = scheduler.optimizer
     if not is_built_in(optimizer):
         spread = np.linspace(1, 0.6, 5)

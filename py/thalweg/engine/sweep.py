@@ -22,10 +22,10 @@ from thalweg.optimizers.traits import traits_of
 from thalweg.problems import Landscape
 
 _ENTRIES_AT_ONCE = 2**17
-"""Of all the balls together. More would leave the processor's cache, and take too long to watch."""
+"""Array entries of all balls in one ensemble. More would overflow the processor's cache."""
 _FEWEST_AT_ONCE = 16
 OUTCOMES = ("status", "steps", "settled", "late_height", "trap_height")
-"""The arrays of Outcomes."""
+"""The names of the array fields of Outcomes."""
 STATUS_NAMES = np.array([status.name.lower() for status in Status])
 
 
@@ -87,7 +87,7 @@ class Outcomes:
 
     @property
     def cost(self) -> Counts:
-        """The steps until each ball settled, or else the rows drawn. Negative if it did not."""
+        """The steps to settle or, if `counts_rows`, the rows drawn. Negative if it never did."""
         if not self.counts_rows:
             return self.settled
         grids = dict(zip(self.axes, np.ix_(*self.axes.values()), strict=True))
@@ -108,8 +108,8 @@ class Outcomes:
 class Sweeper:
     """Runs a sweep a block of steps at a time.
 
-    An axis may be the size of the "batch". The cells of each size then move together, in turn,
-    and all may draw as many rows as the conditions' own batch does.
+    If an axis is the "batch" size, each size has an ensemble of its own. Their step caps are scaled
+    so that all may draw the same number of rows.
     """
 
     def __init__(
@@ -146,7 +146,7 @@ class Sweeper:
         next(each for _, each in self._groups if not each.done).advance()
 
     def record(self) -> Outcomes:
-        """Write down the outcomes."""
+        """Return the outcomes."""
         order = np.argsort(np.concatenate([own for own, _ in self._groups]))
         parts = zip(*(_outcomes(each) for _, each in self._groups), strict=True)
         outcomes: list[Any] = [np.concatenate(p)[order].reshape(self._shape) for p in parts]
@@ -154,7 +154,7 @@ class Sweeper:
 
 
 def sweeps_batch(optimizer: Optimizer, names: Container[str]) -> bool:
-    """Tell whether "batch" is swept, and is the ball's and not a setting of a visitor's method."""
+    """Tell whether the mini-batch size is swept, and not a method's own setting named "batch"."""
     return "batch" in names and "batch" not in controls_of(type(optimizer))
 
 

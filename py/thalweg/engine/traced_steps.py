@@ -14,7 +14,7 @@ from thalweg.engine.scheduler import Scheduler
 from thalweg.optimizers.protocol import retuned
 
 MOST_VARIABLES = 12
-"""Beyond about so many, NumPy's arrays are the quicker."""
+"""With more variables than about this, NumPy's arrays are faster."""
 
 
 class _Gradient(Function):
@@ -38,7 +38,7 @@ class _Gradient(Function):
 
 
 class TracedSteps:
-    """Takes the steps that `Stepper` would, to the bit."""
+    """A compiled loop that takes the same steps as `Stepper`, bit for bit."""
 
     def __init__(
         self, scheduler: Scheduler, oracle: Oracle, n: int, state: Any, *, inline: bool
@@ -53,9 +53,9 @@ class TracedSteps:
 
         before, draw = tracer.inputs("x", n * (1 + len(state))), tracer.inputs("e", n)
         p, *fields = (symbols(before[first : first + n]) for first in range(0, len(before), n))
-        met = oracle.stand_in(_Gradient(oracle.land, tracer, inline=inline), symbols(draw))
-        p, after = optimizer.step(met, p, state._make(fields), Symbol(tracer, "k"))  # type: ignore[arg-type]
-        self._gradients = met.gradients - oracle.gradients
+        symbolic = oracle.for_tracing(_Gradient(oracle.land, tracer, inline=inline), symbols(draw))
+        p, after = optimizer.step(symbolic, p, state._make(fields), Symbol(tracer, "k"))  # type: ignore[arg-type]
+        self._gradients = symbolic.gradients - oracle.gradients
         lines, outputs = tracer.lines(itertools.chain(p, *after))
 
         names = [symbol.name for symbol in before]
@@ -72,7 +72,10 @@ class TracedSteps:
 
     @classmethod
     def of(cls, scheduler: Scheduler, oracle: Oracle, n: int, state: Any) -> Self | None:
-        """Trace as much as can be. A visitor's landscape may do anything, and is only called."""
+        """Trace the step with the gradient inlined, or else calling it. None if neither works.
+
+        A visitor's landscape may have side effects, so its gradient is never inlined.
+        """
         is_ours = type(oracle.land).__module__.startswith("thalweg.")
         for inline in (True, False) if is_ours else (False,):
             try:
@@ -84,7 +87,10 @@ class TracedSteps:
     def advance(
         self, oracle: Oracle, p: Array, state: Any, k: int, count: int
     ) -> tuple[Array, Any] | None:
-        """Take the steps after step k. None says that floats raised, and nothing was done."""
+        """Take `count` steps after step k, and return the positions and the last state.
+
+        Return None, with nothing changed, if Python's floats raise where NumPy gives inf or NaN.
+        """
         steps = range(k + 1, k + count + 1)
         columns: list[Any] = [steps]
         if self._schedule:

@@ -20,17 +20,19 @@ from thalweg.problems import Landscape
 if TYPE_CHECKING:
     from thalweg.constraints.region import Active
 
-_LATE_LOOKS = 50
+_LATE_SAMPLES = 50
+"""About how many values of f `late_loss` averages, where f is costly."""
 CLOSE = 0.05
-"""Within this share of the map's half-width, a ball is at a place and not merely nearest to it."""
+"""A ball counts as being at a point within this distance, relative to the map's half-width."""
 
 
 class Sequel(NamedTuple):
-    """What became of a ball, even after the end of its path."""
+    """What a ball does when it is stepped on past the end of its path."""
 
     settled: int | None
+    """The first of 100 consecutive steps within the tolerance, or None."""
     tail: Array
-    """The last tenth of the steps allowed, or else the last place seen."""
+    """The positions in the last tenth of the steps allowed, or else the last position seen."""
     is_final: bool
     """False for a record made on the way, when it may not yet be known whether the ball stays."""
 
@@ -44,19 +46,19 @@ class Trajectory:
     criteria: Criteria
     noise: Noise
     minima: Minima
-    """Those that the run was judged by."""
+    """The minima that the run was judged by."""
     status: str
     """"arrived", "left", "stationary", "stalled", "ended", "stopped" or "undefined"."""
     path: Array
     """The start and every iterate: shape (steps + 1, n)."""
     watch: Callable[[], Sequel]
-    """Steps on past an arrival, to see whether the ball stays."""
+    """Computes the sequel, by stepping on past an arrival."""
     states: States
     evaluations: Evaluations | None
 
     @cached_property
     def sequel(self) -> Sequel:
-        """It is worked out when first needed, as it may cost more than the path did."""
+        """Whether the ball stays. It is computed lazily, as it may cost more than the path did."""
         return self.watch()
 
     @property
@@ -66,7 +68,7 @@ class Trajectory:
 
     @property
     def steps(self) -> int:
-        """The step at which the run ended. For an arrival that is the first passage."""
+        """The step at which the run ended: for an arrival, the first within the tolerance."""
         return len(self.path) - 1
 
     @property
@@ -127,7 +129,7 @@ class Trajectory:
         with np.errstate(all="ignore"):
             # An odd stride keeps both sides of a zigzag.
             stride = (
-                len(self.sequel.tail) // _LATE_LOOKS | 1
+                len(self.sequel.tail) // _LATE_SAMPLES | 1
                 if self.noise.has_cheap_steps(self.land)
                 else 1
             )
@@ -183,9 +185,10 @@ class Trajectory:
 
     @cached_property
     def numbers(self) -> dict[str, Array]:
-        """The method's own numbers at each row of the path: a loop's, or its class's `columns`.
+        """The method's own quantities at each row of the path, by name.
 
-        Each belongs to the step that led to its row, and is NaN where the method gave none.
+        They are what a loop yields, or a class's `columns`. Each belongs to the step that led to
+        its row, and is NaN where the method gave none.
         """
         optimizer, states = self.scheduler.optimizer, self.states
         if traits_of(optimizer).is_loop:
@@ -196,7 +199,7 @@ class Trajectory:
         return {name: np.append(np.nan, v[1:]) for name, v in fields.items() if v.ndim == 1}
 
     def heading_of(self, name: str) -> str:
-        """Give the heading of one of the `numbers`."""
+        """Return the heading of one of the `numbers`."""
         return printable(getattr(self.scheduler.optimizer, "columns", {}).get(name, name))
 
     @property

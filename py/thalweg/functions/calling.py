@@ -11,7 +11,7 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Counts
 from thalweg.basics.inputs import InputError, shown, whole_number
-from thalweg.engine.code_errors import CodeError, advice_on, line_in, worded
+from thalweg.engine.code_errors import CodeError, advice_on, error_text, line_in
 from thalweg.functions.layout import Layout
 
 _DOMAIN_ERRORS = ("math domain error", "expected a ")
@@ -68,7 +68,7 @@ def as_function_error(error: BaseException, file: str) -> FunctionError:
     )
     # The advice on arrays' shapes is for a method, which handles positions and gradients.
     advice = "" if isinstance(error, ValueError) else advice_on(error)
-    problem = f"{advice} ({worded(error).strip()})" if advice else worded(error)
+    problem = f"{advice} ({error_text(error).strip()})" if advice else error_text(error)
     return (OutsideDomainError if is_outside else FunctionError)(problem, line_in(file, error))
 
 

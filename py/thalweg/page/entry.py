@@ -11,7 +11,7 @@ import numpy as np
 
 from thalweg.basics.inputs import InputError, UnsuitedError
 from thalweg.basics.plain import plain
-from thalweg.engine.code_errors import CodeError, located, worded
+from thalweg.engine.code_errors import CodeError, as_code_error, error_text
 from thalweg.page.descents import WORKER, forget_descents
 from thalweg.page.protocol import REQUESTS, SLICE_SECONDS, Gradual, Need, Timer
 
@@ -73,7 +73,7 @@ def _refusal(error: BaseException) -> InputError:
     """Turn an error into a message for the visitor, or raise it again if it is a bug here."""
     if isinstance(cause := error.__cause__ or error, UnsuitedError):
         return cause
-    if WORKER.is_sandbox and (restated := located(error)):
+    if WORKER.is_sandbox and (restated := as_code_error(error)):
         if hasattr(restated, "in_function"):
             from thalweg.page.requests.functions import for_the_page
 
@@ -82,7 +82,7 @@ def _refusal(error: BaseException) -> InputError:
     if isinstance(error, InputError):
         return error
     if WORKER.is_sandbox:
-        return CodeError(f"This method does not follow the protocol. {worded(error)}")
+        return CodeError(f"This method does not follow the protocol. {error_text(error)}")
     raise error
 
 

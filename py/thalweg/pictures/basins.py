@@ -13,13 +13,13 @@ from thalweg.pictures.tuning import UNFINISHED
 from thalweg.problems import Landscape
 
 UNSETTLED, RESTING, LOST = -3, -2, -1
-"""Outcomes other than a listed minimum. As indices they pick the last three colors."""
+"""Outcomes other than a listed minimum. As negative indices they pick the last three colors."""
 
 _LIGHTNESS = {"light": (0.88, 0.56), "dark": (0.42, 0.16)}
 
 
 def destinations(land: Landscape, ensemble: Ensemble, *, can_arrive: bool) -> Counts:
-    """Give the number of the minimum that each ball reached, or another outcome.
+    """Return the index of the minimum that each ball reached, or UNSETTLED, RESTING or LOST.
 
     Where no ball can arrive, as under noise, ending close to a minimum counts.
     """
@@ -37,7 +37,7 @@ def destinations(land: Landscape, ensemble: Ensemble, *, can_arrive: bool) -> Co
 
 
 def basin_pixels(destination: Counts, steps: Counts, minima: int, theme: str) -> NDArray[np.uint8]:
-    """Give each minimum a hue, darker where the way there takes more steps."""
+    """Color each ball by the minimum that it reached, darker for more steps, as RGBA."""
     # Hues a golden angle apart keep neighbors distinct however many there are.
     hues = [(0.56 + 0.381966 * number) % 1 for number in range(minima)]
     quick, slow = (
@@ -53,7 +53,7 @@ def basin_pixels(destination: Counts, steps: Counts, minima: int, theme: str) ->
 
 
 def step_range(destination: Counts, steps: Counts) -> tuple[int, int]:
-    """Give the steps that the lightest and darkest shades stand for, outliers apart."""
+    """Return the step counts of the lightest and darkest shades, ignoring outliers."""
     counts = np.sort(steps[destination >= 0]).clip(1)
     if not counts.size:
         return 1, 1

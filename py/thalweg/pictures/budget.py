@@ -11,12 +11,12 @@ from thalweg.problems.base import MOST_STEPS, Landscape
 
 _SECONDS, _SECONDS_FOR_A_SKETCH = 1.0, 7.0
 _SKETCH = 400
-"""Up to so many values, a picture may take the longer time."""
+"""A picture may take the longer time to get this many values of f."""
 _OVERHEAD_SECONDS, _SECONDS_A_VARIABLE = 1e-5, 1e-8
 
 
 class TooSlowError(InputError):
-    """Something is left out, because f takes too long for it."""
+    """A picture or a sweep is left out, because f is too slow for it."""
 
     def __init__(self, what: str, seconds: float, each: str) -> None:
         pace = f"{figure(1000 * seconds, 2)} ms for each {each}"
@@ -24,7 +24,7 @@ class TooSlowError(InputError):
 
 
 def seconds_a_sample(land: Landscape) -> float:
-    """Estimate the time of one value, with our own share of it."""
+    """Estimate the time of one value of f, including Thalweg's overhead."""
     return land.seconds_a_value + _OVERHEAD_SECONDS + _SECONDS_A_VARIABLE * len(land.names)
 
 
@@ -43,7 +43,10 @@ def samples(land: Landscape, p: Array) -> Real:
 
 
 def affordable(land: Landscape, seconds: float, gradients: float, fewest: int, what: str) -> int:
-    """Count how often so many gradients fit into some seconds. Refuse less than the `fewest`."""
+    """Return how many times a task of `gradients` gradients fits into `seconds`, rounded down.
+
+    If that is less than `fewest`, raise TooSlowError about `what`.
+    """
     if not land.seconds_a_value:
         return MOST_STEPS
     times = seconds / (gradients * (land.seconds_a_gradient + _OVERHEAD_SECONDS))
@@ -53,7 +56,7 @@ def affordable(land: Landscape, seconds: float, gradients: float, fewest: int, w
 
 
 def most_values(land: Landscape, fewest: int, what: str) -> float:
-    """Return the values that a picture may take. Refuse it if those are not the `fewest`."""
+    """Return how many values of f a picture may use. Raise TooSlowError if under `fewest`."""
     each = seconds_a_sample(land)
     most = max(_SECONDS / each, min(_SKETCH, _SECONDS_FOR_A_SKETCH / each))
     if most < fewest:

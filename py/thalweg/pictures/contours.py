@@ -16,9 +16,9 @@ _LINES = 20
 _HALF_LETTER = 0.022
 _APART = 0.22
 _LEAST_GAP, _AMPLE_GAP = 0.025, 0.08
-_MOST_STRAY = 0.015
+_MOST_MISFIT = 0.015
 _FREE = np.array([[-0.76, -0.8], [0.94, 0.78]])
-"""The corners of the part that the axes' numbers and the caption leave free."""
+"""Two corners of the rectangle that the tick labels and the caption leave free."""
 
 _MOST_LABELS = 10
 _PLACES_TRIED = 150
@@ -26,10 +26,10 @@ _RESOLUTION = 128
 
 
 class Contour(NamedTuple):
-    """Where f has one value."""
+    """One level set of f."""
 
     value: float
-    """Of the visitor's f, and round. NaN if no round one is near."""
+    """A round value of the visitor's f, or NaN if there is none near this level."""
     tone: float
     points: Array
     """Rows of (x, y), with a row of NaN after each line."""
@@ -46,7 +46,7 @@ def traced(land: Landscape, window: Window, scale: HeightScale, resolution: int)
     import contourpy
 
     x, y = _mesh(land, window, resolution)
-    # Near a minimum the root of the height is a cone, which interpolates without beading.
+    # Near a minimum √height is a cone. Interpolating that keeps thin contours in one piece.
     with np.errstate(all="ignore"):
         roots = np.sqrt(np.maximum(scale.measure(np.array([x, y])) - scale.bottom, 0))
     tracer = contourpy.contour_generator(x, y, roots, line_type="ChunkCombinedNan")
@@ -63,7 +63,7 @@ def traced(land: Landscape, window: Window, scale: HeightScale, resolution: int)
 
 
 def _bands(scale: HeightScale) -> Array:
-    """Give each line's least, ideal and greatest height.
+    """Return the least, ideal and greatest height for each contour, one a row.
 
     They are spaced half by log height and half by area, so that pits and slopes both get some.
     """
@@ -90,17 +90,17 @@ def _mesh(land: Landscape, window: Window, resolution: int) -> tuple[Array, Arra
 
 
 class Label(NamedTuple):
-    """A value of the visitor's f, at a place from −1 to 1 across the window."""
+    """A contour's label, at coordinates that run from −1 to 1 across the window."""
 
     text: str
     right: float
     up: float
     angle: float
-    """Of the contour there, in radians anticlockwise, and never upside down."""
+    """The contour's direction there, in radians anticlockwise, from −π/2 to π/2."""
 
 
 def labels(land: Landscape, window: Window) -> list[Label]:
-    """Label contours where they run straight, clear of each other and of the landmarks."""
+    """Place labels where contours are straight, away from each other and from marked points."""
     scale = HeightScale(land, window)
     lines = traced(land, window, scale, _RESOLUTION)
     spacings = np.gradient([line.tone for line in lines])
@@ -121,11 +121,11 @@ def labels(land: Landscape, window: Window) -> list[Label]:
         places = places[np.all((_FREE[0] + reach < places) & (places < _FREE[1] - reach), axis=1)]
         places = places[:: 1 + len(places) // _PLACES_TRIED]
         with np.errstate(all="ignore"):
-            slopes, angles, strays = _shape(scale, window, places, line.tone, reach)
+            slopes, angles, misfits = _label_geometry(scale, window, places, line.tone, reach)
             gaps = spacings[index] / slopes
         distances = np.hypot(*(places[:, None] - taken).T).T - reaches - reach
         room = distances.min(axis=1, initial=np.inf)
-        fits = (gaps > _LEAST_GAP) & (strays < _MOST_STRAY) & (room > _APART)
+        fits = (gaps > _LEAST_GAP) & (misfits < _MOST_MISFIT) & (room > _APART)
         if not fits.any():
             continue
         merit = np.minimum(gaps / _AMPLE_GAP, 1) + np.minimum(room, 0.45) - 0.2 * abs(angles)
@@ -135,10 +135,13 @@ def labels(land: Landscape, window: Window) -> list[Label]:
     return found
 
 
-def _shape(
+def _label_geometry(
     scale: HeightScale, window: Window, places: Array, level: float, reach: float
 ) -> tuple[Array, Array, Array]:
-    """Measure the tone's slope, the contour's angle, and how far a label would stray from it."""
+    """Return, at each place, the tone's slope, the contour's angle and a label's misfit.
+
+    The misfit is how far a straight label of half-length `reach` departs from the contour.
+    """
 
     def tone(offsets: Array) -> Array:
         x, y = np.moveaxis(window.center + window.half_width * (places + offsets), -1, 0)
@@ -149,9 +152,9 @@ def _shape(
     slopes = np.hypot(east - west, north - south) / (2 * step)
     angles = np.arctan((west - east) / (north - south))
     along = reach * np.column_stack([np.cos(angles), np.sin(angles)])
-    strays = abs(tone(np.array([-along, 0 * along, along])) - level).max(axis=0) / slopes
+    misfits = abs(tone(np.array([-along, 0 * along, along])) - level).max(axis=0) / slopes
     # On the floor of a narrow valley, a label would lie across both sides of its contour.
     across = _HALF_LETTER * np.column_stack([-np.sin(angles), np.cos(angles)])
     one, other = tone(np.array([-across, across])) - level
     near, far = tone(np.array([-across, across]) / 4) - level
-    return slopes, angles, np.where((one * other < 0) & (near * far < 0), strays, np.inf)
+    return slopes, angles, np.where((one * other < 0) & (near * far < 0), misfits, np.inf)

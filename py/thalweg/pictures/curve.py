@@ -13,9 +13,9 @@ _SAMPLES = 1201
 _FIRST_INTERVALS = 16
 _HALVINGS = 40
 _BELOW, _ABOVE = 0.38, 0.22
-"""Room for the buttons and for the hops, as shares of the heights shown."""
+"""Margins for the buttons below and the balls' arcs above, relative to the range of f shown."""
 _FLAT = 100
-"""Bumps and dips look flat among heights that span this many times theirs."""
+"""A bump looks flat when the vertical range is this many times its height."""
 
 
 class Graph(NamedTuple):
@@ -37,9 +37,9 @@ def heights(land: Landscape, x: Array) -> Array:
 
 
 def graph(land: Landscape, left: float, right: float, starts: Sequence[float] = ()) -> Graph:
-    """Sample f evenly, and closely at its turns, its jumps and the edges of its domain.
+    """Sample f evenly, and also at its extrema, its jumps and the edges of its domain.
 
-    The heights shown include those of the minima and the `starts` between `left` and `right`.
+    The vertical range includes f at the minima and the `starts` between `left` and `right`.
     """
     if land.seconds_a_value:
         return [*filter(None, sketches(land, left, right, starts))][-1]
@@ -63,7 +63,7 @@ def graph(land: Landscape, left: float, right: float, starts: Sequence[float] = 
 def sketches(
     land: Landscape, left: float, right: float, starts: Sequence[float] = ()
 ) -> Iterator[Graph | None]:
-    """Yield ever finer graphs of a visitor's function, within a budget. None is a pause."""
+    """Yield ever finer graphs of a slow function, within a budget, and None after each value."""
     most = min(_SAMPLES, most_values(land, _FIRST_INTERVALS + 1, "The curve"))
     intervals, known, none = _FIRST_INTERVALS, dict[float, float](), np.empty(0)
     while intervals < most:
@@ -81,9 +81,10 @@ def sketches(
 
 
 def _framed(x: Array, y: Array, bottom: float, top: float, jumps: Array) -> Graph:
+    """Make a Graph: find the undefined stretches, clip y, and break the line at each jump."""
     ends = np.flatnonzero(np.diff(np.isnan(y), prepend=False, append=False)).reshape(-1, 2)
     undefined = np.column_stack([x[ends[:, 0]], x[ends[:, 1] - 1]])
-    # So far out of the picture, a line is as good as upright.
+    # Clipping this far outside the picture does not visibly change a line's direction.
     y = y.clip(bottom - 100 * (top - bottom), top + 100 * (top - bottom))
     breaks = np.searchsorted(x, jumps, side="right")
     return Graph(np.insert(x, breaks, jumps), np.insert(y, breaks, np.nan), bottom, top, undefined)
@@ -97,10 +98,10 @@ def taylor(land: Landscape, at: float, x: Array, order: int) -> Array:
         return np.asarray(land.sign * (land.f(p) + offset * (land.grad(p)[0] + bend * offset / 2)))
 
 
-def _narrowed(
+def _bisected(
     low: Array, high: Array, is_before: Callable[[Array, Array, Array], Mask]
 ) -> tuple[Array, Array]:
-    """Halve intervals again and again, keeping the half that holds what is sought."""
+    """Bisect intervals. `is_before(low, middle, high)` tells where to keep the lower half."""
     for _ in range(_HALVINGS if low.size else 0):
         middle = (low + high) / 2
         before = is_before(low, middle, high)
@@ -109,14 +110,14 @@ def _narrowed(
 
 
 def _changes(x: Array, test: Callable[[Array], Mask]) -> tuple[Array, Array]:
-    """Close in on each place where a test's answer changes."""
+    """Return a tight bracket around each point where the result of `test` changes."""
     answers = test(x)
     at = np.flatnonzero(answers[:-1] != answers[1:])
-    return _narrowed(x[at], x[at + 1], lambda _, middle, __: test(middle) != answers[at])
+    return _bisected(x[at], x[at + 1], lambda _, middle, __: test(middle) != answers[at])
 
 
 def _jumps(land: Landscape, x: Array, y: Array) -> tuple[Array, Array]:
-    """Close in on each rise or fall that does not shrink with the interval."""
+    """Return a tight bracket around each discontinuity of f."""
 
     def rise(low: Array, high: Array) -> Array:
         return np.asarray(np.abs(heights(land, high) - heights(land, low)))
@@ -126,13 +127,13 @@ def _jumps(land: Landscape, x: Array, y: Array) -> tuple[Array, Array]:
     unexplained = np.abs(np.diff(y) - np.diff(x) * (slopes[:-1] + slopes[1:]) / 2)
     rounding = 1e-12 * np.fmin(np.abs(y[:-1]), np.abs(y[1:]))
     at = np.flatnonzero(~(unexplained < rises / 10) & (rises > rounding))
-    low, high = _narrowed(x[at], x[at + 1], lambda a, m, b: rise(a, m) > rise(m, b))
+    low, high = _bisected(x[at], x[at + 1], lambda a, m, b: rise(a, m) > rise(m, b))
     stays = rise(low, high) >= rises[at] / 10
     return low[stays], high[stays]
 
 
 def _features(land: Landscape, even: Array, turns: Array) -> Array:
-    """Return f at its turns and inflections, or nothing if they all lie at one place."""
+    """Return f at its extrema and inflections, or nothing if they all lie at one place."""
     bends = np.sign(np.diff(land.grad(even[None])[0] + np.zeros_like(even)))
     places = np.r_[turns, even[1:-1][bends[:-1] * bends[1:] < 0]]
     is_spread = places.size and np.ptp(places) > np.ptp(even) / 100
@@ -142,7 +143,7 @@ def _features(land: Landscape, even: Array, turns: Array) -> Array:
 def _extent(
     even: Array, close: Array, minima: Array, features: Array, starts: Array
 ) -> tuple[float, float]:
-    """Choose the heights to show: all of them, unless a pole or a wall would flatten the rest."""
+    """Return the vertical range: all of f's, unless a pole or a wall would flatten the rest."""
     values = np.sort(even[np.abs(even) < 1e300])
     if not values.size:
         return -1.0, 1.0

@@ -11,7 +11,7 @@ from thalweg.pictures.window import DECADES, Window
 _MOST_CELLS = 256
 _FEWEST_TO_TRUST = 16
 _TOLERANCE = 0.003
-"""Of a height above the lowest: far less than one shade of the map."""
+"""The interpolation error allowed, relative to the height above the lowest: under one shade."""
 
 
 class Grid(NamedTuple):
@@ -19,8 +19,8 @@ class Grid(NamedTuple):
 
     window: Window
     values: Array
-    is_foretold: bool = False
-    """Whether the coarser grid before it gave the same picture."""
+    has_converged: bool = False
+    """Whether interpolating the previous, coarser grid gave these values, within the tolerance."""
 
     def at(self, p: Array) -> Array:
         """Interpolate by Catmull-Rom cubics: smooth enough to shade, and exact for a quadratic."""
@@ -32,14 +32,14 @@ class Grid(NamedTuple):
                 line = self.values.ravel()[j * side :]
                 total += weight * sum(w * line[i:].take(corner) for i, w in enumerate(across))
         if np.isnan(total).any():
-            # A cubic reaches two cells. Nearer to the edge of f's domain, a plane does for it.
+            # A cubic needs values two cells away. At the edge of f's domain, go bilinear.
             s, t = (weights[2] + 2 * weights[3] - weights[0] for weights in (across, up))
             a, b, c, d = (
                 self.values.ravel()[side + i :].take(corner) for i in (1, 2, side + 1, side + 2)
             )
             with np.errstate(all="ignore"):
-                flat = (1 - t) * (a + s * (b - a)) + t * (c + s * (d - c))
-            total = np.where(np.isnan(total), flat, total)
+                bilinear = (1 - t) * (a + s * (b - a)) + t * (c + s * (d - c))
+            total = np.where(np.isnan(total), bilinear, total)
         return total
 
     def _weights(self, x: Array, axis: int) -> tuple[Counts, tuple[Array, ...]]:
@@ -56,9 +56,10 @@ class Grid(NamedTuple):
 def refined(
     f: Callable[[Array], Real], window: Window, most_points: float, batch: int, cells: int = 16
 ) -> Iterator[Grid | None]:
-    """Yield ever finer grids, until one was foretold by the last or the next would cost too much.
+    """Yield ever finer grids, until one has converged or the next would exceed `most_points`.
 
-    The first has so many `cells` a side. None is a pause, after each `batch` of points.
+    The first has `cells` cells a side. None is yielded after each `batch` of points, so that the
+    caller can pause.
     """
     coarse = None
     while True:
@@ -74,7 +75,7 @@ def refined(
         cells *= 2
         if cells > _MOST_CELLS or (cells + 3) ** 2 > most_points:
             return
-        if fine.is_foretold and cells > _FEWEST_TO_TRUST:
+        if fine.has_converged and cells > _FEWEST_TO_TRUST:
             return
         coarse = fine
 

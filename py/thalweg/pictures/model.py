@@ -1,4 +1,4 @@
-"""A model among its data: a curve, a decision surface, or predicted against observed."""
+"""A model drawn with its data: a curve, a decision surface, or predicted against observed."""
 
 import functools
 from collections.abc import Generator
@@ -22,27 +22,27 @@ CLASS_MARKERS = (
     *[(4, 0, 45), (0, 0, 0), (3, 0, 0), (4, 0, 0), (5, 1, 0)],
     *[(3, 0, 180), (4, 1, 0), (3, 0, 270), (4, 1, 45), (3, 0, 90)],
 )
-"""As Matplotlib names them: corners (none for a disc), 1 for a star, and the turn in degrees."""
+"""Matplotlib's marker tuples: corners (0 for a disc), 1 for a star, and degrees of rotation."""
 _GROUNDS = {
     "light": "fdc98a fee3c0 fbfaf7 dcdaee bcb6dc",
     "dark": "5f401d 3f3126 191f2d 2c2b4f 403876",
 }
-"""From certainly 0 to certainly 1."""
+"""The background's colors, from a probability of 0 to one of 1."""
 
 MOST_SHOWN = 1500
 _CURVE_POINTS = 320
 _PIXELS = 192
 _SURE = 8.0
-"""Log-odds beyond which the ground's color no longer changes."""
+"""Log-odds beyond which the background's color no longer changes."""
 _WORK_PER_PAUSE = 2e6
-"""Rows times variables."""
+"""Rows × variables to evaluate between two pauses."""
 
 
 class Diagram:
-    """What stays put while a model trains: the points on show, and the frame around them.
+    """The parts of a model's picture that do not change in training: the points and the axes.
 
     `kind` is "surface" for more than two classes, or for two on two features. Otherwise it is
-    "curve" for one feature, and "parity" for more.
+    "curve" for one feature, and "parity" (predicted against observed) for more.
     """
 
     def __init__(self, land: Landscape) -> None:
@@ -65,12 +65,13 @@ class Diagram:
             y = np.append(y - reach, y + reach)
 
         up = (-0.12, 1.12) if model.classifies else _padded(y, 0.12)
+        """Each point's vertical coordinate. In a parity plot, that of an exact prediction."""
         target = model.target.name if model.classifies else str(model.target)
         self.extent: tuple[float, float, float, float]
         self.up = self.shown.y
         """Of each point. In a parity plot, where it would be if its prediction were exact."""
         self.class_axis: int | None = None
-        """The axis whose ticks are the classes, if one's are."""
+        """The axis whose ticks are the classes, or None."""
         self.is_projected = len(model.classes) > 2 and len(x) > 2
         if len(model.classes) > 2 or (len(x) == 2 and model.classifies):
             self._lay_plane(x)
@@ -111,7 +112,7 @@ class Diagram:
 
     @property
     def plane(self) -> str:
-        """Say so, if the picture shows only a plane among the inputs."""
+        """A caption if the picture shows only one plane of the input space, and otherwise ""."""
         if not self.is_projected:
             return ""
         count = len(self.model.features)
@@ -120,19 +121,19 @@ class Diagram:
         )
 
     def wrong(self, p: Array) -> Mask:
-        """Tell which points get a ring."""
+        """Tell which points are ringed as misclassified. Only a projection needs rings."""
         if not self.is_projected:
             return np.zeros(self.up.size, dtype=bool)
         return ~self.model.are_right(p, self.shown.x, self.shown.y)
 
     def _start_if_near(self, land: Landscape, y: Array) -> list[float]:
-        """Give the first curve's height, if showing it leaves the data over half of the frame."""
+        """Return the starting model's median prediction in a list, or [] if far from the data."""
         height, room = float(np.median(self.predicted(np.array(land.start)))), 0.6 * np.ptp(y)
         return [height] if y.min() - room < height < y.max() + room else []
 
     @property
     def thinning(self) -> str:
-        """Say so, if only some rows are drawn."""
+        """A caption if only some rows are drawn, and otherwise ""."""
         some = self.shown.y.size
         return f"{some:,} of the {self.count:,} rows are drawn." if some < self.count else ""
 
@@ -143,22 +144,22 @@ class Diagram:
         return np.where(np.isfinite(values), values, np.nan)
 
     def curve(self, p: Array) -> Array:
-        """Give points along the model's graph, one a row. A row of NaN parts it at a pole."""
+        """Return points along the model's graph, one a row, with a row of NaN at each pole."""
         x = np.linspace(self.extent[0], self.extent[1], _CURVE_POINTS)
         y = self.predicted(p, x[None])
         with np.errstate(all="ignore"):
             rise = np.diff(y)
-            # The jump is taller than the frame, and undoes the smaller rises on either side.
+            # At a pole the jump is taller than the frame, and opposes the smaller ones beside it.
             shares = np.array([np.r_[np.nan, rise[:-1]], np.r_[rise[1:], np.nan]]) / rise
             turns = ~((shares >= 0) | (shares < -1)).any(axis=0)
             is_pole = turns & (np.abs(rise) > self.extent[3] - self.extent[2])
         return np.insert(np.column_stack([x, y]), np.flatnonzero(is_pole) + 1, np.nan, axis=0)
 
     def odds(self, p: Array, work: float = 2e7) -> Array:
-        """Give the log-odds of class 1 on a square grid, by rows from the top, at about that cost.
+        """Return the log-odds of class 1 on a square grid, top row first. `work` sets its size.
 
-        With more than two classes each has a grid: of its odds against its strongest rival.
-        Log-odds interpolate far better than chances do, which jump at the boundary.
+        With more than two classes each has a grid, of its odds against the likeliest other class.
+        Log-odds interpolate far better than probabilities, which jump at the boundary.
         """
         side = int(np.clip((work / self._variables) ** 0.5, 24, work**0.5 / 30))
         x = self._origin + self._basis @ np.reshape(np.meshgrid(*self._nodes(side)), (2, -1))
@@ -172,7 +173,7 @@ class Diagram:
         return np.asarray(np.log(chance / (1 - chance)))
 
     def boundary(self, odds: Array) -> Array:
-        """Give the lines on which two classes share the lead, parted by rows of NaN."""
+        """Return the decision boundaries as rows of (x, y), separated by rows of NaN."""
         if odds.ndim > 2:  # The last class borders only on the others.
             return np.vstack([[*self.boundary(one), (np.nan, np.nan)] for one in odds[:-1]])
         tracer = contour_generator(*self._nodes(len(odds)), odds, line_type="ChunkCombinedNan")
@@ -184,7 +185,7 @@ class Diagram:
         return np.linspace(left, right, side), np.linspace(top, bottom, side)
 
     def right(self, p: Array, rows: Examples) -> Generator[None, None, int]:
-        """Count the rows that are put in their own class, with pauses."""
+        """Count the correctly classified rows. It yields between batches, for a pause."""
         count, batch = 0, int(_WORK_PER_PAUSE / self._variables) + 1
         for first in range(0, rows.y.size, batch):
             some = slice(first, first + batch)
@@ -194,7 +195,7 @@ class Diagram:
 
 
 def ground(odds: Array, theme: str, size: int = _PIXELS) -> NDArray[np.uint8]:
-    """Color a grid of log-odds, as (size, size, RGBA)."""
+    """Return the background for a grid of log-odds, as (size, size, RGBA)."""
     if odds.ndim > 2:  # Each region fades to the plain ground at its border.
         leads = np.array([_enlarged(one, size) for one in odds])
         plain = np.array(rgb(_GROUNDS[theme].split()[2]))
@@ -206,6 +207,7 @@ def ground(odds: Array, theme: str, size: int = _PIXELS) -> NDArray[np.uint8]:
 
 
 def _enlarged(odds: Array, size: int) -> Array:
+    """Resample a square grid to size × size, bilinearly."""
     place = (np.arange(size) + 0.5) / size * (len(odds) - 1)
     node, share = place.astype(np.intp), (place % 1)[:, None]
     odds = np.where(np.isnan(odds), 0, odds)
@@ -215,7 +217,7 @@ def _enlarged(odds: Array, size: int) -> Array:
 
 
 def _discriminants(rows: Examples) -> Array:
-    """Give each row's first two of Fisher's discriminants: uncorrelated, and of unit variance."""
+    """Return each row's first two Fisher discriminants: uncorrelated, and of unit variance."""
     x = rows.x - rows.x[:, :1]  # A constant input is then exactly 0.
     x = x - x.mean(axis=1, keepdims=True)
     _, sizes, white = np.linalg.svd(x / (x.std(axis=1, keepdims=True) + 1e-300), False)
@@ -223,7 +225,7 @@ def _discriminants(rows: Examples) -> Array:
     members = rows.y == np.unique(rows.y)[:, None]
     means = white @ members.T / np.sqrt(members.sum(axis=1))
     found = np.linalg.svd(means)[0].T[:2] @ white * rows.y.size**0.5
-    # The signs are open, and must not depend on the platform.
+    # The SVD's signs are arbitrary, and must not depend on the platform.
     found *= np.where(found @ rows.y < 0, -1, 1)[:, None]
     return np.vstack([found, np.zeros((2 - len(found), rows.y.size))])
 
@@ -234,7 +236,7 @@ def _palette(theme: str) -> NDArray[np.uint8]:
 
 
 def _scattered(count: int) -> Array:
-    """Spread numbers from 0 to 1 in an order that a table's rows are unlikely to share."""
+    """Return a golden-ratio sequence in [0, 1), which no order of a table's rows resembles."""
     return np.asarray(np.arange(count) * (5**0.5 - 1) / 2 % 1)
 
 

@@ -1,4 +1,4 @@
-"""A run on a quadratic, taken apart along the Hessian's eigen-directions."""
+"""The error of a run on a quadratic, decomposed along the Hessian's eigenvectors."""
 
 from typing import NamedTuple
 
@@ -15,21 +15,22 @@ _ROUNDING = 1e-12
 
 
 class Modes(NamedTuple):
-    """Each table has a row for each of `steps`, and a column for each direction, softest first."""
+    """The errors by direction. Tables have a row for each of `steps` and a column for each λ."""
 
     curvatures: Array
+    """The eigenvalues λ, in rising order."""
     steps: Counts
     """All of a short run's steps. Of a long one, the first and an even choice of the rest."""
     errors: Array
     """The distance from the minimum along each direction."""
     peaks: Array
-    """The same, but where theory says that an error swings, only its peaks, joined by lines."""
+    """`errors`, but interpolated between the peaks where theory says that they oscillate."""
     measured: Array
     """The factor per step that best fits the errors so far. NaN where there is nothing to fit."""
     rates: Array | None
     """Theory's factor per step for each direction, if theory covers this run."""
     envelopes: Array | None
-    """Theory's bound on `errors`, which is exact where they do not swing."""
+    """Theory's bound on `errors`, which is exact where they do not oscillate."""
     caption: str
 
     @property
@@ -53,22 +54,22 @@ def modes(run: Trajectory) -> Modes:
     steps, errors = steps[finite], errors[finite]
     measured = _fitted_rates(steps, errors, float(np.abs(bowl.minimum).max()))
 
-    laws = [recurrence_of(run.scheduler.optimizer, value) for value in bowl.curvatures.tolist()]
+    theory = [recurrence_of(run.scheduler.optimizer, value) for value in bowl.curvatures.tolist()]
     caption = "Each line is the error along one eigen-direction of the Hessian."
     rates = envelopes = None
     peaks = errors.copy()
-    if laws[0] is None:
+    if theory[0] is None:
         caption += " Measured alone: theory gives this method no rate for each."
     elif run.noise or not run.scheduler.constant:
         caption += " Measured alone: theory’s rates need fixed settings and no noise."
     else:
-        rates = np.array([law.rate for law in laws if law])
+        rates = np.array([each.rate for each in theory if each])
         with np.errstate(all="ignore"):
-            envelopes = errors[0] * np.transpose([law.envelope(steps) for law in laws if law])
-        swinging = [i for i, law in enumerate(laws) if law and law.rings]
-        for i in swinging:
+            envelopes = errors[0] * np.transpose([each.envelope(steps) for each in theory if each])
+        oscillating = [i for i, each in enumerate(theory) if each and each.rings]
+        for i in oscillating:
             peaks[:, i] = _through_peaks(steps, errors[:, i])
-        if swinging:
+        if oscillating:
             caption += " Where it swings, the line joins its peaks."
     return Modes(bowl.curvatures, steps, errors, peaks, measured, rates, envelopes, caption)
 

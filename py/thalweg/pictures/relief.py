@@ -24,7 +24,7 @@ _HATCHING = {"light": (0xFFE8ECEE, 0xFFB4B8BC), "dark": (0xFF2A201C, 0xFF50443E)
 
 @functools.cache
 def palette(theme: str) -> NDArray[np.uint32]:
-    """Tabulate the color of every tone in every light, as packed RGBA."""
+    """Return the packed RGBA color of each tone and shade, at index tone * SHADES + shade."""
     reach, wash, share = _WASH[theme]
     base = (1 - share) * ramp(CIVIDIS, np.linspace(0, reach, _TONES)) + share * np.array(wash)
     light = np.linspace(-1, 1, SHADES)[None, :, None]
@@ -34,7 +34,7 @@ def palette(theme: str) -> NDArray[np.uint32]:
 
 
 def _tones_in_region(land: Landscape, window: Window, scale: HeightScale) -> tuple[float, float]:
-    """Choose the tones that the colors span: those of the ground that a ball may stand on."""
+    """Return the range of tones on the feasible set, which the colors are stretched over."""
     if not limits_of(land):
         return 0.0, 1.0
     points = window.grid(97)

@@ -18,11 +18,11 @@ from thalweg.problems import Landscape
 from thalweg.problems.known import Known
 
 _WORK = 1e8
-"""What one picture may cost, counted as points × variables × rows of data."""
+"""The budget of one picture, counted as points × variables × rows of data."""
 _WORK_PER_PAUSE = 2e5
 _SECONDS_PER_PAUSE = 0.002
 _FIRST_CELLS = 4
-"""Of a function's first grid, which has three more nodes a side."""
+"""Cells a side of the first grid, for a visitor's function. It has three more nodes a side."""
 _FARTHEST = 1e30
 _MOST_ROWS = 400
 _MOST_ENTRIES = 200_000
@@ -43,13 +43,13 @@ class Plane(NamedTuple):
         return cls(*(np.array(parts[name], dtype=float) for name in cls._fields))
 
     def project(self, points: Array) -> Array:
-        """Give (u, v) for positions, one a row. One that has overflowed gives NaN."""
+        """Return (u, v) for positions, one a row. One that has overflowed gives NaN."""
         with np.errstate(all="ignore"):
             flat = (np.asarray(points, float) - self.origin) @ self.directions.T
         return np.where(np.isfinite(flat).all(axis=-1, keepdims=True), flat, np.nan)
 
     def lift(self, flat: Array) -> Array:
-        """Give the positions of (u, v), one a row."""
+        """Return the positions of (u, v), one a row."""
         return np.asarray(self.origin + flat @ self.directions)
 
 
@@ -69,7 +69,7 @@ class Slice(Landscape):
     """
 
     share: float | None = None
-    """How much of the path's squared distance from its end lies in the plane. None if it rests."""
+    """The share of the path's squared distance from its end that is in the plane, if it moves."""
     caption = ""
     label = "a slice"
     """The caption in brief."""
@@ -96,7 +96,7 @@ class Slice(Landscape):
         variables: Sequence[str] | None = None,
         like: "Slice | None" = None,
     ) -> Self:
-        """Cut through a path's end: along two variables, or else its two principal directions.
+        """Return the slice through a path's end, along two variables or its principal directions.
 
         `like` is the slice that this one replaces. Its signs and its window are kept if they fit.
         """
@@ -115,12 +115,12 @@ class Slice(Landscape):
             names = (land.axes[chosen[0]], land.axes[chosen[1]])
             flat = kept[[0, -1]][:, chosen]
             window = Window(as_point(np.take(land.center, chosen)), land.half_width)
-            if not _holds(window, flat):
+            if not window.holds(flat):
                 window = _around(flat, land.half_width, at_least=land.half_width)
             held = "the path’s end" if len(kept) == len(path) else "its last point in sight"
             which = f"along {' and '.join(variables)}, the rest held at "
             which += held if offsets.any() else "the start"
-        if like and like.half_width < 2.5 * window.half_width and _holds(Window.of(like), flat):
+        if like and like.half_width < 2.5 * window.half_width and Window.of(like).holds(flat):
             window = Window.of(like)
 
         made = cls(land, plane, window)
@@ -136,7 +136,7 @@ class Slice(Landscape):
         return made
 
     def project(self, points: Array) -> Array:
-        """Give the places on the map of positions, one a row."""
+        """Return the places on the map of positions, one a row."""
         return self.plane.project(points)
 
     def f(self, p: Array) -> Real:
@@ -151,7 +151,7 @@ class Slice(Landscape):
         return restricted
 
     def height(self, p: Array) -> Real:
-        """Give f up to a constant: exact for a quadratic, and otherwise interpolated."""
+        """Return f up to a constant: exact for a quadratic, and otherwise interpolated."""
         if self.bowl:
             (cos, sin), (x, y) = self.bowl.axes[0], self.bowl.minimum
             u, w = cos * (p[0] - x) + sin * (p[1] - y), cos * (p[1] - y) - sin * (p[0] - x)
@@ -163,7 +163,7 @@ class Slice(Landscape):
         return self._grid.at(p)
 
     def sampling(self) -> Iterator[bool]:
-        """Sample f ever more finely, with pauses. True says that `height` has just improved."""
+        """Sample f ever more finely. Yield True when `height` has improved, and False to pause."""
         if self.bowl:
             return
         land = self.land
@@ -172,7 +172,7 @@ class Slice(Landscape):
         if land.seconds_a_value:
             most = most_values(land, (_FIRST_CELLS + 3) ** 2, "A map")
             batch, cells = _SECONDS_PER_PAUSE / seconds_a_sample(land), _FIRST_CELLS
-        # Requests share a slice, so whichever is at work goes on with the same sampling.
+        # Requests share a slice, so each continues the same generator.
         batch = int(np.clip(batch, 1, 4096))
         self._grids = self._grids or refined(self.f, Window.of(self), most, batch, cells)
         try:
@@ -185,9 +185,9 @@ class Slice(Landscape):
 
     @property
     def roughness(self) -> str:
-        """Say so if a function was too slow for enough samples to be sure of its heights."""
+        """A caption if f was too slow for enough samples, and otherwise ""."""
         grid = self._grid
-        if not (grid and self.land.seconds_a_value) or grid.is_foretold or len(grid.values) > 32:
+        if not (grid and self.land.seconds_a_value) or grid.has_converged or len(grid.values) > 32:
             return ""
         return f"The map is a sketch, from {grid.values.size} values of f."
 
@@ -204,14 +204,14 @@ class Slice(Landscape):
 
 @functools.lru_cache(maxsize=2)
 def sampled(land: Landscape, window: Window) -> Slice:
-    """Stand in for a costly landscape of two variables, in a window, within a budget."""
+    """Return an interpolated stand-in for a costly landscape of two variables, in a window."""
     made = Slice(land, Plane(np.zeros(2), np.eye(2)), window)
     made.names = land.axes
     return made
 
 
 def window_on(land: Landscape, paths: Sequence[Array]) -> Window:
-    """Frame paths on a landscape of one or two variables that has no map of its own."""
+    """Return a window around paths, for a landscape of one or two variables without a map."""
     return _around(np.concatenate([_in_sight(land, path) for path in paths]), land.half_width)
 
 
@@ -226,7 +226,7 @@ def _indices(land: Landscape, variables: Sequence[str]) -> list[int]:
 
 
 def _section(bowl: Bowl, plane: Plane) -> Bowl:
-    """Restrict a quadratic to a plane. Roots of the curvatures keep μ exact in a narrow bowl."""
+    """Restrict a quadratic to a plane. An SVD with √λ keeps μ accurate when κ is large."""
     roots = np.sqrt(bowl.curvatures)
     left, sizes, axes = np.linalg.svd(
         roots[:, None] * (bowl.axes @ plane.directions.T), full_matrices=False
@@ -237,7 +237,7 @@ def _section(bowl: Bowl, plane: Plane) -> Bowl:
 
 
 def _in_sight(land: Landscape, path: Array) -> Array:
-    """Drop the end of a path that flies off, beside which the rest would be one point."""
+    """Drop the end of a diverging path, which would shrink the rest to one point."""
     with np.errstate(all="ignore"):
         reach = np.abs(path - land.center).max(axis=1)
         descends = -math.inf < land.f(path[-1]) <= land.f(path[0])
@@ -247,9 +247,9 @@ def _in_sight(land: Landscape, path: Array) -> Array:
 
 
 def _principal(land: Landscape, path: Array, like: Plane | None) -> Array:
-    """Find the two directions in which a path strays most from its end.
+    """Return the two principal directions of a path's offsets from its end.
 
-    Where it has fewer, downhill and then the variables' own directions fill in.
+    If it has fewer, the negative gradient and then the coordinate axes fill in.
     """
     # In a long path, late steps differ little, and one stands for those up to the next.
     steps = np.arange(len(path))
@@ -258,7 +258,7 @@ def _principal(land: Landscape, path: Array, like: Plane | None) -> Array:
         steps = np.array(sorted({*np.geomspace(1, len(path), most).astype(int).tolist()})) - 1
     rows = (path[steps] - path[-1]) * np.sqrt(np.diff(steps, append=len(path)))[:, None]
     rows /= np.abs(rows).max() or 1.0
-    # A network has far more weights than there are rows, whose own products are then the fewer.
+    # With far more variables than rows, as in a network, the rows' Gram matrix is the smaller.
     is_wide = rows.shape[1] > _MOST_ROWS
     spreads, vectors = np.linalg.eigh(rows @ rows.T if is_wide else rows.T @ rows)
     leading = list(vectors.T[spreads > _STRAIGHT**2 * spreads[-1]][::-1][:2])
@@ -282,16 +282,12 @@ def _principal(land: Landscape, path: Array, like: Plane | None) -> Array:
 
 
 def _around(flat: Array, otherwise: float, at_least: float = 0.0) -> Window:
-    """Frame points with room to spare, in round numbers."""
+    """Return a window with round numbers around points. `otherwise` sizes it if they coincide."""
     low, high = flat.min(axis=0), flat.max(axis=0)
     half = max(0.7 * float((high - low).max()), at_least)
     half = half if half > 1e-12 * otherwise else otherwise
     digits = 1 - math.floor(math.log10(half))
     return Window(as_point(np.round((low + high) / 2, digits)), round(half, digits))
-
-
-def _holds(window: Window, flat: Array) -> bool:
-    return bool(np.abs(flat - window.center).max() <= window.half_width)
 
 
 def _percent(share: float) -> str:

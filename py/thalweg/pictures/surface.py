@@ -1,4 +1,4 @@
-"""The ground in three dimensions: x and y from −1 to 1 across a window, and the tone as height."""
+"""The 3-D surface: x and y run from −1 to 1 across a window, and z is the tone of f."""
 
 import math
 from collections.abc import Generator
@@ -32,26 +32,26 @@ class Mesh(NamedTuple):
 
 
 def needs_logarithm(land: Landscape) -> bool:
-    """Tell whether true heights would flatten most of the map under a few steep walls."""
+    """Tell whether a linear height axis would make most of the map look flat."""
     tones = LinearScale(land, Window.of(land)).samples
-    # A logarithm bends a saddle out of shape, so there it is put off for longer.
+    # A logarithm bends a saddle out of shape, so the threshold is stricter there.
     return bool(tones[tones.size // 2] < _LOW_MEDIAN / (2 if land.known.saddles else 1))
 
 
 class Surface:
-    """A window of a landscape, lifted to its log height or to its true height."""
+    """The graph of f over a window, with a logarithmic or a linear height axis."""
 
     def __init__(self, land: Landscape, window: Window, *, logarithmic: bool = True) -> None:
         self._land, self._window, self.logarithmic = land, window, logarithmic
         self._scale = (HeightScale if logarithmic else LinearScale)(land, window)
 
     def tone(self, right: Array, up: Array) -> Array:
-        """Give the height at places in the window's units, or NaN where f is undefined."""
+        """Return the height at places in the window's units, or NaN where f is undefined."""
         (x, y), half = self._window.center, self._window.half_width
         return np.asarray(np.minimum(self._scale.tone(x + half * right, y + half * up), CEILING))
 
     def lift(self, points: Array) -> Array:
-        """Put rows of (x, y) on the ground. One that is undefined or very far off becomes NaN."""
+        """Return (x, y, z) on the surface for rows of (x, y); NaN if undefined or very far off."""
         with np.errstate(all="ignore"):
             right, up = ((points - self._window.center) / self._window.half_width).T
             lifted = np.column_stack([right, up, self.tone(right, up)])
@@ -63,9 +63,9 @@ class Surface:
 
         They are values of the visitor's f, or on a log scale heights above the lowest point.
         """
-        return self._log_ticks() if self.logarithmic else self._true_ticks()
+        return self._log_ticks() if self.logarithmic else self._linear_ticks()
 
-    def _true_ticks(self) -> list[tuple[float, float]]:
+    def _linear_ticks(self) -> list[tuple[float, float]]:
         least, top = self._land.datum + self._scale.bottom, self._scale.top
         return [
             (self._land.sign * value + 0.0, (value - least) / top)
@@ -82,7 +82,7 @@ class Surface:
         return [(0, 0), *((value, float(np.interp(value, heights, tones))) for value in values)]
 
     def bearing(self) -> float:
-        """Find the direction, in radians, from which one looks in through the rim's lowest gap."""
+        """Return the camera's azimuth in radians: that of the lowest point of the window's edge."""
         turn = np.linspace(-np.pi, np.pi, 4096, endpoint=False)
         cos, sin = np.cos(turn), np.sin(turn)
         reach = np.maximum(abs(cos), abs(sin))
@@ -93,10 +93,10 @@ class Surface:
         return float(turn[np.argmin(rim + 0.05 * leaning)])
 
     def mesh(self, cells: int) -> Generator[None, None, Mesh]:
-        """Triangulate the ground, with pauses. `cells`, a power of two, sets the finest detail.
+        """Triangulate the surface, with pauses. `cells`, a power of two, sets the finest detail.
 
-        Right triangles are halved wherever they stray from the ground, so the mesh crowds into a
-        narrow valley whichever way it runs or bends. Undefined ground is left out.
+        Right triangles are bisected wherever they depart from the surface, so the mesh is finest in
+        a narrow valley, whichever way it runs or bends. It has holes where f is undefined.
         """
         lattice = _Lattice(cells)
         triangles = lattice.halves
@@ -124,14 +124,14 @@ class Surface:
         return Mesh(np.nan_to_num(points), self._normals(right, up, 1 / cells), triangles)
 
     def _errors(self, right: Array, up: Array) -> Array:
-        """Measure how far the edges' middles stray. The three corners come on the first axis."""
+        """Return each triangle's largest error at an edge's midpoint. Axis 0 has the corners."""
 
         def middles(corners: Array) -> Array:
             return (corners + corners[[1, 2, 0]]) / 2
 
         corners = self.tone(right, up)
         errors = abs(self.tone(middles(right), middles(up)) - middles(corners)).max(axis=0)
-        # The shore of undefined ground is refined too, but not what lies beyond it.
+        # The edge of f's domain is refined too, but not what lies outside it.
         return np.where(np.isnan(errors), np.isfinite(corners).any(axis=0), errors)
 
     def _normals(self, right: Array, up: Array, step: float) -> Array:
@@ -155,7 +155,7 @@ class _Lattice:
         self.halves = np.array([[northeast, 0, southeast], [0, northeast, northwest]])
 
     def place(self, nodes: Counts) -> tuple[Array, Array]:
-        """Give the coordinates of nodes, from −1 to 1."""
+        """Return the coordinates of nodes, from −1 to 1."""
         row, column = np.divmod(nodes, self._cells + 1)
         return column * (2 / self._cells) - 1, row * (2 / self._cells) - 1
 

@@ -22,13 +22,13 @@ _INK = {"light": "#1c2745", "dark": "#e9ebf1"}
 _SKY = {"light": "#f6f1de", "dark": "#222a3b"}
 _GROUND = {"light": "#a9b1c4", "dark": "#3c4d78"}
 _MIDDLES = (np.arange(SIZE) + 0.5) / SIZE * 2 - 1
-"""Of the pixels. Here a picture runs from −1 to 1, to the right and upward."""
+"""The pixels' centers. Here a picture runs from −1 to 1, to the right and upward."""
 
 
 def thumbnail(land: Landscape, theme: str, paths: Sequence[Array] = ()) -> NDArray[np.uint8]:
     """Draw a trained model, a graph, or a map with paths on it, as (SIZE, SIZE, RGBA).
 
-    Of many variables the map is the slice in the plane of the first path, so they need one.
+    With more than two variables the map is the slice of the first path, so one must be given.
     """
     if land.predictor:
         best = paths[0][-1] if paths and not land.minima else np.array(land.center)
@@ -99,7 +99,7 @@ def _model(diagram: Diagram, p: Array, theme: str) -> Array:
 
 
 def _stroke(points: Array, radius: float) -> Array:
-    """Give the share of each pixel that a round pen covers, on its way through the points."""
+    """Return each pixel's coverage by a line through the points, `radius` pixels to each side."""
     cover = np.zeros((SIZE, SIZE))
     pixels = (points * (1, -1) + 1) * SIZE / 2 - 0.5
     for a, b in itertools.pairwise(pixels):

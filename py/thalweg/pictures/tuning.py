@@ -31,7 +31,7 @@ class Heat(NamedTuple):
     tone: Array
     """From 0 for the best cell to 1, and NaN where the cell is unfinished."""
     unfinished: NDArray[np.int_]
-    """Which of UNFINISHED each cell is, if it has no tone."""
+    """Each cell's index into UNFINISHED, which is used if it has no tone."""
 
     def pixels(self, theme: str) -> NDArray[np.uint8]:
         """Color the cells, as RGBA."""
@@ -40,12 +40,12 @@ class Heat(NamedTuple):
         return opaque(np.where(np.isnan(self.tone)[..., None], others, shades))
 
     def ticks(self) -> list[tuple[float, str]]:
-        """Give tones and their values, for a color bar."""
+        """Return tones and their values, for a color bar."""
         return log_ticks(self.low, self.high)
 
 
 def heat_colors(tones: Array) -> Array:
-    """Color tones: the best is the brightest."""
+    """Return the colors of tones. Tone 0, the best, is the brightest."""
     return ramp(VIRIDIS, 1 - tones)
 
 
@@ -73,7 +73,7 @@ def heat(sweep: Outcomes, by: str) -> Heat:
 
 
 def best_coloring(sweep: Outcomes) -> str:
-    """Choose "steps", unless hardly a ball that stays on the map settles at the bottom."""
+    """Return "steps", or "loss" if hardly any ball settles at the lowest minimum."""
     at_bottom = (sweep.settled >= 0) & np.isnan(sweep.trap_height)
     return "steps" if at_bottom.sum() > 0.1 * np.isfinite(sweep.late_height).sum() else "loss"
 

@@ -25,32 +25,31 @@ class Window:
         return cls(land.center, land.half_width)
 
     def at(self, right: Array, up: Array) -> tuple[Array, Array]:
-        """Make a grid, one row for each of `up`, from coordinates that run from −1 to 1."""
+        """Return a meshgrid, with a row for each of `up`, from coordinates between −1 and 1."""
         x, y = np.meshgrid(
             self.center[0] + self.half_width * right, self.center[1] + self.half_width * up
         )
         return x, y
 
     def grid(self, nodes: int) -> Array:
-        """Cover the window with so many points a side, as an array of shape (2, nodes, nodes)."""
+        """Return an even grid over the window, of shape (2, nodes, nodes)."""
         span = np.linspace(-1, 1, nodes)
         return np.array(self.at(span, span))
 
-    def holds(self, point: Point) -> bool:
-        """Tell whether a point is in the picture."""
-        return all(abs(p - c) <= self.half_width for p, c in zip(point, self.center, strict=True))
+    def holds(self, points: Point | Array) -> bool:
+        """Tell whether a point, or every row of some points, is in the window."""
+        return bool(np.abs(np.subtract(points, self.center)).max() <= self.half_width)
 
 
 class HeightScale:
-    """Log height above a window's lowest point, as a tone from 0 to 1 over five decades.
+    """Maps f to a "tone": its log height above a window's lowest point, scaled from 0 to 1.
 
-    Where constraints keep the minimum from that point, it spans fewer: the depths beneath the
-    minimum need no detail.
+    The scale spans five decades, or fewer if constraints hold the minimum above that point, as the
+    infeasible depths need no detail.
     """
 
     def __init__(self, land: Landscape, window: Window) -> None:
-        self.measure = land.f if math.isnan(land.lowest) else land.height
-        """Gives f less the landscape's `datum`."""
+        self.measure = land.above_datum
         with np.errstate(all="ignore"):
             heights = np.asarray(self.measure(window.grid(97)))
         heights = np.sort(heights[np.isfinite(heights)] if np.isfinite(heights).any() else [0.0])
@@ -66,22 +65,22 @@ class HeightScale:
         """The tones of an even sample of the window, in rising order."""
 
     def tone(self, x: Real, y: Real) -> Array:
-        """Give the tone of points. It is NaN where f is undefined, and passes 1 above the top."""
+        """Return the tone of points. It is NaN where f is undefined, and passes 1 above the top."""
         with np.errstate(all="ignore"):
             return self.toned(np.asarray(self.measure(np.array(np.broadcast_arrays(x, y)))))
 
     def toned(self, heights: Array) -> Array:
-        """Give the tone of the landscape's heights."""
+        """Convert values of `measure` to tones."""
         share = np.maximum(heights - self.bottom, 0) / self.top
         return np.asarray(np.log(share * (self._ratio - 1) + 1) / math.log(self._ratio))
 
     def height(self, tone: Real) -> Array:
-        """Give the height above the window's lowest point that has this tone."""
+        """Return the height above the window's lowest point that has this tone."""
         return np.asarray(self.top / (self._ratio - 1) * (self._ratio**tone - 1))
 
 
 class LinearScale(HeightScale):
-    """True height above a window's lowest point, as a tone from 0 to 1."""
+    """Maps f to a tone from 0 to 1 that is linear in its height above a window's lowest point."""
 
     def toned(self, heights: Array) -> Array:
         return np.asarray(np.maximum(heights - self.bottom, 0) / self.top)

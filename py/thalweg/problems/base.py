@@ -39,13 +39,13 @@ Position: TypeAlias = float | Sequence[float] | Mapping[str, float] | Array
 
 USUAL_STEPS, MOST_STEPS = 20_000, 1_000_000
 STEPS_UNDER_GENERAL_CONSTRAINTS = 200
-"""The methods that can run there need far fewer, and each of their steps is costly."""
+"""The default step cap there. The methods that apply need few steps, and each is costly."""
 MOST_IN_A_PATH = 6_000_000
-"""Steps times variables, on a network or a function: 48 MB."""
+"""The limit on steps × variables, for a network or a function: 48 MB."""
 L1_PENALTY = "the L1 penalty"
 _LANCZOS_STEPS = 40
 MOST_FOR_MATRICES = 100
-"""The variables beyond which no Hessian is formed, unless the landscape has a formula for it."""
+"""With more variables than this, no Hessian is formed unless there is a formula for it."""
 
 
 class Landscape(Function):
@@ -65,9 +65,9 @@ class Landscape(Function):
     """The map reaches this far from `center` in each variable."""
 
     bowl: Bowl | None = None
-    """The whole of f, if that is a positive definite quadratic. The theory is then exact."""
+    """f itself, if it is a positive definite quadratic. The theory is then exact."""
     region: "Region | None" = None
-    """Where the constraints hold, if they can be projected on. The minima are the region's."""
+    """The feasible set, if it can be projected on. `minima` are then the constrained ones."""
     general_constraints: "Constraints | None" = None
     """In place of a region, constraints that cannot be projected on."""
     has_residuals: bool = False
@@ -77,13 +77,13 @@ class Landscape(Function):
     derivatives: str = "formulas"
     """Where the gradient comes from, in words."""
     values_a_gradient: int = 0
-    """The values of f that a gradient costs, if it comes from differences."""
+    """How many values of f one gradient costs, if it comes from finite differences."""
     seconds_a_value: float = 0.0
     seconds_a_gradient: float = 0.0
-    """As measured, if f is a visitor's code. Pictures and searches budget by them."""
+    """Measured times, if f is a visitor's code, and otherwise 0. Pictures budget by them."""
     usual_steps: int = USUAL_STEPS
     most_steps: int = MOST_STEPS
-    """The longest path that is kept."""
+    """The largest step cap allowed, as every step is stored."""
     steps_at_once: int = 300
     """The most steps in a block, between which the page can show progress and stop."""
     sign: int = 1
@@ -91,7 +91,7 @@ class Landscape(Function):
     code: str | None = None
     """The source text, if this is a visitor's function that a scene can hold."""
     spec: Mapping[str, Any] | None = None
-    """How a scene names this landscape. A listed factory fills it in."""
+    """The kind and options from which a scene rebuilds this landscape. `listed` fills it in."""
 
     def __init_subclass__(cls) -> None:
         for name, rank in ("f", 0), ("grad", 1), ("hess", 2):
@@ -105,7 +105,7 @@ class Landscape(Function):
 
     @cached_property
     def kink(self) -> str:
-        """What is known not to be smooth, or "". Of several kinks, name more than L1_PENALTY."""
+        """What makes f non-smooth, in words, or "". It is L1_PENALTY only if nothing else does."""
         return "" if self.l1 is None else L1_PENALTY
 
     @cached_property
@@ -117,25 +117,25 @@ class Landscape(Function):
     def safe_step(self) -> float:
         """A step size at which gradient descent does well from `start`."""
         greatest = [self.curvatures(np.array(p)).greatest for p in {self.start, self.center}]
-        steepest = float(np.fmax.reduce(np.array([*greatest, 0.0])))
-        return two_digits(1 / steepest) if 1e-300 < steepest < math.inf else 1.0
+        largest = float(np.fmax.reduce(np.array([*greatest, 0.0])))
+        return two_digits(1 / largest) if 1e-300 < largest < math.inf else 1.0
 
     def trusted(self) -> "Landscape":
-        """Run any code that has not been run, and return a landscape that can be evaluated."""
+        """Return a landscape that can be evaluated, running its stored code if it has any."""
         return self
 
     def typeset(self) -> "Element | None":
-        """Give the visitor's formula or model as MathML, if this is one."""
+        """Return the visitor's formula or model as MathML, if this is one."""
         return None
 
     @property
     def axes(self) -> tuple[str, ...]:
-        """What a picture writes beside each variable's axis."""
+        """The axis label of each variable."""
         return self.names
 
     @property
     def work(self) -> int:
-        """Rows times variables, where each evaluation is a pass over the data, and otherwise 0."""
+        """The cost of one evaluation as rows × variables, or 0 if it makes no pass over data."""
         return 0 if self.bowl else self.rows * len(self.names)
 
     @cached_property
@@ -155,13 +155,13 @@ class Landscape(Function):
 
     @property
     def has_constraint_curve(self) -> bool:
-        """Whether a smooth f of two variables is held to the curve of one equality."""
+        """Whether f is smooth, of two variables, and has exactly one equality constraint."""
         is_plane = self.is_constrained and len(self.names) == 2 and not self.kink
         return is_plane and bool(self.constraints.equality.sum() == 1)
 
     @property
     def is_known_convex(self) -> bool:
-        """Whether f and the feasible set are proved convex. They may be so without it."""
+        """Whether f and the feasible set are proved convex. False means unknown."""
         return False
 
     @cached_property
@@ -173,7 +173,7 @@ class Landscape(Function):
         return Constraints(self.region.constraints, len(self.names))
 
     def violation(self, p: Array) -> Real:
-        """Measure the most by which a constraint is broken, or give 0 at a feasible point."""
+        """Return the largest constraint violation, which is 0 at a feasible point."""
         p = np.asarray(p, float)
         if not self.is_constrained:
             return np.zeros(p.shape[1:])[()]
@@ -204,34 +204,34 @@ class Landscape(Function):
 
     @property
     def slope_kind(self) -> str:
-        """The word, if any, that goes before "gradient" for `projected_grad`, with its space."""
+        """What goes before "gradient" to name `projected_grad`: "proximal ", "projected " or ""."""
         return "proximal " if self.l1 is not None else "projected " * self.is_constrained
 
     def projected_grad(self, p: Array) -> Array:
-        """Evaluate p − prox(p − smooth_grad), which vanishes at a minimum.
+        """Evaluate the gradient mapping p − prox(p − smooth_grad), which is 0 at a minimum.
 
-        Clear of a boundary, and of the L1 penalty's kinks, it is g.
+        Away from a boundary, and from the L1 penalty's kinks, it equals the gradient.
         """
         g = self.grad(p)
         if self.general_constraints:
             return self.general_constraints.projected_grad(p, g)
         if self.region is None and self.l1 is None:
             return g
-        pull = self.penalty_grad(p)
-        landed = self.prox(aimed := p - (g - pull), 1.0)
-        return np.where(landed == aimed - pull, g, p - landed)
+        penalty = self.penalty_grad(p)
+        landed = self.prox(aimed := p - (g - penalty), 1.0)
+        return np.where(landed == aimed - penalty, g, p - landed)
 
     def slope(self, p: Array) -> Real:
-        """Measure the length of `projected_grad`."""
+        """Return the norm of `projected_grad`."""
         length: Real = norm(self.projected_grad(p))
         return length
 
     def score(self, p: Array) -> str:
-        """Say how well a position does, if the landscape `trains`."""
+        """Describe the model's quality at p, such as its accuracy, if the landscape `trains`."""
         raise NotImplementedError
 
     def active_at(self, point: Point) -> "tuple[Active, ...]":
-        """List the constraints that a point touches, with their multipliers."""
+        """Return the constraints that are active at a point, with their multipliers."""
         if not (limits := self.region or self.general_constraints):
             return ()
         with np.errstate(all="ignore"):
@@ -252,7 +252,7 @@ class Landscape(Function):
 
     @property
     def usual_stop(self) -> str:
-        """The default stopping rule. Without a Hessian no minimum is found to measure from."""
+        """The default stopping rule. "distance" needs a Hessian, to find the minimum with."""
         return "distance" if self.has_hessian or self.trains else "gradient"
 
     def hess(self, p: Array) -> Array:
@@ -270,7 +270,7 @@ class Landscape(Function):
         return np.asarray(columns + columns.swapaxes(0, 1)) / 2
 
     def hessian_times(self, p: Array) -> Callable[[Array], Array]:
-        """Give v ↦ Hv for unit vectors v, by central differences of the gradient at p."""
+        """Return v ↦ Hv for unit vectors v, by central differences of the gradient at p."""
 
         def times(v: Array) -> Array:
             h = self.difference_step(p, v)
@@ -279,7 +279,7 @@ class Landscape(Function):
         return times
 
     def difference_step(self, p: Array, v: Array) -> float:
-        """Choose how far to go along a unit vector, for a difference of gradients."""
+        """Return the finite-difference step along the unit vector v."""
         return float(difference_steps(p * v, min(1.0, self.half_width)).max())
 
     @np.errstate(all="ignore")
@@ -296,19 +296,19 @@ class Landscape(Function):
 
     @property
     def gradients_a_curvature(self) -> int:
-        """The most that `curvatures` takes, where the Hessian has no formula."""
+        """The most gradients that `curvatures` evaluates, if the Hessian has no formula."""
         n = len(self.names)
         return 2 * (n if n <= MOST_FOR_MATRICES else _LANCZOS_STEPS)
 
     def sharpness(self, points: Array) -> Iterator[float]:
-        """Give the greatest curvature at each of some points, one a row."""
+        """Yield the largest eigenvalue of the Hessian at each of some points, one a row."""
         return (float(self.curvatures(p).greatest) for p in points)
 
     def check_unchanged(self) -> None:
         """Raise InputError if f is no longer the function whose values and minima are cached."""
 
     def position(self, name: str, value: object) -> Point:
-        """Check a `Position`."""
+        """Convert a `Position` to a finite point. `name` is what an error calls it."""
         if isinstance(value, Mapping):
             given = record(name, value, self.names)
             if missing := [variable for variable in self.names if variable not in given]:
@@ -319,7 +319,7 @@ class Landscape(Function):
         return point(name, value, len(self.names))
 
     def flatten(self, name: str, value: Any) -> Array:
-        """Make a vector of a recorded position, which need not be finite."""
+        """Convert a recorded position to a vector. Unlike `position`, it allows inf and NaN."""
         with contextlib.suppress(TypeError, ValueError, RuntimeError):
             if (p := np.array(value, dtype=float, ndmin=1)).shape == (len(self.names),):
                 return p
@@ -327,17 +327,21 @@ class Landscape(Function):
 
     @cached_property
     def lowest(self) -> float:
-        """The least value of f."""
+        """The least known value of f, or NaN."""
         return min((float(self.f(np.array(minimum))) for minimum in self.minima), default=math.nan)
 
     @property
     def datum(self) -> float:
-        """The value of f that a sweep's heights are measured from: the least, if that is known."""
+        """The zero from which heights are measured: `lowest` if that is known, and otherwise 0."""
         return 0.0 if math.isnan(self.lowest) else self.lowest
 
     def height(self, p: Array) -> Real:
-        """Measure f above its least value."""
+        """Evaluate f − `lowest`. A subclass may do so without cancellation."""
         return self.f(p) - self.lowest
+
+    def above_datum(self, p: Array) -> Real:
+        """Evaluate f − `datum`."""
+        return self.f(p) if math.isnan(self.lowest) else self.height(p)
 
     @property
     def step_slider(self) -> Slider:

@@ -157,7 +157,7 @@ def _ripple_curvature(t: Real) -> Real:
 
 
 def _troughs() -> tuple[float, ...]:
-    """Find where the ripple is lowest. Beyond |t| = 5 the parabola's slope outweighs the sine."""
+    """Return the minimizers of the ripple, by Newton's method. There are none beyond |t| = 5."""
     t: Real = np.linspace(-3.9, 3.9, 5)
     for _ in range(6):
         t = t - _ripple_slope(t) / _ripple_curvature(t)
@@ -240,7 +240,7 @@ def bumps() -> Landscape:
 
 
 def _beyond(x: Real, edge: float) -> Real:
-    """Give max(x − edge, 0), keeping a float a float."""
+    """Return max(x − edge, 0), keeping a float a float."""
     return np.maximum(x - edge, 0.0) if isinstance(x, np.ndarray) else max(x - edge, 0.0)
 
 

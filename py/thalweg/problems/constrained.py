@@ -18,13 +18,13 @@ from thalweg.problems.known import Known
 
 
 class KnownUnderConstraints(Known):
-    """Minima are found by SQP, and told by the second-order test."""
+    """Minima are found by SQP, and classified by the second-order conditions."""
 
     lists_every_minimum, fence_is_final = False, True
 
     @cached_property
     def fence(self) -> float:
-        """Far out, as a ball that is heading for the constraints may go anywhere first."""
+        """It is far out, as an infeasible path may wander widely before it converges."""
         return 1e6 * self.land.half_width
 
     def _examine(self, point: Point) -> Place:
@@ -41,7 +41,7 @@ class KnownUnderConstraints(Known):
         return (1.0,) * len(minimum)
 
     def default_tolerance(self, stop: str) -> float:
-        """The distance is short, as f still has a slope at a constrained minimum."""
+        """The distance is smaller than usual, as f has a slope at a constrained minimum."""
         usual = super().default_tolerance(stop)
         return 1e-4 * usual if stop == "distance" else usual
 

@@ -1,4 +1,4 @@
-"""Numbers too many for a link, which a scene in the page names by their fingerprint instead.
+"""Data too large for a link. A scene in the page refers to it by a fingerprint.
 
 A data set is a matrix: a line fit's x and y as two rows, or a quadratic's A with b below it.
 """
@@ -13,7 +13,7 @@ from thalweg.basics.inputs import InputError
 
 MOST_POINTS = 200_000
 MOST_IN_A_LINK = 500
-"""Points of a line fit, or twice as many numbers."""
+"""The most points of a line fit in a link. Other data may have twice as many numbers."""
 _MOST_KEPT = 3
 _kept: dict[str, Array] = {}
 
@@ -36,7 +36,7 @@ def fingerprint(*rows: Array) -> str:
 
 
 def keep(*rows: Array) -> str:
-    """Hold a data set for the scenes that name it, and return its fingerprint."""
+    """Cache a data set, evicting the oldest if need be, and return its fingerprint."""
     key = fingerprint(*rows)
     _kept.pop(key, None)
     _kept[key] = np.array(rows)
@@ -56,7 +56,7 @@ def unpacked(text: str, key: str) -> Array:
 
 
 def recall(key: object) -> Array:
-    """Give the data set with this fingerprint."""
+    """Return the data set with this fingerprint."""
     if not isinstance(key, str) or key not in _kept:
         raise MissingDataError(str(key)[:40])
     return _kept[key]

@@ -35,24 +35,24 @@ class Surveyed(Known):
 
     @cached_property
     def typical_slope(self) -> float:
-        """The median ‖g‖, unless that dwarfs a valley's floor and would hide a slow ball on it."""
+        """The median ‖g‖, capped in a narrow valley so that a slow ball is not called at rest."""
         slope = super().typical_slope
         for minimum in self.land.minima[:1] * (not (self.land.region or self.land.bowl)):
             with np.errstate(all="ignore"):
                 (lo, *_), (along, *_) = self.land.curvatures(np.array(minimum))
                 reach = 0.01 * self.land.half_width
-                felt = self.land.grad(minimum + reach * along) @ along / reach
-            if lo / 2 < felt < 2 * lo:  # Not so at a flat minimum, or on a bent floor.
+                secant = self.land.grad(minimum + reach * along) @ along / reach
+            if lo / 2 < secant < 2 * lo:  # Fails at a degenerate minimum, or in a curved valley.
                 slope = min(slope, 1e4 * float(lo) * self.land.half_width)
         return slope
 
     def is_lowest(self, point: Point) -> bool:
-        """Tell whether no lower ground has been seen, on the map or beyond it."""
+        """Tell whether the survey found no lower value of f, on the map or beyond it."""
         return self._survey.is_lowest(point)
 
 
 def _penalized(expression: Expression, op: str, l1: float) -> Expression:
-    """Write the penalty into the formula, which is then shown and exported with it."""
+    """Add the L1 penalty to the formula's tree, so that it is shown and exported too."""
     node = partial(Node, start=expression.tree.start, end=expression.tree.end)
     sizes = (node("abs", args=(node("variable", text=name),)) for name in expression.variables)
     total = reduce(lambda left, right: node("add", args=(left, right)), sizes)
@@ -118,7 +118,7 @@ class Formula(Landscape):
 
     @cached_property
     def bowl(self) -> Bowl | None:  # type: ignore[override]
-        """The whole of f, if that is a positive definite quadratic without constraints."""
+        """F as a Bowl, if it is a positive definite quadratic without constraints."""
         if self.region or not self.is_convex_quadratic:
             return None
         found = (Bowl(p, *self.curvatures(np.array(p))) for p in self.minima + self.survey.beyond)
@@ -126,7 +126,7 @@ class Formula(Landscape):
 
     @cached_property
     def is_known_convex(self) -> bool:
-        """Whether f and any curved constraints are quadratics that nowhere curve downwards."""
+        """Whether f and any curved constraints are convex quadratics."""
         limits = self.constraints.items if self.is_constrained else ()
         curved = [c for c in limits if isinstance(c, Curved)]
         return not any(c.equality for c in curved) and all(
@@ -151,7 +151,7 @@ class Formula(Landscape):
     def height(self, p: Array) -> Real:
         if not self.bowl:
             return super().height(p)
-        # Measured from the minimum, it keeps its digits however low it gets.
+        # Computed from the offset, which avoids the cancellation in f − lowest.
         p = np.asanyarray(p, float)
         height: Real = dot(p - column(self.bowl.minimum, p), self.grad(p)) / 2
         return height

@@ -36,20 +36,20 @@ class Known:
     floors: tuple[Point, ...] = ()
     """Points on curves or patches of minima."""
     low_points: tuple[Point, ...] = ()
-    """The lowest point that a survey found near the map, then ever lower ones beyond."""
+    """The lowest point that a survey found near the map, then successively lower ones beyond."""
     saddles: tuple[Point, ...] = ()
-    """In one variable, the level inflections."""
+    """Saddle points. In one variable, stationary points of inflection."""
     maxima: tuple[Point, ...] = ()
     """Listed in one variable only."""
 
     digits: int = 0
-    """If not 0, the default distance is relative, and gives each variable so many digits."""
+    """If not 0, the default tolerance is relative: this many significant digits a variable."""
     separable: bool = False
-    """Whether f is the loss on labels that a boundary parts, and so has no minimum."""
+    """Whether the classes are perfectly separable, so that the loss has no minimum."""
     undetermined: tuple[str, ...] = ()
-    """The parameters that the data cannot tell apart at the best fit."""
+    """The parameters that are not identifiable from the data, at the best fit."""
     perfect: bool = False
-    """Whether the best fit meets every row."""
+    """Whether the best fit has no residual."""
 
     def __init__(self, land: "Landscape") -> None:
         self.land = land
@@ -79,7 +79,7 @@ class Known:
 
     @cached_property
     def fence_is_final(self) -> bool:
-        """If not, a ball that crosses the fence has left only if it is heading for no minimum."""
+        """Whether crossing the fence ends a run. If not, a ball that is converging runs on."""
         return self.lists_every_minimum
 
     @cached_property
@@ -91,14 +91,14 @@ class Known:
     @np.errstate(all="ignore")
     def typical_slope(self) -> float:
         """The scale against which a gradient is negligible: the median ‖g‖ over `sample`."""
-        if bowl := self.land.bowl:  # Along the floor, lest a slow ball be taken for one at rest.
+        if bowl := self.land.bowl:  # The least slope, so that a slow ball is not called at rest.
             return bowl.mu * self.land.half_width
         slopes = norm(self.land.grad(self.sample(256)))
         slopes = np.sort(slopes[np.isfinite(slopes) & (slopes > 0)])
         return float(slopes[slopes.size // 2]) if slopes.size else 1.0
 
     def sample(self, count: int) -> Array:
-        """Spread about `count` points over the map, one a column. With no map, give the start."""
+        """Return about `count` points over the map, one a column, or the start if it has no map."""
         land, n = self.land, len(self.land.names)
         if not self.has_map:
             return land.projected(np.array(land.start)[:, None])
@@ -109,14 +109,18 @@ class Known:
             shares = spread(count, n).T
         return land.projected(np.array(land.center)[:, None] + (shares * 2 - 1) * land.half_width)
 
+    @property
+    def negligible_height(self) -> float:
+        """A difference in f so small that two minima count as equally low."""
+        return 1e-10 * self.typical_slope * self.land.half_width
+
     def is_lowest(self, point: Point) -> bool:
-        """Tell whether no lower ground is known than at this point, rounding apart."""
-        rounding = 1e-10 * self.typical_slope * self.land.half_width
-        return not self.land.height(np.array(point)) > rounding
+        """Tell whether f at a point is the least known value, up to rounding."""
+        return not self.land.height(np.array(point)) > self.negligible_height
 
     @cached_property
     def has_bottom(self) -> bool:
-        """Whether the lowest known ground is a minimum, so that heights are measured from one."""
+        """Whether the least known value of f is attained at a minimum."""
         return any(map(self.is_lowest, self.land.minima + self.floors + self.beyond))
 
     def squared_distance(self, p: Array) -> Real:
@@ -128,7 +132,7 @@ class Known:
         return min(self.land.minima, key=lambda minimum: math.dist(minimum, point), default=None)
 
     def examine(self, point: Point) -> Place:
-        """Classify a point at which a ball has all but stopped."""
+        """Classify a point where a ball has nearly stopped: as a minimum, a saddle and so on."""
         return self._examined(point)
 
     def _examine(self, point: Point) -> Place:
@@ -154,11 +158,11 @@ class Known:
 
     @property
     def awaits_search(self) -> bool:
-        """Whether `land.minima` is yet to be searched for, and `minimum_beside` can do without."""
+        """Whether `land.minima` still needs a search, which `minimum_beside` can avoid."""
         return False
 
     def is_settling(self, point: Point) -> bool:
-        """Tell quickly whether `minimum_beside` is worth asking."""
+        """Tell cheaply whether a point may be close enough to a minimum for `minimum_beside`."""
         return False
 
     def minimum_beside(self, point: Point) -> Point | None:
@@ -188,16 +192,16 @@ class Known:
         active, p = self.land.active_at(minimum), np.array(minimum)
         with np.errstate(all="ignore"):
             g = self.land.least_grad(p)
-            left = norm(g + sum(each.push(p) for each in active))
-        # Easing a bound at 0 meets the other slope of the penalty.
+            residual = norm(g + sum(each.push(p) for each in active))
+        # At a bound of 0 the L1 penalty has two slopes, so the multiplier is not unique.
         l1, region = self.land.l1, self.land.region
         on_kink = l1 is not None and region and np.any(l1 * region.signs * (p == 0))
-        if not on_kink and left <= 1e-3 * norm(g) + 1e-6 * self.typical_slope:
+        if not on_kink and residual <= 1e-3 * norm(g) + 1e-6 * self.typical_slope:
             return active
         return tuple(each._replace(multiplier=math.nan) for each in active)
 
     def bowl_at(self, minimum: Point) -> Bowl | None:
-        """Fit the quadratic model at a minimum, unless that is flat, kinked or on a boundary."""
+        """Return the quadratic model at a minimum; None if degenerate, kinked or on a boundary."""
         land, p = self.land, np.array(minimum)
         if land.bowl or land.active_at(minimum) or not self._is_bowl_shaped(p):
             return land.bowl
@@ -208,13 +212,13 @@ class Known:
         return self.land.has_hessian and is_bowl_shaped(self.land, p, self.land.half_width)
 
     def scale(self, minimum: Point) -> Point:
-        """Give each variable's unit of distance from a minimum."""
+        """Return the unit in which each variable's distance from a minimum is measured."""
         if self.lists_every_minimum:
             return (1.0,) * len(minimum)
         return scale_at(self.land, np.array(minimum), self.land.half_width)
 
     def default_tolerance(self, stop: str) -> float:
-        """Give the "distance", "gradient" or "loss" below which a ball has arrived."""
+        """Return the "distance", "gradient" or "loss" below which a ball has arrived."""
         land = self.land
         if stop == "distance":
             return 1e-3 * min(1.0, land.half_width)

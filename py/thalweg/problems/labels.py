@@ -1,4 +1,4 @@
-"""What the columns behind a fit are called, and what their numbers count."""
+"""The names and units of a fit's columns."""
 
 import re
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ from thalweg.basics.words import printable
 
 MOST_CHARACTERS = 200
 MOST_LEVELS, MOST_CLASSES = 20, 10
-"""The different words in a column that is an input, and in one that is predicted."""
+"""The most categories in an input column, and in a target column."""
 
 
 class Label(NamedTuple):
@@ -19,7 +19,7 @@ class Label(NamedTuple):
     unit: str = ""
     origin: str = ""
     levels: tuple[str, ...] = ()
-    """The words that 0, 1, 2, … stand for, in a column of more than two."""
+    """The categories that 0, 1, 2, … stand for, if there are more than two."""
 
     @classmethod
     def of(cls, column: object) -> "Label":
@@ -39,7 +39,7 @@ class Label(NamedTuple):
 
     @property
     def measure(self) -> str:
-        """What the numbers count, such as "days since 2024-03-01", unless the name says so."""
+        """The unit, such as "days since 2024-03-01", or "" if the name already ends with it."""
         text = f"{self.unit} since {self.origin}".strip() if self.origin else self.unit
         return "" if self.name.endswith((f"({text})", f"[{text}]")) else text
 
@@ -49,7 +49,7 @@ class Label(NamedTuple):
         return (words[1], words[2]) if words else (low, high)
 
     def indicator(self, level: str) -> "Label":
-        """Label the column that is 1 where this one holds a word, and otherwise 0."""
+        """Return the label of the dummy variable for one of this column's categories."""
         return Label(f"{self.name[:120]} = {level}")
 
     def __str__(self) -> str:

@@ -28,25 +28,25 @@ class Kind:
     make: Callable[..., Landscape]
     controls: Mapping[str, Control]
     bulky: tuple[str, ...]
-    """The options that are stored apart when they are large: some rows, and perhaps one more."""
+    """The options that are stored apart when large: a matrix, and perhaps a last row for it."""
     box: str
     """The page's box in which visitors give their own: "formula", "matrix", "data", "code"."""
 
 
 KINDS: dict[str, Kind] = {}
-"""The kinds that can be evaluated as they are."""
+"""The kinds that run no code of a visitor's."""
 ALL_KINDS: dict[str, Kind] = {}
-"""Those, and a visitor's function, which must be trusted first."""
+"""KINDS, and a visitor's function, which must be trusted before it is evaluated."""
 
 
 def listed(
     title: str, bulky: tuple[str, ...] = (), box: str = "", **controls: Control
 ) -> Callable[[Callable[P, L]], Callable[P, L]]:
-    """Put a factory on the menu under its own name, with a control for each shape option.
+    """Register a factory as a kind of landscape, with a control for each option of its shape.
 
-    The controls check the arguments, and the landscape remembers them so that it fits in a link.
-    What the factory puts in the landscape's `spec` overrides them, and a keyword-only option is
-    remembered only there.
+    The controls check the arguments, which are recorded in the landscape's `spec` for links. What
+    the factory itself puts in `spec` overrides them. Keyword-only options are recorded only if it
+    puts them there.
     """
 
     def register(factory: Callable[P, L]) -> Callable[P, L]:
@@ -78,7 +78,7 @@ def listed(
 
 
 class _LargeSpec(Mapping[str, Any]):
-    """Writes a table as lists only when asked, as those take several times its memory."""
+    """A spec that converts its table to lists only when read, as lists take far more memory."""
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         self._options = options
@@ -133,30 +133,30 @@ def _from_json(text: str) -> Landscape:
         return land
     key = options.pop("data")
     land = kind.make(**record(kind.title, options | _recalled(kind, key), names))
-    land.spec = _naming(kind, land.spec or {}, key)
+    land.spec = _with_fingerprint(kind, land.spec or {}, key)
     return land
 
 
 def stored_apart(spec: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, str] | None]:
-    """Put a fingerprint in the place of numbers too many for a link, and pack those apart."""
+    """Return a spec with any large data replaced by a fingerprint, and that data packed or None."""
     kind = ALL_KINDS[spec["kind"]]
     parts = [spec[name] for name in kind.bulky if spec.get(name) is not None]
     rows = np.vstack(parts).astype(float) if parts else np.empty(0)
     if rows.size <= 2 * datasets.MOST_IN_A_LINK:
         return dict(spec), None
     key = datasets.keep(*rows)
-    return _naming(kind, spec, key), {"key": key, "packed": datasets.packed(*rows)}
+    return _with_fingerprint(kind, spec, key), {"key": key, "packed": datasets.packed(*rows)}
 
 
 def spelled_out(spec: Mapping[str, Any]) -> dict[str, Any]:
-    """Put the numbers back in the place of their fingerprint."""
+    """Return a spec with its fingerprint replaced by the data: the inverse of `stored_apart`."""
     options = dict(spec)
     key = options.pop("data") if isinstance(options.get("data"), str) else None
     recalled = _recalled(ALL_KINDS[spec["kind"]], key) if key else {}
     return options | {name: _plain(numbers) for name, numbers in recalled.items()}
 
 
-def _naming(kind: Kind, spec: Mapping[str, Any], key: str) -> dict[str, Any]:
+def _with_fingerprint(kind: Kind, spec: Mapping[str, Any], key: str) -> dict[str, Any]:
     return {name: spec[name] for name in spec if name not in kind.bulky} | {"data": key}
 
 

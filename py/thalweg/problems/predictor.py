@@ -1,4 +1,4 @@
-"""What a landscape offers if each of its positions is a model of some rows of data."""
+"""The model and data behind a landscape that is a model's loss."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class Examples(NamedTuple):
 
 
 class Predictor(NamedTuple):
-    """The data, and the model that a position stands for."""
+    """The data, and the model as a function of its parameters p."""
 
     features: tuple[Label, ...]
     target: Label
@@ -27,32 +27,32 @@ class Predictor(NamedTuple):
     predict: Callable[[Array, Array], Array]
     """Evaluate the model at one position, on each column of an `x`."""
     classifies: bool = False
-    """If so y numbers the classes from 0. A prediction is the chance of class 1 or, with more than
-    two, has a row of chances for each."""
+    """Whether y numbers classes from 0. A prediction is then the probability of class 1 or, with
+    more than two classes, has a row of probabilities for each."""
     held_out: Examples | None = None
     held_out_loss: Callable[[Array], Real] | None = None
     """The loss on those rows, without penalties. It takes positions as `Landscape.f` does."""
     classes: tuple[str, ...] = ("0", "1")
     """What the data calls the classes."""
     leads: bool = True
-    """Whether the model is the first picture, ahead of the loss's."""
+    """Whether the model's picture is shown by default, in place of the map."""
     equation: Callable[[Array], str] | None = None
     """Write the model at one position in a few characters."""
     log_odds: Callable[[Array, Array], Array] | None = None
-    """Like `predict`, for a classifier so sure that its probabilities round to 0 and 1."""
+    """Like `predict`, but in log-odds, which stay accurate where probabilities round to 0 or 1."""
     has_margin: bool = False
-    """If so a prediction is no chance: it ramps from 0 to 1 across a classifier's margin."""
+    """Whether a prediction is a ramp from 0 to 1 across the margin, and not a probability."""
 
     @np.errstate(all="ignore")
     def are_right(self, p: Array, x: Array, y: Array) -> Mask:
-        """Tell which rows a classifier puts in their own class."""
-        chance = self.predict(p, x)
-        if chance.ndim > 1:
-            return np.asarray((chance.argmax(axis=0) == y) & ~np.isnan(chance[0]))
-        return np.where(y == 1, chance > 0.5, chance <= 0.5)
+        """Tell which rows are classified correctly."""
+        probability = self.predict(p, x)
+        if probability.ndim > 1:
+            return np.asarray((probability.argmax(axis=0) == y) & ~np.isnan(probability[0]))
+        return np.where(y == 1, probability > 0.5, probability <= 0.5)
 
     def count_right(self, p: Array, x: Array, y: Array) -> int:
-        """Count those rows."""
+        """Count the rows that are classified correctly."""
         return int(self.are_right(p, x, y).sum())
 
 

@@ -15,22 +15,22 @@ from thalweg.problems.quadratics import MOST_VARIABLES, Quadratic, numbered_name
 
 
 class QuadraticForm(Landscape):
-    """Any symmetric A. Only a positive definite one has a single minimum."""
+    """½pᵀAp − bᵀp for any symmetric A. Only a positive definite A gives a single minimum."""
 
     def __init__(self, a: Array, b: Array) -> None:
         self.a, self.b, self.names = a, b, numbered_names(len(b))
         self.known.lists_every_minimum = True
-        # Balanced units keep the signs of the eigenvalues, and make their sizes comparable.
+        # Equilibration keeps the signs of the eigenvalues, and makes their sizes comparable.
         units, balanced = equilibrated(a)
         values, vectors = spectrum(balanced)
         curved = np.abs(values) > DEFINITE * np.abs(values).max()
         slopes = vectors @ (units * b)
-        level = units * (slopes[curved] / values[curved] @ vectors[curved])
-        is_level = norm(slopes[~curved]) <= 1e-9 * norm(slopes)
-        least, greatest = self.curvatures(level).values[[0, -1]]
+        stationary = units * (slopes[curved] / values[curved] @ vectors[curved])
+        is_solvable = norm(slopes[~curved]) <= 1e-9 * norm(slopes)
+        least, greatest = self.curvatures(stationary).values[[0, -1]]
         spread = f"its eigenvalues run from {figure(least)} to {figure(greatest)}"
 
-        self.center = as_point(np.linalg.solve(a, b) + 0.0 if curved.all() else level)
+        self.center = as_point(np.linalg.solve(a, b) + 0.0 if curved.all() else stationary)
         self.start = as_point(np.full(len(b), 0.0 if any(self.center) else 1.0))
         self.half_width = room_for(self.start, self.center)
         self.safe_step = two_digits(1 / (max(-least, greatest) or 1))
@@ -39,11 +39,11 @@ class QuadraticForm(Landscape):
         if np.any(values[curved] < 0):
             if np.any(values[curved] > 0):
                 self.definiteness = "indefinite"
-                self.known.saddles = (self.center,) if is_level else ()
+                self.known.saddles = (self.center,) if is_solvable else ()
             else:
                 self.definiteness = "negative definite" if curved.all() else "negative semidefinite"
             self.summary = f"A is {self.definiteness}: {spread}. So f falls without bound."
-        elif not is_level:
+        elif not is_solvable:
             self.summary = "A is singular, and no p solves Ap = b. So f falls without bound."
         elif not curved.all():
             self.known.floors = (self.center,)
@@ -82,7 +82,7 @@ class DefiniteForm(Quadratic, QuadraticForm):
         self._matrix = form.a
 
     def height(self, p: Array) -> Real:
-        # Measured from the minimum, it keeps its digits however low it gets.
+        # Computed from the offset, which avoids the cancellation in f − lowest.
         p = np.asanyarray(p, float)
         offset = p - column(self.center, p)
         height: Real = dot(offset, self._times(offset)) / 2
@@ -134,7 +134,7 @@ _SCALED = re.compile(r"\s*1\.0e([-+]\d+) \*")
 
 
 def read_matrix(name: str, value: object) -> Array:
-    """Give the rows of a text or an array. A flat list is one row."""
+    """Convert text or an array to a matrix. A flat list is one row."""
     if isinstance(value, str):
         return _parsed(name, value)
     try:
@@ -195,7 +195,7 @@ def _split(text: str) -> list[list[str]]:
 
 
 def _cells_of_a_sheet(name: str, lines: list[str]) -> list[list[str]]:
-    """Where tabs or semicolons part the cells, a comma within one is a decimal mark."""
+    """Split lines at tabs or semicolons. A comma within a cell is then a decimal mark."""
     rows = [[cell.strip(", ") for cell in re.split(r"[\t;]+", line)] for line in lines]
     commas = [cell for row in rows for cell in row if "," in cell]
     if commas and all(map(_THOUSANDS.fullmatch, commas)):

@@ -53,7 +53,7 @@ class Quadratic(Landscape):
 
 
 def even_step_slider(bowl: Bowl) -> Slider:
-    """Make even notches up to 4/L, beyond which no momentum keeps a ball stable."""
+    """Return a linear slider of step sizes up to 4/L, beyond which heavy ball diverges at any β."""
     mu, big_l = bowl.mu, bowl.big_l
     top = 4 / big_l
     notch = power_of_ten_below(top / 40)
@@ -64,7 +64,7 @@ def even_step_slider(bowl: Bowl) -> Slider:
 
 
 def room_for(start: Point, center: Point) -> float:
-    """Give a round half-width that shows the start well inside the map."""
+    """Return a round half-width that puts the start well inside the map."""
     wanted = 1.5 * float(np.abs(np.subtract(start, center)).max() or np.abs(center).max() or 1.5)
     decade = power_of_ten_below(wanted)
     return next(m * decade for m in (1, 2.5, 5, 10) if m * decade >= wanted)
@@ -123,7 +123,7 @@ class Valley(Quadratic):
 
 
 class AlignedBowl(Quadratic):
-    """f = ½ Σ λᵢpᵢ²: each variable is a direction of its own curvature."""
+    """f = ½ Σ λᵢpᵢ²: a quadratic with a diagonal Hessian."""
 
     @cached_property
     def known(self) -> Known:

@@ -60,9 +60,9 @@ def formula(
             raise InputError("Give the constraints in the formula or in subject_to, not in both.")
         limits, field = " " * parts.constraints + text[parts.constraints :], "text"
         subject_to = limits.strip()
-    # A scene, which has its names, may hold "min f" with the switch to maximize on.
-    is_parted = parts.aim == "max" or parts.constraints is not None
-    if parts.aim and (is_parted or names is None):
+    # A stored scene, which passes `names`, may have "min f" with `maximize` on. That stays so.
+    is_exercise = parts.aim == "max" or parts.constraints is not None
+    if parts.aim and (is_exercise or names is None):
         maximize = parts.aim == "max"
     expression = read(text, constants, names, limits, field)
     n = len(expression.variables)
@@ -86,7 +86,7 @@ def formula(
         from thalweg.problems.constrained import ConstrainedFormula
 
         land = ConstrainedFormula(expression, found, middle, size, maximize=maximize)
-    function = text[parts.start : parts.end].strip() if is_parted else text
+    function = text[parts.start : parts.end].strip() if is_exercise else text
     decided = {"text": function, "maximize": maximize, "names": expression.names}
     decided |= {"l1": l1} if l1 else {}
     land.spec = {"subject_to": subject_to, **decided} if found else decided

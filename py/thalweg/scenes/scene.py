@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from thalweg.basics.arrays import Array, Point, as_point
 from thalweg.basics.inputs import InputError, listing, one_of, record, shown, whole_number
-from thalweg.engine.code_errors import own_lines
+from thalweg.engine.code_errors import raising_code_errors
 from thalweg.engine.criteria import Criteria
 from thalweg.engine.descent import Descent
 from thalweg.engine.loop_reading import as_optimizer
@@ -267,7 +267,7 @@ class Scene:
     def trusted(self) -> Self:
         """Run the scene's code, with all your rights, and return a copy that can be run."""
         trusted = copy.copy(self)
-        with own_lines():
+        with raising_code_errors():
             land = self.landscape.trusted()
             vars(trusted).update(
                 landscape=land, balls=tuple(ball.trusted(land) for ball in self.balls)
@@ -277,7 +277,7 @@ class Scene:
     def run(self, trust_code: bool = False) -> list[Run]:
         """Roll every ball. A scene with code is refused unless you trust that code."""
         scene = self.trusted() if trust_code else self
-        with own_lines():
+        with raising_code_errors():
             scene.landscape.check_unchanged()
             descents = [scene.descent(ball) for ball in scene.balls]
             return [descent.finish(Run) for descent in descents]

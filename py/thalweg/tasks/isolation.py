@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from thalweg.basics.inputs import InputError
-from thalweg.engine.code_errors import own_lines, worded
+from thalweg.engine.code_errors import error_text, raising_code_errors
 from thalweg.scenes.run import finish
 from thalweg.scenes.scene import Scene
 from thalweg.tasks.task import Task
@@ -68,11 +68,11 @@ def _kill_tree(process: "subprocess.Popen[bytes]") -> None:
 
 def _judged(scene: object, rules: object, attempt: object) -> dict[str, Any]:
     try:
-        with own_lines():
+        with raising_code_errors():
             work = Task.from_data(scene, rules).judging(Scene.from_data(attempt).trusted())
             return finish(work)._asdict()
     except Exception as error:  # noqa: BLE001 - a student's code may raise anything
-        return {"error": str(error) if isinstance(error, InputError) else worded(error)}
+        return {"error": str(error) if isinstance(error, InputError) else error_text(error)}
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ class _Stage(NamedTuple):
 
 
 _stages: WeakKeyDictionary[Artist, _Stage] = WeakKeyDictionary()
-"""By an artist of the picture, so that an Axes that is cleared forgets it."""
+"""What each Axes shows, keyed by one of its artists, so that clearing the Axes forgets it."""
 
 
 def place(
@@ -137,7 +137,7 @@ def _draw_curve(run: Trajectory, ax: Axes, window: Window | None) -> Callable[[A
 
 
 def _shown(land: Landscape, run: Trajectory) -> tuple[float, float]:
-    """Take the landscape’s window, widened to the start and to the minimum reached."""
+    """Return the x range: the landscape's window, widened to the start and the minimum reached."""
     [middle], margin = land.center, land.half_width / 10
     shown = [*run.start, *(run.minimum or ())]
     return (

@@ -15,9 +15,9 @@ _LAYOUTS = {
 }
 _BREAKS = [["mo", "="], ["mo", "+"], ["mo", "−"]]
 _LINE, _MOST_LINES = 52, 3
-"""In letters' widths."""
+"""The width of a title's line in letters, and the most lines."""
 _DEEPEST = 12
-"""Matplotlib's parser recurses some dozens of calls for each level."""
+"""The deepest nesting allowed. Matplotlib's parser recurses dozens of calls for each level."""
 
 
 def mathtext(equation: Element) -> str | None:
@@ -58,7 +58,7 @@ def _width(element: Element) -> float:
 
 
 def _written(element: Element, *, small: bool = False) -> str:
-    """Write without a space, at which a wrapped title could be torn apart."""
+    """Convert an element to mathtext, without spaces, at which a wrapped title could break."""
     tag, *parts = element
     if tag == "mo":
         return _SIGNS.get(parts[0], str(parts[0]))

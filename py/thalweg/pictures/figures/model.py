@@ -16,7 +16,7 @@ _DATA = "thalweg-data"
 
 
 def draw_model(run: Trajectory, ax: Axes, color: Any) -> Line2D:
-    """Draw a ball's model. The first on an Axes brings the data, and its residuals or surface."""
+    """Draw a ball's model. The first on an Axes also draws the data, and residuals or surface."""
     diagram, p = Diagram(run.land), run.path[-1]
     is_first = not any(line.get_gid() == _DATA for line in ax.lines)
     if is_first:
@@ -25,7 +25,7 @@ def draw_model(run: Trajectory, ax: Axes, color: Any) -> Line2D:
     if is_first and diagram.bars is not None:
         # Observed values run across a parity plot, and so do their bars.
         is_curve = diagram.kind == "curve"
-        heights = diagram.up if is_curve else _near(diagram, diagram.predicted(p))
+        heights = diagram.up if is_curve else _clipped(diagram, diagram.predicted(p))
         bars: dict[str, Any] = {"yerr" if is_curve else "xerr": diagram.bars}
         ink = style.INKS[style.theme_of(ax)]
         ax.errorbar(diagram.across, heights, fmt="none", ecolor=ink, lw=0.8, capsize=2, **bars)
@@ -37,20 +37,20 @@ def draw_model(run: Trajectory, ax: Axes, color: Any) -> Line2D:
             wrong, ink = diagram.wrong(p), style.INKS[style.theme_of(ax)]
             ax.plot(diagram.across[wrong], diagram.up[wrong], "o", ms=9, mfc="none", mec=ink)
         return ax.plot(*diagram.boundary(odds).T, zorder=3)[0]
-    predicted = _near(diagram, diagram.predicted(p))
+    predicted = _clipped(diagram, diagram.predicted(p))
     if is_first and not (diagram.kind == "parity" and diagram.model.classifies):
         ax.vlines(diagram.across, diagram.up, predicted, color=color, alpha=0.35, linewidth=0.7)
     if diagram.kind == "curve":
         x, y = diagram.curve(p).T
-        return ax.plot(x, _near(diagram, y), zorder=3)[0]
+        return ax.plot(x, _clipped(diagram, y), zorder=3)[0]
     held, dots = diagram.is_held_out, dict[str, Any](linestyle="", marker="o", ms=3.5)
     if held.any():
         ax.plot(diagram.across[held], predicted[held], color=color, mfc="none", **dots)
     return ax.plot(diagram.across[~held], predicted[~held], **dots)[0]
 
 
-def _near(diagram: Diagram, heights: Array) -> Array:
-    """Bring heights within reach of Matplotlib's arithmetic."""
+def _clipped(diagram: Diagram, heights: Array) -> Array:
+    """Clip heights far outside the frame, on which Matplotlib would overflow."""
     bottom, top = diagram.extent[2:]
     return np.clip(heights, bottom - 1e4 * (top - bottom), top + 1e4 * (top - bottom))
 

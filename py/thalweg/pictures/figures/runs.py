@@ -33,7 +33,7 @@ KINDS = (
     "model",
 )
 _SERIES = {"loss": "height", "gradient": "slope"}
-"""The kinds that a link calls otherwise."""
+"""The names in `series_of` of the kinds that have another name there."""
 _MOST_NAMED = 12
 _DOTTED_STEPS = 60
 _BALL = "thalweg-ball-"
@@ -167,7 +167,7 @@ def _draw_weights(names: list[str], ax: Axes, across: Array, path: Array, color:
 
 
 def _loss(run: Trajectory) -> Series:
-    """Measure the loss from the lowest minimum, which may be one that only the run has found."""
+    """Return the loss series: f above the lowest minimum if one is known, or else f itself."""
     land = run.land
     as_typed = Series("", "f", lambda: land.sign * run.loss, "linear")
     itself = Series("", "loss", lambda: run.loss, "log")

@@ -15,7 +15,7 @@ INKS = {"light": "#1c1c22", "dark": "#f4f4f0"}
 
 
 def axes_for(ax: Axes | None, size: tuple[float, float]) -> Axes:
-    """Give the Axes to draw on. Only a new one involves pyplot, which is what can show it."""
+    """Return `ax`, or a new Axes. Only a new one imports pyplot, which is needed to show it."""
     if ax is None:
         import matplotlib.pyplot as plt
 
@@ -34,7 +34,7 @@ def theme_of(ax: Axes) -> str:
 
 
 def verbatim(text: str) -> str:
-    """Keep someone's text from being read as mathtext, even by a legend that is made later."""
+    """Escape text so that Matplotlib does not read it as mathtext, even in a later legend."""
     return printable(text).replace("$", r"\$")
 
 

@@ -72,7 +72,7 @@ def _is_logarithmic(values: Array) -> bool:
 
 
 def _edges(values: Array) -> Array:
-    """Bound the cells that are centered on the values."""
+    """Return the edges of the cells that are centered on the values."""
     if _is_logarithmic(values):
         return np.exp(_midway(np.log(values)))
     return _midway(values) if values.size > 1 else values + (abs(values[0]) or 1) * np.r_[-0.1, 0.1]
