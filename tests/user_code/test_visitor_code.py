@@ -3,13 +3,15 @@
 import ast
 import json
 import textwrap
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import thalweg as tw
-from grounds import ground_for
+from grounds import every_pair, ground_for
 from thalweg.engine.checked_steps import goes_singly
+from thalweg.engine.replay import retake
 from thalweg.optimizers import METHODS
 from thalweg.optimizers.protocol import suggested
 from thalweg.optimizers.source import template_of
@@ -66,6 +68,23 @@ def test_a_template_imports_only_the_kit_and_takes_its_originals_path(method):
     original = tw.descend(land, method(**suggested(method, land)), max_steps=60)
     np.testing.assert_array_equal(copy.path, original.path)
     assert (copy.name, copy.evaluations) == (f"My {method.title}", original.evaluations)
+
+
+DECAY = "y = a exp(-k x)", {"x": [0, 1, 2, 3, 4, 5], "y": [2.1, 1.2, 0.8, 0.4, 0.3, 0.1]}
+
+
+@every_pair([tw.fit(*DECAY), tw.fit(*DECAY, subject_to="a <= 1.5"), tw.fit(*DECAY, l1=0.1)])
+def test_a_template_and_a_retaken_step_follow_the_original_with_batches(method, land):
+    settings = suggested(method, land)
+    balls = tw.Ball(method(**settings)), tw.Ball.from_code(template_of(method), settings)
+    scene = tw.Scene(land, [replace(ball, batch=2) for ball in balls], max_steps=8)
+    original, copy = scene.run(trust_code=True)
+    np.testing.assert_array_equal(copy.path, original.path)
+    assert copy.evaluations == original.evaluations
+    for k, position in enumerate(original.path[1:]):
+        aimed = retake(original, k).to
+        landed = aimed if original.may_violate else land.projected(aimed)
+        np.testing.assert_array_equal(landed, position)
 
 
 def test_code_travels_in_a_link_and_runs_only_when_trusted(tmp_path):
@@ -302,4 +321,5 @@ def test_a_method_has_at_most_24_settings():
 @pytest.mark.parametrize("method", ["GaussNewton", "FrankWolfe", "SQP", "Barrier"])
 def test_a_copy_of_a_method_is_not_blamed_for_a_landscape_that_does_not_suit_it(sandbox, method):
     error = ask("rolling.roll", scene_with(template_of(METHODS[method])))["error"]
-    assert error.get("unsuited") and not error.get("line"), error
+    assert error.get("unsuited"), error
+    assert not error.get("line")
