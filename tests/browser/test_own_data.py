@@ -213,6 +213,9 @@ def the_machine_learning_exercises_are_fitted(box):
     lab.press("Race Proximal gradient")
     lab.finish()
     expect(box.ball.filter(has_text=re.compile("^0$"))).to_have_count(5)
+    lab.open_conditions()
+    lab.type("most steps", 200)  # On the hinge's kinks the ball would hop for all 20,000.
+    lab.press("Done")
     lab.type("L1 penalty", 0)
     lab.type("ridge", 0.1)
     gives("4.11992", "2.68624")

@@ -154,8 +154,8 @@ def a_ready_loop_spares_the_draft_and_charts_its_number(lab):
     run(lab, lab.scene().balls[2].code.replace("step size", "<b>η</b>", 2))
     lab.finish()
     lab.choose("Quantity", "<b>η</b>")
-    last = lab.counter.text_content().split()[-1]  # Polyak's step amplifies rounding.
-    story = f"Chart of the <b>η</b>. polyak_step goes from .* by step {last}$"
+    # The number of steps depends on rounding, which Polyak's step amplifies.
+    story = r"Chart of the <b>η</b>. polyak_step goes from 0.0064 to .* by step \d\d+$"
     expect(lab.page.locator(".chart")).to_have_accessible_name(re.compile(story))
     assert "chart=%3Cb%3E" in lab.page.url
     lab.button("Select ball 2, heavy_ball").click()

@@ -49,6 +49,10 @@ def assert_set_values_stay(action, chosen):
             starts = {key for key in chosen & changed if "start" in (key, key[-1])}
             assert not starts or "undone" in action, action["name"]
             chosen -= starts
+        # A method that cannot run on the new problem is replaced, and its settings go with it.
+        if gone := {key for key in chosen & changed if key not in now}:
+            assert "undone" in action, action["name"]
+            chosen -= gone
         assert not chosen & changed, action["name"]
         return chosen, len(chosen)
     if action["kind"] == "entry":

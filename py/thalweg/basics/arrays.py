@@ -23,6 +23,7 @@ Point: TypeAlias = tuple[float, ...]
 
 EPSILON = 2.0**-52
 _FLOAT = np.dtype(float)
+_sum = np.add.reduce  # On short vectors it takes half the time of `np.sum`.
 
 
 def like(template: Real, constant: float) -> Real:
@@ -92,10 +93,10 @@ def norm(v: Any, y: Real | None = None) -> Any:
 
 def dot(u: Array, v: Array) -> Any:
     """Give uᵀv."""
-    if u.shape == v.shape == (2,):
+    if len(u) == 2 and u.shape == v.shape == (2,):
         (a, b), (c, d) = u.tolist(), v.tolist()
         return a * c + b * d
-    return np.add.reduce(u * v)
+    return _sum(u * v)
 
 
 def outer(u: Array, v: Array) -> Array:
@@ -105,7 +106,7 @@ def outer(u: Array, v: Array) -> Array:
 
 def times(matrix: Array, v: Array) -> Array:
     """Give a matrix times a vector."""
-    product: Array = np.add.reduce(matrix * v, axis=1)
+    product: Array = _sum(matrix * v, axis=1)
     return product
 
 
