@@ -39,6 +39,23 @@ def test_parameters_and_errors_are_curve_fits(model, truth, sigma):
     assert "<img" in run._repr_html_()
 
 
+@pytest.mark.parametrize("span", [100, 3000, 1e7, 1e-6])
+@pytest.mark.parametrize(
+    "model",
+    [
+        lambda t, top, rate, floor: top * np.exp(-rate * t) + floor,
+        lambda t, floor, rate, top: top * np.exp(rate * t) + floor,
+        lambda t, top, rate, floor: top * (1 - np.exp(-rate * t)) + floor,
+    ],
+)
+def test_parameters_without_defaults_are_found_in_any_unit_of_time(model, span):
+    truth, t = {"top": 50, "rate": 3 / span, "floor": 20}, span * T / 8
+    fit = tw.fit(model, {"t": t, "y": model(t, **truth) + NOISE})
+    run = tw.descend(fit, tw.LevenbergMarquardt())
+    assert run.status == "arrived"
+    assert fit.parameters(run.minimum) == pytest.approx(truth, rel=0.01)
+
+
 def test_it_takes_the_path_of_the_typed_model():
     data = {"t": T, "y": decay(T, 3, 0.6, 1) + NOISE}
     options = {"ridge": 0.01, "held_out": 0.25, "subject_to": "rate >= 0"}

@@ -19,13 +19,14 @@ from thalweg.formulas.models import MOST_PARAMETERS, Model, Output
 from thalweg.formulas.tree import brief
 
 _FOR_SECOND_DERIVATIVES = EPSILON ** (1 / 4 - 1 / 3)
+_SIZES = [10.0 ** (sign * k) for k in range(1, 13) for sign in (-1, 1)]
 
 
 class FunctionModel(Model):
     """A model that is a Python function.
 
     Its first argument is data, and so is any other that has no default and names a column.
-    The rest are parameters. They start at their defaults, or else at 1.
+    The rest are parameters. They start at their defaults, or else as `start_on` chooses.
     """
 
     def __init__(self, function: Callable[..., Any], columns: Columns, target: str | None) -> None:
@@ -56,6 +57,33 @@ class FunctionModel(Model):
         self.right = self.right._replace(variables=self.parameters + self.features)
         self.start = np.array(list(defaults.values()))
         self.function, self._inputs = function, tuple(inputs)
+        required = {p.name for p in others if p.default is p.empty}
+        self._without_default = [i for i, name in enumerate(defaults) if name in required]
+
+    @np.errstate(all="ignore")
+    def start_on(self, table: Rows) -> Array:
+        """Return the first guess. A parameter without a default is 1, or another power of ten.
+
+        In exp(-rate t) with t in the thousands, a rate of 1 leaves no slope to follow. So where 1
+        has almost no effect on the model, or a huge one, a size with a moderate effect is used.
+        """
+        p, columns = self.start.copy(), [table.values[name][table.used] for name in self.features]
+
+        def mismatch(i: int, value: float) -> float:
+            """Count the decades between the model's relative change and that of parameter i."""
+            is_chosen = np.arange(p.size) == i
+            at, beside = (
+                self.predict(np.where(is_chosen, v, p), *columns) for v in (value, 1.1 * value)
+            )
+            change = np.abs(beside - at).max() / np.abs(at).max()
+            return float(np.nan_to_num(abs(np.log10(change / 0.1)), nan=np.inf))
+
+        for i in self._without_default:
+            if mismatch(i, 1.0) > 3:
+                # A simulation may fail in any way at a size that nobody meant it for.
+                with contextlib.suppress(Exception):
+                    p[i] = next((size for size in _SIZES if mismatch(i, size) < 1), 1.0)
+        return p
 
     def predict(self, p: Array, *features: Array) -> Array:
         """Call the function on one set of parameters and on whole columns."""

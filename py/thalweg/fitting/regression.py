@@ -105,7 +105,7 @@ class Regression(Findings, Landscape):
         spared = None if penalize_intercept else inner.intercept
 
         self._is_large = self.rows > _FEW_ROWS // 2
-        first = self._code.start if self._code else np.ones(n)
+        self._first_guess = first = self._code.start_on(table) if self._code else np.ones(n)
         # A model that is undefined even at the best start is refused. One that is defined at
         # `first` needs no search to tell.
         if self._undefined(raw, first) and (where := self._undefined(raw, self._search_result)):
@@ -134,7 +134,7 @@ class Regression(Findings, Landscape):
         if self._inner.output.is_linear:
             return self._raw.projected(np.zeros(len(self.names)))
         if self._code:  # There is no formula to guess from.
-            return refined(self._raw, self._code.start, _MOST_STEPS)[0]
+            return refined(self._raw, self._first_guess, _MOST_STEPS)[0]
         search = robust_parameters if isinstance(self._raw.loss, Huber) else best_parameters
         return search(self._raw, self.near)
 
@@ -166,7 +166,7 @@ class Regression(Findings, Landscape):
     @cached_property
     def start(self) -> Point:  # type: ignore[override]
         if self._code:
-            parameters = self._code.start
+            parameters = self._first_guess
         elif self._inner.output.is_linear:
             parameters = self._search_result
         else:
