@@ -138,7 +138,7 @@ class AugmentedLagrangian(Optimizer):
         geometry=geometry.augmented,
     )
 
-    rho: Real = setting(Number("first penalty weight", "ρ", *WEIGHTS), 1.0)
+    rho: Real = setting(Number("first penalty", "ρ", *WEIGHTS), 1.0)
     growth: Real = setting(GROWTH, 10.0)
     multipliers: bool = setting(switch("Update the multipliers", on=True), True)
 
@@ -209,7 +209,7 @@ class Barrier(Optimizer):
         geometry=geometry.barrier,
     )
 
-    t: Real = setting(Number("first weight of f", "t", *WEIGHTS), 1.0)
+    t: Real = setting(Number("first weight", "t", *WEIGHTS), 1.0)
     growth: Real = setting(GROWTH, 10.0)
 
     def init(self, p: Array) -> BarrierState:

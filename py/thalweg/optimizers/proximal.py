@@ -31,8 +31,8 @@ class ProximalGradient(Optimizer):
     traits = Traits(
         suits=lambda land: land.l1 is not None or bool(land.region),
         takes_l1=True,
-        summary="Each step follows the gradient without any L1 penalty, and then shrinks and "
-        "projects as the problem asks.",
+        summary="Each step follows the gradient without any L1 penalty. It then shrinks the "
+        "weights by that penalty, and projects onto any constraints.",
         geometry=proximal.shrinking,
     )
 

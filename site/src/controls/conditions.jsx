@@ -175,7 +175,8 @@ export function ConditionsButton() {
       onClick={toggle}
       onKeyDown={closeOnEscape}
     >
-      <span>Start, noise, stopping</span> <small id="conditions-set">{set && `set: ${set}`}</small>
+      <span>Start, noise, stopping</span>{" "}
+      <small id="conditions-set">{set && `changed: ${set}`}</small>
     </LinkButton>
   );
 }

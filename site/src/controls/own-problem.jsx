@@ -17,6 +17,10 @@ import { lazy } from "../widgets/lazy.jsx";
 import { showsConditions } from "./conditions.jsx";
 
 /** @param {Record<string, any>} spec */
+const goalOf = ({ text, maximize }) =>
+  maximize && !/^\s*(max|min)/i.test(text) ? `maximize ${text}` : text;
+
+/** @param {Record<string, any>} spec */
 const limitsOf = ({ l1, subject_to }) =>
   [l1 && `L1 penalty ${l1}`, subject_to && `subject to ${subject_to}`].filter(Boolean);
 
@@ -27,7 +31,7 @@ const limitsOf = ({ l1, subject_to }) =>
 const FORMS = {
   formula: {
     title: "Formula",
-    line: (spec) => [spec.text, ...limitsOf(spec)].join(", "),
+    line: (spec) => [goalOf(spec), ...limitsOf(spec)].join(", "),
     Fields: lazy(async () => (await import("./formula.jsx")).FormulaForm),
   },
   matrix: {
@@ -41,7 +45,8 @@ const FORMS = {
   },
   network: {
     title: "Data and layers",
-    line: ({ dataset, target, hidden }) => `${target ?? dataset}, layers ${hidden.join(", ")}`,
+    line: ({ dataset, target, hidden }) =>
+      `${target ?? dataset}, ${hidden.length ? `layers ${hidden.join(", ")}` : "no hidden layer"}`,
     Fields: lazy(async () => (await import("./network.jsx")).NetworkForm),
   },
   data: {

@@ -17,7 +17,7 @@ import { awaitsPython, cursor, ended, endingShown, playing, step } from "../stat
 import { runners, selectedRunner } from "../state/runs.js";
 import { isRacing, landscapeInfo, nameOf, refusalOfMethod, scene } from "../state/scene.js";
 import { raceNote, standingShown } from "../state/standings.js";
-import { hasPlaced, layer, soloed, unit } from "../state/views.js";
+import { enlargedPanel, hasPlaced, layer, soloed, unit } from "../state/views.js";
 import { legend } from "../views/layers.jsx";
 import { revealPanel } from "../views/panels/panels.jsx";
 import { LinkButton } from "../widgets/basics.jsx";
@@ -169,7 +169,7 @@ function Verdict() {
         Tap the picture to place the ball.
       </p>
       <p id="legend" class="aside">
-        {legend}
+        {!enlargedPanel.value && legend}
       </p>
     </>
   );

@@ -167,7 +167,7 @@ def _caption(diagram: Diagram, line: Array | None, has_best: bool, best_leads: b
     what = {
         ("curve", False): "Thin lines are the residuals.",
         ("curve", True): f"The curve is the chance that {model.target.name} is {one}.",
-        ("surface", True): f"Squares are {zero} and discs {one}. The line is the model’s boundary.",
+        ("surface", True): f"Squares mark {zero}, discs mark {one}. The line is the boundary.",
         ("parity", False): "On the dashed line a prediction is exact.",
         ("parity", True): f"Above the dashed line the model says {one}.",
     }[diagram.kind, model.classifies]

@@ -53,7 +53,11 @@ export function Inset() {
     });
   });
   return (
-    <figure id="fit" class={`fit ${east ? "east" : ""} ${north ? "north" : ""}`}>
+    <figure
+      id="fit"
+      class={`fit ${east ? "east" : ""} ${north ? "north" : ""}`}
+      data-kind={model.value?.kind}
+    >
       <canvas id="fit-plot" ref={canvas} role="img" aria-label="The data, and each ball’s model" />
       <figcaption id="fit-line">{model.value && caption(model.value)}</figcaption>
     </figure>

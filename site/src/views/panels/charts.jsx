@@ -132,7 +132,7 @@ export function ChartCard() {
         </select>
         <UnitMenu />
         <SwitchField
-          label="Log steps"
+          label={unit.value === "step" ? "Log steps" : "Log axis"}
           value={stepsAreLog.value}
           set={(on) => (logSteps.value = on)}
         />
