@@ -38,6 +38,11 @@ def cut():
         ("|x| + |y| <= 1", "x + y <= 1; x - y <= 1; y - x <= 1; -x - y <= 1"),
         ("(x-1)² + y² ≤ t^2.", "x^2 - 2x + y^2 <= 3"),
         ("2 >= sqrt(x^2 + y^2)", "x^2 + y^2 <= 4"),
+        ("sqrt((x - 0.1)^2 + (y - 0.7)^2) <= 2", "(x - 0.1)^2 + (y - 0.7)^2 <= 4"),
+        ("sqrt(|x| + |y|) <= 2", "|x| + |y| <= 4"),
+        ("sqrt(x - 0.01) <= 1", "0.01 <= x <= 1.01"),
+        ("(x + y)^0.5 <= 2", "0 <= x + y <= 4"),
+        ("sqrt(x + y) = 2", "x + y = 4"),
     ],
 )
 def test_constraints_are_read_as_on_paper(typed, plain):
@@ -65,6 +70,15 @@ def test_a_refusal_points_at_its_cause(typed, blamed, words):
         tw.formula("x + y", subject_to=typed)
     error = caught.value
     assert (typed[error.position :][: error.length], error.field) == (blamed, "subject_to")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["sqrt(x^2 + y^2 - 1) <= 1", "sqrt(x^2 - 1) <= 1", "sqrt(x)^2 <= 1", "sqrt(x^2 + y) <= 1"],
+)
+def test_a_point_is_infeasible_where_a_root_has_no_value(typed):
+    land = tw.formula("x + y", subject_to=typed)
+    assert land.violation(np.array([-0.1, -0.1])) > 0
 
 
 def test_constraints_travel_in_a_link_and_none_leave_no_trace(cut):

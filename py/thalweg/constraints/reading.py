@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from thalweg.basics.arrays import Array, as_point
+from thalweg.basics.arrays import Array, as_point, norm
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import figure
 from thalweg.constraints.region import Constraint, Curved, Disc, L1Ball, Linear, Region
@@ -174,12 +174,14 @@ def _l1_ball(difference: Term, relation: Relation, n: int) -> L1Ball | None:
 
 
 def _classified(difference: Term, relation: Relation, formula: Expression) -> list[Constraint]:
-    """Sort out "difference ≤ 0", or "difference = 0"."""
+    """Read "difference ≤ 0" or "= 0" as linear constraints or a disc, or raise `_CurvedError`."""
     names, equality = formula.variables, relation.sign == "="
     root, radius = difference.args if difference.op == "sub" else (difference, difference)
+    domain: list[Constraint] = []
     if root.op == "sqrt" and (radius.value or 0) > 0:
-        # √u ≤ r is u ≤ r², and near the rim √u changes 2r times more slowly than u.
+        # √u ≤ r is 0 ≤ u ≤ r², and near the rim √u changes 2r times more slowly than u.
         difference = (root.args[0] - radius * radius) / (2 * radius)
+        domain = [] if equality else _domain_of_root(root.args[0], names)
     ups, downs = _expanded(difference, len(names))
     if len(downs) > 1 or (equality and len(ups) > 1):
         raise _CurvedError
@@ -198,7 +200,37 @@ def _classified(difference: Term, relation: Relation, formula: Expression) -> li
             raise _UnsupportedError("never holds: the region is empty")
         elif len(ups) == 1:
             raise _UnsupportedError("puts no limit on any variable")
-    return found
+    return found + domain
+
+
+def _domain_of_root(radicand: Term, names: tuple[str, ...]) -> list[Constraint]:
+    """Return u ≥ 0 for a linear u, and nothing for a u that is provably never negative.
+
+    Any other u leaves a hole in the feasible set, and raises `_CurvedError`.
+    """
+    u = _expanded(radicand, len(names))
+    pieces = [up - u.downs[0] for up in u.ups]
+    if len(u.downs) > 1 or not np.isfinite(pieces).all():
+        raise _CurvedError
+    # u is the greatest of its pieces, so it is at least each of them, and at least their mean.
+    if any(map(_is_never_negative, [*pieces, np.mean(pieces, axis=0)])):
+        return []
+    if (factors := _linear(u)) is None:
+        raise _CurvedError
+    a, b = 0.0 - factors[:-1], float(factors[-1])
+    return [Linear(_written(a, b, names), as_point(a), b)] if a.any() else []
+
+
+def _is_never_negative(form: Array) -> bool:
+    """Tell whether a quadratic's least value is at least 0, up to rounding."""
+    quadratic, linear = (form + form.T)[:-1, :-1] / 2, (form + form.T)[-1, :-1] / 2
+    eigenvalues = np.linalg.eigvalsh(quadratic)
+    vertex = -np.linalg.lstsq(quadratic, linear)[0]
+    return bool(
+        eigenvalues[0] >= -1e-14 * eigenvalues[-1]
+        and norm(quadratic @ vertex + linear) <= 1e-12 * norm(linear)
+        and form[-1, -1] + linear @ vertex >= -1e-14 * abs(form[-1, -1])
+    )
 
 
 def _round(
