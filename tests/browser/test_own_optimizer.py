@@ -157,7 +157,7 @@ def a_ready_loop_spares_the_draft_and_charts_its_number(lab):
     # The number of steps depends on rounding, which Polyak's step amplifies.
     story = r"Chart of the <b>η</b>. polyak_step goes from 0.0064 to .* by step \d\d+$"
     expect(lab.page.locator(".chart")).to_have_accessible_name(re.compile(story))
-    assert "chart=%3Cb%3E" in lab.page.url
+    expect(lab.page).to_have_url(re.compile("chart=%3Cb%3E"))
     lab.button("Select ball 2, heavy_ball").click()
     expect(editor(lab)).to_have_text("# my draft")
 

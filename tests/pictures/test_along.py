@@ -86,6 +86,14 @@ def test_a_curve_that_runs_along_the_grid_is_not_broken():
     assert sorted(each.value for each in found) == pytest.approx(sorted(turns), abs=1e-4)
 
 
+@pytest.mark.parametrize("gap", [1e-2, 1e-3, 2e-4])
+@pytest.mark.parametrize("curve", ["y = 0.3", "y = x^2 - 1"])
+def test_two_turns_within_a_cell_are_both_found(curve, gap):
+    found = traced(f"f(x, y) = (x - 0.31)^3 - 3 * {gap}^2 x", curve).extrema
+    assert [each.kind for each in found] == ["maximum", "minimum"]
+    assert [each.point[0] for each in found] == pytest.approx([0.31 - gap, 0.31 + gap], abs=1e-9)
+
+
 def test_the_line_is_f_against_length():
     length, f, x, y = traced("max 3x + 4y", CIRCLE).line[:-1].T
     assert length[-1] == pytest.approx(4 * np.pi, 1e-4)

@@ -1,6 +1,7 @@
 """Any smooth constraints: the three methods, and what is said of their runs."""
 
 import math
+import re
 
 import numpy as np
 import pytest
@@ -140,6 +141,15 @@ def test_the_oracle_finds_a_planted_fault(monkeypatch, owner, name, fault, caugh
         ),
         ("x^2 + y^2", CIRCLE, None, "inconclusive", "second-order test"),
         ("f(x, y) = y", "y = x^4", (1, 1), "inconclusive", "second-order test"),
+        ("x", "x^2 + y^2 = 0", None, "no_multipliers", "near (0, 0), with f ≈ 0"),
+        ("max x", "y <= (1-x)^3, x, y >= 0", None, "no_multipliers", "near (1, 0), with f ≈ 1."),
+        ("max x + y", "sqrt(x) + sqrt(y) = 2", None, "edge_of_domain", "no value for sqrt(x)"),
+        ("max x + y", "sqrt(x) + sqrt(y) = 2, x, y >= 0", (4, 0), "no_multipliers", "infinite"),
+        ("x + y", "sqrt(x) + sqrt(y) <= 2, x, y >= 0", None, "on_boundary", "on x ≥ 0 (mult"),
+        ("x + y", "ln(x) + ln(y) >= 0", (-1, 1), "undefined", "no finite value for ln(x)"),
+        ("x + 4y", "1/x + 1/y = 1, x, y > 0", None, "on_boundary", "f = 9 at (3, 1.5)"),
+        ("x + y", "x^1.5 + 1 <= y, x >= 0", None, "on_boundary", "f = 1 at (0, 1)"),
+        ("min t + x", "x^2 + y^2 <= t", None, "on_boundary", "(x, y, t) = (−0.5, 0, 0.25)"),
         ("x + y", "xy = 1", (2, 2), "local_minimum", "only a local minimum"),
     ],
 )
@@ -155,6 +165,30 @@ def test_an_inflection_along_the_constraint_is_no_minimum(x):
     assert land.known.examine((x, x**3)).shape == "saddle"
 
 
+@pytest.mark.parametrize(
+    ("subject_to", "point"),
+    [
+        ("1/x + 1/y = 1", (4e-13, 2e-13)),
+        ("sqrt(x) + sqrt(y) = 2", (1, 1e-25)),
+        ("ln(x) + ln(y) >= 0", (1e-14, 1)),
+    ],
+)
+def test_a_vast_slope_excuses_no_violation(subject_to, point):
+    assert tw.formula("x + y", subject_to=subject_to).violation(np.array(point)) > 0.9
+
+
+def test_the_far_point_of_an_unbounded_problem_is_feasible_as_written():
+    run = tw.descend(tw.formula("max x^2 + y^2", subject_to="xy = 1"), tw.SQP())
+    assert np.prod(run.facts.point) == pytest.approx(1)
+    assert not re.search(r"\(0, |, 0\)", run.explanation)
+
+
+def test_the_barrier_reaches_a_ring_of_minima():
+    run = tw.descend(tw.formula("x^2 + y^2", subject_to="x^2 + y^2 >= 1"), tw.Barrier())
+    assert run.final_value == pytest.approx(1, abs=1e-12)
+    assert run.evaluations.hessians < 200
+
+
 def test_an_infimum_that_is_not_reached_is_not_called_unbounded():
     run = tw.descend(tw.formula("f(x, y) = x", subject_to="xy = 1, x >= 0"), tw.SQP())
     assert run.status != "arrived"
@@ -164,6 +198,12 @@ def test_an_infimum_that_is_not_reached_is_not_called_unbounded():
 def test_the_barrier_says_that_it_found_no_interior():
     run = tw.descend(tw.formula("x + y^2", subject_to="x^2 + y^2 <= 1, x >= 1"), tw.Barrier())
     assert "strictly inside every inequality, and none was found" in run.explanation
+
+
+def test_the_barrier_does_not_deny_the_interior_that_its_last_step_found():
+    run = tw.descend(tw.formula("x + y", subject_to="x + y >= 1, x >= 0"), tw.Barrier(), (0, 0), 1)
+    assert run.land.constraints.hold_strictly(run.path[-1])
+    assert "none was found" not in run.explanation
 
 
 def test_an_infeasible_ball_never_beats_a_feasible_one():

@@ -79,6 +79,9 @@ def newton_minimum(
         # Tiny steps that no longer shrink are only rounding error.
         if length <= 1e-13 * size or 0.9 * last < length < 1e-11 * reach_at(p):
             return start if norm(p - start) < 4 * EPSILON * (1 + size) else p, True
+        # Along a curve of minima rounding drives longer steps, which gain nothing.
+        if 0.9 * last < length < 1e-5 * reach_at(p) and not value(p) < value(before):
+            return start if norm(p - start) < 10 * length else p, True
         if size > _RUNAWAY * reach_at(start):
             break
         last = length

@@ -54,6 +54,15 @@ def place(point: Point, digits: int = 3) -> str:
     return parts[0] if len(parts) == 1 else _bracketed(parts)
 
 
+def named_place(point: Point, names: Sequence[str], digits: int) -> str:
+    """Write a position, with the names of a few variables whose order is not obvious."""
+    is_obvious = tuple(names) in {("x", "y"), ("x", "y", "z")} or names[0] == "x1"
+    if len(names) > 1 and (is_obvious or len(names) > 4):
+        return place(point, digits)
+    named = names[0] if len(names) == 1 else f"({', '.join(names)})"
+    return f"{named} = {place(point, digits)}"
+
+
 def _bracketed(parts: list[str]) -> str:
     parts = [re.sub(r"(?<=\d),(?=\d)", "", part) for part in parts]  # (1,790, 2) is ambiguous.
     return f"({', '.join(parts if len(parts) <= _MOST_SHOWN else [*parts[:3], '…', parts[-1]])})"

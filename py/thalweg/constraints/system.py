@@ -109,11 +109,22 @@ class Constraints:
         """
         excess = self.violations(p)
         if excess.any():
-            slopes = np.nan_to_num(np.abs(self.jacobian(p)), posinf=0)
-            allowed = tolerance * (slopes * (np.abs(p) + 0.01 * size)).sum(axis=1)
+            nudge = tolerance * (np.abs(p) + 0.01 * size)
+            allowed = (self._least_slopes(p, nudge) * nudge).sum(axis=1)
             excess = np.where((excess <= allowed).all(axis=0), 0.0, excess)
         worst: Real = np.where(np.isnan(excess), np.inf, excess).max(axis=0)
         return worst
+
+    @np.errstate(all="ignore")
+    def _least_slopes(self, p: Array, nudge: Real) -> Array:
+        """Return the least size of each entry of the Jacobian at p and at p ± nudge.
+
+        Beside a pole, or the zero of a root, the slope at p alone would excuse any violation.
+        """
+        slopes = np.abs(self.jacobian(p))
+        for q in (p + nudge, p - nudge) if self._curved else ():
+            slopes = np.fmin(slopes, np.abs(self.jacobian(q)))
+        return np.asarray(np.nan_to_num(slopes, posinf=0))
 
     def hold(self, p: Array, size: float = 1.0, tolerance: float = TOLERANCE) -> Truth:
         """Tell whether a point is feasible, within the tolerance."""
@@ -122,6 +133,16 @@ class Constraints:
     def hold_strictly(self, p: Array) -> bool:
         """Tell whether every inequality has room to spare, and every equality holds."""
         return bool(np.all(self.values(p)[~self.equality] < 0) and self.hold(p))
+
+    @np.errstate(all="ignore")
+    def undefined_beside(self, p: Array, distance: float) -> list[Constraint]:
+        """List the constraints that have no value at that distance from p along some axis.
+
+        Points that a linear inequality rules out anyway do not count.
+        """
+        around = p[:, None] + distance * np.c_[np.eye(p.size), -np.eye(p.size)]
+        around = around[:, np.all(self.values(around)[self.linear & ~self.equality] <= 0, axis=0)]
+        return [c for _, c in self._curved if np.isnan(c.f(around)).any()]
 
     @cached_property
     def free_directions(self) -> Array:
@@ -167,7 +188,8 @@ class Constraints:
     def active(self, p: Array, g: Array, reach: float) -> tuple[Active, ...]:
         """List the constraints within `reach` of a point, with multipliers for the gradient g."""
         reach += 10 * TOLERANCE * np.abs(p).max()
-        near = np.abs(self.values(p)) <= reach * np.linalg.norm(self.jacobian(p), axis=1)
+        slopes = np.linalg.norm(self._least_slopes(p, reach), axis=1)
+        near = np.abs(self.values(p)) <= reach * slopes
         return balanced([self.items[i] for i in np.flatnonzero(near)], p, g)
 
     def __repr__(self) -> str:

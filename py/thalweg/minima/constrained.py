@@ -19,6 +19,8 @@ from thalweg.optimizers.constrained import SQP
 
 _MOST_STEPS = 120
 _TOUCHING = 1e-9
+EDGE = 1e-9
+"""As a share of the problem's size: how near to the edge of a constraint's domain is on it."""
 _FAR = 1e8
 """In sizes. A search that gets so far has no minimum ahead of it."""
 
@@ -56,7 +58,7 @@ def endless_descent(problem: Function, start: Array, size: float) -> Array | Non
     marks = np.transpose([restored(problem, path[row], size) for row in rows])
     early, late = -np.diff(problem.f(marks))
     is_endless = late > 0 and late >= 0.9 * early and np.all(problem.constraints.hold(marks, size))
-    return marks[:, -1] if is_endless else None
+    return marks[:, 0] if is_endless else None
 
 
 @np.errstate(all="ignore")
@@ -85,6 +87,9 @@ def examine(problem: Function, p: Array, size: float) -> Place:
     if not np.isfinite(np.append(g, problem.hess(p))).all():
         return Place("slope", here)
     active = active_at(problem, p, size)
+    undefined = problem.constraints.undefined_beside(p, EDGE * size)
+    if any(each.constraint in undefined for each in active):
+        return Place("slope", here)
     if _lacks_multipliers(active, p, g, size):
         return Place("singular", here)
     bent = np.abs(problem.hess(p)).max() * size
@@ -110,20 +115,23 @@ def examine(problem: Function, p: Array, size: float) -> Place:
 
 
 def _lacks_multipliers(active: Sequence[Active], p: Array, g: Array, size: float) -> bool:
-    """Tell whether only dependent or vanishing gradients of curved constraints hold f back."""
+    """Tell whether only dependent, zero or infinite gradients of curved constraints hold f back."""
     if all(isinstance(each.constraint, Linear) for each in active) or not g.any():
         return False
-    usable, vanished = [], False
-    for each in active:
-        curvature = np.abs(each.constraint.hess(p)).max()
-        is_zero = norm(each.constraint.grad(p)) <= 1e-6 * size * curvature
-        vanished |= is_zero
-        usable += [] if is_zero else [each.push(p)]
+    usable = [each.push(p) for each in active if _has_normal(each.constraint, p, size)]
     # Gradients that are all but dependent balance f by pushing far harder than it does.
     is_strained = sum(map(norm, usable)) > 1e3 * norm(g)
     normals = np.reshape([each.constraint.normal(p) for each in active], (-1, p.size))
-    is_dependent = vanished or np.linalg.matrix_rank(normals, 1e-6) < len(active)
+    is_dependent = len(usable) < len(active) or np.linalg.matrix_rank(normals, 1e-6) < len(active)
     return bool(is_strained or (is_dependent and norm(g + sum(usable)) > 1e-4 * norm(g)))
+
+
+def _has_normal(constraint: Constraint, p: Array, size: float) -> bool:
+    """Tell whether a constraint's gradient is finite, and does not vanish right beside p."""
+    slope, curvature = norm(constraint.grad(p)), np.abs(constraint.hess(p)).max()
+    # Beside a pole the curvature dwarfs the slope too, but there the slope is no less than nearby.
+    nearby = np.nan_to_num(norm(constraint.grad(p[:, None] + PROBE * size * np.eye(p.size)))).max()
+    return bool(np.fmin(1e-6 * size * curvature, 0.01 * nearby) < slope < np.inf)
 
 
 def _along(problem: Function, held: Sequence[Constraint], p: Array) -> tuple[Array, Array]:

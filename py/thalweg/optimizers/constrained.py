@@ -179,7 +179,8 @@ class AugmentedLagrangian(Optimizer):
 
 def _no_interior(trouble: Trouble) -> Hint | None:
     reason = "The barrier needs a start strictly inside every inequality, and none was found."
-    return None if trouble.state.t else Hint(reason)
+    is_inside = trouble.state.t or trouble.land.constraints.hold_strictly(trouble.p)
+    return None if is_inside else Hint(reason)
 
 
 class BarrierState(NamedTuple):
@@ -218,12 +219,13 @@ class Barrier(Optimizer):
     def step(
         self, land: Function, p: Array, state: BarrierState, k: int
     ) -> tuple[Array, BarrierState]:
-        c = land.constraints
+        c, is_on_path = land.constraints, np.isfinite(state.gap)
+        if is_on_path and state.gap <= 1e-13 * np.abs(land.f(p)) + 1e-20 / self.t:
+            return p, state  # The gap is down to rounding.
         if not c.hold_strictly(p):
             return c.towards_interior(p), BarrierState(0.0, np.nan, 0 * c.values(p))
-        t, walls = state.t or self.t, ~c.equality
-        if state.gap > 1e-13 * np.abs(land.f(p)) + 1e-20 / self.t:  # A smaller gap is rounding.
-            t = self.growth * t
+        walls = ~c.equality
+        t = self.growth * state.t if is_on_path else state.t or self.t
 
         def pull(q: Array) -> Array:
             return np.where(walls, -1 / c.values(q), 0.0)

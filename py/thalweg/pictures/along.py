@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from thalweg.basics.arrays import Array, Point, Real, as_point, norm
 from thalweg.basics.function import Function
 from thalweg.basics.inputs import InputError
 from thalweg.basics.words import figure, joined, place
+from thalweg.constraints.region import Constraint
 from thalweg.minima.constrained import active_at, examine, search_from
 from thalweg.pictures.region import BREAK, kept, limits_of, zero_lines
 from thalweg.pictures.window import Window
@@ -16,6 +18,7 @@ from thalweg.problems import Landscape
 
 _NODES, _STEPS, _MOST_TURNS = 321, 60, 26
 _CELL = 2 / _NODES
+_SUBDIVISIONS, _PARTS, _MOST_SUBDIVIDED = 3, 8, 400
 _GAP = 0.05
 """Between two branches, as a share of the whole length."""
 _DIGITS = 6
@@ -117,12 +120,12 @@ def _is_closed(branch: Array) -> bool:
 def _branches(land: Landscape, window: Window) -> Iterator[Array]:
     """Yield the curve's feasible pieces. A closed one begins midway between two turns of f."""
     walls = [limit for limit in limits_of(land) if not limit.equality]
-    [equality] = (limit for limit in limits_of(land) if limit.equality)
-    for line in zero_lines(equality.violation, window.grid(_NODES)):
+    [equality] = (c for c in land.constraints.items if c.equality)
+    for line in zero_lines(equality.f, window.grid(_NODES)):
         pieces = [*kept(line, walls, window)]
         if len(pieces) > 1 and _is_closed(np.vstack([pieces[0], pieces[-1]])):
             pieces = [np.vstack([pieces[-1], pieces[0]]), *pieces[1:-1]]
-        for piece in pieces:
+        for piece in (_subdivided(land, equality, piece) for piece in pieces):
             if not _is_closed(piece):
                 yield piece if tuple(piece[0]) < tuple(piece[-1]) else piece[::-1]
                 continue
@@ -130,6 +133,26 @@ def _branches(land: Landscape, window: Window) -> Iterator[Array]:
             turns = rows[rises != np.roll(rises, 1)]
             first = turns[:2].sum() // 2
             yield np.vstack([piece[first:], piece[: first + 1]])
+
+
+def _subdivided(land: Landscape, equality: Constraint, branch: Array) -> Array:
+    """Add points where f is nearly level along a branch, as two turns may share a cell there."""
+    shares = np.arange(1, _PARTS) / _PARTS
+    for _ in range(_SUBDIVISIONS):
+        chords = np.diff(branch, axis=0)
+        slopes = np.abs(np.diff(land.f(branch.T) + 0 * branch[:, 0])) / norm(chords.T)
+        nearby = sliding_window_view(np.pad(np.nan_to_num(slopes, posinf=0), 3), 7).max(axis=1)
+        level = np.flatnonzero(slopes < nearby / 2)
+        if not 0 < level.size <= _MOST_SUBDIVIDED:
+            break
+        rows = np.repeat(level, shares.size)
+        points = on_chords = (branch[rows] + np.tile(shares, level.size)[:, None] * chords[rows]).T
+        for _ in range(4):  # Newton's steps, back onto the curve.
+            g = equality.grad(points)
+            points = points - equality.f(points) * g / norm(g) ** 2
+        is_near = norm(points - on_chords) < norm(chords[rows].T) / _PARTS
+        branch = np.insert(branch, rows[is_near] + 1, points.T[is_near], axis=0)
+    return branch
 
 
 def _rises(land: Landscape, branch: Array, size: float) -> tuple[Array, Array]:

@@ -84,7 +84,7 @@ class ConstrainedFormula(Formula):
     center = cached_property(lambda self: self.constrained_survey.center)
     half_width = cached_property(lambda self: self.constrained_survey.size)
     minima = cached_property(lambda self: self.constrained_survey.minima)
-    summary = cached_property(lambda self: self.constrained_survey.summary(self.sign))
+    summary = cached_property(lambda self: self.constrained_survey.summary(self.sign, self.names))
     start = cached_property(lambda self: self.constrained_survey.start)
     safe_step = cached_property(lambda self: super(Formula, self).safe_step)
     bowl = None

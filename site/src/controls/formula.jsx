@@ -135,6 +135,7 @@ export function FormulaForm() {
         )}
       />
       <div class="echo" {...scrollable("As understood")}>
+        {found && spec.value?.maximize && <span class="aim">maximize </span>}
         {found && <Terms tree={found.echo} />}
         {found && found.constraints.length > 0 && (
           <p>

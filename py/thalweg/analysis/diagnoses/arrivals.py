@@ -14,8 +14,7 @@ from thalweg.analysis.diagnoses.remedies import smaller_steps
 from thalweg.analysis.evidence import only_passed
 from thalweg.analysis.theory.prediction import predict_at
 from thalweg.basics.arrays import EPSILON, Point, as_point, norm
-from thalweg.basics.words import counted, figure, figure_apart, joined
-from thalweg.basics.words import place as place_in_words
+from thalweg.basics.words import counted, figure, figure_apart, joined, named_place
 from thalweg.engine.stopping import STREAK, least_stay
 from thalweg.optimizers import GradientDescent
 
@@ -64,17 +63,12 @@ def on_boundary(case: Case) -> Finding | None:
     )
 
 
-def solution(case: Case, point: Point, blur: float = 1e-14) -> str:
-    """Format f and a point to 7 digits, as in "f = 10 at (1.2, 1.6)".
-
-    A coordinate within `blur` times the map's half-width of 0 is written as 0.
-    """
+def solution(case: Case, point: Point) -> str:
+    """Format f and a point to 7 digits, as in "f = 10 at (1.2, 1.6)". Rounding errors show as 0."""
     land, p = case.land, np.array(point)
-    p = np.where(np.abs(p) < blur * land.half_width, 0.0, p)
-    value, rounding = case.value(point), blur * land.known.typical_slope * land.half_width
-    where = place_in_words(as_point(p), _DIGITS)
-    if p.size == 1 or (p.size <= 4 and land.names[0] not in {"x", "x1"}):
-        where = f"{land.names[0] if p.size == 1 else '(' + ', '.join(land.names) + ')'} = {where}"
+    p = np.where(np.abs(p) < 1e-14 * land.half_width, 0.0, p)
+    value, rounding = case.value(point), 1e-14 * land.known.typical_slope * land.half_width
+    where = named_place(as_point(p), land.names, _DIGITS)
     return f"f = {figure(land.sign * value if abs(value) > rounding else 0, _DIGITS)} at {where}"
 
 

@@ -181,6 +181,6 @@ def not_moving(case: Case) -> Finding | None:
         text = f"The ball never moved from its start, {slope}."
     else:
         text = f"The ball has stopped moving at {case.at(run.end)}, {slope}."
-    if land.active_at(run.end) and not case.traits.theory:
+    if land.active_at(run.end) and not (case.traits.theory or run.may_violate):
         text += " Projection can cancel a step that does not point along the gradient."
     return Finding(Facts("not_moving", point=run.end), text, quicker_steps(case))

@@ -9,9 +9,9 @@ from thalweg.analysis.diagnoses.arrivals import named_constraints, solution
 from thalweg.analysis.diagnoses.finding import Facts, Finding
 from thalweg.analysis.evidence import feasible_point, is_tame
 from thalweg.basics.arrays import as_point
-from thalweg.basics.words import figure, joined
+from thalweg.basics.words import figure, joined, named_place
 from thalweg.formulas.tree import brief
-from thalweg.minima.constrained import endless_descent
+from thalweg.minima.constrained import EDGE, endless_descent
 
 _MOST_NAMED = 3
 
@@ -30,6 +30,20 @@ def endless(case: Case) -> Finding | None:
         Facts("unbounded", point=as_point(far)),
         f"The problem looks unbounded: along the constraints f {w.falls} without slowing down, "
         f"and is {figure(land.sign * case.value(far))} at the feasible point {case.at(far)}.",
+    )
+
+
+def undefined_constraint(case: Case) -> Finding | None:
+    """A constraint has no finite value at the ball."""
+    run, c = case.run, case.land.constraints
+    has_no_value = ~np.isfinite(c.values(run.path[-1]))
+    if not (has_no_value.any() and is_tame(run.end)):
+        return None
+    named = joined([brief(c.items[i].text) for i in np.flatnonzero(has_no_value)], _MOST_NAMED)
+    return Finding(
+        Facts("undefined", point=run.end),
+        f"At {case.at(run.end)} there is no finite value for {named}, so no step can be worked out."
+        + " Move the start to where there is one." * (not case.has_moved),
     )
 
 
@@ -53,6 +67,30 @@ def infeasible(case: Case) -> Finding | None:
     return Finding(Facts("infeasible", point=run.end, feasible=feasible), f"{text} {more}")
 
 
+def _rough_end(case: Case) -> str:
+    """Write the end and its f to few digits: no method finds a degenerate point to many."""
+    land, p = case.land, case.path[-1]
+    near = as_point(np.where(np.abs(p) < 1e-4 * land.half_width, 0.0, p))
+    value, rounding = case.value(p), NOTHING * land.known.typical_slope * land.half_width
+    f = figure(land.sign * value if abs(value) > rounding else 0, 4)
+    return f"near {named_place(near, land.names, 4)}, with f ≈ {f}"
+
+
+def edge_of_domain(case: Case) -> Finding | None:
+    """The ball has stopped right beside points at which a constraint has no value."""
+    c, distance = case.land.constraints, EDGE * case.land.half_width
+    is_stuck = case.place and case.place.shape == "slope"
+    if not (is_stuck and (undefined := c.undefined_beside(case.path[-1], distance))):
+        return None
+    named = joined([brief(each.text) for each in undefined], _MOST_NAMED)
+    return Finding(
+        Facts("edge_of_domain", point=case.run.end),
+        f"The ball stopped {_rough_end(case)}. Just beyond it there is no value for {named}. "
+        "The method cannot see such an edge or slide along it, so this need not be a "
+        f"{case.words.minimum}.",
+    )
+
+
 def no_multipliers(case: Case) -> Finding | None:
     """The ball has stopped where Lagrange's condition has no solution."""
     if not (case.place and case.place.shape == "singular"):
@@ -62,9 +100,11 @@ def no_multipliers(case: Case) -> Finding | None:
     fault = f"the gradient of {named} vanishes"
     if len(active) > 1:
         fault = f"the gradients of {named} are dependent"
+    if steep := [a for a in active if np.isinf(a.constraint.grad(case.path[-1])).any()]:
+        fault = f"the gradient of {named_constraints(steep, with_multipliers=False)} is infinite"
     return Finding(
         Facts("no_multipliers", point=case.run.end),
-        f"The ball stopped with {solution(case, case.run.end, NOTHING)}. There {fault}, and no "
+        f"The ball stopped {_rough_end(case)}. There {fault}, and no "
         f"multipliers exist that balance ∇f. It may be a {case.words.minimum}, but Lagrange’s "
         "method cannot tell.",
     )
@@ -78,7 +118,7 @@ def untested(case: Case) -> Finding | None:
     on = f", on {named_constraints(active)}" if active else ""
     return Finding(
         Facts("inconclusive", point=case.run.end),
-        f"The ball stopped with {solution(case, case.run.end, NOTHING)}{on}. Lagrange’s condition "
+        f"The ball stopped {_rough_end(case)}{on}. Lagrange’s condition "
         "holds, but the curvature is too slight in some direction for the second-order test to "
         f"confirm a {case.words.minimum}.",
     )

@@ -1,6 +1,7 @@
 """What there is under constraints that cannot be projected on: SQP's ends from many starts."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from thalweg.basics.arrays import Array, Point, Real, as_point, norm, spread
 from thalweg.basics.controls import tidy
 from thalweg.basics.function import Function
-from thalweg.basics.words import figure, place, terms
+from thalweg.basics.words import figure, joined, named_place, place, terms
 from thalweg.constraints.system import Constraints
 from thalweg.minima.constrained import examine, restored, search_from
 from thalweg.minima.survey.seeking import distinct
@@ -52,7 +53,9 @@ class ConstrainedSurvey:
         if not (center and half_width):
             marks = self._landmarks()
             reach = np.abs(marks).max()
-            least = 0 if 1e-7 < reach < 0.3 else USUAL_HALF_WIDTH
+            # A search that confirmed no minimum may only have stopped short of the origin.
+            is_small = (1e-7 if self._minima() else 1e-4) < reach < 0.3
+            least = 0 if is_small else USUAL_HALF_WIDTH
             self.center, self.size = window_on(marks, center, half_width, least)
         self._tried = self._starts(2 * count if n <= 10 else 1)
         self._search(self._tried)
@@ -164,7 +167,7 @@ class ConstrainedSurvey:
 
         return min(self._tried, key=faults, default=self.center)
 
-    def summary(self, sign: int) -> str:
+    def summary(self, sign: int, names: Sequence[str]) -> str:
         """Say what was found, for the visitor's f, which is maximized if `sign` is −1."""
         words, minima = terms(sign), self.minima
         if not self.feasible:
@@ -176,7 +179,8 @@ class ConstrainedSurvey:
         if len(minima) > 1:
             count = f"{len(minima)} constrained {words.minima},"
             count += f" the {words.lowest}" * (len(ties) < len(minima))
-        where = " and ".join(place(p, 4) for p in ties[:2]) + " and others" * (len(ties) > 2)
+        places = [named_place(ties[0], names, 4), *(place(p, 4) for p in ties[1:])]
+        where = joined(places, 3)
         text = f"Found {count} at {where}, where f = {figure(sign * self.value(ties[0]) + 0.0, 6)}"
         if self.is_below(self.feasible[0], minima[0]):
             text += f"; there are {words.lower} feasible points"
