@@ -179,7 +179,7 @@ class AugmentedLagrangian(Optimizer):
 
 def _no_interior(trouble: Trouble) -> Hint | None:
     reason = "The barrier needs a start strictly inside every inequality, and none was found."
-    is_inside = trouble.state.t or trouble.land.constraints.hold_strictly(trouble.p)
+    is_inside = trouble.state.t or trouble.problem.constraints.hold_strictly(trouble.p)
     return None if is_inside else Hint(reason)
 
 

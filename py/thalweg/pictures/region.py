@@ -100,7 +100,7 @@ def outline(land: Landscape, window: Window) -> Outline | None:
 
 
 def _meets(limits: Sequence[Limit], point: Point, slack: float) -> bool:
-    distances = ((c, c.violation(np.array(point))) for c in limits)
+    distances = ((c, float(c.violation(np.array(point)))) for c in limits)
     return all((abs(by) if c.equality else by) <= 1e3 * slack for c, by in distances)
 
 
