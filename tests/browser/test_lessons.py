@@ -41,8 +41,8 @@ def until(page, selector, text=""):
     page.evaluate(UNTIL, [selector, text])
 
 
-def shows(lab, scene):
-    run = scene.run()[0]
+def shows(lab, scene, ball=1):
+    run = scene.run()[ball - 1]
     # When a ball is judged to be at rest can depend on rounding.
     lab.says(run.sentence.partition(" after")[0] if run.status == "stationary" else run.sentence)
 
@@ -80,13 +80,13 @@ def test_on_a_phone_every_text_is_in_view_with_what_it_is_about(new_context, sit
                     lab.next_frame()
                 lab.timeline.press("End")
                 until(page, "#lesson .verdict", ".")
-                shows(lab, scene_in(deck, question["scene"]))
-                views = deck["scenes"][question["scene"]]["views"]
-                if layer := dict(parse_qsl(views)).get("layer"):
+                views = dict(parse_qsl(deck["scenes"][question["scene"]]["views"]))
+                shows(lab, scene_in(deck, question["scene"]), int(views.get("ball", 1)))
+                if layer := views.get("layer"):
                     expect(page.locator("#layers [aria-pressed=true]")).to_have_js_property(
                         "value", layer
                     )
-                is_charted = "large=chart" in views or (name, number + 1) in CHARTS
+                is_charted = views.get("large") == "chart" or (name, number + 1) in CHARTS
                 subject = CHART if is_charted else "#picture"
                 assert is_in_view(page, "#lesson .verdict", subject), (name, number)
                 is_right = question["choices"][0]["right"]

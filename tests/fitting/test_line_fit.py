@@ -150,7 +150,7 @@ def test_a_hopeless_fit_is_told_to_standardize():
     assert np.linalg.cond([[1, 2004.5], [2004.5, np.mean(land.x**2)]]) == pytest.approx(
         2.16e11, 3e-3
     )
-    assert run.explanation.endswith("κ = 2.16·10¹¹, and 1 once they are standardized.")
+    assert run.explanation.endswith("κ is 2.16·10¹¹, and would be 1 if they were standardized.")
 
 
 DAYS = np.array(["2024-03-01", "NaT", "2024-03-03"], dtype="datetime64[D]")

@@ -14,7 +14,7 @@ from thalweg.constraints.subproblem import convexified, minimize_quadratic, norm
 TOLERANCE = 1e-9
 """A constraint holds if changing the coordinates by this share of themselves could make it hold."""
 _TOO_FAR = 30
-"""A curved constraint's linearization says nothing of ground so many reaches away."""
+"""A curved constraint's linearization is not trusted for a step this many times `reach_at`."""
 
 
 @dataclass(frozen=True)
@@ -111,9 +111,22 @@ class Constraints:
         if excess.any():
             nudge = tolerance * (np.abs(p) + 0.01 * size)
             allowed = (self._least_slopes(p, nudge) * nudge).sum(axis=1)
-            excess = np.where((excess <= allowed).all(axis=0), 0.0, excess)
+            # The tolerance on x ≥ 0 must not let a point lie beyond a pole at 0.
+            inside = np.clip(p, *(column(side, p) for side in self._bounds))
+            is_excused = (excess <= allowed) & (self.violations(inside) <= 2 * allowed)
+            excess = np.where(is_excused.all(axis=0), 0.0, excess)
         worst: Real = np.where(np.isnan(excess), np.inf, excess).max(axis=0)
         return worst
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def _bounds(self) -> tuple[Array, Array]:
+        """The lower and the upper bounds that inequalities such as x ≥ 0 put on the variables."""
+        is_bound = ~self.equality & (np.count_nonzero(self._a, axis=1) == 1)
+        a = self._a[is_bound]
+        limits = self._b[is_bound, None] / a
+        lower = limits.max(axis=0, where=a < 0, initial=-np.inf)
+        return lower, limits.min(axis=0, where=a > 0, initial=np.inf)
 
     @np.errstate(all="ignore")
     def _least_slopes(self, p: Array, nudge: Real) -> Array:

@@ -131,7 +131,10 @@ def _branches(land: Landscape, window: Window) -> Iterator[Array]:
                 continue
             rows, rises = _rises(land, piece, window.half_width)
             turns = rows[rises != np.roll(rises, 1)]
-            first = turns[:2].sum() // 2
+            # Rounding can make one turn look like three, so the two must be well apart.
+            gaps = norm(np.diff(piece[turns], axis=0).T)
+            pair = np.argmax(gaps >= gaps.max() / 10) if gaps.size else 0
+            first = turns[pair : pair + 2].sum() // 2
             yield np.vstack([piece[first:], piece[: first + 1]])
 
 
