@@ -52,7 +52,7 @@ def test_exercises(text, subject_to, expected):
     np.testing.assert_allclose([r[1:] for r in found], [r[1:] for r in expected], 0, 1e-10)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [*range(12), 126])
 def test_a_cubic_on_an_ellipse_has_the_extrema_that_sympy_finds(seed):
     random, (x, y, u) = np.random.default_rng(seed), sympy.symbols("x y u")
     monomials = [x, y, x * y, x**2, y**2, x**3, x * y**2, y**3]

@@ -84,7 +84,7 @@ def along(land: Landscape, window: Window, most_turns: int | None = _MOST_TURNS)
         raise InputError("This needs a smooth f of two variables, with exactly one equality.")
     size, line, extrema, doubts = window.half_width, [], list[Extremum](), list[Point]()
     branches = sorted(_branches(land, window), key=lambda b: tuple(b.min(axis=0)))
-    lengths = [np.r_[0, np.cumsum(norm(np.diff(branch, axis=0).T))] for branch in branches]
+    lengths = [_lengths(branch) for branch in branches]
     gap, begun, turns = _GAP * sum(each[-1] for each in lengths), 0.0, []
     for branch, length in zip(branches, lengths, strict=True):
         f = land.f(branch.T) + 0 * length
@@ -113,6 +113,11 @@ def along(land: Landscape, window: Window, most_turns: int | None = _MOST_TURNS)
     return Along(whole, extrema, _limits(whole[:, 1], extrema), " ".join(notes).strip())
 
 
+def _lengths(branch: Array) -> Array:
+    """Measure the length of a branch from its first point to each point."""
+    return np.asarray(np.r_[0, np.cumsum(norm(np.diff(branch, axis=0).T))])
+
+
 def _is_closed(branch: Array) -> bool:
     return bool(np.allclose(branch[0], branch[-1], 0, 1e-9 * np.ptp(branch, axis=0).max()))
 
@@ -130,11 +135,11 @@ def _branches(land: Landscape, window: Window) -> Iterator[Array]:
                 yield piece if tuple(piece[0]) < tuple(piece[-1]) else piece[::-1]
                 continue
             rows, rises = _rises(land, piece, window.half_width)
-            turns = rows[rises != np.roll(rises, 1)]
+            length = _lengths(piece)
+            turns = length[rows[rises != np.roll(rises, 1)]]
             # Rounding can make one turn look like three, so the two must be well apart.
-            gaps = norm(np.diff(piece[turns], axis=0).T)
-            pair = np.argmax(gaps >= gaps.max() / 10) if gaps.size else 0
-            first = turns[pair : pair + 2].sum() // 2
+            pairs = np.flatnonzero(np.diff(turns) > length[-1] / (10 * turns.size + 1))
+            first = length.searchsorted(turns[pairs[0] : pairs[0] + 2].mean()) if pairs.size else 0
             yield np.vstack([piece[first:], piece[: first + 1]])
 
 
