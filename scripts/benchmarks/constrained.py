@@ -92,9 +92,9 @@ class Generated:
         return _value(self.objective, p)
 
     def violation(self, p: Any) -> float:
-        """Measure the worst violation, relative to the size of the terms."""
-        c = np.array([_value(form, p) for form in self.forms])
-        return float(np.where(self.equality, np.abs(c), c).max() / (1 + np.dot(p, p)))
+        """Measure the worst violation, relative to the size of that constraint's terms."""
+        c = np.array([_value(form, p) / (1 + _value(abs(form), np.abs(p))) for form in self.forms])
+        return float(np.where(self.equality, np.abs(c), c).max())
 
     def solved_from(self, start: Any) -> tuple[Array, Array]:
         """Give SLSQP's point, and its multipliers in our order and with our signs."""

@@ -10,8 +10,7 @@ from benchmarks.harness import Bench, Row
 from benchmarks.timing import run_python, wait_until_idle
 
 _FIRST_PICTURE = """async () => {
-    const panel = document.getElementById("panel-tuning");
-    const shows = () => panel.querySelector(".swatches")?.textContent;
+    const shows = () => document.querySelector("#panel-tuning .swatch");
     const began = performance.now();
     document.getElementById("tab-tuning").click();
     do await new Promise(requestAnimationFrame); while (!shows());

@@ -75,7 +75,11 @@ class Tape:
         return self._compiled(*variables)
 
     def _traced(self, tracer: Tracer, variables: list[Symbol]) -> list[Any]:
-        steps = [(partial(tracer.call, function), *rest) for function, *rest in self._on_floats]
+        square = PRIMITIVES["square"].on_floats  # Traced as a product, to save a call.
+        steps = [
+            (function if function is square else partial(tracer.call, function), *rest)
+            for function, *rest in self._on_floats
+        ]
         return self._run(steps, variables)
 
     @np.errstate(all="ignore")
