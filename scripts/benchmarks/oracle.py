@@ -442,7 +442,7 @@ CLAIMS: dict[str, Callable[..., Any]] = {
         lambda o: np.abs(o.problem.curvatures(o.end)).min() < 1e-6 * o.problem.weights.max()
         / o.problem.width**2 or o.is_kink,
     "looked where there is none": lambda o: o.lacks_value_at(o.end + o.method.beta * o.steps[-1]),
-    "^(?:A ball feels only|A gentle slope need not|The gradient points to|Under noise a run goes|"
+    "^(?:A ball feels only|A small gradient does not|The gradient points to|Under noise a run goes|"
     "Without its shift|This method divides|Projection can cancel|The simplex has shrunk|Its model "
     "kept failing|Each yield is a step|Only the yielded x|A loop that builds on it"
     "|Proximal gradient stops)": _described,

@@ -1,5 +1,6 @@
 import base64
 import contextlib
+import weakref
 import zlib
 
 import numpy as np
@@ -102,3 +103,12 @@ def test_junk_anywhere_in_a_scene_runs_or_is_refused(value):
         with contextlib.suppress(tw.InputError):
             assert all(run.sentence for run in tw.Scene.from_link(links.write(data)).run())
         holder[key] = kept
+
+
+def test_an_explained_run_is_freed_without_the_cycle_collector():
+    run = tw.descend(tw.valley(), tw.GradientDescent(0.03))
+    assert run.explanation
+    assert run.remedy
+    watched = weakref.ref(run)
+    del run
+    assert watched() is None

@@ -48,12 +48,9 @@ class Run(Trajectory):
         return sentence(self)
 
     @cached_property
-    def _case(self) -> Case:
-        return Case(self)
-
-    @cached_property
     def _finding(self) -> Finding:
-        return diagnose(self._case)
+        # The case is not kept: it refers to the run, and that cycle would delay freeing the path.
+        return diagnose(Case(self))
 
     @property
     def explanation(self) -> str:
@@ -77,7 +74,7 @@ class Run(Trajectory):
 
     def trials(self) -> Generator[None, None, Remedy | None]:
         """Look for the remedy, and yield between blocks of steps."""
-        return first_that_works(self._case, self._finding.proposals)
+        return first_that_works(Case(self), self._finding.proposals)
 
     @property
     def derivatives(self) -> str:

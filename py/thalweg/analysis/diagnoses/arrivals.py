@@ -121,7 +121,7 @@ def tolerance_met(case: Case) -> Finding | None:
     whose = "the" if run.criteria.tolerance is None else "your"
     text = f"{event} {whose} tolerance of {figure(run.criteria.tolerance_on(land))}"
     if not run.steps:
-        text = f"The ball began within {whose} tolerance"
+        text = f"The run began within {whose} tolerance"
     if case.distance is not None:
         text += f", with the ball {figure(case.distance) + ' from' if case.distance else 'at'}"
         text += f" {case.goal}"
