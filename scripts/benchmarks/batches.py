@@ -1,9 +1,12 @@
 """A step of SGD at a batch of 10 in the page, beside a bare NumPy step."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+
+import numpy as np
 
 import thalweg as tw
+from benchmarks.against_scipy import in_turns
 from benchmarks.harness import Bench, Row
 from benchmarks.timing import run_python, wait_until_idle
 
@@ -83,6 +86,12 @@ def compared(problem):
 """
 
 
+def _steps_on(rows: int) -> Callable[[], object]:
+    x, y, z = np.random.RandomState(0).randn(3, rows)
+    land = tw.network({"x": x, "y": y, "z": z}, target="z")
+    return lambda: tw.descend(land, tw.GradientDescent(0.01), max_steps=1000, batch=10)
+
+
 def measure(bench: Bench) -> Iterator[Row]:
     """Time the steps with their judging, and then the whole request with its chart and verdict."""
     scene = tw.Scene(tw.network(), [tw.GradientDescent(0.1)], max_steps=5, batch=10)
@@ -95,3 +104,5 @@ def measure(bench: Bench) -> Iterator[Row]:
             yield Row(f"a step on {name} over a bare NumPy step", step, "×", at_most=1.3)
             yield Row("…which takes", time, "µs")
             yield Row("…and with the charts' values and the verdict", request, "×")
+    few, many = in_turns(_steps_on(1000), _steps_on(100_000))
+    yield Row("a network's step on 100 times the rows, in CPython", many / few, "×", at_most=1.5)

@@ -100,7 +100,7 @@ class Stepper:
         at a position that passes the test `until`, and may for a method that is not built in.
         """
         if not self._is_trusted:
-            return self._advance_checked(count, log)
+            return self._advance_checked(count, log, until)
         if log is None and (block := self._advance_traced(count)) is not None:
             return block
         block = np.empty((count, *self.p.shape))
@@ -149,7 +149,9 @@ class Stepper:
         self.p, self.k = block[-1].copy(), self.k + count
         return block
 
-    def _advance_checked(self, count: int, log: list[Entry] | None) -> Array:
+    def _advance_checked(
+        self, count: int, log: list[Entry] | None, until: Callable[[Array], bool] | None
+    ) -> Array:
         """Take checked steps. Stop early at NaN, at the fence, at an error or when time is up.
 
         An error is raised only by the next call, so that the steps before it are judged first.
@@ -173,7 +175,7 @@ class Stepper:
                     log.append((self.state, *oracle.counts))
                 lost = not checked and not math.isfinite(self.p.sum())
                 crossed = was_inside and not self._is_inside_fence()
-                if lost or crossed or time.perf_counter() > deadline:
+                if lost or crossed or (until and until(self.p)) or time.perf_counter() > deadline:
                     break
         if self._failure and not rows:
             raise self._failure

@@ -175,8 +175,8 @@ class Network(Landscape):
             each = np.broadcast_to(rows, (p.shape[1], rows.shape[-1]))
             return np.array(list(map(self.batch_grad, p.T, each))).T
         layers, activation = self.layers(p), self._activation
-        values = forward(layers, activation, self.x.take(rows, axis=1))
-        delta = self.loss.slopes(values[-1], self.y.take(rows, axis=1))
+        values = forward(layers, activation, self.x[:, rows])  # `take` would copy all the rows.
+        delta = self.loss.slopes(values[-1], self.y[:, rows])
         return backpropagation.backward(layers, activation, values, delta) / len(rows)
 
     def batch_loss(self, p: Array, rows: Counts) -> float:
