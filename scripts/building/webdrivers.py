@@ -14,7 +14,8 @@ from building.paths import CACHE, ROOT
 
 REQUIREMENTS = ROOT / "tests" / "smoke" / "requirements.txt"
 GECKODRIVER_HOME = CACHE / "geckodriver"
-NEEDS = {"firefox": ("firefox", "geckodriver"), "webkit": ("WebKitWebDriver", "xvfb-run", "xauth")}
+NEEDS = {"firefox": ("firefox", "geckodriver"), "webkit": ("WebKitWebDriver",)}
+DISPLAY = ("xvfb-run", "xauth") if sys.platform == "linux" else ()
 DEBIAN_PACKAGES = {
     "firefox": "firefox-esr",
     "WebKitWebDriver": "webkit2gtk-driver",
@@ -29,7 +30,8 @@ def find_program(name: str) -> str | None:
 
 
 def _missing(browsers: list[str]) -> list[str]:
-    return [name for browser in browsers for name in NEEDS[browser] if not find_program(name)]
+    needed = [name for browser in browsers for name in NEEDS[browser]]
+    return [name for name in (*needed, *DISPLAY) if not find_program(name)]
 
 
 def _install(programs: list[str]) -> None:
