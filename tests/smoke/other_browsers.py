@@ -31,7 +31,10 @@ REQUEST = "return fetch(arguments[0], { mode: 'no-cors' }).then(() => 'sent', ()
 WATCH = """async (content) => {
     const video = document.createElement("video");
     video.src = `data:video/${content.startsWith("GkXf") ? "webm" : "mp4"};base64,${content}`;
-    await new Promise((done, fail) => Object.assign(video, { onloadeddata: done, onerror: fail }));
+    await new Promise((done, fail) => {
+        video.onloadeddata = done;
+        video.onerror = () => fail(new Error(`${video.error.code}: ${video.error.message}`));
+    });
     return { duration: video.duration, size: [video.videoWidth, video.videoHeight] };
 }"""
 
@@ -149,12 +152,13 @@ def test_the_surface_and_the_exports(driver, site):
     assert b"torch.optim.SGD" in visit.save("PyTorch script")
 
 
-def test_a_run_is_saved_as_a_video(driver, site):
+def test_a_run_is_saved_as_a_video(driver, site, bystander):
     scene = tw.Scene(tw.valley(), [tw.Newton()])
     visit = Visit(driver, scene.link(site.url))
     visit.press("Share")
     content = base64.b64encode(visit.save("Run as video")).decode()
-    driver.get("about:blank")  # The lab's own policy allows no video.
+    # The lab's own policy allows no video, and in WebKit about:blank inherits that policy.
+    driver.get(bystander.url)
     clip = driver.execute_script(f"return ({WATCH})(arguments[0])", content)
     # The one step takes a quarter of a second, between a held start and a held ending.
     assert clip["duration"] == pytest.approx(0.4 + 0.25 + 1.5, abs=0.15)
@@ -211,8 +215,8 @@ def test_an_edited_optimizer_races_and_a_runaway_is_stopped(driver, site):
     visit = editing_a_copy(driver, site)
     run(visit, PLAIN.replace(STEP, f"while True: pass\n        {STEP}"))
     visit.shows("#panel-code [role=alert]", "a loop that never ends")
-    hoard = "hoard = []\n        while True: hoard.append(bytes(10**8))"
-    run(visit, PLAIN.replace(STEP, f"{hoard}\n        {STEP}"))
+    # At once: on a busy machine, the watchdog would stop a loop before that had filled the memory.
+    run(visit, PLAIN.replace(STEP, f"bytes(6 * 10**8)\n        {STEP}"))
     visit.shows("#panel-code [role=alert]", "512 MB")
 
     run(visit, PLAIN.replace(STEP, "return p - 0.5 * self.lr"))
