@@ -122,6 +122,9 @@ def a_lagrange_exercise_and_its_price(lab):
     expect(page.locator(".price")).to_contain_text("by 0.6066; λ there predicts 1.25 × 0.5 = 0.625")
     lab.choose("Method", "Adam (not here)")
     expect(page.locator("#notice")).to_contain_text("no exact projection")
+    lab.type("constant c", 100)
+    lab.press("Raise constant c")
+    assert lab.scene().landscape.spec["constants"]["c"] > 100
     lab.press("Race 2 methods")
     lab.finish()
     lab.says("SQP wins")
@@ -184,6 +187,12 @@ def test_real_keys_and_a_real_mouse(page, site_url):
     retype(lab.field("subject to"), "x>=0\ny>=0\nx+y<=1\n")
     expect(page.locator(".echo p")).to_have_text("subject tox≥0y≥0x+y≤1")
     assert lab.scene().landscape.spec["subject_to"] == "x>=0\ny>=0\nx+y<=1"
+
+    # Constraints that wait for their formula outlive the removal of the old ones.
+    lab.type("Function", "2πr² + 2πrh")
+    lab.type("subject to", "πr²h = 1000")
+    lab.press("r·h")
+    assert lab.scene().landscape.spec["subject_to"] == "πr²h = 1000"
 
     lab.choose_problem("Fit your data")
     page.get_by_label("Paste columns").fill("t,h\n1,2\n2,5\n3,9\n4,17")

@@ -95,7 +95,10 @@ function Constant({ name, inScene }) {
   }, []);
   const value = shape.value() ?? inScene;
   const slider = useRef(sliderAround(name, value));
-  if (value < slider.current.low || value > slider.current.high)
+  const { low, high } = slider.current;
+  // A typed value gets room on both sides. A dragged one must not push the range ahead of itself.
+  const isTyped = useRef(false);
+  if (value < low || value > high || (isTyped.current && [low, high].includes(value)))
     slider.current = sliderAround(name, value);
 
   // The price is measured from where the latest drag, tap or typed change began.
@@ -109,12 +112,14 @@ function Constant({ name, inScene }) {
   /** @param {number} to */
   async function set(to) {
     noteChange();
+    isTyped.current = false;
     const refusal = await shape.set(to);
     problem.value = refusal && `With ${name} = ${to}: ${refusal}`;
   }
   /** @param {number} to */
   function propose(to) {
     if (to !== value) before.value = value;
+    isTyped.current = true;
     return shape.propose(to).finally(() => (problem.value = ""));
   }
   const { box, spec } = landscapeInfo.value;

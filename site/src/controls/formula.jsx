@@ -52,7 +52,16 @@ async function carryOver(landscape, askHere) {
  */
 async function revise(changes, later = () => ({})) {
   /** @param {import("../types.js").LandscapeInfo} next */
-  const enter = (next) => formula.handOver(changes.text, () => enterLandscape(next));
+  function enter(next) {
+    const [typed, earlier] = [constraints.text.value, spec.value?.subject_to];
+    const wasRefused = constraints.refused.value?.text === typed;
+    formula.handOver(changes.text, () => enterLandscape(next));
+    // What was refused under the last formula may suit a new one, unless that brings its own.
+    const { subject_to: now } = next.spec;
+    if (!wasRefused || !("text" in changes) || (now && now !== earlier)) return;
+    constraints.text.value = typed;
+    constraints.send();
+  }
   if ("text" in changes) latestText = changes;
   const before = latestText;
   const error = await reshape(() => ({ ...changes, ...later() }), enter, carryOver);
@@ -62,9 +71,6 @@ async function revise(changes, later = () => ({})) {
   // A refusal of the text in the box stands until that text is accepted.
   if (error || "text" in changes || formula.refused.value?.text === spec.value?.text)
     formula.refused.value = error ? { text: changes.text ?? spec.value?.text ?? "", error } : null;
-  // What was refused under the last formula may suit a new one.
-  const wereRefused = constraints.refused.value?.text === constraints.text.value;
-  if (!error && "text" in changes && wereRefused) constraints.send();
 }
 
 /** @param {import("./typed-box.jsx").Refused} refused */

@@ -95,7 +95,8 @@ const Option = ({ name, label }) => (
   <NumberField
     label={label}
     value={fitSpec.value?.[name] ?? 0}
-    propose={(to) => setOption(name, to)}
+    propose={(to) => setOption(name, to ?? 0)}
+    empty={name === "delta" ? undefined : "0"}
   />
 );
 

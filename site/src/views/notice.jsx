@@ -17,6 +17,9 @@ import { ChecksAlarm } from "./panels/checks.jsx";
 /** On a small screen an offer takes the section bar's place, and gives it back once it is read. */
 const readingMs = (/** @type {string} */ text) => 2500 + 60 * text.length;
 
+/** About how many characters the masthead holds at its usual size of type. */
+const TWO_LINES = 120;
+
 const list = new Intl.ListFormat("en");
 
 function Offer() {
@@ -57,7 +60,9 @@ const Messages = () => (
   <>
     <ChecksAlarm />
     <div id="notice" class="banner" role="alert" hidden={!notice.value}>
-      <span id="notice-text">{notice.value}</span>
+      <span id="notice-text" class={notice.value.length > TWO_LINES ? "long" : undefined}>
+        {notice.value}
+      </span>
       <Button id="notice-close" class="icon" aria-label="Dismiss the message" onClick={clearNotice}>
         ×
       </Button>
