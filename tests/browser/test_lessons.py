@@ -23,7 +23,7 @@ UNTIL = """async ([selector, text]) => {
 
 CHART = "#enlarged .chart-card"
 # The parts whose answer speaks of the chart, which only a phone enlarges for them.
-CHARTS = {("narrow", 2), ("beyond", 2), ("network", 1), ("network", 2), ("simplex", 2)}
+CHARTS = {("narrow", 2), ("beyond", 2), ("network", 1), ("network", 2), ("simplex", 2), ("muon", 1)}
 
 
 @pytest.fixture(scope="module")
