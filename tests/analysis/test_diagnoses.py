@@ -467,3 +467,9 @@ def test_a_matrix_that_is_not_definite_is_named(A, b, diagnosis, matrix):
 )
 def test_no_cause_is_invented(land, ball, options, diagnosis):
     assert tw.descend(land, ball, **options).diagnosis == diagnosis
+
+
+def test_a_slow_arrival_does_not_multiply_the_error_by_one():
+    y = [2.1, 3.9, 6.2, 7.8, 10.1, 30, 14.2, 15.9]
+    land = tw.fit("y = a + b x", {"x": range(1, 9), "y": y}, loss="huber")
+    assert "error by 0.99" in tw.descend(land, tw.GradientDescent(0.02)).explanation

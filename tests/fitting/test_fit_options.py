@@ -212,7 +212,7 @@ def test_error_bars_are_drawn():
         (LINE, {"sigma": [1, 1]}, "of one length"),
         ("y/dy = a x", {"sigma": "dy"}, "left side has several"),
         ("dy = sigmoid(a + b x)", {"sigma": 1, "loss": "log"}, "takes no error bars"),
-        (LINE, {"subject_to": "x >= 0"}, "“x” is no parameter"),
+        (LINE, {"subject_to": "x >= 0"}, "“x” in the constraints is no parameter"),
         (LINE, {"subject_to": "a >= 1, a <= 0"}, "contradicts"),
         (LINE, {"penalize_intercept": "no"}, "penalize_intercept"),
     ],

@@ -120,6 +120,17 @@ def test_one_variable_and_matplotlib():
         assert len(axes[1].patches) > len(axes[0].patches)
 
 
+def test_forces_are_drawn_only_where_they_can_be_seen_and_mean_something():
+    land = tw.formula("x^2 + y^2 + z^2", subject_to="z^3 + z = 2")
+    run = tw.descend(land, tw.SQP())
+    assert balance_of(run, np.eye(3)[1:]).shapes
+    assert not balance_of(run, np.eye(3)[:2]).shapes
+    assert not outline(Slice(land, Plane(np.zeros(3), np.eye(2, 3)), WINDOW), WINDOW).names
+
+    run = tw.descend(tw.formula("x z^2", subject_to="x^2 + y^2 = 1"), tw.SQP(), (-1, 0.1, 1))
+    assert (run.status, balance_of(run).headline) == ("left", "")
+
+
 def test_a_step_shows_its_projection_and_the_end_its_multipliers():
     run = tw.descend(tw.formula("(w - 2)^2", subject_to="w >= 0"), tw.GradientDescent(0.15), -1)
     first, second = ({s.label: s for s in geometry_of(run, retake(run, k)).shapes} for k in (0, 1))

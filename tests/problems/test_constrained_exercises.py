@@ -24,6 +24,7 @@ CORNER = "Minimize (x − 2)² + (y − 1)² with x² ≤ y, x + y ≤ 2"
         ("max xy on the unit circle x^2 + y^2 = 1", "xy", "x^2 + y^2 = 1"),
         ("min x^2 + y^2 given that xy = 1", "x^2 + y^2", "xy = 1"),
         ("min x^2 subject to the constraint x >= 1", "x^2", "x >= 1"),
+        ("min x^2", "x^2", None),
         ("lambda x, on =2: on * x**2", "lambda x, on =2: on * x**2", None),
         ("lambda x: x**2 # with a = 2", "lambda x: x**2 # with a = 2", None),
     ],
@@ -107,6 +108,13 @@ def test_the_table_has_the_central_path():
 def test_sqp_comes_to_rest_on_a_level_edge():
     run = tw.descend(tw.formula("max x + y with x, y >= 0, x + y <= 1"), tw.SQP(), max_steps=300)
     assert (run.status, sum(run.end)) == ("stationary", pytest.approx(1))
+
+
+def test_a_race_under_an_l1_penalty_has_the_methods_that_find_its_zeros():
+    racers = landscape.describe(tw.fit("y = a + b x", {"x": [1, 2, 3], "y": [1, 3, 4]}, l1=1).spec)[
+        "racers"
+    ]
+    assert racers == ["GradientDescent", "CoordinateDescent", "ProximalGradient"]
 
 
 def test_the_page_offers_what_can_run_and_says_what_noise_cannot_do():

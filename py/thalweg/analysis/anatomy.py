@@ -105,22 +105,25 @@ def projection_of(run: Trajectory, step: Step) -> Geometry:
     )
 
 
-def ending_of(run: Trajectory) -> Geometry:
+def ending_of(run: Trajectory, directions: Array | None = None) -> Geometry:
     """Return the shapes for a run's end: the constraints' forces, and any central path."""
     shapes: Sequence[Shape] = []
     is_whole = run.steps and np.isfinite(run.path[-1]).all()
     if run.may_violate and is_whole and traits_of(run.scheduler.optimizer).geometry:
         shapes = geometry_of(run, retake(run, run.steps - 1)).shapes
-    return Geometry([s for s in shapes if s.role == "course"], "").plus(balance_of(run))
+    return Geometry([s for s in shapes if s.role == "course"], "").plus(balance_of(run, directions))
 
 
-def balance_of(run: Trajectory) -> Geometry:
-    """Return arrows for −∇f and each active constraint's −λ∇c, which cancel at a KKT point."""
+def balance_of(run: Trajectory, directions: Array | None = None) -> Geometry:
+    """Return arrows for −∇f and each active constraint's −λ∇c, which cancel at a KKT point.
+
+    A slice along `directions` gets no arrows if they mostly point out of it.
+    """
     land, p = run.land, np.array(run.minimum or run.end)
     holding = [active for active in run.active if active.multiplier]
     with np.errstate(all="ignore"):
         pull, pushes = -land.least_grad(p), [-active.push(p) for active in holding]
-    if not (holding and np.isfinite([pull, *pushes]).all() and land.allows(p)):
+    if run.is_lost or not (holding and np.isfinite([pull, *pushes]).all() and land.allows(p)):
         return Geometry([], "")
     # In more than two variables the picture is a slice, whose window fits the path.
     reach = (p.size > 2 and min(land.half_width, 0.7 * norm(p - run.start))) or land.half_width
@@ -136,6 +139,8 @@ def balance_of(run: Trajectory) -> Geometry:
     ]
     shapes = [arrow("part", p, scale * by, label) for by, label in zip(pushes, labels, strict=True)]
     shapes.append(arrow("step", p, scale * pull, name))
+    if directions is not None and norm(directions @ pull) < norm(pull) / 2:
+        shapes = []
     cancel = norm(pull + sum(pushes)) <= 1e-3 * norm(pull)
     sentence = (
         f"The slope pulls by {name}, and each active constraint c pushes back along its normal, by "

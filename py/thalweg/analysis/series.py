@@ -143,8 +143,8 @@ def _weights(run: Trajectory) -> Series:
     noun = "weight" if land.rows else "variable"
     title = f"{noun.capitalize()}s" if _FEWEST_WEIGHTS <= count <= _MOST_WEIGHTS else ""
     ends = f"{zeros} end" if zeros > 1 else "One ends" if zeros else "None ends"
-    note = f"{ends} at exactly 0{' (gray, with a ring on reaching 0)' * bool(zeros)}."
-    note += " No line for the intercept." * len(omitted)
+    note = f"{ends} at exactly 0{' (gray)' * bool(zeros)}."
+    note += " Intercept not shown." * len(omitted)
     return Series(title, f"each {noun}", lambda: run.path, "linear", note, omitted)
 
 

@@ -39,9 +39,8 @@ def _without_trailing_zeros(text: str) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
-def figure_apart(value: float, other: float) -> str:
+def figure_apart(value: float, other: float, digits: int = 3) -> str:
     """Write `value` with enough digits to tell it from `other`: a rate of 0.9996 is not 1."""
-    digits = 3
     while digits < 17 and value != other and figure(value, digits) == figure(other, digits):
         digits += 1
     return figure(value, digits)

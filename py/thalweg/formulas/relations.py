@@ -326,7 +326,7 @@ def _known(word: Token, known: Known, formula: Expression) -> list[Token]:
         return [p._replace(kind="CONSTANT", text="e") if p in strange else p for p in parts]
     listed, name = brief(", ".join(formula.variables)), brief(as_variable(word).text)
     if not formula.name:
-        raise word.fault(f"“{name}” is no parameter: there are only {listed}.")
+        raise word.fault(f"“{name}” in the constraints is no parameter: there are only {listed}.")
     problem = f"“{name}” is unknown: the formula has only {listed}."
     for other in formula.variables:
         if len(name) == 1 and name in other and len(other) < 4 and other.isalpha():

@@ -60,7 +60,7 @@ class Outline(NamedTuple):
     touching: Array
     """The contours of f through the minima that lie on the edge."""
     names: list[tuple[str, float, float]]
-    """If nothing in sight is feasible: each constraint as typed, and a place where it holds."""
+    """If nothing on a map is feasible: each constraint as typed, and a place where it holds."""
 
 
 @np.errstate(all="ignore")
@@ -83,7 +83,9 @@ def outline(land: Landscape, window: Window) -> Outline | None:
     is_unseen = not edge and (len(walls) < len(limits) or not allowed(land, grid).any())
     # A feasible set that is smaller than a cell of the grid still shows by its minimum.
     if is_unseen and not any(window.holds(m) and _meets(limits, m, slack) for m in land.minima):
-        named = [(c, _inside(c, borders[c], grid)) for c in limits[:_MOST_NAMED]]
+        # A slice may well miss a feasible set, and then the names would only hide its path.
+        apart = limits[:_MOST_NAMED] if land.is_constrained else []
+        named = [(c, _inside(c, borders[c], grid)) for c in apart]
         names = [(c.text, at[0], at[1]) for c, at in named if at.size]
         fewest = _broken(walls, grid).min()
         rings = _rings(lambda p: _broken(walls, p) - fewest, grid)

@@ -86,7 +86,8 @@ def formula(
         from thalweg.problems.constrained import ConstrainedFormula
 
         land = ConstrainedFormula(expression, found, middle, size, maximize=maximize)
-    function = text[parts.start : parts.end].strip() if is_exercise else text
+    is_worded = is_exercise or (parts.aim and not maximize)
+    function = text[parts.start : parts.end].strip() if is_worded else text
     decided = {"text": function, "maximize": maximize, "names": expression.names}
     decided |= {"l1": l1} if l1 else {}
     land.spec = {"subject_to": subject_to, **decided} if found else decided

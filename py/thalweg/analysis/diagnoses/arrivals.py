@@ -188,7 +188,7 @@ def _last_ratios(case: Case) -> str:
     distances = distances[np.append(True, np.diff(distances) != 0)][-4:]
     if run.steps == 1 or distances.size < 2 or not distances[-1] > 1e3 * EPSILON * distances[-2]:
         return f"{'One' if run.steps == 1 else 'The last'} step took the ball there."
-    ratios = [figure(ratio, 2) for ratio in distances[1:] / distances[:-1]]
+    ratios = [figure_apart(ratio, 1, 2) for ratio in distances[1:] / distances[:-1]]
     which = "move" if len(ratios) == 1 else "moves"
     return f"The last {which} multiplied the error by {joined(ratios)}."
 

@@ -40,7 +40,7 @@ def inspect(
     elif k < run.steps:
         geometry = Geometry([], "The next step leads to no finite position.")
     else:
-        geometry = geometry.plus(ending_of(run))
+        geometry = geometry.plus(ending_of(run, directions))
     here = point("step", run.path[k])
     return {
         "step": k,

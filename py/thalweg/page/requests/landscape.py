@@ -80,9 +80,18 @@ def describe(landscape: schema.LandscapeSpec) -> schema.LandscapeInfo:
 
 
 def _racers(land: Landscape) -> list[str]:
-    """Name the methods that a race begins with: the core ones, or else whichever can run."""
-    able = [name for name, m in METHODS.items() if is_offered(m, land) and not refusal(m, land)]
-    return [name for name in able if traits_of(METHODS[name]).core] or able
+    """Name the methods that a race begins with: the core ones, or else whichever can run.
+
+    No core method finds the zeros of an L1 penalty, so there one of them races those that do.
+    """
+    able = {
+        name: traits_of(m)
+        for name, m in METHODS.items()
+        if is_offered(m, land) and not refusal(m, land)
+    }
+    core = [name for name, traits in able.items() if traits.core]
+    exact = [name for name, traits in able.items() if traits.takes_l1 and not traits.for_batches]
+    return core[:1] + exact if exact and land.sparse.any() else core or list(able)
 
 
 def _tolerances(land: Landscape) -> dict[str, float]:
