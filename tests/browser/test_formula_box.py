@@ -122,12 +122,12 @@ def a_lagrange_exercise_and_its_price(lab):
     expect(page.locator(".price")).to_contain_text("by 0.6066; λ there predicts 1.25 × 0.5 = 0.625")
     lab.choose("Method", "Adam (not here)")
     expect(page.locator("#notice")).to_contain_text("no exact projection")
-    lab.type("constant c", 100)
-    lab.press("Raise constant c")
-    assert lab.scene().landscape.spec["constants"]["c"] > 100
     lab.press("Race 2 methods")
     lab.finish()
     lab.says("SQP wins")
+    lab.type("constant c", 100)
+    lab.press("Raise constant c")
+    assert lab.scene().landscape.spec["constants"]["c"] > 100
 
     lab.type("subject to", "")
     scene = lab.scene()

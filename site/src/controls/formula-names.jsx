@@ -97,8 +97,11 @@ function Constant({ name, inScene }) {
   const slider = useRef(sliderAround(name, value));
   const { low, high } = slider.current;
   // A typed value gets room on both sides. A dragged one must not push the range ahead of itself.
-  const isTyped = useRef(false);
-  if (value < low || value > high || (isTyped.current && [low, high].includes(value)))
+  const isDragged = useRef(false);
+  /** @param {Event} event */
+  const noteInput = ({ target }) =>
+    (isDragged.current = target instanceof HTMLInputElement && target.type === "range");
+  if (value < low || value > high || (!isDragged.current && [low, high].includes(value)))
     slider.current = sliderAround(name, value);
 
   // The price is measured from where the latest drag, tap or typed change began.
@@ -112,19 +115,22 @@ function Constant({ name, inScene }) {
   /** @param {number} to */
   async function set(to) {
     noteChange();
-    isTyped.current = false;
     const refusal = await shape.set(to);
     problem.value = refusal && `With ${name} = ${to}: ${refusal}`;
   }
   /** @param {number} to */
   function propose(to) {
     if (to !== value) before.value = value;
-    isTyped.current = true;
     return shape.propose(to).finally(() => (problem.value = ""));
   }
   const { box, spec } = landscapeInfo.value;
   return (
-    <div class="fields" onPointerDownCapture={begin} onFocusCapture={begin}>
+    <div
+      class="fields"
+      onPointerDownCapture={begin}
+      onFocusCapture={begin}
+      onInputCapture={noteInput}
+    >
       <SliderField control={slider.current} value={value} set={set} propose={propose} />
       <Problem>{problem.value}</Problem>
       {box === "formula" && spec.subject_to && <Price name={name} before={before} />}
