@@ -49,6 +49,8 @@ def measure(bench: Bench) -> Iterator[Row]:
 
     with bench.lab() as page:
         wait_until_idle(page)
+        page.evaluate(_FIRST_PICTURE)  # That downloads the code for sweeps.
+        wait_until_idle(page)
         source = Path(__file__).with_name("rival_sweep.py").read_text()
         ours, by_hand, checksum = json.loads(run_python(page, f"{source}\nstr(compare())"))
         land = [tw.valley().start, tw.valley().hessian(0.0, 0.0)]
