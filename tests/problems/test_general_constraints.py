@@ -308,3 +308,11 @@ def test_a_function_in_a_link_keeps_its_curved_constraints():
     scene = tw.Scene(tw.function_from_code(source, subject_to="x1^2 + x2^2 = 2"), [tw.SQP()])
     [run] = tw.Scene.from_link(scene.link()).run(trust_code=True)
     assert run.minimum == pytest.approx((-1, -1))
+
+
+@pytest.mark.parametrize("start", [(1, 2.1), (0.5, 1), (3, 0.2), (30, 30)])
+def test_sqp_keeps_the_bounds_that_its_start_meets(start):
+    can = tw.formula("2 pi r^2 + 2 pi r h", subject_to="pi r^2 h = 1000, r, h >= 0")
+    run = tw.descend(can, tw.SQP(), start)
+    assert run.path.min() > -1e-9
+    assert run.minimum == pytest.approx((10.838521, 5.419261), abs=1e-6)

@@ -59,7 +59,10 @@ class Linearized:
         if self.constraints.linear[active].all() or not np.isfinite(missed).all():
             return 0 * d
         move = -np.linalg.lstsq(self.jacobian[active], missed)[0]
-        return np.asarray(move if norm(move) < norm(d) else 0 * d)
+        # A linear inequality that the step meets must still hold after the move.
+        walls = self.constraints.linear & ~active
+        crosses = (self.c + self.jacobian @ (d + move) > 0) & (self.jacobian @ move > 0)
+        return np.asarray(move if norm(move) < norm(d) and not crosses[walls].any() else 0 * d)
 
 
 class Constraints:
