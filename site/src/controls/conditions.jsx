@@ -176,7 +176,7 @@ export function ConditionsButton() {
       onKeyDown={closeOnEscape}
     >
       <span>Start, noise, stopping</span>{" "}
-      <small id="conditions-set">{set && `changed: ${set}`}</small>
+      <small id="conditions-set">{set && `custom: ${set}`}</small>
     </LinkButton>
   );
 }
