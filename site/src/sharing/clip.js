@@ -44,6 +44,8 @@ function memoizedAnswerTo() {
 
 /** @param {HTMLCanvasElement} canvas */
 async function openVideo(canvas) {
+  // This starts GStreamer, without which WebKitGTK 2.50 crashes when asked for an encoder.
+  document.createElement("video").canPlayType("video/mp4");
   // Slide programs want H.264 in MP4.
   const codec = await getFirstEncodableVideoCodec(["avc", "vp9", "vp8"], { ...PIXELS, quality });
   if (!codec) {
