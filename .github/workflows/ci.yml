@@ -86,10 +86,11 @@ jobs:
           cache: npm
           cache-dependency-path: site/package-lock.json
       # The runner comes with Firefox and geckodriver.
-      - if: matrix.browser == 'webkit'
-        run: |
+      - run: |
           sudo apt-get update -qq
-          sudo apt-get install -qq webkit2gtk-driver xvfb xauth
+          sudo apt-get install -qq xvfb xauth
+      - if: matrix.browser == 'webkit'
+        run: sudo apt-get install -qq webkit2gtk-driver
       - run: scripts/smoke ${{ matrix.browser }}
 
   deploy:
