@@ -88,3 +88,13 @@ def test_the_axis_counts_rows_and_epochs_where_there_are_data(ax):
     np.testing.assert_allclose(epochs, rows / land.rows)
     with pytest.raises(tw.InputError, match="count must be"):
         tw.descend(tw.valley(), tw.Newton()).plot(ax, "loss", count="rows")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_chart_shows_f_for_all_runs_once_one_goes_below_the_minimum(ax, order):
+    land = tw.formula("(x - 2)^2 + (y - 1)^2", subject_to="y >= x^2, x + y <= 2")
+    runs = tw.Scene(land, [tw.SQP(), tw.Barrier()][::order], start=(0, 1)).run()
+    for run in runs:
+        run.plot(ax, "loss")
+    assert (ax.get_ylabel(), ax.get_yscale()) == ("f", "linear")
+    assert [list(line.get_ydata()) for line in ax.lines] == [list(run.loss) for run in runs]

@@ -145,9 +145,24 @@ def _draw_chart(run: Trajectory, ax: Axes, kind: str, count: str, color: Any) ->
         ax.set_yscale("log")
     elif "linear" in needs:
         ax.set_yscale("linear")
-    if chosen.label == "f" and ax.get_ylabel() == "loss":
-        ax.set_ylabel("f")
+    if kind in {"loss", "best"}:
+        with np.errstate(all="ignore"):
+            typed = series_of(run, _as_typed(run))[_SERIES.get(kind, kind)]
+            vars(line).update(quantity=chosen.label, as_typed=_drawable(typed.measure()))
+        _show_one_quantity(ax, typed.label)
     return line
+
+
+def _show_one_quantity(ax: Axes, label: str) -> None:
+    """Once one run needs f itself, as when it goes below the minimum, show that for them all."""
+    losses = [line for line in ax.lines if "quantity" in vars(line)]
+    quantities = {vars(line)["quantity"] for line in losses}
+    if label in quantities and len(quantities) > 1:
+        for line in losses:
+            line.set_ydata(vars(line)["as_typed"])
+        ax.set(yscale="linear", ylabel=label)
+        ax.relim()
+        ax.autoscale_view()
 
 
 def _draw_weights(names: list[str], ax: Axes, across: Array, path: Array, color: Any) -> Line2D:
@@ -166,10 +181,13 @@ def _draw_weights(names: list[str], ax: Axes, across: Array, path: Array, color:
     return ax.plot([], [])[0]  # It stands for them all in the legend.
 
 
+def _as_typed(run: Trajectory) -> Series:
+    return Series("", "f", lambda: run.land.sign * run.loss, "linear")
+
+
 def _loss(run: Trajectory) -> Series:
     """Return the loss series: f above the lowest minimum if one is known, or else f itself."""
-    land = run.land
-    as_typed = Series("", "f", lambda: land.sign * run.loss, "linear")
+    land, as_typed = run.land, _as_typed(run)
     itself = Series("", "loss", lambda: run.loss, "log")
     if land.trains or land.known.separable:  # No minimum is known to measure from.
         return itself
