@@ -5,6 +5,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import thalweg as tw
+from thalweg.analysis.series import scale_of, series_of
 from thalweg.page.requests.rolling import roll
 
 
@@ -98,3 +99,10 @@ def test_a_chart_shows_f_for_all_runs_once_one_goes_below_the_minimum(ax, order)
         run.plot(ax, "loss")
     assert (ax.get_ylabel(), ax.get_yscale()) == ("f", "linear")
     assert [list(line.get_ydata()) for line in ax.lines] == [list(run.loss) for run in runs]
+
+
+def test_an_infeasible_zero_of_f_does_not_make_the_chart_logarithmic():
+    run = tw.descend(tw.formula("x^2 + 4y^2", subject_to="xy = 2"), tw.AugmentedLagrangian())
+    loss = series_of(run)["loss"]
+    assert loss.measure().min() < 1e-9
+    assert scale_of(loss, loss.measure()) == "linear"

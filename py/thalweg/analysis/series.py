@@ -120,7 +120,9 @@ def _loss(run: Trajectory, measured: Mapping[str, Array]) -> Series:
     land = run.land
     if land.general_constraints or not land.known.has_bottom or "heldOut" in measured:
         label = "loss" if land.sign > 0 else "f"
-        return Series("Loss", label, lambda: land.sign * measure_of(run, "loss", measured))
+        # An infeasible point with f near 0 would flatten the rest of a log chart.
+        scale: Scale | None = "linear" if land.general_constraints else None
+        return Series("Loss", label, lambda: land.sign * measure_of(run, "loss", measured), scale)
 
     def heights() -> Array:
         if "loss" in measured:

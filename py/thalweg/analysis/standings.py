@@ -107,7 +107,7 @@ def finish_of(run: Trajectory) -> Finish:
     extras = {
         "Hessians": hessians,
         "values of f": values,
-        "more gradients": gradients > run.steps + 1,
+        "extra gradients": gradients > run.steps + 1,
     }
     return Finish(
         run.status,
