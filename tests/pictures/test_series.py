@@ -103,6 +103,6 @@ def test_a_chart_shows_f_for_all_runs_once_one_goes_below_the_minimum(ax, order)
 
 def test_an_infeasible_zero_of_f_does_not_make_the_chart_logarithmic():
     run = tw.descend(tw.formula("x^2 + 4y^2", subject_to="xy = 2"), tw.AugmentedLagrangian())
-    loss = series_of(run)["loss"]
+    loss = series_of(run)["height"]
     assert loss.measure().min() < 1e-9
     assert scale_of(loss, loss.measure()) == "linear"
