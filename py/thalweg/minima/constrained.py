@@ -20,9 +20,9 @@ from thalweg.optimizers.constrained import SQP
 _MOST_STEPS = 120
 _TOUCHING = 1e-9
 EDGE = 1e-9
-"""As a share of the problem's size: how near to the edge of a constraint's domain is on it."""
+"""A point within this share of `size` of the edge of a constraint's domain counts as on it."""
 _FAR = 1e8
-"""In sizes. A search that gets so far has no minimum ahead of it."""
+"""A search has diverged once it is this many times the problem's size from its start."""
 
 
 def _iterates(problem: Function, p: Array, size: float) -> Iterator[Array]:
@@ -92,30 +92,29 @@ def examine(problem: Function, p: Array, size: float) -> Place:
         return Place("slope", here)
     if _lacks_multipliers(active, p, g, size):
         return Place("singular", here)
-    bent = np.abs(problem.hess(p)).max() * size
+    g_change = np.abs(problem.hess(p)).max() * size  # How much the gradient changes over `size`.
     held = [
         each.constraint
         for each in active
-        if each.constraint.equality or norm(each.push(p)) > 1e-7 * (norm(g) + 0.01 * bent)
+        if each.constraint.equality or norm(each.push(p)) > 1e-7 * (norm(g) + 0.01 * g_change)
     ]
-    values, axes = _along(problem, held, p)
-    if norm(g @ axes) > 1e-6 * (norm(g) + bent + size * np.abs(values).max(initial=0)):
+    values, axes = _reduced_curvatures(problem, held, p)
+    if norm(g @ axes) > 1e-6 * (norm(g) + g_change + size * np.abs(values).max(initial=0)):
         return Place("slope", here)
-    if norm(g + sum(each.push(p) for each in active)) > 1e-5 * (norm(g) + bent) + 2 * norm(
-        g @ axes
-    ):
+    unbalanced = norm(g + sum(each.push(p) for each in active))
+    if unbalanced > 1e-5 * (norm(g) + g_change) + 2 * norm(g @ axes):
         return Place("slope", here)  # A multiplier has the wrong sign.
-    if np.all(values > 0) and _is_trusted(problem, held, p, values, axes, size):
+    if np.all(values > 0) and _is_steady(problem, held, p, values, axes, size):
         return Place("minimum", here)
     if (lower := _lower_beside(problem, held, p, axes, size)) is None:
         return Place("stationary", here)
-    is_top = np.all(values < 0) and all(each.equality for each in held)
-    is_top = is_top and _is_trusted(problem, held, p, values, axes, size)
-    return Place("maximum" if is_top else "saddle", here, as_point(lower))
+    is_maximum = np.all(values < 0) and all(each.equality for each in held)
+    is_maximum = is_maximum and _is_steady(problem, held, p, values, axes, size)
+    return Place("maximum" if is_maximum else "saddle", here, as_point(lower))
 
 
 def _lacks_multipliers(active: Sequence[Active], p: Array, g: Array, size: float) -> bool:
-    """Tell whether only dependent, zero or infinite gradients of curved constraints hold f back."""
+    """Tell whether no multipliers exist, as constraint gradients are dependent, 0 or infinite."""
     if all(isinstance(each.constraint, Linear) for each in active) or not g.any():
         return False
     usable = [each.push(p) for each in active if _has_normal(each.constraint, p, size)]
@@ -134,7 +133,9 @@ def _has_normal(constraint: Constraint, p: Array, size: float) -> bool:
     return bool(np.fmin(1e-6 * size * curvature, 0.01 * nearby) < slope < np.inf)
 
 
-def _along(problem: Function, held: Sequence[Constraint], p: Array) -> tuple[Array, Array]:
+def _reduced_curvatures(
+    problem: Function, held: Sequence[Constraint], p: Array
+) -> tuple[Array, Array]:
     """Diagonalize the Lagrangian's Hessian on the tangent space of some constraints."""
     normals = np.reshape([each.grad(p) for each in held], (-1, p.size))
     if not np.isfinite(normals).all():
@@ -149,7 +150,7 @@ def _along(problem: Function, held: Sequence[Constraint], p: Array) -> tuple[Arr
     return values * (np.abs(values) > rounding), axes
 
 
-def _is_trusted(
+def _is_steady(
     problem: Function, held: Sequence[Constraint], p: Array, values: Array, axes: Array, size: float
 ) -> bool:
     """Tell whether the curvatures are the same close by, as they are not at a flat point."""
@@ -157,7 +158,9 @@ def _is_trusted(
         return True
     flattest = axes[:, np.abs(values).argmin()]
     reach = 1e-6 * size + 10 * norm(problem.grad(p) @ axes / values)
-    nearby = (_along(problem, held, p + side * reach * flattest)[0] for side in (1, -1))
+    nearby = (
+        _reduced_curvatures(problem, held, p + side * reach * flattest)[0] for side in (1, -1)
+    )
     return all(v.shape == values.shape and np.allclose(v, values, 0.5, 0) for v in nearby)
 
 
@@ -167,9 +170,9 @@ def _lower_beside(
     """Look along the constraints for a feasible point close by at which f is lower."""
     value, slope = problem.f(p), norm(problem.grad(p))
     rounding = 1e3 * EPSILON * (abs(value) + slope * (size + np.abs(p).max()))
-    ways = [*axes.T[:3], axes @ skew_direction(axes.shape[1]), *(axes @ axes.T)[:4]]
-    for way in (side * way for way in ways if norm(way) > 1e-3 for side in (1, -1)):
-        q = p + PROBE * size * way / norm(way)
+    directions = [*axes.T[:3], axes @ skew_direction(axes.shape[1]), *(axes @ axes.T)[:4]]
+    for d in (side * d for d in directions if norm(d) > 1e-3 for side in (1, -1)):
+        q = p + PROBE * size * d / norm(d)
         for _ in range(4 if held else 0):
             normals, misses = np.array([c.grad(q) for c in held]), np.array([c.f(q) for c in held])
             if np.isfinite(np.append(normals, misses)).all():

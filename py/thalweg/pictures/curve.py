@@ -134,8 +134,8 @@ def _jumps(land: Landscape, x: Array, y: Array) -> tuple[Array, Array]:
 
 def _features(land: Landscape, even: Array, turns: Array) -> Array:
     """Return f at its extrema and inflections, or nothing if they all lie at one place."""
-    bends = np.sign(np.diff(land.grad(even[None])[0] + np.zeros_like(even)))
-    places = np.r_[turns, even[1:-1][bends[:-1] * bends[1:] < 0]]
+    curvature_signs = np.sign(np.diff(land.grad(even[None])[0] + np.zeros_like(even)))
+    places = np.r_[turns, even[1:-1][curvature_signs[:-1] * curvature_signs[1:] < 0]]
     is_spread = places.size and np.ptp(places) > np.ptp(even) / 100
     return heights(land, places) if is_spread else np.empty(0)
 

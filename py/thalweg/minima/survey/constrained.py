@@ -1,4 +1,4 @@
-"""What there is under constraints that cannot be projected on: SQP's ends from many starts."""
+"""The search for minima under constraints that cannot be projected on: SQP from many starts."""
 
 import math
 from collections.abc import Sequence
@@ -15,8 +15,9 @@ from thalweg.minima.constrained import examine, restored, search_from
 from thalweg.minima.survey.seeking import distinct
 from thalweg.minima.survey.window import USUAL_HALF_WIDTH, window_on
 
-_FAVORITE = (0.68, 0.44)
-"""In half-widths: on no axis or diagonal, and positive, as most exercises' quantities are."""
+_FIRST_START = (0.68, 0.44)
+"""The first start, in half-widths. It is off the axes and diagonals, and in the positive quadrant,
+where most exercises have their solution."""
 _STEPS = 50
 _WIDEST = 1e7
 _MOST_APART = 6
@@ -59,7 +60,7 @@ class ConstrainedSurvey:
             self.center, self.size = window_on(marks, center, half_width, least)
         self._tried = self._starts(2 * count if n <= 10 else 1)
         self._search(self._tried)
-        self._search(self._dips() if n <= 2 else [])
+        self._search(self._low_grid_points() if n <= 2 else [])
         self.minima = tuple(self._minima())
         """The lowest first."""
         beside_starts = [restored(problem, np.array(p), self.size) for p in self._tried[:6]]
@@ -82,7 +83,7 @@ class ConstrainedSurvey:
         return bool(self._problem.constraints.hold(p, self.size)) and math.isfinite(self.value(p))
 
     def _ranked(self, points: list[Array]) -> list[Point]:
-        """Sort points by f, and keep one of any that are close. Of ties the positive is first."""
+        """Sort points by f, and keep one of any that are close. In a tie, positive comes first."""
         points = sorted(points, key=lambda p: (float(f"{self.value(p):.9g}"), *-p.round(9)))
         columns = np.reshape(points, (-1, self._n)).T
         return [as_point(points[i]) for i in distinct(columns, 1e-5 * self.size)]
@@ -99,7 +100,7 @@ class ConstrainedSurvey:
         Those inside the linear inequalities come first.
         """
         shares = 1.8 * spread(4 * count + 1, self._n)[1:] - 0.9
-        shares = np.vstack([np.resize(_FAVORITE, self._n), shares, np.abs(shares)])
+        shares = np.vstack([np.resize(_FIRST_START, self._n), shares, np.abs(shares)])
         digits = 1 - math.floor(math.log10(self.size / 2))
         points = np.round(self.center + self.size * shares, digits).T + 0.0
         c = self._problem.constraints
@@ -108,7 +109,7 @@ class ConstrainedSurvey:
         chosen = points.T[np.argsort(is_outside, kind="stable")[:count]]
         return [tuple(map(tidy, p)) for p in chosen.tolist()]
 
-    def _dips(self) -> list[Point]:
+    def _low_grid_points(self) -> list[Point]:
         """List the lowest points of a grid that are within a cell of feasible, well apart."""
         side, c = {1: 401, 2: 61}[self._n], self._problem.constraints
         span = np.linspace(-self.size, self.size, side)
@@ -147,7 +148,7 @@ class ConstrainedSurvey:
         """Find the ends of the feasible set along each axis, if it is bounded and not vast."""
         ends, size = [], max(norm(inside), 1.0)
         for direction in np.vstack([np.eye(self._n), -np.eye(self._n)]):
-            start = inside + 0.01 * size * np.resize(_FAVORITE, self._n)
+            start = inside + 0.01 * size * np.resize(_FIRST_START, self._n)
             end = search_from(_Coordinate(self._problem.constraints, direction), start, size, 20)
             if not (norm(end - inside) < 30 * size and self._is_feasible(end)):
                 return []
@@ -158,14 +159,14 @@ class ConstrainedSurvey:
     def start(self) -> Point:
         """A round point, a fair way from the lowest minimum, from which SQP gets there."""
 
-        def faults(start: Point) -> tuple[bool, bool, float]:
+        def drawbacks(start: Point) -> tuple[bool, bool, float]:
             best = (*self.minima, *self.feasible, start)[0]
             is_astray = not norm(self._ends[start] - best) < 1e-3 * self.size
             c = self._problem.constraints
             is_outside = bool(np.any(c.values(np.array(start))[~c.equality] >= 0))
             return is_astray, is_outside, abs(math.dist(start, best) / self.size - 0.7)
 
-        return min(self._tried, key=faults, default=self.center)
+        return min(self._tried, key=drawbacks, default=self.center)
 
     def summary(self, sign: int, names: Sequence[str]) -> str:
         """Say what was found, for the visitor's f, which is maximized if `sign` is −1."""
