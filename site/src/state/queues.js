@@ -25,6 +25,9 @@ let departures = 0;
 /** How to drop each edit that waits, oldest first. Each tells whether it was still waiting. */
 export const waitingEdits = signal(/** @type {(() => boolean)[]} */ ([]));
 
+/** How many edits of the landscape are queued or running. */
+export const unfinishedEdits = signal(0);
+
 /** How many of a deck's scenes Python is still reading. */
 export const scenesOnTheirWay = signal(0);
 
@@ -69,7 +72,8 @@ export function queueLandscapeEdit(work) {
     return hasLeft() || isDropped ? {} : ask(name, args, { channel: CHANNEL });
   };
   const done = lastLandscapeEdit.then(() => work(askHere));
-  lastLandscapeEdit = Promise.allSettled([done]);
+  unfinishedEdits.value = unfinishedEdits.peek() + 1;
+  lastLandscapeEdit = Promise.allSettled([done]).then(() => (unfinishedEdits.value -= 1));
   return droppable(done, () => {
     if (hasLeft() || isDropped) return false;
     if (hasAsked) withdraw(CHANNEL);

@@ -4,6 +4,7 @@ import { effect } from "@preact/signals";
 import { byId } from "../lib/dom.js";
 import { python } from "../python/ask.js";
 import { awaitsPython, cursor, goOrPause, playing } from "../state/playback.js";
+import { unfinishedEdits } from "../state/queues.js";
 import { length, selectedRunner } from "../state/runs.js";
 import { sceneIsKnown } from "../state/scene.js";
 
@@ -35,7 +36,8 @@ export function mountLoading() {
     byId("recorded").hidden = !(recorded && run && cursor.value > 0);
   });
   effect(() => {
-    document.body.toggleAttribute("data-busy", python.busy.value);
+    // An edit may wait for the browser's storage while Python is idle.
+    document.body.toggleAttribute("data-busy", python.busy.value || unfinishedEdits.value > 0);
     // An edit made now would be lost when the link's scene arrives. Go is kept.
     for (const part of document.querySelectorAll(".setup, .race, #map")) {
       part.toggleAttribute("inert", !sceneIsKnown.value);
