@@ -23,7 +23,7 @@ Point: TypeAlias = tuple[float, ...]
 
 EPSILON = 2.0**-52
 _FLOAT = np.dtype(float)
-_sum = np.add.reduce  # On short vectors it takes half the time of `np.sum`.
+_sum = np.add.reduce  # Looked up once, as a step of L-BFGS takes dozens of short sums.
 
 
 def like(template: Real, constant: float) -> Real:

@@ -8,7 +8,7 @@ import numpy as np
 
 from thalweg.basics.arrays import Array, Real, Truth, column, norm, one_by_one
 from thalweg.basics.newton import newton_step, reach_at
-from thalweg.constraints.region import Active, Constraint, Linear, balanced
+from thalweg.constraints.region import Active, Constraint, Linear, Region, balanced
 from thalweg.constraints.subproblem import convexified, minimize_quadratic, normals_and_tangents
 
 TOLERANCE = 1e-9
@@ -115,21 +115,17 @@ class Constraints:
             nudge = tolerance * (np.abs(p) + 0.01 * size)
             allowed = (self._least_slopes(p, nudge) * nudge).sum(axis=1)
             # The tolerance on x ≥ 0 must not let a point lie beyond a pole at 0.
-            inside = np.clip(p, *(column(side, p) for side in self._bounds))
+            inside = self._box.project(p)
             is_excused = (excess <= allowed) & (self.violations(inside) <= 2 * allowed)
             excess = np.where(is_excused.all(axis=0), 0.0, excess)
         worst: Real = np.where(np.isnan(excess), np.inf, excess).max(axis=0)
         return worst
 
     @cached_property
-    @np.errstate(all="ignore")
-    def _bounds(self) -> tuple[Array, Array]:
-        """The lower and the upper bounds that inequalities such as x ≥ 0 put on the variables."""
+    def _box(self) -> Region:
+        """The region of the bounds alone, such as x ≥ 0."""
         is_bound = ~self.equality & (np.count_nonzero(self._a, axis=1) == 1)
-        a = self._a[is_bound]
-        limits = self._b[is_bound, None] / a
-        lower = limits.max(axis=0, where=a < 0, initial=-np.inf)
-        return lower, limits.min(axis=0, where=a > 0, initial=np.inf)
+        return Region([self.items[i] for i in np.flatnonzero(is_bound)], self._a.shape[1])
 
     @np.errstate(all="ignore")
     def _least_slopes(self, p: Array, nudge: Real) -> Array:

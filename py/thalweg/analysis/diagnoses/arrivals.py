@@ -13,7 +13,7 @@ from thalweg.analysis.diagnoses.motion import with_limit
 from thalweg.analysis.diagnoses.remedies import smaller_steps
 from thalweg.analysis.evidence import only_passed
 from thalweg.analysis.theory.prediction import predict_at
-from thalweg.basics.arrays import EPSILON, Point, as_point, norm
+from thalweg.basics.arrays import EPSILON, Array, Point, as_point, norm
 from thalweg.basics.words import counted, figure, figure_apart, joined, named_place
 from thalweg.engine.stopping import STREAK, least_stay
 from thalweg.optimizers import GradientDescent
@@ -63,13 +63,21 @@ def on_boundary(case: Case) -> Finding | None:
     )
 
 
+def value_and_place(
+    case: Case, point: Point | Array, digits: int, least_value: float, least_coordinate: float
+) -> tuple[str, str]:
+    """Format f at a point, and the point. What is below the two shares of its scale shows as 0."""
+    land, p = case.land, np.array(point)
+    value, rounding = case.value(p), least_value * land.known.typical_slope * land.half_width
+    p = np.where(np.abs(p) < least_coordinate * land.half_width, 0.0, p)
+    f = figure(land.sign * value if abs(value) > rounding else 0, digits)
+    return f, named_place(as_point(p), land.names, digits)
+
+
 def solution(case: Case, point: Point) -> str:
     """Format f and a point to 7 digits, as in "f = 10 at (1.2, 1.6)". Rounding errors show as 0."""
-    land, p = case.land, np.array(point)
-    p = np.where(np.abs(p) < 1e-14 * land.half_width, 0.0, p)
-    value, rounding = case.value(point), 1e-14 * land.known.typical_slope * land.half_width
-    where = named_place(as_point(p), land.names, _DIGITS)
-    return f"f = {figure(land.sign * value if abs(value) > rounding else 0, _DIGITS)} at {where}"
+    f, where = value_and_place(case, point, _DIGITS, least_value=1e-14, least_coordinate=1e-14)
+    return f"f = {f} at {where}"
 
 
 def _easing(active: Sequence["Active"]) -> str:

@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from thalweg.analysis.case import NOTHING, Case
-from thalweg.analysis.diagnoses.arrivals import named_constraints, solution
+from thalweg.analysis.diagnoses.arrivals import named_constraints, solution, value_and_place
 from thalweg.analysis.diagnoses.finding import Facts, Finding
 from thalweg.analysis.evidence import feasible_point, is_tame
 from thalweg.basics.arrays import as_point
-from thalweg.basics.words import figure, joined, named_place
+from thalweg.basics.words import figure, joined
 from thalweg.formulas.tree import brief
 from thalweg.minima.constrained import EDGE, endless_descent
 
@@ -68,12 +68,9 @@ def infeasible(case: Case) -> Finding | None:
 
 
 def _rough_end(case: Case) -> str:
-    """Write the end and its f to few digits: no method finds a degenerate point to many."""
-    land, p = case.land, case.path[-1]
-    near = as_point(np.where(np.abs(p) < 1e-4 * land.half_width, 0.0, p))
-    value, rounding = case.value(p), NOTHING * land.known.typical_slope * land.half_width
-    f = figure(land.sign * value if abs(value) > rounding else 0, 4)
-    return f"near {named_place(near, land.names, 4)}, with f ≈ {f}"
+    """Format the last point and its f to 4 digits, as a degenerate point is found only roughly."""
+    f, where = value_and_place(case, case.path[-1], 4, least_value=NOTHING, least_coordinate=1e-4)
+    return f"near {where}, with f ≈ {f}"
 
 
 def edge_of_domain(case: Case) -> Finding | None:
