@@ -1,8 +1,7 @@
 """The time that Python users wait, against SciPy's for the same answer."""
 
 import statistics
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -11,6 +10,7 @@ from scipy import optimize  # type: ignore[import-untyped]
 
 import thalweg as tw
 from benchmarks.harness import Bench, Row
+from benchmarks.timing import in_turns
 from thalweg.basics.arrays import Array
 
 TOLERANCE = 1e-6
@@ -22,17 +22,6 @@ TWINS: list[tuple[tw.Optimizer, str, dict[str, Any]]] = [
     (tw.TrustRegion(), "trust-exact", {"gtol": TOLERANCE}),
     (tw.NelderMead(), "Nelder-Mead", {"xatol": TOLERANCE, "fatol": TOLERANCE**2}),
 ]
-
-
-def in_turns(*calls: Callable[[], object], rounds: int = 9) -> list[float]:
-    """Give the median CPU seconds of each of some calls, which take turns."""
-    times: list[list[float]] = [[] for _ in calls]
-    for _ in range(rounds):
-        for call, own in zip(calls, times, strict=True):
-            began = time.process_time()
-            call()
-            own.append(time.process_time() - began)
-    return [statistics.median(own) for own in times]
 
 
 def chains() -> Iterator[Row]:

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 import thalweg as tw
-from benchmarks.against_scipy import in_turns
 from benchmarks.harness import Bench, Row
-from benchmarks.timing import run_python, wait_until_idle
+from benchmarks.timing import in_turns, run_python, wait_until_idle
 
 SETUP = """
 import json, time

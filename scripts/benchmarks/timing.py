@@ -1,7 +1,8 @@
-"""Timing what the page does when a control moves."""
+"""Timing calls, and what the page does when a control moves."""
 
 import statistics
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 
 from playwright.sync_api import Page
 
@@ -44,3 +45,14 @@ def redraw_time(page: Page, slider: str, values: Sequence[float]) -> float:
 def run_python(page: Page, source: str) -> str:
     """Run code in the page's Python, and return its last expression."""
     return str(page.workers[0].evaluate("(source) => pyodide.runPython(source)", source))
+
+
+def in_turns(*calls: Callable[[], object], rounds: int = 9) -> list[float]:
+    """Give the median CPU seconds of each of some calls, which take turns."""
+    times: list[list[float]] = [[] for _ in calls]
+    for _ in range(rounds):
+        for call, own in zip(calls, times, strict=True):
+            began = time.process_time()
+            call()
+            own.append(time.process_time() - began)
+    return [statistics.median(own) for own in times]
