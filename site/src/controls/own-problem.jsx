@@ -17,8 +17,7 @@ import { lazy } from "../widgets/lazy.jsx";
 import { showsConditions } from "./conditions.jsx";
 
 /** @param {Record<string, any>} spec */
-const goalOf = ({ text, maximize }) =>
-  maximize && !/^\s*(max|min)/i.test(text) ? `maximize ${text}` : text;
+const goalOf = ({ text, maximize }) => (maximize ? `maximize ${text}` : text);
 
 /** @param {Record<string, any>} spec */
 const limitsOf = ({ l1, subject_to }) =>
