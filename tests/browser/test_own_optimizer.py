@@ -155,7 +155,8 @@ def a_ready_loop_spares_the_draft_and_charts_its_number(lab):
     lab.finish()
     lab.choose("Quantity", "<b>η</b>")
     # The number of steps depends on rounding, which Polyak's step amplifies.
-    story = r"Chart of the <b>η</b>. polyak_step goes from 0.0064 to .* by step \d\d+$"
+    last = re.search(r"polyak_step\D*(\d+)", lab.status.text_content())[1]
+    story = f"Chart of the <b>η</b>. polyak_step goes from 0.0064 to .* by step {last}$"
     expect(lab.page.locator(".chart")).to_have_accessible_name(re.compile(story))
     expect(lab.page).to_have_url(re.compile("chart=%3Cb%3E"))
     lab.button("Select ball 2, heavy_ball").click()

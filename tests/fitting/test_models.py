@@ -190,7 +190,8 @@ def test_scaling_is_advised_where_it_is_the_cure():
     raw = tw.fit(HOUSE, HOUSES)
     run = tw.descend(raw, GD(raw.safe_step), max_steps=300)
     now, standardized = (figure(raw.kappas[scaling]) for scaling in ("raw", "standardized"))
-    assert f"κ is {now}, and would be {standardized} if they were" in run.explanation
+    advice = f"κ is {now}, and would be {standardized} if they were standardized"
+    assert advice in run.explanation
     scaled = tw.fit(HOUSE, HOUSES, scaling="standardized")
     assert tw.descend(scaled, GD(scaled.safe_step), max_steps=300).status == "arrived"
     assert tw.descend(scaled, GD(1e-4), max_steps=300).diagnosis == "slow"
